@@ -1,0 +1,1 @@
+//! DIS and SIMNET on the wire.
