@@ -1,0 +1,9 @@
+//! Places on the WGS 84 ellipsoid, and the flat frame that an exercise is played in.
+
+mod arena;
+mod geodetic;
+mod position;
+
+pub use arena::{Arena, ArenaError};
+pub use geodetic::{Axes, Geodetic};
+pub use position::{Position, PositionError};

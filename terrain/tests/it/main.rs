@@ -1,0 +1,3 @@
+//! The terrain crate, through its public interface.
+
+mod coordinates;
