@@ -1,0 +1,51 @@
+//! Addresses of control blocks.
+
+use serde::{Deserialize, Serialize};
+
+/// The address of a control block. An index is used again after its block is removed, but with a
+/// new generation, so an old address never reaches the newcomer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BlockId {
+    index: u32,
+    generation: u32,
+}
+
+impl BlockId {
+    /// A small number, unique among live blocks, by which the owner can store the block's state.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
+/// Hands out addresses and knows which are live.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Blocks {
+    /// For each index, the generation of its live block, or of the next one to get the index.
+    generations: Vec<u32>,
+    /// Indices with no live block.
+    free: Vec<u32>,
+}
+
+impl Blocks {
+    pub(crate) fn register(&mut self) -> BlockId {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.generations.push(0);
+            u32::try_from(self.generations.len() - 1).expect("memory ends before 2^32 blocks")
+        });
+        let generation = self.generations[index as usize];
+        BlockId { index, generation }
+    }
+
+    pub(crate) fn remove(&mut self, id: BlockId) {
+        if self.is_live(id) {
+            self.generations[id.index()] = id.generation.wrapping_add(1);
+            self.free.push(id.index);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_live(&self, id: BlockId) -> bool {
+        self.generations.get(id.index()) == Some(&id.generation)
+    }
+}

@@ -1,0 +1,251 @@
+//! Sending, the passing of time, and dispatch.
+
+use serde::{Deserialize, Serialize};
+
+use crate::blocks::{BlockId, Blocks};
+use crate::chain::Chain;
+use crate::message::{Envelope, Priority, Timer};
+use crate::queues::Queues;
+use crate::time::{Clock, Time};
+
+/// Carries messages of type `M` to control blocks, by time and priority.
+///
+/// Time stands still until every message of the present instant has been taken, so a handler
+/// always sees its message's due time, however late the owner is running.
+#[derive(Debug)]
+pub struct Executive<M> {
+    /// The present on each clock, indexed by [`Clock`].
+    now: [Time; 2],
+    /// Whether the exercise clock stands still while the link clock runs.
+    paused: bool,
+    /// The delayed messages of each clock, indexed by [`Clock`].
+    chains: [Chain<M>; 2],
+    /// The messages of the present instant.
+    queues: Queues<M>,
+    /// Which addresses are live.
+    blocks: Blocks,
+    /// How many messages have been sent.
+    sent: u64,
+    /// How many found their block removed.
+    undeliverable: u64,
+    /// Room for the messages that come due, kept to save allocating it at every instant.
+    due: Vec<Envelope<M>>,
+}
+
+impl<M> Default for Executive<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<M> Executive<M> {
+    /// An executive with no blocks, with both clocks running from zero.
+    pub fn new() -> Self {
+        Self {
+            now: [Time::ZERO; 2],
+            paused: false,
+            chains: [Chain::new(), Chain::new()],
+            queues: Queues::new(),
+            blocks: Blocks::default(),
+            sent: 0,
+            undeliverable: 0,
+            due: Vec::new(),
+        }
+    }
+
+    /// The address for a new control block.
+    pub fn register(&mut self) -> BlockId {
+        self.blocks.register()
+    }
+
+    /// Ends an address. Messages to it are dropped from now on, and counted.
+    pub fn remove(&mut self, block: BlockId) {
+        self.blocks.remove(block);
+    }
+
+    /// How many messages were dropped because their block had been removed.
+    pub fn undeliverable(&self) -> u64 {
+        self.undeliverable
+    }
+
+    /// The present on a clock.
+    #[inline]
+    pub fn now(&self, clock: Clock) -> Time {
+        self.now[clock as usize]
+    }
+
+    /// Whether the exercise clock is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Pauses or resumes the exercise clock.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Turns the exercise clock back to zero, and discards the messages that wait on it.
+    pub fn restart_exercise(&mut self) {
+        self.now[Clock::Exercise as usize] = Time::ZERO;
+        self.chains[Clock::Exercise as usize] = Chain::new();
+    }
+
+    /// Queues a message for the present instant.
+    pub fn send(&mut self, to: BlockId, priority: Priority, message: M) -> Timer {
+        self.send_at(to, priority, Clock::Link, Time::ZERO, message)
+    }
+
+    /// Queues a message once `clock` reaches `due`, or now if it has.
+    pub fn send_at(
+        &mut self,
+        to: BlockId,
+        priority: Priority,
+        clock: Clock,
+        due: Time,
+        message: M,
+    ) -> Timer {
+        let timer = Timer {
+            clock,
+            due: due.max(self.now(clock)),
+            priority,
+            sequence: self.sent,
+        };
+        self.sent += 1;
+        let message = Some(message);
+        self.file(Envelope { timer, to, message });
+        timer
+    }
+
+    fn file(&mut self, envelope: Envelope<M>) {
+        let Timer { clock, due, .. } = envelope.timer;
+        if due <= self.now(clock) {
+            self.queues.push(envelope);
+        } else {
+            self.chains[clock as usize].insert(envelope);
+        }
+    }
+
+    /// Takes a message back, unless it has been delivered.
+    pub fn cancel(&mut self, timer: Timer) -> Option<M> {
+        if timer.due <= self.now(timer.clock) {
+            self.queues.cancel(timer)
+        } else {
+            self.chains[timer.clock as usize].cancel(timer)
+        }
+    }
+
+    /// The next message of the present instant, and the block that it is for.
+    pub fn poll(&mut self) -> Option<(BlockId, M)> {
+        loop {
+            let Envelope { to, message, .. } = self.queues.pop()?;
+            match message {
+                Some(message) if self.blocks.is_live(to) => return Some((to, message)),
+                Some(_) => self.undeliverable += 1,
+                None => {}
+            }
+        }
+    }
+
+    /// The link time before which nothing can be due, if anything is pending at all.
+    pub fn next_due(&self) -> Option<Time> {
+        let [exercise, link] = self.now;
+        if !self.queues.is_empty() {
+            return Some(link);
+        }
+        let on_link = self.chains[Clock::Link as usize].earliest();
+        let on_exercise = self.chains[Clock::Exercise as usize].earliest();
+        let on_exercise = on_exercise.filter(|_| !self.paused).map(|due| {
+            let wait = due.micros() - exercise.micros();
+            Time::from_micros(link.micros().saturating_add(wait))
+        });
+        on_link.into_iter().chain(on_exercise).min()
+    }
+
+    /// Runs the clocks on to the next instant that has messages, and returns true. If there is
+    /// none by link time `limit`, runs them on to that and returns false.
+    pub fn advance(&mut self, limit: Time) -> bool {
+        while self.queues.is_empty() {
+            let [exercise, link] = self.now;
+            if link >= limit {
+                return false;
+            }
+            let next = self.next_due().map_or(limit, |due| due.min(limit));
+            let passed = next.micros() - link.micros();
+            let passed = if self.paused { 0 } else { passed };
+            self.move_to([Time::from_micros(exercise.micros() + passed), next]);
+        }
+        true
+    }
+
+    /// Like [`Self::advance`], but moves only the exercise clock, paused or not, up to `limit`.
+    pub fn step(&mut self, limit: Time) -> bool {
+        while self.queues.is_empty() {
+            let [exercise, link] = self.now;
+            if exercise >= limit {
+                return false;
+            }
+            let due = self.chains[Clock::Exercise as usize].earliest();
+            self.move_to([due.map_or(limit, |due| due.min(limit)), link]);
+        }
+        true
+    }
+
+    fn move_to(&mut self, now: [Time; 2]) {
+        self.now = now;
+        for (chain, now) in self.chains.iter_mut().zip(now) {
+            chain.drain_due(now, &mut self.due);
+        }
+        self.due.sort_by_key(|envelope| envelope.timer.sequence);
+        for envelope in self.due.drain(..) {
+            self.queues.push(envelope);
+        }
+    }
+}
+
+/// Everything that an executive holds, as plain data with named fields.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SavedExecutive<M> {
+    exercise_time: Time,
+    link_time: Time,
+    paused: bool,
+    blocks: Blocks,
+    sent: u64,
+    undeliverable: u64,
+    /// In order of sending.
+    messages: Vec<Envelope<M>>,
+}
+
+impl<M: Clone> Executive<M> {
+    /// A copy of the whole state. Timers stay valid for the executive restored from it.
+    pub fn save(&self) -> SavedExecutive<M> {
+        let delayed = self.chains.iter().flat_map(Chain::iter);
+        let all = self.queues.iter().chain(delayed);
+        let mut messages: Vec<_> = all.filter(|e| e.message.is_some()).cloned().collect();
+        messages.sort_by_key(|envelope| envelope.timer.sequence);
+        SavedExecutive {
+            exercise_time: self.now(Clock::Exercise),
+            link_time: self.now(Clock::Link),
+            paused: self.paused,
+            blocks: self.blocks.clone(),
+            sent: self.sent,
+            undeliverable: self.undeliverable,
+            messages,
+        }
+    }
+
+    /// The executive that was saved.
+    pub fn restore(saved: SavedExecutive<M>) -> Self {
+        let mut executive = Self {
+            paused: saved.paused,
+            blocks: saved.blocks,
+            sent: saved.sent,
+            undeliverable: saved.undeliverable,
+            ..Self::new()
+        };
+        executive.move_to([saved.exercise_time, saved.link_time]);
+        for envelope in saved.messages {
+            executive.file(envelope);
+        }
+        executive
+    }
+}

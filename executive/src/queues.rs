@@ -1,0 +1,38 @@
+//! The priority queues: the messages of the present instant.
+
+use std::collections::VecDeque;
+
+use crate::message::{Envelope, Timer};
+
+/// One queue for each priority, each in order of sending.
+#[derive(Debug)]
+pub(crate) struct Queues<M>([VecDeque<Envelope<M>>; 4]);
+
+impl<M> Queues<M> {
+    pub(crate) fn new() -> Self {
+        Self(Default::default())
+    }
+
+    /// The envelope must have been sent after all that are waiting.
+    pub(crate) fn push(&mut self, envelope: Envelope<M>) {
+        self.0[envelope.timer.priority as usize].push_back(envelope);
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Envelope<M>> {
+        self.0.iter_mut().find_map(VecDeque::pop_front)
+    }
+
+    pub(crate) fn cancel(&mut self, timer: Timer) -> Option<M> {
+        let queue = &mut self.0[timer.priority as usize];
+        let found = queue.binary_search_by_key(&timer.sequence, |e| e.timer.sequence);
+        queue[found.ok()?].message.take()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().all(VecDeque::is_empty)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Envelope<M>> {
+        self.0.iter().flatten()
+    }
+}
