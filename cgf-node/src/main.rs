@@ -1,3 +1,14 @@
-//! The program.
+//! A headless computer-generated-forces node for DIS and SIMNET networks.
 
-fn main() {}
+// Parts of the skeleton wait for their subcommands.
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod config;
+mod files;
+mod logging;
+mod output;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

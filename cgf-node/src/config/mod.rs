@@ -1,0 +1,34 @@
+//! A node's configuration.
+
+mod layers;
+mod terrain;
+
+use cgf_sim::text::KeyError;
+use cgf_sim::{TrackerSettings, UpdateSettings};
+use serde::Deserialize;
+
+pub use layers::{ConfigArgs, Validate};
+pub use terrain::TerrainSettings;
+
+/// Everything that a configuration file can say.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub update: UpdateSettings,
+    pub tracker: TrackerSettings,
+    pub terrain: TerrainSettings,
+    /// Reserved for the plan view. It has no keys.
+    view: View,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct View {}
+
+impl Validate for Config {
+    fn validate(&self) -> Result<(), KeyError> {
+        self.update.validate()?;
+        self.tracker.validate()?;
+        self.terrain.validate()
+    }
+}

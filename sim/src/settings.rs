@@ -1,0 +1,136 @@
+//! The settings that the simulation runs by.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::text::KeyError;
+use crate::text::values::{duration, number_or_text, within};
+use crate::text::words::keyword;
+
+/// The `[update]` table: when our entities are published.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct UpdateSettings {
+    /// How often true states are compared with what other nodes extrapolate.
+    #[serde(with = "duration")]
+    pub(crate) period: Duration,
+    /// The longest silence about an entity.
+    #[serde(with = "duration")]
+    pub(crate) heartbeat: Duration,
+    /// The error in position, in metres, that is published.
+    pub(crate) position_threshold: f64,
+    /// The error in orientation, in degrees, that is published.
+    pub(crate) orientation_threshold: f64,
+    /// The dead-reckoning algorithm that moving entities ask for.
+    pub(crate) algorithm: AlgorithmChoice,
+}
+
+impl Default for UpdateSettings {
+    fn default() -> Self {
+        Self {
+            period: Duration::from_millis(100),
+            heartbeat: Duration::from_secs(5),
+            position_threshold: 1.0,
+            orientation_threshold: 3.0,
+            algorithm: AlgorithmChoice::Auto,
+        }
+    }
+}
+
+impl UpdateSettings {
+    /// Refuses values outside their limits.
+    pub fn validate(&self) -> Result<(), KeyError> {
+        let (period, heartbeat) = (self.period.as_secs_f64(), self.heartbeat.as_secs_f64());
+        let (position, orientation) = (self.position_threshold, self.orientation_threshold);
+        in_range("update.period", period, 0.001, 60.0, "s")?;
+        in_range("update.heartbeat", heartbeat, 0.01, 600.0, "s")?;
+        in_range("update.position_threshold", position, 0.001, 1e4, "m")?;
+        in_range(
+            "update.orientation_threshold",
+            orientation,
+            0.01,
+            180.0,
+            "degrees",
+        )
+    }
+}
+
+/// Which dead-reckoning algorithm is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AlgorithmChoice {
+    /// The simplest one that describes the motion.
+    Auto,
+    /// Velocity only.
+    Fpw,
+    /// Velocity and rotation.
+    Rpw,
+    /// Velocity, rotation and acceleration.
+    Rvw,
+}
+
+impl AlgorithmChoice {
+    const NAMES: [(&str, Self); 4] = [
+        ("auto", Self::Auto),
+        ("2", Self::Fpw),
+        ("3", Self::Rpw),
+        ("4", Self::Rvw),
+    ];
+}
+
+impl Serialize for AlgorithmChoice {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(Self::NAMES[*self as usize].0)
+    }
+}
+
+impl<'de> Deserialize<'de> for AlgorithmChoice {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        keyword("algorithm", &number_or_text(input)?, &Self::NAMES).map_err(de::Error::custom)
+    }
+}
+
+/// The `[tracker]` table: how long remote entities are remembered.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TrackerSettings {
+    /// How often silent tracks are dropped.
+    #[serde(with = "duration")]
+    pub period: Duration,
+    /// The silence after which a moving entity is dropped.
+    #[serde(with = "duration")]
+    pub timeout: Duration,
+    /// The silence after which a still entity is dropped.
+    #[serde(with = "duration")]
+    pub stationary_timeout: Duration,
+}
+
+impl Default for TrackerSettings {
+    fn default() -> Self {
+        Self {
+            period: Duration::from_secs(1),
+            timeout: Duration::from_secs(12),
+            stationary_timeout: Duration::from_secs(144),
+        }
+    }
+}
+
+impl TrackerSettings {
+    /// Refuses values outside their limits.
+    pub fn validate(&self) -> Result<(), KeyError> {
+        let (period, timeout) = (self.period.as_secs_f64(), self.timeout.as_secs_f64());
+        let stationary = self.stationary_timeout.as_secs_f64();
+        in_range("tracker.period", period, 0.01, 60.0, "s")?;
+        in_range("tracker.timeout", timeout, 0.1, 86_400.0, "s")?;
+        in_range("tracker.stationary_timeout", stationary, 0.1, 86_400.0, "s")
+    }
+}
+
+fn in_range(key: &str, value: f64, low: f64, high: f64, unit: &str) -> Result<(), KeyError> {
+    match within(value, low..=high, unit) {
+        Ok(_) => Ok(()),
+        Err(cause) => Err(KeyError::new(key, cause)),
+    }
+}

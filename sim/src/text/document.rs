@@ -1,0 +1,170 @@
+//! A TOML file as people save it, and errors that point into it.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use super::words::{explain_unknown, printable};
+
+/// What is wrong with a file, and where. Shown as `file:line:column: key: cause`.
+#[derive(Clone, Debug, thiserror::Error)]
+pub struct FileError {
+    file: String,
+    /// Line and column, from 1.
+    place: Option<(usize, usize)>,
+    /// Empty if the fault is not in one key.
+    key: String,
+    cause: String,
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", printable(&self.file))?;
+        if let Some((line, column)) = self.place {
+            write!(f, ":{line}:{column}")?;
+        }
+        if !self.key.is_empty() {
+            write!(f, ": {}", printable(&self.key))?;
+        }
+        write!(f, ": {}", printable(&self.cause))
+    }
+}
+
+/// A well-formed value that is not acceptable, found after its file was read.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{key}: {cause}")]
+#[non_exhaustive]
+pub struct KeyError {
+    /// The path to the value, such as `update.period` or `entity[2].type`.
+    pub key: String,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl KeyError {
+    /// Blames the value at the path `key`.
+    pub fn new(key: impl Into<String>, cause: impl fmt::Display) -> Self {
+        Self {
+            key: key.into(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+/// The text of a TOML file. Its keys match in any letter case.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// What errors call the file.
+    name: String,
+    text: String,
+}
+
+impl Document {
+    /// The largest file that is read. A longer one need only be read to one byte past this.
+    pub const BYTES_MAX: usize = 64 << 20;
+
+    /// Decodes UTF-8, with or without a byte-order mark, or UTF-16 with one.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        let mut document = Self {
+            name: name.to_owned(),
+            text: String::new(),
+        };
+        if bytes.len() > Self::BYTES_MAX {
+            return Err(document.error_at(None, "", "the file is larger than the limit of 64 MiB"));
+        }
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+            String::from_utf16_lossy(&units)
+        };
+        let text = match bytes {
+            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            _ => match str::from_utf8(bytes) {
+                Ok(text) => text.to_owned(),
+                Err(error) => {
+                    document.text = String::from_utf8_lossy(bytes).into_owned();
+                    let cause = "this is not UTF-8 text; save the file as UTF-8";
+                    return Err(document.error_at(Some(error.valid_up_to()), "", cause));
+                }
+            },
+        };
+        let text = text.trim_start_matches('\u{FEFF}');
+        document.text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(document)
+    }
+
+    /// Reads the file into `T`.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        serde_path_to_error::deserialize(Deserializer::from(self.table()?)).map_err(|error| {
+            let key = error.path().to_string();
+            let offset = error.inner().span().map(|span| span.start);
+            let cause = explain_unknown(error.inner().message());
+            self.error_at(offset, key.trim_matches('.'), &cause)
+        })
+    }
+
+    /// Finds the line of the blamed value, or of the nearest table around it.
+    pub fn locate(&self, error: &KeyError) -> FileError {
+        let root = self.table().map(|table| DeValue::Table(table.into_inner()));
+        let mut value = root.as_ref().ok();
+        let mut offset = None;
+        for step in error.key.split(['.', '[', ']']).filter(|s| !s.is_empty()) {
+            let inner = value.and_then(|value| match step.parse::<usize>() {
+                Ok(index) => value.get(index),
+                Err(_) => value.get(step),
+            });
+            offset = inner.map(|inner| inner.span().start).or(offset);
+            value = inner.map(Spanned::get_ref);
+        }
+        self.error_at(offset, &error.key, &error.cause)
+    }
+
+    fn table(&self) -> Result<Spanned<DeTable<'_>>, FileError> {
+        let mut table = DeTable::parse(&self.text).map_err(|error| {
+            let offset = error.span().map(|span| span.start);
+            self.error_at(offset, "", &explain_unknown(error.message()))
+        })?;
+        self.fold_keys(table.get_mut())?;
+        Ok(table)
+    }
+
+    /// Puts every key in lower case. The TOML parser has already limited the depth.
+    fn fold_keys(&self, table: &mut DeTable<'_>) -> Result<(), FileError> {
+        for (mut key, mut value) in std::mem::take(table) {
+            match value.get_mut() {
+                DeValue::Table(inner) => self.fold_keys(inner)?,
+                DeValue::Array(items) => {
+                    for item in items.iter_mut() {
+                        if let DeValue::Table(inner) = item.get_mut() {
+                            self.fold_keys(inner)?;
+                        }
+                    }
+                }
+                _ => {}
+            }
+            *key.get_mut() = key.get_ref().trim().to_lowercase().into();
+            if table.insert(key.clone(), value).is_some() {
+                let cause = "this key is also written in another letter case; use one spelling";
+                return Err(self.error_at(Some(key.span().start), key.get_ref(), cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn error_at(&self, offset: Option<usize>, key: &str, cause: &str) -> FileError {
+        let place = offset.map(|offset| {
+            let before = &self.text[..self.text.floor_char_boundary(offset)];
+            let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+            let column = before[line_start..].chars().count() + 1;
+            (before.matches('\n').count() + 1, column)
+        });
+        FileError {
+            file: self.name.clone(),
+            place,
+            key: key.to_owned(),
+            cause: cause.to_owned(),
+        }
+    }
+}
