@@ -1,0 +1,137 @@
+//! Splitting a datagram into its PDUs.
+
+use super::entity_state::EntityState;
+use super::header::Header;
+use super::pdu::Pdu;
+use crate::malformed::Malformed;
+use crate::values::pdu_type::PduType;
+
+/// Version 7 starts each PDU of a bundle on a multiple of this; other senders do not.
+const ALIGNMENT: usize = 8;
+
+/// One PDU of a datagram, not yet decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Frame<'a> {
+    /// Its header.
+    pub header: Header,
+    /// Its type.
+    pub pdu_type: PduType,
+    /// The whole PDU, header included.
+    pub bytes: &'a [u8],
+    /// Where it starts in the datagram.
+    pub offset: usize,
+    /// The sender left the length field 0, so the length was worked out from the contents.
+    pub zero_length: bool,
+}
+
+impl<'a> Frame<'a> {
+    /// Reads the body. A failure here does not affect the other PDUs of the datagram.
+    #[inline]
+    pub fn decode(&self) -> Result<Pdu<'a>, Malformed> {
+        Pdu::decode(self.pdu_type, self.bytes)
+    }
+
+    #[inline]
+    fn at(datagram: &'a [u8], offset: usize) -> Result<Self, Malformed> {
+        let rest = datagram.get(offset..).unwrap_or_default();
+        let available = rest.len();
+        let start = rest
+            .first_chunk()
+            .ok_or(Malformed::ShortHeader { available })?;
+        let (header, pdu_type, stated) = Header::read(start);
+        if !is_version(header.version) {
+            return Err(Malformed::Version(header.version));
+        }
+        let zero_length = stated == 0;
+        let length = if zero_length {
+            implied_length(pdu_type, rest)
+        } else {
+            stated
+        };
+        if length < Header::SIZE {
+            return Err(Malformed::LengthTooSmall(length));
+        }
+        let bytes = rest
+            .get(..length)
+            .ok_or(Malformed::LengthBeyondDatagram { length, available })?;
+        Ok(Self {
+            header,
+            pdu_type,
+            bytes,
+            offset,
+            zero_length,
+        })
+    }
+}
+
+pub(crate) fn is_version(byte: u8) -> bool {
+    (4..=7).contains(&byte)
+}
+
+/// The length of a PDU whose sender did not fill it in; 0 if there is no telling.
+#[cold]
+fn implied_length(pdu_type: PduType, rest: &[u8]) -> usize {
+    match pdu_type {
+        PduType::ENTITY_STATE => EntityState::implied_length(rest).min(rest.len()),
+        PduType(1..=72) if rest.len() > Header::SIZE => rest.len(),
+        _ => 0,
+    }
+}
+
+/// The PDUs of a DIS datagram, in order. Padding between and after them is skipped. An error is
+/// the last item, because nothing after it can be framed.
+#[derive(Clone, Debug)]
+pub struct Frames<'a> {
+    /// The whole datagram.
+    datagram: &'a [u8],
+    /// Where the last PDU ended; `None` after an error.
+    offset: Option<usize>,
+}
+
+impl<'a> Frames<'a> {
+    /// Starts at the first PDU.
+    #[inline]
+    pub fn new(datagram: &'a [u8]) -> Self {
+        Self {
+            datagram,
+            offset: Some(0),
+        }
+    }
+
+    /// Looks past padding, when no PDU starts at `offset`.
+    #[cold]
+    fn past_padding(
+        &self,
+        offset: usize,
+        fault: Malformed,
+    ) -> Option<Result<Frame<'a>, Malformed>> {
+        let aligned = offset.next_multiple_of(ALIGNMENT);
+        let rest = &self.datagram[offset..];
+        if aligned == self.datagram.len() || rest.iter().all(|&byte| byte == 0) {
+            return None;
+        }
+        Some(
+            Frame::at(self.datagram, aligned)
+                .map_err(|later| if rest[0] == 0 { later } else { fault }),
+        )
+    }
+}
+
+impl<'a> Iterator for Frames<'a> {
+    type Item = Result<Frame<'a>, Malformed>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let offset = self.offset.take()?;
+        let frame = match Frame::at(self.datagram, offset) {
+            Err(fault) if offset > 0 => self.past_padding(offset, fault)?,
+            frame => frame,
+        };
+        if let Ok(frame) = &frame {
+            self.offset =
+                Some(frame.offset + frame.bytes.len()).filter(|&end| end < self.datagram.len());
+        }
+        Some(frame)
+    }
+}

@@ -1,0 +1,10 @@
+//! The DIS layouts, for versions 4 to 7.
+
+pub(crate) mod datums;
+pub(crate) mod entity_state;
+pub(crate) mod frames;
+pub(crate) mod header;
+pub(crate) mod management;
+pub(crate) mod parameter;
+pub(crate) mod pdu;
+pub(crate) mod warfare;
