@@ -3,10 +3,12 @@
 // Parts of the skeleton wait for their subcommands.
 #![allow(dead_code, unused_imports)]
 
+mod capture;
 mod cli;
 mod config;
 mod files;
 mod logging;
+mod network;
 mod output;
 
 fn main() -> std::process::ExitCode {

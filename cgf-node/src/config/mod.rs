@@ -7,6 +7,8 @@ use cgf_sim::text::KeyError;
 use cgf_sim::{TrackerSettings, UpdateSettings};
 use serde::Deserialize;
 
+use crate::network::NetworkSettings;
+
 pub use layers::{ConfigArgs, Validate};
 pub use terrain::TerrainSettings;
 
@@ -14,6 +16,7 @@ pub use terrain::TerrainSettings;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
+    pub network: NetworkSettings,
     pub update: UpdateSettings,
     pub tracker: TrackerSettings,
     pub terrain: TerrainSettings,
@@ -27,6 +30,7 @@ struct View {}
 
 impl Validate for Config {
     fn validate(&self) -> Result<(), KeyError> {
+        self.network.validate("network")?;
         self.update.validate()?;
         self.tracker.validate()?;
         self.terrain.validate()

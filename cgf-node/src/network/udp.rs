@@ -1,0 +1,130 @@
+//! A shared port to listen on, and a socket of our own to send from.
+
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket};
+use std::os::fd::OwnedFd;
+use std::time::Duration;
+
+use anyhow::Context;
+use rustix::net::{SendFlags, sendto};
+use socket2::{Domain, Socket, Type};
+
+use super::address::Address;
+use super::buffers::enlarge_buffers;
+use super::interface::Interface;
+use super::settings::NetworkSettings;
+
+/// How long a send waits for room, when a burst has outrun the link.
+const SEND_PATIENCE: Duration = Duration::from_millis(100);
+
+pub struct Udp {
+    receiver: UdpSocket,
+    sender: UdpSocket,
+    /// The sender's address. No other program has it, so it tells our echo from their datagrams.
+    source: SocketAddr,
+}
+
+impl Udp {
+    pub fn open(
+        interface: &Interface,
+        settings: &NetworkSettings,
+        destinations: &[SocketAddrV4],
+    ) -> anyhow::Result<Self> {
+        let (ip, name, port) = (interface.subnet()?.ip(), interface.name(), settings.port);
+        let receiver = receiver(interface, port).map_err(|error| {
+            let advice = match error.kind() {
+                ErrorKind::AddrInUse => ", which another program holds without sharing it",
+                ErrorKind::PermissionDenied => ", which needs privileges",
+                _ => "",
+            };
+            anyhow::Error::new(error).context(format!("cannot listen on UDP port {port}{advice}"))
+        })?;
+        let groups: BTreeSet<_> = destinations.iter().map(SocketAddrV4::ip).collect();
+        for group in groups.into_iter().filter(|group| group.is_multicast()) {
+            let joined = receiver.join_multicast_v4(group, &ip);
+            joined.with_context(|| format!("cannot join multicast group {group} on {name}"))?;
+        }
+        let sender =
+            sender(ip, settings.ttl).with_context(|| format!("cannot send from {ip} on {name}"))?;
+        Ok(Self {
+            source: sender.local_addr()?,
+            receiver,
+            sender,
+        })
+    }
+
+    pub fn watch(&self) -> io::Result<OwnedFd> {
+        self.receiver.try_clone().map(Into::into)
+    }
+
+    pub fn source(&self) -> SocketAddr {
+        self.source
+    }
+
+    pub fn port(&self) -> io::Result<u16> {
+        Ok(self.receiver.local_addr()?.port())
+    }
+
+    pub fn receive(&self, buffer: &mut [u8]) -> io::Result<(usize, Address)> {
+        let (length, source) = self.receiver.recv_from(buffer)?;
+        Ok((length, Address::Ip(source)))
+    }
+
+    /// Sends, and if `patient` waits briefly for room in the buffer.
+    pub fn send(&self, datagram: &[u8], to: SocketAddr, patient: bool) -> io::Result<()> {
+        let flags = if patient {
+            SendFlags::empty()
+        } else {
+            SendFlags::DONTWAIT
+        };
+        sendto(&self.sender, datagram, flags, &to)?;
+        Ok(())
+    }
+
+    /// The "drops" column of the receiver's row in the system's table of sockets.
+    pub fn overflows(&self) -> Option<u64> {
+        const INODE_COLUMN: usize = 9;
+        let inode = rustix::fs::fstat(&self.receiver).ok()?.st_ino.to_string();
+        let table = std::fs::read_to_string("/proc/net/udp").ok()?;
+        let row = table
+            .lines()
+            .find(|row| row.split_whitespace().nth(INODE_COLUMN) == Some(&inode))?;
+        row.split_whitespace().last()?.parse().ok()
+    }
+}
+
+fn receiver(interface: &Interface, port: u16) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
+    // Other programs share a port by one option or the other, so both are set.
+    socket.set_reuse_address(true)?;
+    socket.set_reuse_port(true)?;
+    // Otherwise a group that any program here has joined would be heard.
+    socket.set_multicast_all_v4(false)?;
+    // Broadcasts reach only a wildcard address, so it is the device that keeps other networks out.
+    if let Err(error) = socket.bind_device(Some(interface.name().as_bytes())) {
+        let name = interface.name();
+        tracing::warn!("port {port} is open on every interface, not only {name}: {error}");
+    }
+    enlarge_buffers(&socket)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port).into())?;
+    Ok(socket.into())
+}
+
+/// A socket bound to a loopback address cannot send through any other interface.
+fn sender(ip: Ipv4Addr, ttl: Option<u8>) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
+    socket.set_broadcast(true)?;
+    socket.set_multicast_if_v4(&ip)?;
+    if let Some(ttl) = ttl {
+        socket.set_ttl_v4(ttl.into())?;
+        socket.set_multicast_ttl_v4(ttl.into())?;
+    }
+    enlarge_buffers(&socket)?;
+    // Nothing reads this socket, so what is sent to it should not be kept.
+    socket.set_recv_buffer_size(0)?;
+    socket.set_write_timeout(Some(SEND_PATIENCE))?;
+    socket.bind(&SocketAddrV4::new(ip, 0).into())?;
+    Ok(socket.into())
+}
