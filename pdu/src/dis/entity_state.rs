@@ -49,8 +49,10 @@ impl<'a> EntityState<'a> {
     pub fn encode(&self, header: Header, out: &mut Vec<u8>) {
         let (count, parameters) = parameter::counted(self.parameters);
         let motion = &self.kinematics;
-        let mut fixed = [0; Self::SIZE];
-        let to = &mut &mut fixed[..];
+        // Written in place: a copy from the stack would stall on the many small stores.
+        let start = out.len();
+        out.extend_from_slice(&[0; Self::SIZE]);
+        let to = &mut &mut out[start..][..Self::SIZE];
         header.put(PduType::ENTITY_STATE, Self::SIZE + parameters.len(), to);
         self.id.put(to);
         self.force.put(to);
@@ -67,14 +69,16 @@ impl<'a> EntityState<'a> {
         motion.rates_radps.put(to);
         self.marking.put(to);
         self.capabilities.put(to);
-        out.extend_from_slice(&fixed);
         out.extend_from_slice(parameters);
     }
 
     #[inline]
     pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
         let from = &mut body(pdu, PduType::ENTITY_STATE, Self::SIZE)?;
-        let (id, force, count) = (get(from), get(from), get(from));
+        // With every check made first, the fields go straight to their places.
+        let count = pdu[COUNT_OFFSET];
+        let parameters = parameter::read(pdu, PduType::ENTITY_STATE, Self::SIZE, count)?;
+        let (id, force, _count) = (get(from), get(from), u8::get(from));
         let (entity_type, alternative_type) = (get(from), get(from));
         let (velocity_mps, position_m, angles_rad) = (get(from), get(from), get(from));
         let (appearance, algorithm, dead_reckoning_other) = (get(from), get(from), get(from));
@@ -95,7 +99,7 @@ impl<'a> EntityState<'a> {
             dead_reckoning_other,
             marking: get(from),
             capabilities: get(from),
-            parameters: parameter::read(pdu, PduType::ENTITY_STATE, Self::SIZE, count)?,
+            parameters,
         })
     }
 

@@ -85,7 +85,7 @@ fn implied_length(pdu_type: PduType, rest: &[u8]) -> usize {
 pub struct Frames<'a> {
     /// The whole datagram.
     datagram: &'a [u8],
-    /// Where the last PDU ended; `None` after an error.
+    /// Where the next PDU starts; `None` at the end, and after an error.
     offset: Option<usize>,
 }
 
@@ -98,24 +98,6 @@ impl<'a> Frames<'a> {
             offset: Some(0),
         }
     }
-
-    /// Looks past padding, when no PDU starts at `offset`.
-    #[cold]
-    fn past_padding(
-        &self,
-        offset: usize,
-        fault: Malformed,
-    ) -> Option<Result<Frame<'a>, Malformed>> {
-        let aligned = offset.next_multiple_of(ALIGNMENT);
-        let rest = &self.datagram[offset..];
-        if aligned == self.datagram.len() || rest.iter().all(|&byte| byte == 0) {
-            return None;
-        }
-        Some(
-            Frame::at(self.datagram, aligned)
-                .map_err(|later| if rest[0] == 0 { later } else { fault }),
-        )
-    }
 }
 
 impl<'a> Iterator for Frames<'a> {
@@ -124,14 +106,26 @@ impl<'a> Iterator for Frames<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let offset = self.offset.take()?;
-        let frame = match Frame::at(self.datagram, offset) {
-            Err(fault) if offset > 0 => self.past_padding(offset, fault)?,
-            frame => frame,
-        };
-        if let Ok(frame) = &frame {
-            self.offset =
-                Some(frame.offset + frame.bytes.len()).filter(|&end| end < self.datagram.len());
+        let frame = Frame::at(self.datagram, offset);
+        if let Ok(frame) = &frame
+            && offset + frame.bytes.len() < self.datagram.len()
+        {
+            self.offset = next_start(self.datagram, offset + frame.bytes.len());
         }
         Some(frame)
+    }
+}
+
+/// Where to look for a PDU after one that stops at `end`; `None` if only padding is left.
+fn next_start(datagram: &[u8], end: usize) -> Option<usize> {
+    let (aligned, rest) = (end.next_multiple_of(ALIGNMENT), &datagram[end..]);
+    if Frame::at(datagram, end).is_ok() {
+        Some(end)
+    } else if aligned == datagram.len() || rest.iter().all(|&byte| byte == 0) {
+        None
+    } else if rest[0] == 0 || Frame::at(datagram, aligned).is_ok() {
+        Some(aligned)
+    } else {
+        Some(end)
     }
 }
