@@ -1,3 +1,7 @@
 //! The terrain crate, through its public interface.
 
+mod cache;
 mod coordinates;
+mod ground;
+mod harness;
+mod routes;

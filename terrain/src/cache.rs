@@ -1,0 +1,135 @@
+//! The least-recently-used cache of patches.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde::Serialize;
+
+use crate::patch::Patch;
+
+/// How much a terrain may keep in memory. It changes how long queries take, never their results.
+///
+/// The patch in use is kept even if it alone is over the budget.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CacheBudget {
+    /// This many bytes.
+    Bytes(usize),
+    /// This many patches, whatever their size.
+    Patches(usize),
+}
+
+impl Default for CacheBudget {
+    fn default() -> Self {
+        Self::Bytes(256 << 20)
+    }
+}
+
+/// What the patch cache holds, and what it has done.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct CacheStats {
+    /// The patches in memory.
+    pub patches: usize,
+    /// What they take up.
+    pub bytes: usize,
+    /// Requests for a patch that was in memory.
+    pub hits: u64,
+    /// Patches read or generated.
+    pub misses: u64,
+    /// Patches dropped to make room.
+    pub evictions: u64,
+}
+
+/// Patches by number. A hit only stamps the patch; the order is worked out when room is needed.
+pub(crate) struct Cache {
+    /// A slot for every patch of the arena.
+    slots: Vec<Option<Arc<Patch>>>,
+    /// The numbers of the patches in memory, and perhaps of some that have left it.
+    loaded: Vec<u32>,
+    /// Stamps and numbers, oldest last. An entry is void if its patch has been used since.
+    victims: Vec<(u64, u32)>,
+    /// The limit.
+    budget: CacheBudget,
+    /// The counters, whose sum of hits and misses is the stamp.
+    pub stats: CacheStats,
+}
+
+impl Cache {
+    pub fn new(patch_count: usize, budget: CacheBudget) -> Self {
+        let slots = vec![None; patch_count];
+        Self {
+            slots,
+            loaded: Vec::new(),
+            victims: Vec::new(),
+            budget,
+            stats: CacheStats::default(),
+        }
+    }
+
+    /// A patch, which `load` makes if it is not in memory.
+    #[inline]
+    pub fn get(&mut self, number: usize, load: impl FnOnce() -> Patch) -> &Arc<Patch> {
+        if self.slots[number].is_some() {
+            self.stats.hits += 1;
+        } else {
+            self.admit(number, load);
+        }
+        let patch = self.slots[number]
+            .as_ref()
+            .expect("the slot was just filled");
+        patch
+            .used
+            .store(self.stats.hits + self.stats.misses, Relaxed);
+        patch
+    }
+
+    /// Whether the cache has had to drop patches and holds fewer than this many.
+    pub fn holds_fewer_than(&self, patches: usize) -> bool {
+        self.stats.evictions > 0 && self.stats.patches < patches
+    }
+
+    #[cold]
+    fn admit(&mut self, number: usize, load: impl FnOnce() -> Patch) {
+        let patch = load();
+        while self.stats.patches > 0 && !self.has_room_for(&patch) {
+            self.evict();
+        }
+        self.stats.misses += 1;
+        self.stats.patches += 1;
+        self.stats.bytes += patch.bytes;
+        self.loaded.push(number as u32);
+        self.slots[number] = Some(Arc::new(patch));
+    }
+
+    fn has_room_for(&self, patch: &Patch) -> bool {
+        match self.budget {
+            CacheBudget::Bytes(bytes) => self.stats.bytes + patch.bytes <= bytes,
+            CacheBudget::Patches(patches) => self.stats.patches < patches,
+        }
+    }
+
+    /// Drops the least recently used patch, or makes progress towards finding it.
+    fn evict(&mut self) {
+        let Some((stamp, number)) = self.victims.pop() else {
+            let stamped = |&number: &u32| {
+                Some((
+                    self.slots[number as usize].as_ref()?.used.load(Relaxed),
+                    number,
+                ))
+            };
+            self.victims.extend(self.loaded.iter().filter_map(stamped));
+            self.victims.sort_unstable_by(|a, b| b.cmp(a));
+            self.victims.dedup();
+            self.loaded = self.victims.iter().map(|victim| victim.1).collect();
+            return;
+        };
+        if let Some(patch) =
+            self.slots[number as usize].take_if(|patch| patch.used.load(Relaxed) == stamp)
+        {
+            self.stats.evictions += 1;
+            self.stats.patches -= 1;
+            self.stats.bytes -= patch.bytes;
+        }
+    }
+}

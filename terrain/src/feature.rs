@@ -1,0 +1,191 @@
+//! The things that stand or lie on the ground.
+
+use crate::geometry::{Point, Rect, Segment, ring};
+use crate::surface::Surface;
+
+/// A thing on the ground, in arena metres.
+///
+/// Rings do not repeat their first point. Outer rings run anticlockwise and holes clockwise.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Feature {
+    /// Ground of one surface: a wood, a lake, a field.
+    Area {
+        /// What covers it.
+        surface: Surface,
+        /// Its outlines and holes.
+        rings: Vec<Vec<[f64; 2]>>,
+    },
+    /// A road, track, river or stream.
+    Strip {
+        /// What covers it.
+        surface: Surface,
+        /// Its centre line.
+        line: Vec<[f64; 2]>,
+        /// Its width.
+        width_m: f64,
+    },
+    /// A building, which stops hulls and sight.
+    Building {
+        /// Its outlines and courtyards.
+        rings: Vec<Vec<[f64; 2]>>,
+        /// The height of its walls above the ground.
+        height_m: f64,
+    },
+    /// A straight deck over deep water, with a railing on each side.
+    Bridge {
+        /// The middle of each end, with the deck's height there.
+        ends: [[f64; 3]; 2],
+        /// The distance between the railings.
+        width_m: f64,
+    },
+    /// A row of trees or a hedge, which stops sight only.
+    Treeline {
+        /// Where it runs.
+        line: Vec<[f64; 2]>,
+        /// Its height above the ground.
+        height_m: f64,
+    },
+    /// A single tree, which stops sight only.
+    Tree {
+        /// Where its trunk is.
+        at: [f64; 2],
+        /// Its height above the ground.
+        height_m: f64,
+    },
+}
+
+impl Feature {
+    /// The radius of a single tree's crown.
+    pub(crate) const CROWN_M: f64 = 3.0;
+
+    /// A word for what this is: `building`, `bridge`, `tree`, `treeline`, `river` or a surface.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Strip {
+                surface: Surface::Water,
+                ..
+            } => "river",
+            Self::Area { surface, .. } | Self::Strip { surface, .. } => surface.name(),
+            Self::Building { .. } => "building",
+            Self::Bridge { .. } => "bridge",
+            Self::Treeline { .. } => "treeline",
+            Self::Tree { .. } => "tree",
+        }
+    }
+
+    /// A box that holds all of it, width included.
+    pub(crate) fn bounds(&self) -> Rect {
+        match self {
+            Self::Area { rings, .. } | Self::Building { rings, .. } => {
+                Rect::holding(rings.iter().flatten().copied())
+            }
+            Self::Strip { line, width_m, .. } => {
+                Rect::holding(line.iter().copied()).grown(reach_m(*width_m))
+            }
+            Self::Treeline { line, .. } => Rect::holding(line.iter().copied()),
+            Self::Bridge {
+                ends: [a, b],
+                width_m,
+            } => Rect::new([a[0], a[1]], [b[0], b[1]]).grown(*width_m),
+            Self::Tree { at, .. } => Rect::around((*at).into(), Self::CROWN_M),
+        }
+    }
+
+    /// Whether every patch that it touches holds all of it, and not just its own part.
+    pub(crate) fn is_kept_whole(&self) -> bool {
+        matches!(
+            self,
+            Self::Building { .. } | Self::Bridge { .. } | Self::Tree { .. }
+        )
+    }
+
+    /// Adds what lies in a box to `parts`. With `overhang`, parts reach far enough beyond the box
+    /// that nothing inside it shows that they were cut.
+    pub(crate) fn cut(&self, rect: &Rect, overhang: bool, parts: &mut Vec<Self>) {
+        if !self.bounds().overlaps(rect) {
+            return;
+        }
+        let grown = |margin_m: f64| rect.grown(if overhang { margin_m } else { 0.0 });
+        match *self {
+            Self::Area { surface, ref rings } => {
+                let clipped = rings.iter().map(|points| ring::clip(points, &grown(1.0)));
+                let rings: Vec<_> = clipped
+                    .filter(|points| ring::area(points).abs() > 1e-6)
+                    .collect();
+                if !rings.is_empty() {
+                    parts.push(Self::Area { surface, rings });
+                }
+            }
+            Self::Strip {
+                surface,
+                ref line,
+                width_m,
+            } => {
+                let lines = cut_line(line, &grown(reach_m(width_m))).into_iter();
+                parts.extend(lines.map(|line| Self::Strip {
+                    surface,
+                    line,
+                    width_m,
+                }));
+            }
+            Self::Treeline { ref line, height_m } => {
+                let lines = cut_line(line, &grown(1.0)).into_iter();
+                parts.extend(lines.map(|line| Self::Treeline { line, height_m }));
+            }
+            _ => parts.push(self.clone()),
+        }
+    }
+
+    /// Whether this is a building or deep water, and the point is in it.
+    pub(crate) fn blocks(&self, point: Point) -> bool {
+        match self {
+            Self::Area {
+                surface: Surface::Water,
+                rings,
+            }
+            | Self::Building { rings, .. } => ring::encloses(rings, point),
+            Self::Strip {
+                surface: Surface::Water,
+                line,
+                width_m,
+            } => Segment::along(line).any(|part| {
+                part.distance_squared(point) < width_m * width_m
+                    && ring::encloses(&[part.widened(width_m / 2.0)], point)
+            }),
+            _ => false,
+        }
+    }
+
+    /// Roughly what it takes up in memory.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Area { rings, .. } | Self::Building { rings, .. } => {
+                    rings.iter().map(|points| 56 + 16 * points.capacity()).sum()
+                }
+                Self::Strip { line, .. } | Self::Treeline { line, .. } => 16 + 16 * line.capacity(),
+                Self::Bridge { .. } | Self::Tree { .. } => 0,
+            }
+    }
+}
+
+/// How far from its centre line a strip can mark the ground.
+fn reach_m(width_m: f64) -> f64 {
+    width_m * 0.55 + 3.0
+}
+
+fn cut_line(line: &[[f64; 2]], rect: &Rect) -> Vec<Vec<[f64; 2]>> {
+    let mut lines: Vec<Vec<[f64; 2]>> = Vec::new();
+    for segment in Segment::along(line) {
+        let Some(range) = segment.within(rect).filter(|[start, end]| start < end) else {
+            continue;
+        };
+        let Segment { from, to } = segment.part(range);
+        match lines.last_mut() {
+            Some(open) if open.last() == Some(&from.into()) => open.push(to.into()),
+            _ => lines.push(vec![from.into(), to.into()]),
+        }
+    }
+    lines
+}

@@ -1,0 +1,152 @@
+//! A 500 m square of terrain: what is stored of it, and the tables that make queries quick.
+
+mod cover;
+mod deck;
+mod edges;
+mod layout;
+mod outlines;
+pub(crate) mod posts;
+
+use std::sync::atomic::AtomicU64;
+
+pub(crate) use cover::{Cover, SPOT_M};
+pub(crate) use deck::Deck;
+pub(crate) use layout::{Layout, PATCH_M};
+pub(crate) use outlines::Screen;
+pub(crate) use posts::{CELLS, POST_M, Posts};
+
+use crate::barrier::BarrierKind;
+use crate::feature::Feature;
+use crate::geometry::{Point, Rect, ring};
+use crate::surface::Surface;
+use edges::Edges;
+
+/// What a source says about a patch.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Content {
+    /// The ground's heights.
+    pub posts: Posts,
+    /// The geoid's height above the ellipsoid at the corners: SW, SE, NW, NE.
+    pub geoid_m: [f32; 4],
+    /// The features that touch the patch.
+    pub features: Vec<Feature>,
+}
+
+impl Content {
+    /// Level ground with nothing on it.
+    pub fn level(height_m: f32, geoid_m: f32) -> Self {
+        Self {
+            posts: Posts::from_fn(|_| height_m),
+            geoid_m: [geoid_m; 4],
+            features: Vec::new(),
+        }
+    }
+}
+
+/// A patch, ready for queries.
+// What every query reads comes first, to share a cache line.
+#[repr(C)]
+pub(crate) struct Patch {
+    /// When the cache last handed it out.
+    pub used: AtomicU64,
+    /// The geoid's height above the ellipsoid at the corners: SW, SE, NW, NE.
+    geoid_m: [f32; 4],
+    /// Whether it stands in for a damaged patch.
+    pub closed: bool,
+    /// The lines that stop hulls.
+    pub barriers: Edges<BarrierKind>,
+    /// The surface everywhere.
+    pub cover: Cover,
+    /// The ground's heights.
+    pub posts: Posts,
+    /// The lines that stop sight.
+    pub screens: Edges<Screen>,
+    /// The bridges that touch it.
+    pub decks: Vec<Deck>,
+    /// The features that touch it.
+    pub features: Vec<Feature>,
+    /// What it takes up in memory.
+    pub bytes: usize,
+}
+
+impl Patch {
+    /// The patch that covers `square`. Ground that no feature covers has the surface `base`.
+    pub fn new(square: Rect, content: Content, base: Surface) -> Self {
+        let Content {
+            posts,
+            geoid_m,
+            mut features,
+        } = content;
+        features.shrink_to_fit();
+        let decks: Vec<_> = features.iter().filter_map(Deck::of).collect();
+        let barriers = Edges::new(square, outlines::barriers(&features, &decks));
+        let screens = Edges::new(square, outlines::screens(&features));
+        let cover = Cover::new(square.min, base, &features, &decks, screens.segments());
+        let bytes = size_of::<Self>()
+            + barriers.bytes()
+            + screens.bytes()
+            + cover.bytes()
+            + size_of_val(&*decks)
+            + features.iter().map(Feature::bytes).sum::<usize>();
+        let used = AtomicU64::new(0);
+        Self {
+            used,
+            geoid_m,
+            closed: false,
+            barriers,
+            cover,
+            posts,
+            screens,
+            decks,
+            features,
+            bytes,
+        }
+    }
+
+    /// Level ground that nothing may enter, in place of a damaged patch.
+    pub fn closed(square: Rect, content: Content) -> Self {
+        let sides = ring::edges(&square.corners())
+            .map(|side| (side, BarrierKind::Closed))
+            .collect();
+        let barriers = Edges::new(square, sides);
+        let patch = Self::new(square, content, Surface::Open);
+        Self {
+            closed: true,
+            bytes: patch.bytes + barriers.bytes(),
+            barriers,
+            ..patch
+        }
+    }
+
+    /// The geoid's height at a point measured from the patch's corner.
+    #[inline]
+    pub fn geoid_m(&self, local: Point) -> f64 {
+        let [sw, se, nw, ne] = self.geoid_m.map(f64::from);
+        let at = local * (1.0 / PATCH_M);
+        let (south, north) = (sw + (se - sw) * at.x, nw + (ne - nw) * at.x);
+        south + (north - south) * at.y
+    }
+
+    /// The deck at a point of the arena.
+    pub fn deck_at(&self, point: Point) -> Option<&Deck> {
+        self.decks.iter().find(|deck| deck.holds(point))
+    }
+
+    /// What a point of the arena is inside of, if no hull can be there.
+    pub fn solid_at(&self, point: Point) -> Option<BarrierKind> {
+        if self.closed {
+            return Some(BarrierKind::Closed);
+        }
+        let kinds = self
+            .features
+            .iter()
+            .filter(|feature| feature.blocks(point))
+            .map(|feature| match feature {
+                Feature::Building { .. } => BarrierKind::Building,
+                _ => BarrierKind::Water,
+            });
+        kinds
+            .filter(|&kind| kind == BarrierKind::Building || self.deck_at(point).is_none())
+            .min_by_key(|&kind| kind as u8)
+    }
+}

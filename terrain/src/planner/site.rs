@@ -1,0 +1,275 @@
+//! The terrain as one request finds it: its walls, and what its ground costs.
+
+use std::cell::Cell as Counter;
+
+use super::request::{KeepOut, Preference, RouteRequest};
+use super::walls::{Wall, WallKind};
+use crate::barrier::BarrierKind;
+use crate::geometry::{Point, Rect, Segment, ring};
+use crate::hash::mix_all;
+use crate::mobility::Mobility;
+use crate::patch::{CELLS, POST_M, posts};
+use crate::surface::Surface;
+use crate::terrain::Terrain;
+use crate::tile::{BEST_PACE, CELL_M};
+
+/// Half the diagonal of a cell.
+const HALF_DIAGONAL_M: f64 = CELL_M * std::f64::consts::FRAC_1_SQRT_2;
+/// The height of a threat's eye.
+const EYE_M: f64 = 2.5;
+/// How far a threat sees.
+const THREAT_RANGE_M: f64 = 5000.0;
+/// How many times as much ground costs when it is off the road, for a route that prefers roads.
+const OFF_ROAD: f64 = 3.0;
+/// How many times as much ground costs when a threat sees it, for a covered route.
+const EXPOSED: f64 = 10.0;
+
+/// A request, with what follows from it.
+pub(super) struct Rules {
+    /// The request.
+    pub request: RouteRequest,
+    /// The room that a cell's centre needs to be free: enough to pivot, and to step to the next.
+    pub free_m: f64,
+    /// The room that those steps are sure to have.
+    pub step_m: f64,
+    /// The room around a point that makes its cell free wherever in the cell it is.
+    pub wide_m: f64,
+    /// The outlines to keep out of, with their bounds.
+    pub keep_out: Vec<(Rect, Vec<[f64; 2]>)>,
+    /// A hash of all that a tile depends on, apart from the terrain and those outlines.
+    pub purpose: u64,
+    /// The work done so far.
+    pub work: Counter<u64>,
+    /// A box that holds every box in which walls were asked for, since it was last set.
+    pub examined: Counter<Rect>,
+}
+
+impl Rules {
+    pub fn new(request: RouteRequest) -> Self {
+        let hull = &request.mobility;
+        let free_m = hull
+            .swing_m()
+            .max(hull.clearance_m().hypot(HALF_DIAGONAL_M));
+        let start = Point::from(request.from);
+        let outline = |shape: &KeepOut| {
+            let mut points = match *shape {
+                KeepOut::Polygon(ref points) => points.clone(),
+                KeepOut::Disc { center, radius_m } => {
+                    // A disc is a generous outline, so it gives way to the hull that starts beside it.
+                    let spare_m = (start.distance(center.into()) - hull.swing_m()) * 0.92;
+                    Segment::new(center, center).widened(radius_m.min(spare_m.max(radius_m * 0.3)))
+                }
+            };
+            ring::orient(&mut points, false);
+            (!ring::encloses(&[&points], start))
+                .then(|| (Rect::holding(points.iter().copied()), points))
+        };
+        let shape = [
+            hull.half_length_m,
+            hull.half_width_m,
+            hull.height_m,
+            hull.max_grade,
+        ];
+        let factors = Surface::ALL.map(|(surface, _)| hull.surfaces.get(surface));
+        let threats = if request.preference == Preference::Covered {
+            request.threats.as_flattened()
+        } else {
+            &[]
+        };
+        Self {
+            free_m,
+            step_m: (free_m * free_m - HALF_DIAGONAL_M * HALF_DIAGONAL_M).sqrt(),
+            wide_m: free_m + HALF_DIAGONAL_M,
+            keep_out: request.keep_out.iter().filter_map(outline).collect(),
+            purpose: [&shape[..], &factors, threats]
+                .into_iter()
+                .fold(request.preference as u64, mix_all),
+            work: Counter::new(0),
+            examined: Counter::new(Rect::around(start, 0.0)),
+            request,
+        }
+    }
+}
+
+/// A terrain and the rules for crossing it.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    /// The terrain.
+    pub terrain: &'a Terrain,
+    /// The rules.
+    pub rules: &'a Rules,
+    /// The outlines to keep out of: those of the rules, or none.
+    pub keep_out: &'a [(Rect, Vec<[f64; 2]>)],
+}
+
+impl<'a> Site<'a> {
+    pub fn new(terrain: &'a Terrain, rules: &'a Rules) -> Self {
+        Self {
+            terrain,
+            rules,
+            keep_out: &rules.keep_out,
+        }
+    }
+
+    pub fn hull(&self) -> &Mobility {
+        &self.rules.request.mobility
+    }
+
+    /// Counts work, in units of about 0.1 µs.
+    #[inline]
+    pub fn charge(&self, work: usize) {
+        self.rules.work.set(self.rules.work.get() + work as u64);
+    }
+
+    /// The walls that may be in a box.
+    pub fn walls(&self, rect: Rect) -> Vec<Wall> {
+        self.rules.examined.update(|all| Rect {
+            min: all.min.min(rect.min),
+            max: all.max.max(rect.max),
+        });
+        let mut walls = Vec::new();
+        self.terrain
+            .barriers([rect.min.into(), rect.max.into()], |barrier| {
+                let kind = if barrier.kind == BarrierKind::Railing {
+                    WallKind::Railing
+                } else {
+                    WallKind::Solid
+                };
+                walls.push(Wall {
+                    line: barrier.segment(),
+                    kind,
+                });
+            });
+        let mut add = |points: &[[f64; 2]], kind| {
+            let near = ring::edges(points).filter(|line| line.bounds().overlaps(&rect));
+            walls.extend(near.map(|line| Wall { line, kind }));
+        };
+        for (_, points) in self
+            .keep_out
+            .iter()
+            .filter(|(bounds, _)| bounds.overlaps(&rect))
+        {
+            add(points, WallKind::KeepOut);
+        }
+        add(
+            &Rect::new([0.0; 2], self.terrain.arena().size_m()).corners(),
+            WallKind::Edge,
+        );
+        let mut cells = 0;
+        if self.terrain.level_m().is_none() {
+            for cell in rect.squares(
+                Point::ZERO,
+                POST_M,
+                self.terrain.layout.counts.map(|count| count * CELLS),
+            ) {
+                cells += 1;
+                for (half, gradient) in self.gradients(cell).into_iter().enumerate() {
+                    if gradient.length_squared() > self.hull().max_grade.powi(2) {
+                        let min = Point::new(cell[0] as f64, cell[1] as f64) * POST_M;
+                        let [sw, se, ne, nw] = Rect {
+                            min,
+                            max: min + POST_M,
+                        }
+                        .corners();
+                        add(&[sw, [se, nw][half], ne], WallKind::Slope);
+                    }
+                }
+            }
+        }
+        self.charge(2 + (walls.len() + cells) / 3 + self.keep_out.len() / 32);
+        walls
+    }
+
+    /// The gradients of the south-east and north-west triangles between four posts.
+    pub fn gradients(&self, cell: [usize; 2]) -> [Point; 2] {
+        let number = self.terrain.layout.number(cell.map(|index| index / CELLS));
+        let corners = self.terrain.with_patch(number, |patch| {
+            patch.posts.corners(cell.map(|index| index % CELLS))
+        });
+        [Point::X, Point::Y].map(|across| posts::plane(corners, across).1)
+    }
+
+    /// Whether a hull could stand at a point, if there were no wall near it.
+    pub fn is_standing_ground(&self, point: Point) -> bool {
+        self.terrain.arena().contains(point.into())
+            && self.terrain.ground(point.into()).steepest_grade() <= self.hull().max_grade
+    }
+
+    /// Whether a point is inside ground that this route keeps out of.
+    pub fn is_kept_out(&self, point: Point) -> bool {
+        let mut outlines = self.keep_out.iter();
+        outlines.any(|(bounds, points)| bounds.contains(point) && ring::encloses(&[points], point))
+    }
+
+    /// Whether the hull can climb every triangle along a line.
+    pub fn can_climb(&self, line: Segment) -> bool {
+        let direction = line.direction();
+        let mut along_m = 0.0;
+        while along_m < line.length() {
+            let at = (line.from + direction * along_m).into();
+            if self.terrain.ground(at).grade_along(direction.into()) > self.hull().max_grade * 0.97
+            {
+                return false;
+            }
+            along_m += self.terrain.facet_exit_m(at, direction.into()) + 0.01;
+            self.charge(1);
+        }
+        true
+    }
+
+    /// Whether any threat sees a hull at a point.
+    pub fn is_seen(&self, point: Point) -> bool {
+        let raised = |at: Point, by_m: f64| [at.x, at.y, self.terrain.ground(at.into()).z_m + by_m];
+        self.rules
+            .request
+            .threats
+            .iter()
+            .map(|&threat| Point::from(threat))
+            .any(|threat| {
+                let range_m = threat.distance(point);
+                range_m <= THREAT_RANGE_M && {
+                    self.charge(2 + (range_m / 100.0) as usize);
+                    self.terrain
+                        .is_visible(raised(threat, EYE_M), raised(point, self.hull().height_m))
+                }
+            })
+    }
+
+    /// How many times as much as level ground a slope costs, averaged over four ways across it.
+    pub fn slope_cost(&self, gradient: Point) -> f64 {
+        if self.rules.request.preference == Preference::Short {
+            return 1.0;
+        }
+        let grade = gradient.length().min(self.hull().max_grade);
+        [-0.92, -0.38, 0.38, 0.92]
+            .iter()
+            .map(|part| 0.25 / self.hull().slope_factor(grade * part))
+            .sum()
+    }
+
+    /// How many times as much as road a surface costs.
+    pub fn surface_cost(&self, surface: Surface) -> f64 {
+        match self.rules.request.preference {
+            Preference::Short => 1.0,
+            Preference::Road if !surface.is_way() => OFF_ROAD / self.hull().surfaces.get(surface),
+            _ => 1.0 / self.hull().surfaces.get(surface),
+        }
+    }
+
+    /// How many times as much as hidden ground it costs when this part of it is seen.
+    pub fn exposure_cost(&self, seen: f64) -> f64 {
+        1.0 + (EXPOSED - 1.0) * seen
+    }
+
+    /// Whether the threats' sight changes what ground costs.
+    pub fn is_hiding(&self) -> bool {
+        self.rules.request.preference == Preference::Covered
+            && !self.rules.request.threats.is_empty()
+    }
+}
+
+/// The pace of ground that costs this many times as much as the best.
+#[inline]
+pub(super) fn pace(cost: f64) -> u8 {
+    (cost * f64::from(BEST_PACE) + 0.5) as u8
+}

@@ -1,0 +1,7 @@
+//! Where patches come from: a file or a seed.
+
+pub(crate) mod file;
+pub(crate) mod generator;
+mod noise;
+mod record;
+mod settlement;

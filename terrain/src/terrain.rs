@@ -1,0 +1,266 @@
+//! The terrain manager: a source of patches behind a cache.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cache::{Cache, CacheBudget, CacheStats};
+use crate::coordinates::Arena;
+use crate::geometry::{Point, Rect};
+use crate::hash::{mix, mix_all};
+use crate::obstacles::{ObstacleError, Obstacles};
+use crate::patch::{Content, Layout, PATCH_M, Patch};
+use crate::source::file::{self, Database, Description, FileError};
+use crate::source::generator::{self, Generator};
+use crate::surface::Surface;
+use crate::tile::TileCache;
+
+/// The ground of an arena and everything on it.
+///
+/// Queries never fail, and their results never depend on the cache. A point outside the arena
+/// stands for the nearest one inside it.
+pub struct Terrain {
+    /// What it says about itself.
+    description: Description,
+    /// Its patches.
+    pub(crate) layout: Layout,
+    /// Where they come from.
+    source: Source,
+    /// The patches in memory.
+    cache: RefCell<Cache>,
+    /// The planner's tiles in memory.
+    pub(crate) tiles: RefCell<TileCache>,
+    /// The polygons added to it.
+    pub(crate) obstacles: Obstacles,
+    /// A hash of the source and the obstacles.
+    fingerprint: u64,
+    /// The patches found damaged so far, and the reports not yet taken.
+    damage: RefCell<(BTreeSet<usize>, Vec<DamagedPatch>)>,
+}
+
+enum Source {
+    /// The exact height, and the one patch that stands for all.
+    Flat(f64, Arc<Patch>),
+    Generated(Generator),
+    File(Database),
+}
+
+/// A patch that could not be read, and whose ground is closed.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("terrain patch {number} at {},{} is damaged and its ground is closed: {cause}", corner[0], corner[1])]
+#[non_exhaustive]
+pub struct DamagedPatch {
+    /// Its number, row by row from the south-west.
+    pub number: usize,
+    /// Its south-west corner.
+    pub corner: [f64; 2],
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl Terrain {
+    /// The side of a patch.
+    pub const PATCH_M: f64 = PATCH_M;
+
+    /// Level, firm ground at a height above the ellipsoid. It needs no patches in the cache.
+    pub fn flat(arena: Arena, height_m: f64, budget: CacheBudget) -> Self {
+        let patch = Patch::new(
+            Layout::square_at([0; 2]),
+            Content::level(height_m as f32, 0.0),
+            Surface::Firm,
+        );
+        let description = Description::new(arena, vec![format!("flat at {height_m} m")]);
+        Self::new(
+            description,
+            Source::Flat(height_m, Arc::new(patch)),
+            height_m.to_bits(),
+            budget,
+        )
+    }
+
+    /// Hills, woods, a river, roads and villages, made from a seed as they are needed.
+    pub fn generated(arena: Arena, seed: u64, budget: CacheBudget) -> Self {
+        let source = Source::Generated(Generator::new(&arena, seed));
+        let description = Description::new(arena, vec![format!("generated from seed {seed}")]);
+        Self::new(description, source, mix(generator::VERSION, seed), budget)
+    }
+
+    /// The terrain in a `.cgft` file, which stays open.
+    pub fn open(path: &Path, budget: CacheBudget) -> Result<Self, FileError> {
+        let (database, description) = Database::open(path)?;
+        let identity = database.fingerprint;
+        Ok(Self::new(
+            description,
+            Source::File(database),
+            identity,
+            budget,
+        ))
+    }
+
+    fn new(description: Description, source: Source, identity: u64, budget: CacheBudget) -> Self {
+        let arena = &description.arena;
+        let layout = Layout::of(arena);
+        let (center, size_m) = (arena.center(), arena.size_m());
+        // An eighth of the budget goes to the planner.
+        let (budget, tile_bytes) = match budget {
+            CacheBudget::Bytes(bytes) => (CacheBudget::Bytes(bytes - bytes / 8), bytes / 8),
+            CacheBudget::Patches(patches) => (budget, patches.saturating_mul(16 << 10)),
+        };
+        Self {
+            fingerprint: mix_all(
+                identity,
+                &[center.lat_deg, center.lon_deg, size_m[0], size_m[1]],
+            ),
+            description,
+            layout,
+            source,
+            cache: RefCell::new(Cache::new(layout.count(), budget)),
+            tiles: RefCell::new(TileCache::new(tile_bytes)),
+            obstacles: Obstacles::default(),
+            damage: RefCell::default(),
+        }
+    }
+
+    /// Writes the terrain, without its obstacles, to a `.cgft` file, whole or not at all.
+    /// `progress` is told how many patches are done, of how many.
+    pub fn save(&self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<(), FileError> {
+        file::write(path, &self.description, |number| {
+            progress(number as u64, self.layout.count() as u64);
+            self.content(number)
+        })
+    }
+
+    /// Adds a polygon that nothing may drive over.
+    pub fn add_obstacle(&mut self, polygon: &[[f64; 2]]) -> Result<(), ObstacleError> {
+        self.obstacles.add(polygon)?;
+        self.fingerprint = mix_all(self.fingerprint, polygon.as_flattened());
+        self.tiles.get_mut().clear();
+        Ok(())
+    }
+
+    /// The frame that it lies in.
+    #[inline]
+    pub fn arena(&self) -> &Arena {
+        &self.description.arena
+    }
+
+    /// Its sources, credits and counts.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// A number that is the same for the same ground and obstacles, in any build.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// How many columns and rows of patches it has.
+    pub fn patch_counts(&self) -> [usize; 2] {
+        self.layout.counts
+    }
+
+    /// The lowest and highest ground. For generated terrain this makes every patch.
+    pub fn height_range_m(&self) -> [f64; 2] {
+        let range = |number| match &self.source {
+            Source::File(database) => database.range_m(number),
+            _ => self.with_patch(number, |patch| patch.posts.range_m()),
+        };
+        let ranges = (0..self.layout.count()).map(range);
+        ranges
+            .fold([f32::MAX, f32::MIN], |all, one| {
+                [all[0].min(one[0]), all[1].max(one[1])]
+            })
+            .map(f64::from)
+    }
+
+    /// What the patch cache holds and has done.
+    pub fn cache_stats(&self) -> CacheStats {
+        self.cache.borrow().stats
+    }
+
+    /// The damaged patches found since the last call. Each is reported once.
+    pub fn take_damage(&self) -> Vec<DamagedPatch> {
+        std::mem::take(&mut self.damage.borrow_mut().1)
+    }
+
+    /// The number of the patch under a point. An entity's region changes when this does.
+    #[inline]
+    pub fn patch_number(&self, at: [f64; 2]) -> u32 {
+        self.layout.locate(at.into()).0 as u32
+    }
+
+    /// Fetches the nine patches around a point, unless the cache is too small to hold them.
+    pub fn fetch_region(&self, at: [f64; 2]) {
+        for place in self
+            .layout
+            .under(&Rect::around(self.arena().clamp(at).into(), PATCH_M))
+        {
+            if !self.cache.borrow().holds_fewer_than(9) {
+                self.with_patch(self.layout.number(place), |_| ());
+            }
+        }
+    }
+
+    /// The height of flat terrain.
+    #[inline]
+    pub(crate) fn level_m(&self) -> Option<f64> {
+        if let Source::Flat(height_m, _) = self.source {
+            Some(height_m)
+        } else {
+            None
+        }
+    }
+
+    /// The nearest point of the arena, its patch, and the point measured from that patch's corner.
+    #[inline]
+    pub(crate) fn locate(&self, at: [f64; 2]) -> (Point, usize, Point) {
+        let point = self.arena().clamp(at).into();
+        let (number, local) = self.layout.locate(point);
+        (point, number, local)
+    }
+
+    /// Reads a patch. `read` must not query the terrain.
+    #[inline]
+    pub(crate) fn with_patch<R>(&self, number: usize, read: impl FnOnce(&Arc<Patch>) -> R) -> R {
+        let mut cache = self.cache.borrow_mut();
+        read(match &self.source {
+            Source::Flat(_, patch) => patch,
+            _ => cache.get(number, || self.load(number)),
+        })
+    }
+
+    /// A patch that can be held across other queries.
+    pub(crate) fn patch(&self, number: usize) -> Arc<Patch> {
+        self.with_patch(number, Arc::clone)
+    }
+
+    fn content(&self, number: usize) -> std::io::Result<Content> {
+        match &self.source {
+            Source::Flat(height_m, _) => Ok(Content::level(*height_m as f32, 0.0)),
+            Source::Generated(generator) => Ok(generator.content(self.layout.place(number))),
+            Source::File(database) => database.read(number),
+        }
+    }
+
+    fn load(&self, number: usize) -> Patch {
+        let square = self.layout.square(number);
+        let (damaged, reports) = &mut *self.damage.borrow_mut();
+        // A patch that failed once stays closed, so that eviction cannot change a result.
+        if !damaged.contains(&number) {
+            match self.content(number) {
+                Ok(content) => return Patch::new(square, content, Surface::Open),
+                Err(cause) => reports.push(DamagedPatch {
+                    number,
+                    corner: square.min.into(),
+                    cause: cause.to_string(),
+                }),
+            }
+            damaged.insert(number);
+        }
+        let Source::File(database) = &self.source else {
+            unreachable!("only a file can fail to give a patch");
+        };
+        Patch::closed(square, database.stand_in(number))
+    }
+}
