@@ -54,7 +54,8 @@ impl Algorithm {
         matches!(self, Self::RVW | Self::FVW | Self::RVB | Self::FVB)
     }
 
-    fn in_body_axes(self) -> bool {
+    /// Whether velocity and acceleration are given in body axes.
+    pub fn in_body_axes(self) -> bool {
         matches!(self.0, 6..=9)
     }
 }

@@ -23,20 +23,31 @@ impl Guises {
 
     /// The guise of this type, or else of one of its family, or else 0.
     pub fn guise(&self, entity_type: EntityType) -> u32 {
+        let wanted = entity_type.numbers();
         let find = |length: usize| {
-            let wanted = entity_type.numbers();
             self.0
                 .iter()
                 .find(|entry| entry.0.numbers()[..length] == wanted[..length])
         };
-        find(7).or_else(|| find(FAMILY)).map_or(0, |entry| entry.1)
+        match (find(7).or_else(|| find(FAMILY)), wanted) {
+            (Some(entry), _) => entry.1,
+            (None, [1, 0, 0, bytes @ ..]) => u32::from_be_bytes(bytes.map(|byte| byte as u8)),
+            (None, _) => 0,
+        }
     }
 
-    /// The first type that was given this guise, or else a platform of no particular kind.
+    /// The first type that was given this guise. Any other guise becomes a platform of no domain
+    /// or country, `1.0.0`, followed by its four bytes, which [`guise`](Self::guise) turns back.
     pub fn entity_type(&self, guise: u32) -> EntityType {
+        let [category, subcategory, specific, extra] = guise.to_be_bytes();
         let unknown = EntityType {
             kind: 1,
-            ..EntityType::default()
+            domain: 0,
+            country: 0,
+            category,
+            subcategory,
+            specific,
+            extra,
         };
         self.0
             .iter()

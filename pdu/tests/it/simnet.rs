@@ -205,4 +205,10 @@ fn guises_are_set_per_type_and_shared_by_a_family() {
     );
     guises.insert(leopard, 7);
     assert_eq!((guises.guise(leopard), guises.entity_type(7)), (7, leopard));
+
+    let unknown = guises.entity_type(0x0102_0304);
+    assert_eq!(
+        (unknown.to_string(), guises.guise(unknown)),
+        ("1.0.0.1.2.3.4".into(), 0x0102_0304)
+    );
 }
