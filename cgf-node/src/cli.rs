@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{logging, output};
+use crate::{gateway, inspect, logging, output, replay};
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
 #[derive(Parser)]
@@ -18,6 +18,12 @@ struct Cli {
 enum Command {
     /// Check configs and scenarios without running them
     Check,
+    /// Print each PDU of a capture or of the network, or totals
+    Inspect(Box<inspect::InspectArgs>),
+    /// Send a capture to the network
+    Replay(Box<replay::ReplayArgs>),
+    /// Filter and translate between two networks
+    Gateway(gateway::GatewayArgs),
 }
 
 pub fn main() -> ExitCode {
@@ -25,6 +31,9 @@ pub fn main() -> ExitCode {
     logging::start();
     let result: anyhow::Result<()> = match cli.command {
         Command::Check => Ok(()),
+        Command::Inspect(args) => inspect::inspect(&args),
+        Command::Replay(args) => replay::replay(&args),
+        Command::Gateway(args) => gateway::gateway(&args),
     };
     output::exit_status(result)
 }

@@ -7,9 +7,13 @@ mod capture;
 mod cli;
 mod config;
 mod files;
+mod gateway;
+mod inspect;
 mod logging;
 mod network;
 mod output;
+mod replay;
+mod traffic;
 
 fn main() -> std::process::ExitCode {
     cli::main()

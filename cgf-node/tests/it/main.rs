@@ -2,3 +2,9 @@
 
 #[allow(dead_code)]
 mod harness;
+
+mod capture_forms;
+mod gateway_crossing;
+mod inspecting;
+mod replaying;
+mod wire;

@@ -1,0 +1,13 @@
+//! What the tools that handle other simulators' traffic have in common.
+
+mod decoder;
+mod ending;
+mod filter;
+mod frame;
+mod progress;
+
+pub use decoder::{Decoder, subject};
+pub use ending::{Ending, block_on};
+pub use filter::{Area, Filter, FilterArgs};
+pub use frame::{FrameArgs, SimnetFrame, distance_m, place, rows};
+pub use progress::Progress;
