@@ -13,6 +13,7 @@ mod logging;
 mod network;
 mod output;
 mod replay;
+mod size;
 mod traffic;
 
 fn main() -> std::process::ExitCode {

@@ -49,6 +49,11 @@ impl<R: BufRead> Dislog<R> {
             if length == 0 {
                 return Ok(None);
             }
+            let first = self.line.trim_ascii();
+            ensure!(
+                self.number > 1 || !first.contains(&b'\r'),
+                "its lines end in CR alone, not LF or CRLF"
+            );
             ensure!(
                 (length as u64) < LINE_BYTES_MAX,
                 "line {} is too long for a datagram",

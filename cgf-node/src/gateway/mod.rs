@@ -44,7 +44,18 @@ pub fn gateway(args: &GatewayArgs) -> anyhow::Result<()> {
         )
         .into());
     }
-    let config: GatewayConfig = args.config.load()?;
+    let mut config: GatewayConfig = args.config.load()?;
+    let typed = args
+        .config
+        .settings
+        .iter()
+        .any(|(key, _)| key == "simnet.terrain")
+        || std::env::var_os("CGF_SIMNET__TERRAIN").is_some();
+    if let (Some(terrain), Some(file), false) =
+        (&mut config.simnet.terrain, &args.config.config, typed)
+    {
+        *terrain = file.with_file_name(&terrain);
+    }
     let mut directions = [Direction::new(&config, 0)?, Direction::new(&config, 1)?];
     let [a, b] = block_on(async {
         let ending = Ending::new(args.duration)?;

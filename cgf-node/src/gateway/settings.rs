@@ -1,5 +1,6 @@
 //! A gateway's configuration file.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use cgf_pdu::{Codec, EntityId, EntityType, Force, PduType, Protocol};
@@ -70,6 +71,8 @@ pub struct SimnetSettings {
     center: Option<Place>,
     /// Metres a side.
     size: Option<f64>,
+    /// A terrain database, in place of those three.
+    pub terrain: Option<PathBuf>,
     guises: Vec<Guise>,
 }
 
@@ -163,6 +166,12 @@ impl DirectionSettings {
 
 impl SimnetSettings {
     pub fn frame(&self) -> anyhow::Result<SimnetFrame> {
+        self.terrain
+            .as_deref()
+            .map_or_else(|| self.square(), SimnetFrame::of_terrain)
+    }
+
+    fn square(&self) -> anyhow::Result<SimnetFrame> {
         let [origin, center] = [self.origin, self.center].map(|place| place.map(|place| place.0));
         SimnetFrame::square(origin, center, self.size)
     }
@@ -207,14 +216,19 @@ impl Validate for GatewayConfig {
             ));
         }
         let frame = simnet
-            .frame()
+            .square()
             .map_err(|error| KeyError::new("simnet.size", error))?;
+        if simnet.terrain.is_some() && (frame.placed || simnet.size.is_some()) {
+            return Err(KeyError::new(
+                "simnet.terrain",
+                "the terrain has its own arena; remove origin, center and size",
+            ));
+        }
         let translates = (a.protocol == Protocol::Simnet) != (b.protocol == Protocol::Simnet);
         let needs_place = translates
             || a.protocol == Protocol::Simnet && (a_to_b.area.is_some() || b_to_a.area.is_some());
-        if needs_place && !frame.placed {
-            let cause =
-                "SIMNET positions are flat; give the origin (or center) and size of its arena";
+        if needs_place && !frame.placed && simnet.terrain.is_none() {
+            let cause = "SIMNET positions are flat; give the origin (or center) and size of its arena, or its terrain";
             return Err(KeyError::new("simnet.origin", cause));
         }
         Ok(())

@@ -11,7 +11,7 @@ use pnet::packet::ethernet::EthernetPacket;
 use socket2::{Domain, SockFilter, Socket, Type};
 
 use super::address::Address;
-use super::buffers::enlarge_buffers;
+use super::buffers::{enlarge_send_buffer, size_receive_buffer};
 use super::interface::Interface;
 use super::settings::NO_ETHERNET_ON_LOOPBACK;
 
@@ -33,7 +33,7 @@ pub struct Ethernet {
 }
 
 impl Ethernet {
-    pub fn open(interface: &Interface) -> anyhow::Result<Self> {
+    pub fn open(interface: &Interface, buffer_bytes: usize) -> anyhow::Result<Self> {
         let name = interface.name();
         if interface.is_loopback() {
             bail!(NO_ETHERNET_ON_LOOPBACK);
@@ -45,7 +45,8 @@ impl Ethernet {
         let socket = Socket::new(Domain::PACKET, Type::RAW, None)
             .context("cannot open raw Ethernet, which needs root or the CAP_NET_RAW capability")?;
         socket.attach_filter(&filter())?;
-        enlarge_buffers(&socket)?;
+        size_receive_buffer(&socket, buffer_bytes)?;
+        enlarge_send_buffer(&socket)?;
         let config = datalink::Config {
             socket_fd: Some(socket.try_clone()?.into_raw_fd()),
             write_timeout: Some(Duration::ZERO),

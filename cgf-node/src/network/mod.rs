@@ -90,7 +90,7 @@ impl Network {
                 )
             }
             Transport::Ethernet => {
-                let ethernet = Ethernet::open(&interface)?;
+                let ethernet = Ethernet::open(&interface, settings.receive_buffer)?;
                 let (receiver, source) = (ethernet.watch()?, Address::Mac(ethernet.source()));
                 (
                     Link::Ethernet(ethernet),

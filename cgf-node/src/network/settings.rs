@@ -32,6 +32,9 @@ pub struct NetworkSettings {
     pub send_port: Option<u16>,
     /// How many routers a datagram may cross, plus one. The system's default for multicast is 1.
     pub ttl: Option<u8>,
+    /// How many bytes the system is to hold for us while we are busy.
+    #[serde(deserialize_with = "crate::size::deserialize")]
+    pub receive_buffer: usize,
     /// The exercise that we take part in.
     pub exercise: u8,
     /// The first number of our entities' ids.
@@ -72,6 +75,7 @@ impl Default for NetworkSettings {
             port: 3000,
             send_port: None,
             ttl: None,
+            receive_buffer: 16 << 20,
             exercise: 1,
             site: 1,
             application: 1990,
@@ -97,6 +101,9 @@ impl NetworkSettings {
             if !(1..=highest).contains(&value) {
                 return refuse(key, &format!("{value} is not from 1 to {highest}"));
             }
+        }
+        if self.receive_buffer > 1 << 29 {
+            return refuse("receive_buffer", "this is more than 512MiB");
         }
         if self.interface.trim().is_empty() {
             return refuse(

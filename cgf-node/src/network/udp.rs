@@ -11,7 +11,7 @@ use rustix::net::{SendFlags, sendto};
 use socket2::{Domain, Socket, Type};
 
 use super::address::Address;
-use super::buffers::enlarge_buffers;
+use super::buffers::{enlarge_send_buffer, size_receive_buffer};
 use super::interface::Interface;
 use super::settings::NetworkSettings;
 
@@ -32,7 +32,7 @@ impl Udp {
         destinations: &[SocketAddrV4],
     ) -> anyhow::Result<Self> {
         let (ip, name, port) = (interface.subnet()?.ip(), interface.name(), settings.port);
-        let receiver = receiver(interface, port).map_err(|error| {
+        let receiver = receiver(interface, port, settings.receive_buffer).map_err(|error| {
             let advice = match error.kind() {
                 ErrorKind::AddrInUse => ", which another program holds without sharing it",
                 ErrorKind::PermissionDenied => ", which needs privileges",
@@ -94,7 +94,7 @@ impl Udp {
     }
 }
 
-fn receiver(interface: &Interface, port: u16) -> io::Result<UdpSocket> {
+fn receiver(interface: &Interface, port: u16, buffer_bytes: usize) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
     // Other programs share a port by one option or the other, so both are set.
     socket.set_reuse_address(true)?;
@@ -106,7 +106,7 @@ fn receiver(interface: &Interface, port: u16) -> io::Result<UdpSocket> {
         let name = interface.name();
         tracing::warn!("port {port} is open on every interface, not only {name}: {error}");
     }
-    enlarge_buffers(&socket)?;
+    size_receive_buffer(&socket, buffer_bytes)?;
     socket.set_nonblocking(true)?;
     socket.bind(&SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, port).into())?;
     Ok(socket.into())
@@ -121,7 +121,7 @@ fn sender(ip: Ipv4Addr, ttl: Option<u8>) -> io::Result<UdpSocket> {
         socket.set_ttl_v4(ttl.into())?;
         socket.set_multicast_ttl_v4(ttl.into())?;
     }
-    enlarge_buffers(&socket)?;
+    enlarge_send_buffer(&socket)?;
     // Nothing reads this socket, so what is sent to it should not be kept.
     socket.set_recv_buffer_size(0)?;
     socket.set_write_timeout(Some(SEND_PATIENCE))?;

@@ -6,6 +6,8 @@ use std::fmt;
 use fastrand::Rng;
 use serde::Serialize;
 
+use crate::traffic::share;
+
 /// The most datagrams that overtake one that is held back.
 const OVERTAKEN_MAX: u8 = 3;
 
@@ -29,17 +31,11 @@ pub struct ImpairmentArgs {
     pub seed: u64,
 }
 
-/// Reads a percentage, or a fraction of one.
-pub fn share(text: &str) -> Result<f64, String> {
-    let (number, whole) = text
-        .trim()
-        .strip_suffix('%')
-        .map_or((text, 1.0), |number| (number, 100.0));
-    let share = number.trim().parse().map(|number: f64| number / whole);
-    share
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| "expected 0% to 100%, or 0 to 1".into())
+impl ImpairmentArgs {
+    /// Whether datagrams will arrive out of order, or changed.
+    pub fn confuses(&self) -> bool {
+        self.reorder + self.corrupt > 0.0
+    }
 }
 
 /// What was done on purpose.

@@ -2,6 +2,7 @@
 
 mod clones;
 mod impairment;
+mod options;
 mod player;
 mod retiming;
 
@@ -17,8 +18,8 @@ use crate::config::{Config, ConfigArgs};
 use crate::network::{Network, NetworkSettings, Target};
 use crate::output::{self, Exit};
 use crate::traffic::{Ending, Progress, block_on};
-pub use impairment::share;
-pub use player::{PlayArgs, Player};
+pub use options::PlayArgs;
+pub use player::Player;
 
 #[derive(clap::Args)]
 pub struct ReplayArgs {

@@ -1,81 +1,24 @@
 //! A capture as the datagrams to send, each at its time.
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::ensure;
 use cgf_pdu::{Header, Pdu, Protocol, Received};
 use tokio::time::{Instant, sleep_until};
 
 use super::clones::Clones;
-use super::impairment::{Impaired, Impairment, ImpairmentArgs};
+use super::impairment::{Impaired, Impairment};
+use super::options::PlayArgs;
 use super::retiming::{Moment, Retiming};
-use crate::capture::{Capture, CaptureArgs};
+use crate::capture::Capture;
 use crate::output::Exit;
-use crate::traffic::{Decoder, Filter, FilterArgs, FrameArgs};
+use crate::traffic::{Decoder, Filter};
 
 /// The pause between one loop and the next, by the capture's clock.
 const LOOP_GAP: Duration = Duration::from_secs(1);
 /// How much is done before other tasks, and signals, get a turn.
 const STEPS_PER_TURN: u32 = 64;
-
-#[derive(Clone, Debug, clap::Args)]
-pub struct PlayArgs {
-    /// A pcap, pcapng, Open-DIS log or raw PDU file, perhaps gzipped
-    pub capture: PathBuf,
-    /// How many times faster than it was captured
-    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| between(text, 0.001, 1e6))]
-    pub speed: f64,
-    /// How many times to play it; 0 is until stopped
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    loops: u64,
-    /// Send each entity this many times, under other site numbers and apart in space
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
-    multiply: u16,
-    /// Metres between the copies
-    #[arg(long, value_name = "M", default_value_t = 1000.0, value_parser = |text: &str| between(text, 0.0, 1e5))]
-    spacing: f64,
-    /// Leave timestamps and velocities as they were captured
-    #[arg(long)]
-    keep_timestamps: bool,
-    #[command(flatten)]
-    part: CaptureArgs,
-    #[command(flatten)]
-    filter: FilterArgs,
-    #[command(flatten)]
-    pub impairment: ImpairmentArgs,
-    #[command(flatten)]
-    pub frame: FrameArgs,
-}
-
-fn between(text: &str, low: f64, high: f64) -> Result<f64, String> {
-    let number = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|number| (low..=high).contains(number));
-    number.ok_or_else(|| format!("expected a number from {low} to {high}"))
-}
-
-impl PlayArgs {
-    /// Refuses an output that is the capture itself.
-    pub fn refuse_to_overwrite(&self, output: Option<&Path>) -> anyhow::Result<()> {
-        let identity = |path: &Path| {
-            rustix::fs::stat(path)
-                .ok()
-                .map(|file| (file.st_dev, file.st_ino))
-        };
-        let same = output
-            .and_then(identity)
-            .is_some_and(|output| Some(output) == identity(&self.capture));
-        ensure!(
-            !same,
-            Exit::Usage("--record would overwrite the capture that is being played".into())
-        );
-        Ok(())
-    }
-}
 
 /// What has been given out to be sent.
 #[derive(Clone, Copy, Debug, Default)]

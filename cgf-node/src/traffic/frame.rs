@@ -1,7 +1,9 @@
 //! Where SIMNET's flat frame lies on the earth.
 
+use std::path::{Path, PathBuf};
+
 use cgf_pdu::simnet::FlatFrame;
-use cgf_terrain::{Arena, Axes, Geodetic, Position};
+use cgf_terrain::{Arena, Axes, CacheBudget, Geodetic, Position, Terrain};
 
 /// The side of a scenario's arena, unless it says otherwise.
 const DEFAULT_SIZE_M: f64 = 20_000.0;
@@ -20,6 +22,15 @@ impl SimnetFrame {
             arena,
             placed: true,
         }
+    }
+
+    /// The frame of a terrain database.
+    pub fn of_terrain(path: &Path) -> anyhow::Result<Self> {
+        Ok(Self::new(
+            Terrain::open(path, CacheBudget::Patches(1))?
+                .arena()
+                .clone(),
+        ))
     }
 
     /// The frame of a square arena, given as a scenario would give it.
@@ -91,11 +102,17 @@ pub struct FrameArgs {
     /// The side of that arena in metres [default: 20000]
     #[arg(long, value_name = "M")]
     size: Option<f64>,
+    /// The exercise's terrain database, in place of those three
+    #[arg(long, value_name = "FILE.cgft", conflicts_with_all = ["origin", "center", "size"])]
+    terrain: Option<PathBuf>,
 }
 
 impl FrameArgs {
     pub fn frame(&self) -> anyhow::Result<SimnetFrame> {
-        SimnetFrame::square(self.origin, self.center, self.size)
+        match &self.terrain {
+            Some(path) => SimnetFrame::of_terrain(path),
+            None => SimnetFrame::square(self.origin, self.center, self.size),
+        }
     }
 }
 

@@ -307,6 +307,7 @@ fn a_file_that_cannot_be_read_says_why() {
             b"# Start\n[0,0,0,0,0,0,0,0],[7,1,300]\n",
             "line 2 is not a record of an Open-DIS log: value 11",
         ),
+        (b"# Start\rAAAA,AAAA\r", "CR alone"),
         (&oversized, "record 1 is damaged"),
     ] {
         summary(file).fails(1, &["cannot read in", phrase]);

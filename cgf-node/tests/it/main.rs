@@ -6,5 +6,6 @@ mod harness;
 mod capture_forms;
 mod gateway_crossing;
 mod inspecting;
+mod network_settings;
 mod replaying;
 mod wire;
