@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{gateway, inspect, logging, output, replay};
+use crate::{gateway, inspect, logging, output, replay, terrain};
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
 #[derive(Parser)]
@@ -24,6 +24,8 @@ enum Command {
     Replay(Box<replay::ReplayArgs>),
     /// Filter and translate between two networks
     Gateway(gateway::GatewayArgs),
+    /// Make, examine, draw and export terrain, and plan routes on it
+    Terrain(Box<terrain::TerrainArgs>),
 }
 
 pub fn main() -> ExitCode {
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
         Command::Inspect(args) => inspect::inspect(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Gateway(args) => gateway::gateway(&args),
+        Command::Terrain(args) => terrain::terrain(&args),
     };
     output::exit_status(result)
 }

@@ -14,6 +14,7 @@ mod network;
 mod output;
 mod replay;
 mod size;
+mod terrain;
 mod traffic;
 
 fn main() -> std::process::ExitCode {

@@ -6,6 +6,8 @@ mod coordinates;
 mod feature;
 mod geometry;
 mod hash;
+#[cfg(feature = "import")]
+pub mod import;
 mod mobility;
 mod obstacles;
 mod patch;

@@ -8,4 +8,5 @@ mod gateway_crossing;
 mod inspecting;
 mod network_settings;
 mod replaying;
+mod terrain;
 mod wire;

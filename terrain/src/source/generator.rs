@@ -11,7 +11,12 @@ use crate::surface::Surface;
 /// Changes whenever the same seed gives different ground.
 pub(crate) const VERSION: u64 = 1;
 /// The wavelength and amplitude of each scale of hills.
-const HILLS_M: [(f64, f64); 4] = [(3100.0, 150.0), (1130.0, 95.0), (410.0, 36.0), (150.0, 9.0)];
+const HILLS_M: [(f64, f64); 4] = [
+    (3100.0, 190.0),
+    (1130.0, 116.0),
+    (410.0, 40.0),
+    (150.0, 9.5),
+];
 const MEAN_HEIGHT_M: f64 = 300.0;
 const RIVER_WIDTH_M: f64 = 16.0;
 /// The distance along y between the river's points.

@@ -1,0 +1,242 @@
+//! A map of terrain, drawn with north up and light from the north-west.
+
+use cgf_terrain::{Feature, Surface, Terrain, VisibleArea};
+use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+
+type Colour = [u8; 3];
+
+const TREE: Colour = [38, 104, 52];
+const BUILDING: Colour = [120, 52, 44];
+const CLOSED: Colour = [90, 90, 90];
+const ROUTE: Colour = [200, 0, 160];
+const SEEN: Colour = [255, 70, 30];
+const WHITE: Colour = [255; 3];
+/// Beyond this many metres a pixel, roads and buildings would only be noise.
+const DETAIL_M: f64 = 60.0;
+
+fn colour(surface: Surface) -> Colour {
+    match surface {
+        Surface::Field => [232, 222, 176],
+        Surface::Urban => [216, 204, 196],
+        Surface::Sand => [240, 226, 170],
+        Surface::Rock => [190, 186, 180],
+        Surface::Scrub => [168, 196, 134],
+        Surface::Woods => [104, 158, 98],
+        Surface::Marsh => [150, 190, 180],
+        Surface::Stream => [110, 165, 220],
+        Surface::Water => [56, 120, 205],
+        Surface::Track => [150, 120, 80],
+        Surface::Road => [70, 70, 74],
+        Surface::Bridge => [255, 200, 40],
+        _ => [206, 222, 172],
+    }
+}
+
+pub struct Picture {
+    pixels: Pixmap,
+    /// The south-west and north-east corners of the ground shown.
+    bounds: [[f64; 2]; 2],
+    /// The side of a pixel.
+    pixel_m: f64,
+}
+
+impl Picture {
+    pub fn new(bounds @ [min, max]: [[f64; 2]; 2], longer_side: u32) -> Self {
+        let size_m = [max[0] - min[0], max[1] - min[1]];
+        let pixel_m = size_m[0].max(size_m[1]) / f64::from(longer_side);
+        let [width, height] = size_m.map(|side_m| ((side_m / pixel_m).round() as u32).max(1));
+        Self {
+            pixels: Pixmap::new(width, height).expect("both sides are from 1 to 8192"),
+            bounds,
+            pixel_m,
+        }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.pixels.width(), self.pixels.height()]
+    }
+
+    pub fn pixel_m(&self) -> f64 {
+        self.pixel_m
+    }
+
+    pub fn to_png(&self) -> anyhow::Result<Vec<u8>> {
+        Ok(self.pixels.encode_png()?)
+    }
+
+    pub fn draw_terrain(&mut self, terrain: &Terrain) {
+        let mut features = Vec::new();
+        let is_detailed = self.pixel_m < DETAIL_M;
+        terrain.features(self.bounds, |feature| {
+            // The higher surface goes on top, and what stands on the ground above them all.
+            let layer = match feature {
+                Feature::Area { surface, .. } => Some((*surface as u8, false)),
+                Feature::Strip { surface, .. } => {
+                    (is_detailed || *surface == Surface::Water).then_some((*surface as u8, true))
+                }
+                _ => is_detailed.then_some((u8::MAX, true)),
+            };
+            features.extend(layer.map(|layer| (layer, feature.clone())));
+        });
+        features.sort_by_key(|entry| entry.0);
+        self.recolour(|_, _| colour(Surface::Open).map(f64::from));
+        features
+            .iter()
+            .for_each(|(_, feature)| self.draw_feature(feature));
+        self.shade(terrain);
+    }
+
+    fn draw_feature(&mut self, feature: &Feature) {
+        match feature {
+            Feature::Area { surface, rings } => self.fill(rings, colour(*surface), false),
+            Feature::Building { rings, .. } => self.fill(rings, BUILDING, true),
+            Feature::Strip {
+                surface,
+                line,
+                width_m,
+            } => {
+                let thinnest = if matches!(surface, Surface::Water | Surface::Road) {
+                    1.2
+                } else {
+                    0.7
+                };
+                self.stroke(
+                    line,
+                    colour(*surface),
+                    (width_m / self.pixel_m).max(thinnest),
+                    LineCap::Round,
+                );
+            }
+            Feature::Bridge { ends, width_m } => {
+                self.stroke(
+                    &ends.map(|[x, y, _]| [x, y]),
+                    colour(Surface::Bridge),
+                    (width_m / self.pixel_m).max(3.0),
+                    LineCap::Butt,
+                );
+            }
+            Feature::Treeline { line, .. } => {
+                self.stroke(line, TREE, (5.0 / self.pixel_m).max(1.2), LineCap::Round)
+            }
+            Feature::Tree { at, .. } => self.dot(*at, TREE, (6.0 / self.pixel_m).max(2.0)),
+            _ => {}
+        }
+    }
+
+    fn shade(&mut self, terrain: &Terrain) {
+        // Slopes are taken over more than a triangle, so that the facets do not show.
+        let reach_m = self.pixel_m.max(20.0);
+        self.recolour(|[x, y], old| {
+            if terrain.ground([x, y]).closed {
+                return CLOSED.map(f64::from);
+            }
+            let z_m = |east: f64, north: f64| {
+                terrain
+                    .ground([x + east * reach_m, y + north * reach_m])
+                    .z_m
+            };
+            let towards_light = (z_m(0.7, -0.7) - z_m(-0.7, 0.7)) / (2.0 * reach_m);
+            old.map(|channel| channel * (0.95 + 0.3 * (towards_light * 3.5).tanh()))
+        });
+    }
+
+    pub fn tint(&mut self, area: &VisibleArea) {
+        self.recolour(|at, old| {
+            if area.contains(at) {
+                [0, 1, 2].map(|n| old[n] * 0.6 + f64::from(SEEN[n]) * 0.4)
+            } else {
+                old
+            }
+        });
+    }
+
+    pub fn draw_observer(&mut self, at: [f64; 2]) {
+        self.dot(at, WHITE, 15.0);
+        self.dot(at, SEEN, 11.0);
+    }
+
+    /// Draws a line with a white dot at its start and a full one at its end.
+    pub fn draw_route(&mut self, line: &[[f64; 2]]) {
+        self.stroke(line, WHITE, 4.5, LineCap::Round);
+        self.stroke(line, ROUTE, 2.5, LineCap::Round);
+        if let [start, .., end] = *line {
+            self.dot(end, ROUTE, 12.0);
+            self.dot(start, ROUTE, 12.0);
+            self.dot(start, WHITE, 7.0);
+        }
+    }
+
+    /// Sets each pixel from the point at its centre and its colour so far.
+    fn recolour(&mut self, new: impl Fn([f64; 2], [f64; 3]) -> [f64; 3]) {
+        let (width, [min, max]) = (self.pixels.width() as usize, self.bounds);
+        for (index, pixel) in self
+            .pixels
+            .data_mut()
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .enumerate()
+        {
+            let [east_m, south_m] =
+                [index % width, index / width].map(|step| (step as f64 + 0.5) * self.pixel_m);
+            let [red, green, blue] = new(
+                [min[0] + east_m, max[1] - south_m],
+                [0, 1, 2].map(|n| pixel[n].into()),
+            );
+            *pixel = [red as u8, green as u8, blue as u8, 255];
+        }
+    }
+
+    fn path<'a>(&self, lines: impl IntoIterator<Item = &'a [[f64; 2]]>) -> Option<Path> {
+        let (mut path, [min, max]) = (PathBuilder::new(), self.bounds);
+        for (index, [x, y]) in lines.into_iter().flat_map(|line| line.iter().enumerate()) {
+            let [column, row] =
+                [x - min[0], max[1] - y].map(|offset_m| (offset_m / self.pixel_m) as f32);
+            if index == 0 {
+                path.move_to(column, row)
+            } else {
+                path.line_to(column, row)
+            }
+        }
+        path.finish()
+    }
+
+    /// An area's edges are left hard, or the seams between its patches would show.
+    fn fill(&mut self, rings: &[Vec<[f64; 2]>], colour: Colour, anti_alias: bool) {
+        if let Some(path) = self.path(rings.iter().map(Vec::as_slice)) {
+            self.pixels.fill_path(
+                &path,
+                &Paint {
+                    anti_alias,
+                    ..paint(colour)
+                },
+                FillRule::EvenOdd,
+                Transform::identity(),
+                None,
+            );
+        }
+    }
+
+    fn stroke(&mut self, line: &[[f64; 2]], colour: Colour, pixels: f64, line_cap: LineCap) {
+        if let Some(path) = self.path([line]) {
+            let stroke = Stroke {
+                width: pixels as f32,
+                line_cap,
+                line_join: LineJoin::Round,
+                ..Stroke::default()
+            };
+            self.pixels
+                .stroke_path(&path, &paint(colour), &stroke, Transform::identity(), None);
+        }
+    }
+
+    fn dot(&mut self, at: [f64; 2], colour: Colour, pixels: f64) {
+        self.stroke(&[at, at], colour, pixels, LineCap::Round);
+    }
+}
+
+fn paint([red, green, blue]: Colour) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, 255);
+    paint
+}

@@ -1,0 +1,10 @@
+//! The `terrain` subcommands.
+
+mod bad_sources;
+mod elevation;
+mod exchange;
+mod features;
+mod grids;
+mod published;
+mod sight;
+mod sources;

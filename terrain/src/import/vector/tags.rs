@@ -1,0 +1,221 @@
+//! What OpenStreetMap tags, and the properties of GeoJSON features, stand for.
+
+use crate::surface::Surface;
+
+const FOOT_M: f64 = 0.3048;
+const STOREY_M: f64 = 3.0;
+/// A stream or ditch that is wider than this cannot be forded.
+const WIDEST_FORD_M: f64 = 8.0;
+
+/// What a shape is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Class {
+    Area(Surface),
+    Building {
+        height_m: f64,
+    },
+    Way {
+        surface: Surface,
+        width_m: f64,
+        is_bridge: bool,
+    },
+    /// A bridge that is not part of a way, with the width between its railings.
+    Deck {
+        width_m: f64,
+    },
+    Waterway {
+        surface: Surface,
+        width_m: f64,
+        is_tunnel: bool,
+    },
+    Treeline {
+        height_m: f64,
+    },
+    Tree {
+        height_m: f64,
+    },
+}
+
+/// A feature in longitude and latitude.
+pub(super) struct Shape {
+    /// What it is.
+    pub class: Class,
+    /// Its lines; for an area, pieces of outline in any order and direction.
+    pub lines: Vec<Vec<[f64; 2]>>,
+}
+
+/// Keys and values.
+pub(super) struct Tags<'a>(pub &'a [(&'a str, &'a str)]);
+
+impl Tags<'_> {
+    /// A value in lower case; empty if the key is absent or says no.
+    pub fn get(&self, key: &str) -> String {
+        let value = self
+            .0
+            .iter()
+            .find(|tag| tag.0.trim().eq_ignore_ascii_case(key))
+            .map_or("", |tag| tag.1.trim());
+        Some(value.to_ascii_lowercase())
+            .filter(|value| value != "no" && value != "false")
+            .unwrap_or_default()
+    }
+
+    fn has(&self, key: &str) -> bool {
+        !self.get(key).is_empty()
+    }
+
+    /// A height or a width, under its own key or the one that export writes.
+    fn size_m(&self, key: &str) -> Option<f64> {
+        length_m(&self.get(key)).or_else(|| length_m(&self.get(&format!("{key}_m"))))
+    }
+
+    /// What they make of a point.
+    pub fn point(&self) -> Option<Class> {
+        let is_tree = self.get("natural") == "tree" || self.get("kind") == "tree";
+        is_tree.then(|| Class::Tree {
+            height_m: self.size_m("height").unwrap_or(12.0),
+        })
+    }
+
+    /// What they make of a closed outline.
+    pub fn area(&self) -> Option<Class> {
+        if (self.has("building") && self.get("location") != "underground")
+            || self.get("kind") == "building"
+        {
+            let by_storeys =
+                length_m(&self.get("building:levels")).map(|storeys| storeys * STOREY_M + 1.5);
+            let is_low = matches!(
+                &*self.get("building"),
+                "garage" | "garages" | "shed" | "hut" | "carport" | "roof"
+            );
+            return Some(Class::Building {
+                height_m: self.size_m("height").or(by_storeys).unwrap_or(if is_low {
+                    3.0
+                } else {
+                    8.0
+                }),
+            });
+        }
+        let surface = ["kind", "natural", "waterway", "landuse", "leisure"]
+            .into_iter()
+            .find_map(|key| {
+                Some(match (key, &*self.get(key)) {
+                    ("kind", "river")
+                    | ("natural", "water")
+                    | ("waterway", "riverbank" | "dock") => Surface::Water,
+                    ("kind", name) => {
+                        Surface::ALL
+                            .iter()
+                            .find(|entry| entry.1 == name && entry.0 != Surface::Bridge)?
+                            .0
+                    }
+                    ("landuse", "reservoir" | "basin") => Surface::Water,
+                    ("natural", "wood") | ("landuse", "forest") => Surface::Woods,
+                    ("natural", "scrub" | "heath") | ("landuse", "orchard" | "vineyard") => {
+                        Surface::Scrub
+                    }
+                    ("natural", "wetland" | "mud" | "marsh") => Surface::Marsh,
+                    ("natural", "sand" | "beach" | "dune" | "shingle") => Surface::Sand,
+                    ("natural", "bare_rock" | "scree" | "glacier") | ("landuse", "quarry") => {
+                        Surface::Rock
+                    }
+                    ("landuse", "farmland" | "farm") => Surface::Field,
+                    (
+                        "landuse",
+                        "residential" | "commercial" | "industrial" | "retail" | "farmyard",
+                    ) => Surface::Urban,
+                    ("landuse", "allotments" | "cemetery") | ("leisure", "garden") => {
+                        Surface::Urban
+                    }
+                    _ => return None,
+                })
+            });
+        let is_paved = self.has("highway") && self.has("area");
+        let is_dry =
+            self.has("intermittent") || matches!(&*self.get("basin"), "detention" | "infiltration");
+        match surface.or(is_paved.then_some(Surface::Road))? {
+            Surface::Water if is_dry => Some(Class::Area(Surface::Marsh)),
+            surface => Some(Class::Area(surface)),
+        }
+    }
+
+    /// What they make of a line.
+    pub fn line(&self) -> Option<Class> {
+        let first = |keys: &[&str]| {
+            keys.iter()
+                .map(|key| self.get(key))
+                .find(|value| !value.is_empty())
+                .unwrap_or_default()
+        };
+        let waterway = |width_m: f64, is_deep: bool| {
+            let width_m = self.size_m("width").unwrap_or(width_m);
+            let is_deep = (is_deep || width_m > WIDEST_FORD_M) && !self.has("intermittent");
+            let surface = if is_deep {
+                Surface::Water
+            } else {
+                Surface::Stream
+            };
+            Class::Waterway {
+                surface,
+                width_m,
+                is_tunnel: self.has("tunnel"),
+            }
+        };
+        let row = |height_m| Class::Treeline {
+            height_m: self.size_m("height").unwrap_or(height_m),
+        };
+        self.way(&first(&["highway", "kind"])).or_else(|| {
+            Some(match &*first(&["waterway", "natural", "barrier", "kind"]) {
+                // The sea is not filled in, but its shore bars the way.
+                "river" | "canal" | "coastline" => waterway(10.0, true),
+                "stream" | "ditch" | "drain" => waterway(2.0, false),
+                "tree_row" | "treeline" => row(12.0),
+                "hedge" => row(2.5),
+                "bridge" => Class::Deck {
+                    width_m: self.size_m("width").unwrap_or(7.0),
+                },
+                _ => return None,
+            })
+        })
+    }
+
+    fn way(&self, kind: &str) -> Option<Class> {
+        let (surface, width_m) = match kind.trim_end_matches("_link") {
+            "motorway" | "trunk" => (Surface::Road, 11.0),
+            "primary" | "secondary" => (Surface::Road, 7.5),
+            "tertiary" | "unclassified" | "residential" | "road" | "yes" => (Surface::Road, 5.5),
+            "service" | "living_street" | "pedestrian" | "busway" => (Surface::Road, 4.0),
+            "track" => (Surface::Track, 3.0),
+            "path" | "footway" | "cycleway" | "bridleway" => (Surface::Track, 2.0),
+            _ => return None,
+        };
+        let surface = match &*self.get("surface") {
+            "unpaved" | "gravel" | "dirt" | "ground" | "earth" | "grass" | "sand" | "compacted" => {
+                Surface::Track
+            }
+            _ => surface,
+        };
+        let width_m = self.size_m("width").unwrap_or(width_m).min(60.0);
+        (!self.has("tunnel")).then(|| Class::Way {
+            surface,
+            width_m,
+            is_bridge: self.has("bridge"),
+        })
+    }
+}
+
+/// Reads `12`, `1,8`, `12.5 m`, `40 ft`, `574'` or `6'2"`, from 0.1 to 2000 m.
+fn length_m(text: &str) -> Option<f64> {
+    let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+    let metres = if let Some((feet, inches)) = text.split_once(['\'', '’', '′']) {
+        (number(feet)? + number(inches.trim_end_matches(['"', '″'])).unwrap_or(0.0) / 12.0) * FOOT_M
+    } else {
+        let (value, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+        match unit {
+            "" | "m" | "meter" | "meters" | "metre" | "metres" => number(value)?,
+            "ft" | "feet" | "foot" => number(value)? * FOOT_M,
+            _ => return None,
+        }
+    };
+    (0.1..=2000.0).contains(&metres).then_some(metres)
+}
