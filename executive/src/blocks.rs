@@ -1,5 +1,7 @@
 //! Addresses of control blocks.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 /// The address of a control block. An index is used again after its block is removed, but with a
@@ -23,13 +25,13 @@ impl BlockId {
 pub(crate) struct Blocks {
     /// For each index, the generation of its live block, or of the next one to get the index.
     generations: Vec<u32>,
-    /// Indices with no live block.
-    free: Vec<u32>,
+    /// Indices with no live block. The lowest goes first, whatever order they were freed in.
+    free: BTreeSet<u32>,
 }
 
 impl Blocks {
     pub(crate) fn register(&mut self) -> BlockId {
-        let index = self.free.pop().unwrap_or_else(|| {
+        let index = self.free.pop_first().unwrap_or_else(|| {
             self.generations.push(0);
             u32::try_from(self.generations.len() - 1).expect("memory ends before 2^32 blocks")
         });
@@ -40,7 +42,7 @@ impl Blocks {
     pub(crate) fn remove(&mut self, id: BlockId) {
         if self.is_live(id) {
             self.generations[id.index()] = id.generation.wrapping_add(1);
-            self.free.push(id.index);
+            self.free.insert(id.index);
         }
     }
 

@@ -2,11 +2,82 @@
 
 use std::time::Duration;
 
+use cgf_executive::Time;
+use cgf_pdu::{EntityId, Protocol};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::text::KeyError;
 use crate::text::values::{duration, number_or_text, within};
 use crate::text::words::keyword;
+
+/// Everything that the simulation is told apart from its scenario.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Who we are on the network.
+    pub link: LinkSettings,
+    /// When our entities are published.
+    pub update: UpdateSettings,
+    /// How long remote entities are remembered.
+    pub tracker: TrackerSettings,
+    /// Metres added to the heights that are sent.
+    pub height_offset_m: f64,
+    /// How often, in exercise time, true states are sampled, if at all.
+    pub truth_period: Option<Duration>,
+    /// The seed, in place of the scenario's.
+    pub seed: Option<u64>,
+    /// Whether the exercise starts paused.
+    pub paused: bool,
+}
+
+/// Who we are on the network, and how we speak.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LinkSettings {
+    /// What is sent.
+    pub protocol: Protocol,
+    /// PDUs of other exercises are counted and ignored.
+    pub exercise: u8,
+    /// The first number of our entities' ids.
+    pub site: u16,
+    /// The second.
+    pub application: u16,
+    /// Whether our timestamps claim to be UTC.
+    pub absolute_timestamps: bool,
+    /// Whether several PDUs share a datagram.
+    pub bundle: bool,
+    /// Whether Start and Stop PDUs are obeyed.
+    pub obey: bool,
+    /// The time since 1970 at which link time is zero. Timestamps count from it.
+    pub(crate) epoch: Duration,
+}
+
+impl Default for LinkSettings {
+    fn default() -> Self {
+        Self {
+            protocol: Protocol::Dis7,
+            exercise: 1,
+            site: 1,
+            application: 1990,
+            absolute_timestamps: false,
+            bundle: false,
+            obey: true,
+            epoch: Duration::ZERO,
+        }
+    }
+}
+
+impl LinkSettings {
+    /// The node's own address.
+    pub(crate) fn node(&self) -> EntityId {
+        EntityId::new(self.site, self.application, 0)
+    }
+
+    /// Microseconds since 1970 at a link time.
+    pub(crate) fn unix_micros(&self, time: Time) -> i64 {
+        (time + self.epoch).micros() as i64
+    }
+}
 
 /// The `[update]` table: when our entities are published.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::words::quoted;
 
@@ -105,4 +105,44 @@ pub(crate) mod duration {
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
         super::parse_duration(&super::number_or_text(input)?).map_err(de::Error::custom)
     }
+}
+
+/// A speed in a file, in m/s. It is written as a number, or as text with a unit.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Speed(f64);
+
+impl From<Speed> for f64 {
+    fn from(speed: Speed) -> Self {
+        speed.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Speed {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let speed = parse_speed(&number_or_text(input)?);
+        speed.map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// An angle in a file, in radians. It is written as degrees, or as text with a unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Angle(pub(crate) f64);
+
+impl Serialize for Angle {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.collect_str(&format_args!("{}rad", self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Angle {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let angle = parse_angle(&number_or_text(input)?);
+        angle.map(Self).map_err(de::Error::custom)
+    }
+}
+
+/// The value to so many decimal places, for output. It is never minus zero.
+pub(crate) fn rounded(value: f64, places: i32) -> f64 {
+    let scale = 10_f64.powi(places);
+    (value * scale).round() / scale + 0.0
 }

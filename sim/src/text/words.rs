@@ -4,6 +4,8 @@
 const QUOTED_CHARS_MAX: usize = 60;
 /// With more valid words than this, a message names only a near one.
 const LISTED_WORDS_MAX: usize = 12;
+/// The longest name of an entity or a type.
+const NAME_CHARS_MAX: usize = 64;
 
 /// The text with control characters escaped, so that it cannot act on a terminal or split a line.
 pub fn printable(text: &str) -> String {
@@ -79,4 +81,21 @@ pub fn explain_unknown(message: &str) -> String {
             .replace('\n', "; ")
             .replace("missing field", "missing key"),
     )
+}
+
+/// A name for an entity or a type, without stray spaces, if a command could refer to it.
+pub(crate) fn check_name(name: &str) -> Result<&str, String> {
+    let name = name.trim();
+    let fault = if name.is_empty() {
+        "is empty"
+    } else if name.chars().count() > NAME_CHARS_MAX {
+        "is longer than 64 characters"
+    } else if name.contains(|c: char| c.is_control() || c == '"') {
+        "has a double quote or a control character"
+    } else if name.parse::<cgf_pdu::EntityId>().is_ok() {
+        "would be taken for an entity id"
+    } else {
+        return Ok(name);
+    };
+    Err(format!("the name {} {fault}", quoted(name)))
 }

@@ -1,0 +1,233 @@
+//! Carrying commands out.
+
+use std::time::Duration;
+
+use glam::DVec2;
+use serde_json::{Value, json};
+
+use super::command::Command;
+use super::describe::{self, Status, find_local};
+use super::parse::parse;
+use super::reply::Reply;
+use super::state::{Console, Wait};
+use super::{doctor, help, live_settings};
+use crate::exercise::Exercise;
+use crate::message::Message;
+use crate::motion::Bounds;
+use crate::network::send_freeze;
+use crate::order::{Issuer, Order};
+use crate::refusal::Refusal;
+use crate::scenario::{Recruit, check_ground};
+use crate::text::printable;
+use crate::text::words::quoted;
+
+/// The ticket of the replies to a scenario's own orders, which only a request makes worth polling.
+const SCENARIO_TICKET: u64 = u64::MAX;
+/// How long other nodes get to acknowledge.
+const ANSWER_TIME: Duration = Duration::from_secs(1);
+
+impl Console {
+    /// Carries out a client's line. Its reply comes now or, for one that waits, later.
+    pub(crate) fn command(&mut self, exercise: &mut Exercise, ticket: u64, line: &str) {
+        let command = parse(line, &exercise.world);
+        if let Some(result) = command
+            .and_then(|c| self.run(exercise, ticket, c))
+            .transpose()
+        {
+            self.reply(ticket, result);
+        }
+    }
+
+    /// Carries out one of the scenario's orders. Nobody waits for it, so a refusal is an event.
+    pub(crate) fn scenario_order(&mut self, exercise: &mut Exercise, index: usize) {
+        let line = exercise.scenario.orders[index].command.clone();
+        let command = parse(&line, &exercise.world);
+        match command.and_then(|command| self.run(exercise, SCENARIO_TICKET, command)) {
+            Ok(Some(Value::Null) | None) => {}
+            Ok(Some(result)) => tracing::debug!("{}: {result}", printable(&line)),
+            Err(Refusal { code, reason }) => {
+                tracing::warn!(
+                    "the scenario's order {} was refused: {reason}",
+                    quoted(&line)
+                );
+                let world = &mut exercise.world;
+                let event = world.events.emit(world.now(), "failed", None);
+                event
+                    .with("code", code)
+                    .with("reason", reason)
+                    .with("command", line);
+            }
+        }
+    }
+
+    /// The command's result, unless its reply is seen to in another way.
+    fn run(
+        &mut self,
+        exercise: &mut Exercise,
+        ticket: u64,
+        command: Command,
+    ) -> Result<Option<Value>, Refusal> {
+        let result = match command {
+            Command::Nothing => Value::Null,
+            Command::Create(recruit) => create(exercise, recruit)?,
+            Command::Remove(name) => {
+                exercise.remove(find_local(&exercise.world, &name)?);
+                Value::Null
+            }
+            Command::Order {
+                entity,
+                order,
+                then,
+            } => self.order(exercise, &entity, order, then)?,
+            Command::Wander(name) => {
+                let entity = find_local(&exercise.world, &name)?;
+                let size_m = exercise.world.terrain.arena().size_m();
+                exercise.wander(entity, Bounds::around(DVec2::ZERO, size_m.into(), 0.0));
+                Value::Null
+            }
+            Command::List { local, remote } => describe::list(exercise, local, remote),
+            Command::Near { at, radius_m } => describe::near(exercise, at, radius_m),
+            Command::Show(name) => describe::show(exercise, &name)?,
+            Command::Types => describe::types(&exercise.world),
+            Command::Status => json!(Status::of(exercise, self.report.overflows)),
+            Command::Help(topic) => help::help(topic.as_deref())?,
+            Command::Peers => doctor::peers(exercise),
+            Command::Doctor => doctor::doctor(exercise, &self.report),
+            Command::Get(key) => live_settings::get(exercise, key.as_deref())?,
+            Command::Set(key, value) => live_settings::set(exercise, &key, &value)?,
+            Command::Pause(paused) => {
+                self.set_paused(exercise, paused);
+                Value::Null
+            }
+            Command::Reset(seed) => {
+                let seed = seed.unwrap_or(exercise.seed);
+                let recruits = exercise.muster(seed);
+                let recruits =
+                    recruits.map_err(|error| Refusal::new("bad_scenario", error.to_string()))?;
+                self.cut_step_short();
+                exercise.start(seed, recruits);
+                Value::Null
+            }
+            Command::Wait { order, timeout } => return self.wait(exercise, ticket, order, timeout),
+            Command::Step(_) if self.step.is_some() => {
+                return Err(Refusal::new("busy", "another step is under way"));
+            }
+            Command::Step(span) => {
+                exercise.set_paused(true);
+                self.step = Some((ticket, exercise.world.now() + span));
+                return Ok(None);
+            }
+            Command::Freeze(freeze) => {
+                let sent = send_freeze(&exercise.world, &mut exercise.outbox, freeze);
+                let request =
+                    sent.ok_or(Refusal::new("unsupported", "SIMNET has no Start or Stop"))?;
+                self.set_paused(exercise, freeze);
+                self.hold(
+                    exercise,
+                    ticket,
+                    Wait::Answers(request, Vec::new()),
+                    Some(ANSWER_TIME),
+                );
+                return Ok(None);
+            }
+            Command::Program(request) => {
+                self.replies.push_back(Reply {
+                    ticket,
+                    result: Ok(Value::Null),
+                    request: Some(request),
+                });
+                return Ok(None);
+            }
+        };
+        Ok(Some(result))
+    }
+
+    fn order(
+        &mut self,
+        exercise: &mut Exercise,
+        name: &str,
+        order: Order,
+        then: bool,
+    ) -> Result<Value, Refusal> {
+        let entity = find_local(&exercise.world, name)?;
+        let (number, takes_over) = (self.ledger.orders + 1, order.drives_hull());
+        let given = (Issuer::Operator(number), order);
+        exercise
+            .driving
+            .order(&mut exercise.world, entity, given, then)?;
+        if takes_over {
+            exercise.wandering.stop(entity);
+        }
+        self.ledger.orders = number;
+        self.ledger.open.insert(number);
+        Ok(json!({"order": number}))
+    }
+
+    fn wait(
+        &mut self,
+        exercise: &mut Exercise,
+        ticket: u64,
+        order: u64,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Value>, Refusal> {
+        if self.ledger.open.contains(&order) {
+            self.hold(exercise, ticket, Wait::Order(order), timeout);
+            return Ok(None);
+        }
+        let reason = match self
+            .ledger
+            .ends
+            .iter()
+            .rfind(|end| end.order == Some(order))
+        {
+            Some(end) => return Ok(Some(json!(end))),
+            None if (1..=self.ledger.orders).contains(&order) => "ended too long ago to say how",
+            None => "has not been given",
+        };
+        Err(Refusal::new(
+            "no_such_order",
+            format!("order {order} {reason}"),
+        ))
+    }
+
+    /// Keeps a reply back. The limit is in link time, so that it runs out during a pause too.
+    fn hold(&mut self, exercise: &mut Exercise, ticket: u64, wait: Wait, limit: Option<Duration>) {
+        let world = &mut exercise.world;
+        let deadline = limit.map(|limit| {
+            let due = world.link_now() + limit;
+            world.send_at_link(world.managers.console, due, Message::Deadline { ticket })
+        });
+        self.waits.insert(ticket, (wait, deadline));
+    }
+
+    pub(crate) fn set_paused(&mut self, exercise: &mut Exercise, paused: bool) {
+        self.cut_step_short();
+        exercise.set_paused(paused);
+        exercise.updates.notice_all(&mut exercise.world);
+    }
+
+    fn cut_step_short(&mut self) {
+        if let Some((ticket, _)) = self.step.take() {
+            let reason = "the step was cut short by a pause, a resume or a reset";
+            self.reply(ticket, Err(Refusal::new("interrupted", reason)));
+        }
+    }
+}
+
+fn create(exercise: &mut Exercise, recruit: Recruit) -> Result<Value, Refusal> {
+    let roster = &mut exercise.world.roster;
+    if roster.find(&recruit.name).is_some() {
+        let reason = format!("there is already an entity named {}", quoted(&recruit.name));
+        return Err(Refusal::new("name_taken", reason));
+    }
+    if roster.len() >= roster.capacity() {
+        let reason = format!("this node can have {} entities", roster.capacity());
+        return Err(Refusal::new("limit", reason));
+    }
+    let free = check_ground(&exercise.world.terrain, recruit.state.position);
+    free.map_err(|cause| Refusal::new("blocked", cause))?;
+    let id = roster.allocate();
+    let result = json!({"name": recruit.name, "id": id});
+    exercise.create(recruit, id, 0);
+    Ok(result)
+}

@@ -1,0 +1,129 @@
+//! The list of commands: for `help`, for errors and for completion.
+
+use serde_json::{Value, json};
+
+use super::line::bad;
+use crate::refusal::Refusal;
+use crate::text::words::unknown;
+
+/// Each command's usage, which starts with its name, and what it does.
+const COMMANDS: &[(&str, &str)] = &[
+    (
+        "create NAME TYPE POS [heading A] [force F]",
+        "Make an entity",
+    ),
+    ("remove NAME", "Remove an entity, and tell other nodes"),
+    ("speed NAME V", "Come to a speed; a negative one backs up"),
+    (
+        "accel NAME A",
+        "Set the rate of speeding up and slowing down",
+    ),
+    (
+        "turn NAME left|right RATE",
+        "Keep turning, in degrees a second",
+    ),
+    ("turn NAME straight", "Stop turning"),
+    ("heading NAME A", "Turn to a heading"),
+    ("goto NAME POS [speed V]", "Drive straight there, and stop"),
+    (
+        "goto NAME POS through V",
+        "Pass through the point at that speed",
+    ),
+    (
+        "route NAME POS [via POS...] [speed V] [prefer fast|short|road|covered] [threat POS...]",
+        "Plan a way there, follow it, and stop",
+    ),
+    ("halt NAME", "Stop"),
+    (
+        "turret NAME A",
+        "Slew the turret, clockwise from the hull's heading",
+    ),
+    ("gun NAME A", "Raise the gun to an elevation"),
+    ("then ORDER...", "Queue an order behind the entity's others"),
+    ("behave NAME BEHAVIOR", "Give an entity a behaviour"),
+    ("wait ORDER [timeout T]", "Reply when that order ends"),
+    ("list [local|remote]", "List entities"),
+    (
+        "near POS METRES",
+        "List the entities within a distance of a point",
+    ),
+    ("show NAME", "Show one entity, local or remote"),
+    ("types", "List the entity types"),
+    ("status", "Show the time and the counters"),
+    ("peers", "Show who is sending"),
+    (
+        "doctor",
+        "Show what we send, where to, and what looks wrong",
+    ),
+    ("get [KEY]", "Show a live setting, or all of them"),
+    ("set KEY VALUE", "Change a live setting"),
+    ("pause", "Stop exercise time on this node"),
+    ("resume", "Let exercise time run"),
+    (
+        "step T",
+        "Run for an exercise time, flat out, and stay paused",
+    ),
+    ("reset [seed N]", "Start the scenario again"),
+    (
+        "exercise freeze|start",
+        "Tell every node, and list who acknowledged",
+    ),
+    (
+        "watch [since SEQ]",
+        "Turn this connection into a stream of events",
+    ),
+    ("format text|json", "Choose how replies are written"),
+    ("shutdown", "End the node"),
+    ("help [COMMAND]", "List the commands, or explain one"),
+];
+
+fn name_of(usage: &str) -> &str {
+    usage.split(' ').next().unwrap_or(usage)
+}
+
+/// The name of the command that `word` is, in any letter case.
+pub(super) fn verb(word: &str) -> Result<&'static str, Refusal> {
+    let names: Vec<_> = COMMANDS.iter().map(|row| name_of(row.0)).collect();
+    let known = names.iter().find(|name| name.eq_ignore_ascii_case(word));
+    let refusal = || Refusal::new("unknown_command", unknown("command", word, &names));
+    known.copied().ok_or_else(refusal)
+}
+
+/// The refusal with the command's usage after it.
+pub(super) fn with_usage(verb: &str, refusal: Refusal) -> Refusal {
+    if refusal.code != bad("").code {
+        return refusal;
+    }
+    let forms = COMMANDS
+        .iter()
+        .map(|row| row.0)
+        .filter(|usage| name_of(usage) == verb);
+    let usage = forms.collect::<Vec<_>>().join(", or ");
+    bad(format!("{} (usage: {usage})", refusal.reason))
+}
+
+pub(super) fn help(topic: Option<&str>) -> Result<Value, Refusal> {
+    let wanted = topic.map(verb).transpose()?;
+    let rows = COMMANDS
+        .iter()
+        .filter(|row| wanted.is_none_or(|verb| name_of(row.0) == verb));
+    Ok(rows
+        .map(|(usage, effect)| json!({"usage": usage, "effect": effect}))
+        .collect())
+}
+
+/// For completion: the keywords that can follow a command, or with none, the commands.
+pub fn keywords(command: Option<&str>) -> Vec<&'static str> {
+    let is_keyword = |word: &&str| word.starts_with(|c: char| c.is_ascii_lowercase());
+    let usages = COMMANDS.iter().map(|row| row.0);
+    let mut words: Vec<_> = match command {
+        None => usages.map(name_of).collect(),
+        Some(command) => usages
+            .filter(|usage| name_of(usage).eq_ignore_ascii_case(command))
+            .flat_map(|usage| usage.split([' ', '|', '[', ']']).skip(1).filter(is_keyword))
+            .collect(),
+    };
+    words.sort_unstable();
+    words.dedup();
+    words
+}

@@ -1,0 +1,112 @@
+//! `get` and `set`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::exercise::Exercise;
+use crate::refusal::Refusal;
+use crate::settings::{TrackerSettings, UpdateSettings};
+use crate::text::explain_unknown;
+use crate::text::values::{parse_number, within};
+use crate::text::words::unknown;
+
+/// The settings that can change while the node runs, laid out as in a configuration file.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Live {
+    update: UpdateSettings,
+    tracker: TrackerSettings,
+    terrain: LiveTerrain,
+    network: LiveNetwork,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LiveTerrain {
+    height_offset: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LiveNetwork {
+    obey: bool,
+}
+
+fn live(exercise: &Exercise) -> Value {
+    json!(Live {
+        update: exercise.updates.settings().clone(),
+        tracker: exercise.world.tracker.settings().clone(),
+        terrain: LiveTerrain {
+            height_offset: exercise.world.height_offset_m
+        },
+        network: LiveNetwork {
+            obey: exercise.outbox.link.obey
+        },
+    })
+}
+
+/// Every setting that the simulation knows, by its dotted key.
+fn all(exercise: &Exercise) -> Map<String, Value> {
+    let mut flat = Map::new();
+    for (table, keys) in live(exercise).as_object().into_iter().flatten() {
+        for (key, value) in keys.as_object().into_iter().flatten() {
+            flat.insert(format!("{table}.{key}"), value.clone());
+        }
+    }
+    let link = &exercise.outbox.link;
+    let fixed = [
+        ("network.protocol", json!(link.protocol)),
+        ("network.exercise", json!(link.exercise)),
+        ("network.site", json!(link.site)),
+        ("network.application", json!(link.application)),
+        ("network.bundle", json!(link.bundle)),
+    ];
+    flat.extend(fixed.map(|(key, value)| (key.to_owned(), value)));
+    flat
+}
+
+pub(super) fn get(exercise: &Exercise, key: Option<&str>) -> Result<Value, Refusal> {
+    let all = all(exercise);
+    let Some(key) = key else {
+        return Ok(all.into());
+    };
+    all.get(key).cloned().ok_or_else(|| {
+        let keys: Vec<_> = all.keys().map(String::as_str).collect();
+        Refusal::new("no_such_setting", unknown("live setting", key, &keys))
+    })
+}
+
+/// The live settings with one changed, if that is acceptable.
+pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live, Refusal> {
+    get(exercise, Some(key))?;
+    let refuse = |cause: String| Refusal::new("bad_value", format!("{key}: {cause}"));
+    let mut tree = live(exercise);
+    let Some(slot) = tree.pointer_mut(&format!("/{}", key.replace('.', "/"))) else {
+        let reason = format!("{key} is fixed while the node runs; set it in the configuration");
+        return Err(Refusal::new("fixed_setting", reason));
+    };
+    *slot = match slot {
+        Value::Number(_) => parse_number(text).map_err(refuse)?.into(),
+        Value::Bool(_) => text
+            .to_lowercase()
+            .parse::<bool>()
+            .map_err(|_| refuse("give true or false".into()))?
+            .into(),
+        _ => text.into(),
+    };
+    let live: Live = serde_json::from_value(tree)
+        .map_err(|error| refuse(explain_unknown(&error.to_string())))?;
+    let valid = live.update.validate().and(live.tracker.validate());
+    valid.map_err(|error| refuse(error.cause))?;
+    within(live.terrain.height_offset, -1e4..=1e4, "m").map_err(refuse)?;
+    Ok(live)
+}
+
+pub(super) fn set(exercise: &mut Exercise, key: &str, text: &str) -> Result<Value, Refusal> {
+    let live = changed(exercise, key, text)?;
+    exercise.outbox.link.obey = live.network.obey;
+    exercise.world.height_offset_m = live.terrain.height_offset;
+    match key.split('.').next() {
+        Some("update" | "terrain") => exercise.updates.configure(&mut exercise.world, live.update),
+        Some("tracker") => exercise.configure_tracker(live.tracker),
+        _ => {}
+    }
+    Ok(Value::Null)
+}

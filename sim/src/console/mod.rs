@@ -1,0 +1,20 @@
+//! The console manager: one language for the control socket, the prompt and scenario orders.
+
+mod command;
+mod describe;
+mod doctor;
+mod execute;
+mod help;
+mod line;
+mod live_settings;
+mod parse;
+mod reply;
+mod script;
+mod state;
+
+pub use describe::Status;
+pub use doctor::LinkReport;
+pub use help::keywords;
+pub use reply::{Reply, Request};
+pub(crate) use script::check_orders;
+pub(crate) use state::{Console, Ledger};

@@ -1,0 +1,264 @@
+//! Reading a command.
+
+use std::str::FromStr;
+
+use cgf_terrain::{Position, Preference};
+use glam::DVec2;
+
+use super::command::Command;
+use super::help::{verb, with_usage};
+use super::line::{Words, bad};
+use super::reply::Request;
+use crate::motion::State;
+use crate::order::{Itinerary, Order};
+use crate::refusal::Refusal;
+use crate::scenario::{Recruit, position_in};
+use crate::text::parse_duration;
+use crate::text::values::{parse_angle, parse_number, parse_speed, within};
+use crate::text::words::{check_name, quoted};
+use crate::world::World;
+
+/// The most via points, and the most threats, of one route.
+const POINTS_MAX: usize = 64;
+
+pub(super) fn parse(line: &str, world: &World) -> Result<Command, Refusal> {
+    let words = Words::split(line)?;
+    let mut parser = Parser { words, world };
+    if parser.words.peek().is_none() {
+        return Ok(Command::Nothing);
+    }
+    let then = parser.words.accept("then");
+    let verb = verb(parser.words.take("the order")?)?;
+    let command = parser.command(verb, then).and_then(|command| {
+        parser.words.finish()?;
+        Ok(command)
+    });
+    match command.map_err(|refusal| with_usage(verb, refusal))? {
+        command @ Command::Order { .. } => Ok(command),
+        _ if then => Err(bad(format!(
+            "`{verb}` takes no time, so it cannot follow `then`"
+        ))),
+        command => Ok(command),
+    }
+}
+
+struct Parser<'a> {
+    words: Words<'a>,
+    world: &'a World,
+}
+
+fn from_text<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|error: T::Err| error.to_string())
+}
+
+fn whole_number(word: &str) -> Result<u64, String> {
+    word.parse()
+        .map_err(|_| format!("{} is not a whole number", quoted(word)))
+}
+
+fn travel_speed(word: &str) -> Result<f64, String> {
+    within(parse_speed(word)?, 0.01..=1_000.0, "m/s")
+}
+
+impl Parser<'_> {
+    fn command(&mut self, verb: &str, then: bool) -> Result<Command, Refusal> {
+        let words = &mut self.words;
+        Ok(match verb {
+            "create" => Command::Create(self.recruit()?),
+            "remove" => Command::Remove(self.name()?),
+            "show" => Command::Show(self.name()?),
+            "behave" => {
+                let name = self.name()?;
+                self.words.choose("behavior", &[("wander", ())])?;
+                Command::Wander(name)
+            }
+            "wait" => Command::Wait {
+                order: words.read("the order's number", whole_number)?,
+                timeout: self.optional("timeout", parse_duration)?,
+            },
+            "list" => {
+                let only = words.option(&["local", "remote"])?;
+                Command::List {
+                    local: only != Some("remote"),
+                    remote: only != Some("local"),
+                }
+            }
+            "near" => Command::Near {
+                at: self.place()?,
+                radius_m: self.words.read("the distance", |word| {
+                    within(parse_number(word)?, 0.0..=1e6, "m")
+                })?,
+            },
+            "types" => Command::Types,
+            "status" => Command::Status,
+            "peers" => Command::Peers,
+            "doctor" => Command::Doctor,
+            "help" => Command::Help(words.take("").ok().map(str::to_owned)),
+            "get" => Command::Get(words.take("").ok().map(str::to_lowercase)),
+            "set" => Command::Set(
+                words.take("the key")?.to_lowercase(),
+                words.take("the value")?.to_owned(),
+            ),
+            "pause" | "resume" => Command::Pause(verb == "pause"),
+            "step" => Command::Step(words.read("the time", parse_duration)?),
+            "reset" => Command::Reset(self.optional("seed", whole_number)?),
+            "exercise" => {
+                Command::Freeze(words.choose("action", &[("freeze", true), ("start", false)])?)
+            }
+            "shutdown" => Command::Program(Request::Shutdown),
+            "watch" => Command::Program(Request::Watch {
+                since: self.optional("since", whole_number)?,
+            }),
+            "format" => Command::Program(Request::Format {
+                json: words.choose("format", &[("json", true), ("text", false)])?,
+            }),
+            _ => Command::Order {
+                entity: self.name()?,
+                order: self.order(verb)?,
+                then,
+            },
+        })
+    }
+
+    fn order(&mut self, verb: &str) -> Result<Order, Refusal> {
+        let words = &mut self.words;
+        Ok(match verb {
+            "speed" => Order::Speed {
+                mps: words.read("the speed", parse_speed)?,
+            },
+            "accel" => Order::Acceleration {
+                mps2: words.read("the rate", |word| {
+                    within(parse_number(word)?, 0.01..=1e9, "m/s²")
+                })?,
+            },
+            "turn" => {
+                let sign =
+                    words.choose("way", &[("left", -1.0), ("right", 1.0), ("straight", 0.0)])?;
+                let rate = |word: &str| {
+                    within(
+                        parse_angle(word)?.to_degrees(),
+                        0.0..=720.0,
+                        "degrees a second",
+                    )
+                };
+                let rate_degps = if sign == 0.0 {
+                    0.0
+                } else {
+                    words.read("the rate", rate)?
+                };
+                Order::Turn {
+                    radps: sign * rate_degps.to_radians(),
+                }
+            }
+            "heading" => Order::Heading { rad: self.angle()? },
+            "turret" => Order::Turret { rad: self.angle()? },
+            "gun" => Order::Gun { rad: self.angle()? },
+            "halt" => Order::Halt,
+            "goto" => {
+                let to = self.position()?;
+                let option = self.words.option(&["speed", "through"])?;
+                let speed = option.map(|_| self.words.read("the speed", travel_speed));
+                Order::Goto {
+                    to,
+                    speed_mps: speed.transpose()?,
+                    through: option == Some("through"),
+                }
+            }
+            "route" => Order::Route(Box::new(self.itinerary()?)),
+            _ => return Err(bad(format!("`{verb}` is not an order"))),
+        })
+    }
+
+    fn itinerary(&mut self) -> Result<Itinerary, Refusal> {
+        const OPTIONS: &[&str] = &["via", "speed", "prefer", "threat"];
+        let mut itinerary = Itinerary {
+            to: self.position()?,
+            via: Vec::new(),
+            speed_mps: None,
+            preference: Preference::default(),
+            threats: Vec::new(),
+        };
+        while let Some(option) = self.words.option(OPTIONS)? {
+            match option {
+                "speed" => itinerary.speed_mps = Some(self.words.read("the speed", travel_speed)?),
+                "prefer" => itinerary.preference = self.words.read("the preference", from_text)?,
+                _ => loop {
+                    match option {
+                        "via" => itinerary.via.push(self.position()?),
+                        _ => itinerary.threats.push(self.place()?),
+                    }
+                    // No position is all letters.
+                    if self
+                        .words
+                        .peek()
+                        .is_none_or(|word| word.chars().all(char::is_alphabetic))
+                    {
+                        break;
+                    }
+                },
+            }
+        }
+        if itinerary.via.len().max(itinerary.threats.len()) > POINTS_MAX {
+            return Err(Refusal::new(
+                "limit",
+                "a route has at most 64 via points and 64 threats",
+            ));
+        }
+        Ok(itinerary)
+    }
+
+    fn recruit(&mut self) -> Result<Recruit, Refusal> {
+        let name = check_name(self.words.take("the name")?).map_err(bad)?;
+        let kind = self.world.catalog.find(self.words.take("the type")?);
+        let kind = kind.map_err(|cause| Refusal::new("no_such_type", cause))?;
+        let position = self.position()?;
+        let (mut heading_rad, mut force) = (0.0, None);
+        while let Some(option) = self.words.option(&["heading", "force"])? {
+            match option {
+                "heading" => heading_rad = self.angle()?,
+                _ => force = Some(self.words.read("the force", from_text)?),
+            }
+        }
+        Ok(Recruit::new(
+            name,
+            kind,
+            force,
+            State::at_rest(position, heading_rad),
+        ))
+    }
+
+    fn name(&mut self) -> Result<String, Refusal> {
+        Ok(self.words.take("the entity")?.trim().to_owned())
+    }
+
+    fn angle(&mut self) -> Result<f64, Refusal> {
+        self.words.read("the angle", parse_angle)
+    }
+
+    /// A position in the arena.
+    fn position(&mut self) -> Result<DVec2, Refusal> {
+        let position: Position = self.words.read("the position", from_text)?;
+        let inside = position_in(self.world.terrain.arena(), &position);
+        inside.map_err(|cause| Refusal::new("outside_arena", cause))
+    }
+
+    /// A position in or near the arena.
+    fn place(&mut self) -> Result<DVec2, Refusal> {
+        let position: Position = self.words.read("the position", from_text)?;
+        let near = self.world.terrain.arena().resolve(&position);
+        near.map(DVec2::from)
+            .map_err(|error| Refusal::new("outside_arena", error.to_string()))
+    }
+
+    /// The value of the command's one option, if it is given.
+    fn optional<T>(
+        &mut self,
+        name: &'static str,
+        read: fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Refusal> {
+        let given = self.words.option(&[name])?;
+        given
+            .map(|_| self.words.read(&format!("the value for `{name}`"), read))
+            .transpose()
+    }
+}

@@ -1,0 +1,35 @@
+//! What a command gets back.
+
+use serde_json::Value;
+
+use crate::refusal::Refusal;
+
+/// The one reply to a command.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The ticket that the command came with.
+    pub ticket: u64,
+    /// Its result, which is null if it has none, or why it was refused.
+    pub result: Result<Value, Refusal>,
+    /// What the command asks of the program, which the simulation cannot do itself.
+    pub request: Option<Request>,
+}
+
+/// Something that only the program around the simulation can do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Request {
+    /// End the node.
+    Shutdown,
+    /// Write this and later replies to the client as JSON, or as text.
+    Format {
+        /// Which of the two.
+        json: bool,
+    },
+    /// Stream events to the client.
+    Watch {
+        /// Begin with the event after this one, and not with the next to happen.
+        since: Option<u64>,
+    },
+}

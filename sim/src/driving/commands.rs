@@ -1,0 +1,79 @@
+//! Giving a driver an order.
+
+use cgf_executive::BlockId;
+
+use super::crew::Driving;
+use crate::order::{Control, Ending, Issuer, Order};
+use crate::refusal::Refusal;
+use crate::world::World;
+
+/// The most orders that may wait for one entity.
+const QUEUE_MAX: usize = 1_000;
+
+impl Driving {
+    /// Gives an order. It cancels those that hold its controls, and if it is for the hull, all that
+    /// are queued. With `then` it waits for all earlier orders instead.
+    pub(crate) fn order(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        (issuer, order): (Issuer, Order),
+        then: bool,
+    ) -> Result<(), Refusal> {
+        let kind = world.kind(entity);
+        if matches!(order, Order::Turret { .. } | Order::Gun { .. }) && !kind.has_turret() {
+            let reason = format!("type {} has no turret", kind.name);
+            return Err(Refusal::new("no_turret", reason));
+        }
+        let driver = &mut self.drivers[entity];
+        if then {
+            if driver.queue.len() >= QUEUE_MAX {
+                return Err(Refusal::new("limit", "an entity can queue 1000 orders"));
+            }
+            driver.queue.push_back((issuer, order));
+            // The present activity is left alone, so that queueing does not change a trajectory.
+            if driver.holders == [None; 4] {
+                self.steer(world, entity);
+            }
+            return Ok(());
+        }
+        driver.end(world, order.controls(), &Ending::Cancelled);
+        let slews = !order.drives_hull() && !order.controls().is_empty();
+        if order.drives_hull() {
+            driver.cancel_queue(world);
+        }
+        self.start(world, entity, issuer, order);
+        if !slews {
+            self.steer(world, entity);
+        }
+        Ok(())
+    }
+
+    /// Completes the turret's and the gun's orders if they have got there.
+    pub(crate) fn slewed(&mut self, world: &mut World, entity: BlockId) {
+        let body = &world.bodies[entity];
+        let driver = &mut self.drivers[entity];
+        for (part, end) in [
+            (Control::Turret, body.turret.end),
+            (Control::Gun, body.gun.end),
+        ] {
+            if end <= world.now() {
+                driver.end(world, &[part], &Ending::Completed);
+            }
+        }
+        if !driver.queue.is_empty() && driver.holders == [None; 4] {
+            self.steer(world, entity);
+        }
+    }
+
+    /// The number of the operator's order that the entity is carrying out: the hull's, if any.
+    pub(crate) fn order_number(&self, entity: BlockId) -> Option<u64> {
+        self.drivers[entity]
+            .holders
+            .iter()
+            .find_map(|holder| match holder {
+                Some(Issuer::Operator(number)) => Some(*number),
+                _ => None,
+            })
+    }
+}

@@ -1,0 +1,242 @@
+//! All the drivers, and the cycle that each goes through: decide, act, foresee.
+
+use cgf_executive::{BlockId, Clock, Priority, Time};
+use serde::{Deserialize, Serialize};
+
+use super::driver::Driver;
+use super::helm::Helm;
+use super::leg::Progress;
+use super::manual::Manual;
+use super::planner::{Jobs, Planner};
+use super::task::Task;
+use crate::message::Message;
+use crate::motion::Activity;
+use crate::motion::interference::{Scene, foresee};
+use crate::order::{Control, Ending, Issuer, Order};
+use crate::slots::Slots;
+use crate::world::World;
+
+#[derive(Default)]
+pub(crate) struct Driving {
+    pub(super) drivers: Slots<Driver>,
+    pub(super) planner: Planner,
+}
+
+impl Driving {
+    /// Puts a driver in a new entity.
+    pub(crate) fn add(&mut self, world: &mut World, entity: BlockId) {
+        self.drivers.insert(entity, Driver::new(entity));
+        self.foresee(world, entity);
+    }
+
+    /// Cancels the orders of an entity that is about to be removed, and takes its driver out.
+    pub(crate) fn remove(&mut self, world: &mut World, entity: BlockId) {
+        self.set_task(entity, Task::Manual(Manual::default()));
+        if let Some(mut driver) = self.drivers.remove(entity) {
+            driver.end(world, Control::ALL, &Ending::Cancelled);
+            driver.cancel_queue(world);
+            driver.timer.map(|timer| world.executive.cancel(timer));
+        }
+    }
+
+    /// Lets the driver decide what the hull does from now on.
+    pub(crate) fn steer(&mut self, world: &mut World, entity: BlockId) {
+        // Each turn of the loop ends an order or takes one from the queue, which is bounded.
+        let activity = loop {
+            while let Some((issuer, order)) = self.drivers[entity].next_order() {
+                self.start(world, entity, issuer, order);
+            }
+            if let Some(activity) = self.decide(world, entity) {
+                break activity;
+            }
+        };
+        world.bodies.begin(entity, activity);
+        let position = activity.from.position.into();
+        let region = Some(world.terrain.patch_number(position));
+        if activity.travels() && self.drivers[entity].region != region {
+            self.drivers[entity].region = region;
+            world.terrain.fetch_region(position);
+        }
+        self.foresee(world, entity);
+    }
+
+    /// The next activity, or nothing if an order has just ended and the driver must think again.
+    fn decide(&mut self, world: &mut World, entity: BlockId) -> Option<Activity> {
+        let driver = &mut self.drivers[entity];
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        let (progress, after_mps) = match &mut driver.task {
+            Task::Goto(leg) => (leg.steer(&helm, f64::INFINITY), leg.end_speed_mps),
+            Task::Route(journey) => (journey.steer(&helm, f64::INFINITY), 0.0),
+            Task::Manual(manual) => {
+                let activity = manual.steer(&helm);
+                if manual.speed_mps != 0.0 && !activity.travels() {
+                    (Progress::Stalled, 0.0)
+                } else {
+                    let turned = manual.heading_rad.is_none();
+                    return driver
+                        .complete(world, &activity, turned)
+                        .then_some(activity);
+                }
+            }
+        };
+        match progress {
+            Progress::Driving(activity) => return Some(activity),
+            Progress::Arrived => {
+                driver.end(world, Control::HULL, &Ending::Arrived);
+                self.set_task(entity, Task::Manual(Manual::straight(after_mps)));
+            }
+            Progress::Stalled => {
+                let kind = world.kind(entity);
+                let limit = kind.max_slope_rad.to_degrees();
+                let ending = if kind.top_speed_mps.min(kind.reverse_speed_mps) == 0.0 {
+                    Ending::failed("immobile", "this type cannot move that way")
+                } else {
+                    let reason = format!("the ground ahead is steeper than {limit:.0} degrees");
+                    Ending::failed("too_steep", reason)
+                };
+                world.emit(entity, "stalled");
+                self.give_up(world, entity, &ending);
+            }
+        }
+        None
+    }
+
+    /// Puts the first thing that will happen to the entity on the timeout chain: what it meets, or
+    /// else the end of its activity.
+    pub(crate) fn foresee(&mut self, world: &mut World, entity: BlockId) {
+        let driver = &mut self.drivers[entity];
+        driver
+            .timer
+            .take()
+            .map(|timer| world.executive.cancel(timer));
+        let body = &world.bodies[entity];
+        // Whether a remote hull runs into a parked one is for its own node to say.
+        let remotes = match body.activity.is_rest() || body.hull.is_point() {
+            true => Vec::new(),
+            false => world.remote_hulls(&body.sweep),
+        };
+        let scene = Scene {
+            now: world.now(),
+            body,
+            bodies: &world.bodies,
+            remotes: &remotes,
+            terrain: &world.terrain,
+        };
+        let (priority, due, message) = match foresee(&scene) {
+            Some((time, meeting)) => (Priority::Urgent, time, Message::Meet(meeting)),
+            None if body.activity.end == Time::NEVER => return,
+            None => (Priority::Normal, body.activity.end, Message::Steer),
+        };
+        let executive = &mut world.executive;
+        driver.timer = Some(executive.send_at(entity, priority, Clock::Exercise, due, message));
+    }
+
+    /// Handles the message that ends an activity.
+    pub(crate) fn activity_ended(&mut self, world: &mut World, entity: BlockId) {
+        self.drivers[entity].timer = None;
+        self.steer(world, entity);
+    }
+
+    /// Fails the hull's orders, cancels those that waited for them, and stands down.
+    pub(super) fn give_up(&mut self, world: &mut World, entity: BlockId, ending: &Ending) {
+        let driver = &mut self.drivers[entity];
+        if driver.end(world, Control::HULL, ending) {
+            driver.cancel_queue(world);
+        }
+        self.set_task(entity, Task::Manual(Manual::default()));
+    }
+
+    pub(super) fn set_task(&mut self, entity: BlockId, task: Task) {
+        if let Task::Route(old) = std::mem::replace(&mut self.drivers[entity].task, task) {
+            old.planning.inspect(|&ticket| self.planner.cancel(ticket));
+        }
+    }
+
+    /// Asks the planner for the rest of the entity's route.
+    pub(super) fn plan(&mut self, world: &mut World, entity: BlockId, helm: &Helm) {
+        if let Task::Route(journey) = &mut self.drivers[entity].task {
+            journey
+                .planning
+                .inspect(|&ticket| self.planner.cancel(ticket));
+            let request = journey.request(helm, world.kind(entity).mobility.clone());
+            journey.planning = Some(self.planner.ask(world, entity, request));
+        }
+    }
+
+    /// Gives the planner its slice of time, and a driver the route that it finishes.
+    pub(crate) fn work_on_routes(&mut self, world: &mut World) {
+        let Some((entity, result)) = self.planner.work(world) else {
+            return;
+        };
+        let driver = &mut self.drivers[entity];
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        match (&mut driver.task, result) {
+            (Task::Route(journey), Ok(route)) => {
+                journey.extend(&helm, &route, world.bodies[entity].hull.radius_m());
+            }
+            (_, Err(error)) => {
+                self.give_up(
+                    world,
+                    entity,
+                    &Ending::failed(error.code(), error.to_string()),
+                );
+            }
+            (_, Ok(_)) => unreachable!("a job is cancelled with its journey"),
+        }
+        self.steer(world, entity);
+    }
+
+    /// Sets the controls for an order. Whatever held them has been ended.
+    pub(super) fn start(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        issuer: Issuer,
+        order: Order,
+    ) {
+        let driver = &mut self.drivers[entity];
+        for &control in order.controls() {
+            driver.holders[control as usize] = Some(issuer);
+        }
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        if order.drives_hull() && helm.limits.turn_radps == 0.0 && !matches!(order, Order::Halt) {
+            let ending = Ending::failed("out_of_fuel", "it has no fuel");
+            return self.give_up(world, entity, &ending);
+        }
+        match order {
+            Order::Acceleration { mps2 } => {
+                driver.acceleration_mps2 = Some(mps2);
+                driver.tell(world, issuer, &Ending::Completed);
+            }
+            Order::Turret { rad } => driver.slew(world, Control::Turret, rad),
+            Order::Gun { rad } => driver.slew(world, Control::Gun, rad),
+            order => {
+                let task = driver.task.ordered(order, &helm, world.kind(entity));
+                self.set_task(entity, task);
+                self.plan(world, entity, &helm);
+            }
+        }
+    }
+
+    pub(crate) fn save(&self) -> SavedDriving {
+        SavedDriving {
+            drivers: self.drivers.iter().cloned().collect(),
+            routes: self.planner.jobs.clone(),
+        }
+    }
+
+    pub(crate) fn restore(saved: SavedDriving) -> Self {
+        let mut drivers = Slots::default();
+        for driver in saved.drivers {
+            drivers.insert(driver.entity, driver);
+        }
+        let planner = Planner::resume(saved.routes);
+        Self { drivers, planner }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedDriving {
+    drivers: Vec<Driver>,
+    routes: Jobs,
+}

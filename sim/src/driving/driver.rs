@@ -1,0 +1,141 @@
+//! One entity's driver: its task, and the orders that it holds.
+
+use std::collections::VecDeque;
+use std::f64::consts::{PI, TAU};
+
+use cgf_executive::{BlockId, Priority, Time, Timer};
+use cgf_pdu::EntityId;
+use serde::{Deserialize, Serialize};
+
+use super::manual::Manual;
+use super::task::Task;
+use crate::message::Message;
+use crate::motion::Activity;
+use crate::order::{Control, Ending, Issuer, Order};
+use crate::text::values::rounded;
+use crate::world::World;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Driver {
+    pub(super) entity: BlockId,
+    pub(super) task: Task,
+    /// The standard acceleration, if one was ordered.
+    pub(super) acceleration_mps2: Option<f64>,
+    /// The message that ends the present activity.
+    pub(super) timer: Option<Timer>,
+    /// The patch at the middle of the entity's region, once it has moved.
+    pub(super) region: Option<u32>,
+    /// The entity that the hull last collided with, and when.
+    pub(super) last_collision: Option<(EntityId, Time)>,
+    /// Whose order holds each control, indexed by [`Control`].
+    pub(super) holders: [Option<Issuer>; 4],
+    /// The orders that wait for all those before them.
+    pub(super) queue: VecDeque<(Issuer, Order)>,
+}
+
+impl Driver {
+    pub(super) fn new(entity: BlockId) -> Self {
+        Self {
+            entity,
+            task: Task::Manual(Manual::default()),
+            acceleration_mps2: None,
+            timer: None,
+            region: None,
+            last_collision: None,
+            holders: [None; 4],
+            queue: VecDeque::new(),
+        }
+    }
+
+    pub(super) fn holder(&self, control: Control) -> Option<Issuer> {
+        self.holders[control as usize]
+    }
+
+    /// Ends the orders that hold any of these controls, and says whether there were any.
+    pub(super) fn end(&mut self, world: &mut World, controls: &[Control], ending: &Ending) -> bool {
+        let mut any = false;
+        for &control in controls {
+            if let Some(issuer) = self.holder(control) {
+                self.holders = self.holders.map(|holder| holder.filter(|h| *h != issuer));
+                self.tell(world, issuer, ending);
+                any = true;
+            }
+        }
+        any
+    }
+
+    /// Completes the orders whose standing speed or heading is reached. Says whether the activity
+    /// stands, which it does not if that lets a queued order begin.
+    pub(super) fn complete(
+        &mut self,
+        world: &mut World,
+        activity: &Activity,
+        turned: bool,
+    ) -> bool {
+        let at_speed = activity.acceleration_mps2 == 0.0;
+        // A halt holds both controls, and is over only at rest.
+        let halting = self.holder(Control::Throttle) == self.holder(Control::Steering);
+        if at_speed {
+            self.end(world, &[Control::Throttle], &Ending::Completed);
+        }
+        if turned && !halting {
+            self.end(world, &[Control::Steering], &Ending::Completed);
+        }
+        self.queue.is_empty() || self.holders != [None; 4]
+    }
+
+    /// Starts the turret, the short way round, or the gun towards an angle.
+    pub(super) fn slew(&self, world: &mut World, part: Control, to_rad: f64) {
+        let (now, body, kind) = (
+            world.now(),
+            &world.bodies[self.entity],
+            world.kind(self.entity),
+        );
+        let ramp;
+        if part == Control::Turret {
+            let by_rad = (to_rad - body.turret.angle_at(now) + PI).rem_euclid(TAU) - PI;
+            ramp = body.turret.slew(now, by_rad, kind.turret_rate_radps);
+            world.bodies.set_turret(self.entity, ramp);
+        } else {
+            let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - body.gun.angle_at(now);
+            ramp = body.gun.slew(now, by_rad, kind.gun_rate_radps);
+            world.bodies.set_gun(self.entity, ramp);
+        }
+        world.send_at(self.entity, ramp.end, Message::Slewed);
+    }
+
+    pub(super) fn cancel_queue(&mut self, world: &mut World) {
+        for (issuer, _) in std::mem::take(&mut self.queue) {
+            self.tell(world, issuer, &Ending::Cancelled);
+        }
+    }
+
+    /// The next queued order, once no other is under way.
+    pub(super) fn next_order(&mut self) -> Option<(Issuer, Order)> {
+        let idle = self.holders == [None; 4];
+        self.queue.pop_front_if(|_| idle)
+    }
+
+    /// Tells whoever gave an order how it ended.
+    pub(super) fn tell(&self, world: &mut World, issuer: Issuer, ending: &Ending) {
+        match issuer {
+            Issuer::Operator(number) => {
+                let at = world.state(self.entity).position;
+                let event = world.emit(self.entity, ending.name());
+                event.order = Some(number);
+                event
+                    .with("x", rounded(at.x, 3))
+                    .with("y", rounded(at.y, 3));
+                if let Ending::Failed(failure) = ending {
+                    event.with("code", failure.code.as_str());
+                    event.with("reason", failure.reason.as_str());
+                }
+            }
+            Issuer::Behavior(token) => {
+                let ending = ending.clone();
+                let message = Message::OrderEnded { token, ending };
+                world.executive.send(self.entity, Priority::Normal, message);
+            }
+        }
+    }
+}

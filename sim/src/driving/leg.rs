@@ -1,0 +1,161 @@
+//! Driving straight to a point, to be there at a given speed.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::helm::Helm;
+use crate::motion::{Activity, State};
+
+/// A point this near is reached.
+pub(super) const ARRIVAL_M: f64 = 0.05;
+/// A course that would miss the point by less than this is not corrected.
+const MISS_M: f64 = 0.02;
+/// A corner that allows less speed than this is taken as a pivot.
+const CRAWL_MPS: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Leg {
+    pub(super) to: DVec2,
+    /// On the way.
+    pub(super) speed_mps: f64,
+    /// At the point, at most.
+    pub(super) end_speed_mps: f64,
+    /// How far the turn on to the leg may carry the hull aside.
+    pub(super) room_m: f64,
+    /// Whether the hull backs along it.
+    pub(super) reverse: bool,
+}
+
+pub(super) enum Progress {
+    Driving(Activity),
+    Arrived,
+    /// The ground ahead is too steep to climb.
+    Stalled,
+}
+
+/// The highest speed at which a turn through `angle_rad` strays by at most `room_m`, and ends well
+/// within `distance_m`.
+pub(super) fn corner_speed_mps(helm: &Helm, angle_rad: f64, room_m: f64, distance_m: f64) -> f64 {
+    let (sin, cos) = angle_rad.sin_cos();
+    let radius_m = (room_m / (1.0 - cos)).min(distance_m / (4.0 * sin.abs()));
+    let speed_mps = helm.limits.turn_radps * radius_m;
+    if speed_mps >= CRAWL_MPS {
+        speed_mps
+    } else {
+        0.0
+    }
+}
+
+impl Leg {
+    /// A leg that ends at rest, in open ground.
+    pub(super) fn new(to: DVec2, speed_mps: f64) -> Self {
+        Self {
+            to,
+            speed_mps,
+            end_speed_mps: 0.0,
+            room_m: 1.0,
+            reverse: false,
+        }
+    }
+
+    /// The next activity. The hull stays able to stop within `free_m`, which may be infinite.
+    pub(super) fn steer(&self, helm: &Helm, free_m: f64) -> Progress {
+        let sign = if self.reverse { -1.0 } else { 1.0 };
+        let state = facing(&helm.state, sign);
+        let offset = self.to - state.position;
+        let (distance_m, speed_mps) = (offset.length(), state.speed_mps);
+        let may_pass = self.end_speed_mps > 0.0;
+        // A decision stands for a millisecond, in which a fast hull goes further than ARRIVAL_M.
+        if distance_m <= ARRIVAL_M.max(speed_mps * 0.002) && (may_pass || speed_mps == 0.0) {
+            return Progress::Arrived;
+        }
+        if speed_mps < 0.0 || distance_m <= ARRIVAL_M {
+            return Progress::Driving(helm.ask_at(0.0, f64::INFINITY, 0.0));
+        }
+
+        let aligned = offset.dot(state.direction) > 0.0 && offset.dot(state.right()).abs() < MISS_M;
+        let (mut cruise_mps, mut turn_radps) = (self.speed_mps, 0.0);
+        if !aligned {
+            let angle_rad = state.turn_to_rad(offset);
+            let corner_mps = corner_speed_mps(helm, angle_rad, self.room_m, distance_m);
+            if corner_mps < cruise_mps {
+                cruise_mps = corner_mps.min(speed_mps);
+            }
+            turn_radps = helm.turn_through(angle_rad).0;
+        } else if speed_mps == 0.0 && helm.limits.speed_mps(sign * cruise_mps) == 0.0 {
+            return Progress::Stalled;
+        }
+
+        // Of slowing for the point and stopping within the free way, the tighter one governs.
+        let braking = helm.braking_mps2();
+        let for_point = self.end_speed_mps.powi(2) + 2.0 * braking * distance_m;
+        let (slow_in_m, slow_to_mps) = if for_point <= 2.0 * braking * free_m {
+            (distance_m, self.end_speed_mps)
+        } else {
+            (free_m.max(0.0), 0.0)
+        };
+        let excess = speed_mps.powi(2) - slow_to_mps.powi(2);
+        let mut activity;
+        if slow_in_m <= ARRIVAL_M && speed_mps == 0.0 {
+            activity = helm.ask(0.0, turn_radps);
+        } else if excess > 0.0 && excess >= 0.999 * 2.0 * braking * slow_in_m {
+            // Where the turn needs even less speed than the point, it gets all the brakes.
+            activity = if cruise_mps < speed_mps.min(self.speed_mps) {
+                helm.ask_at(
+                    sign * cruise_mps.min(slow_to_mps),
+                    f64::INFINITY,
+                    turn_radps,
+                )
+            } else {
+                helm.ask_at(sign * slow_to_mps, excess / (2.0 * slow_in_m), turn_radps)
+            };
+        } else {
+            activity = helm.ask(sign * cruise_mps, turn_radps);
+            let net_mps2 = sign * activity.acceleration_mps2 + braking;
+            if net_mps2 > 0.0 {
+                let brake_after_m = (2.0 * braking * slow_in_m - excess) / (2.0 * net_mps2);
+                activity = helm.review_in(activity.seconds_to_cover(brake_after_m), activity);
+            }
+        }
+        if may_pass {
+            activity = helm.review_in(activity.seconds_to_cover(distance_m), activity);
+        }
+        if !aligned {
+            activity = helm.review_in(self.seconds_to_align(&activity, sign), activity);
+        }
+        Progress::Driving(activity)
+    }
+
+    /// When a turning hull will point at the goal, by Newton's method. If that cannot be told,
+    /// a time at which to look again.
+    fn seconds_to_align(&self, activity: &Activity, sign: f64) -> f64 {
+        const AGAIN_S: f64 = 0.25;
+        let limit_s = activity.duration_s();
+        let mut t = 0.0;
+        for _ in 0..4 {
+            let state = facing(&activity.state_after(t), sign);
+            let offset = self.to - state.position;
+            let bearing_radps =
+                state.speed_mps * offset.dot(state.right()) / offset.length_squared();
+            let closing_radps = activity.turn_radps - bearing_radps;
+            let closes = closing_radps / activity.turn_radps > 0.2;
+            if !closes {
+                return AGAIN_S;
+            }
+            t += state.turn_to_rad(offset) / closing_radps;
+            if !(0.0..limit_s).contains(&t) {
+                return if t > 0.0 { limit_s } else { AGAIN_S };
+            }
+        }
+        t
+    }
+}
+
+/// The state as seen facing the way of travel: with a sign of -1, backwards.
+fn facing(state: &State, sign: f64) -> State {
+    State {
+        position: state.position,
+        direction: state.direction * sign,
+        speed_mps: state.speed_mps * sign,
+    }
+}

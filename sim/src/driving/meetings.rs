@@ -1,0 +1,195 @@
+//! What happens when a hull meets what an interference law foresaw.
+
+use cgf_executive::{BlockId, Priority};
+use cgf_pdu::EntityId;
+
+use super::crew::Driving;
+use super::helm::Helm;
+use super::leg::ARRIVAL_M;
+use super::task::Task;
+use crate::message::{Impact, Message};
+use crate::motion::interference::Meeting;
+use crate::motion::{Bounds, Mover};
+use crate::order::Ending;
+use crate::world::World;
+
+/// A remote hull is met only if it is this near when the time comes.
+const REMOTE_TOUCH_M: f64 = 0.05;
+/// How far a hull on a route backs away from what stopped it.
+const BACK_OFF_M: f64 = 4.0;
+/// How often in a row a route may be stopped before its order fails.
+const SETBACKS_MAX: u32 = 8;
+
+/// What a hull ran into.
+struct Obstacle {
+    /// What events call it.
+    name: String,
+    /// [`EntityId::NONE`] for the terrain.
+    id: EntityId,
+    mover: Option<Mover>,
+}
+
+impl Driving {
+    /// Handles the message that an entity meets something.
+    pub(crate) fn meet(&mut self, world: &mut World, entity: BlockId, meeting: Meeting) {
+        self.drivers[entity].timer = None;
+        match meeting {
+            Meeting::EmptyTank => {
+                world.bodies.stop_dead(entity, world.now());
+                world.bodies.set_range(entity, 0.0);
+                world.emit(entity, "out_of_fuel");
+                let ending = Ending::failed("out_of_fuel", "it ran out of fuel");
+                self.give_up(world, entity, &ending);
+            }
+            Meeting::Edge => self.reach_edge(world, entity),
+            Meeting::Barrier => {
+                let at = world.state(entity).position;
+                let reach_m = world.bodies[entity].hull.radius_m() + 0.1;
+                let kind = world.terrain.blocked_by(at.into(), reach_m);
+                let obstacle = Obstacle {
+                    name: kind.map_or("obstacle", |kind| kind.name()).to_owned(),
+                    id: EntityId::NONE,
+                    mover: None,
+                };
+                self.collide(world, entity, &obstacle, has_run(world, entity));
+            }
+            Meeting::Hull { other, serial } => {
+                if world
+                    .bodies
+                    .get(other)
+                    .is_none_or(|body| body.serial != serial)
+                {
+                    return self.foresee(world, entity);
+                }
+                let impact = has_run(world, entity) || has_run(world, other);
+                let [first, second] = [entity, other].map(|block| Obstacle {
+                    name: world.roster[block].name.to_string(),
+                    id: world.roster[block].id,
+                    mover: Some(world.bodies[block].mover()),
+                });
+                self.collide(world, entity, &second, impact);
+                self.collide(world, other, &first, impact);
+                self.steer(world, other);
+            }
+            Meeting::Remote(id) => {
+                let Some(obstacle) = touching_remote(world, entity, id, REMOTE_TOUCH_M) else {
+                    return self.foresee(world, entity);
+                };
+                self.collide(world, entity, &obstacle, has_run(world, entity));
+            }
+        }
+        self.steer(world, entity);
+    }
+
+    /// Handles another node's word that its entity ran into ours. A collision that our own laws
+    /// have just found is not told twice.
+    pub(crate) fn struck(&mut self, world: &mut World, entity: BlockId, by: EntityId) {
+        let now = world.now();
+        let driver = &mut self.drivers[entity];
+        let known = |(id, time)| id == by && now.seconds_since(time) < 2.0;
+        if driver.last_collision.is_some_and(known) {
+            return;
+        }
+        let obstacle = touching_remote(world, entity, by, f64::INFINITY).unwrap_or(Obstacle {
+            name: by.to_string(),
+            id: by,
+            mover: None,
+        });
+        self.collide(world, entity, &obstacle, true);
+        self.steer(world, entity);
+    }
+
+    /// Looks again at the hulls that a remote hull's new fix might now meet.
+    pub(crate) fn remote_moved(&mut self, world: &mut World, mover: &Mover) {
+        let state = mover.activity.from;
+        let reach_m = mover.hull.radius_m() + (state.speed_mps.abs() * 4.0).min(200.0);
+        let mut near = Vec::new();
+        let bounds = Bounds::around(state.position, state.position, reach_m);
+        world.bodies.near(&bounds, |entity| near.push(entity));
+        near.sort_unstable();
+        for entity in near {
+            if !world.bodies[entity].activity.is_rest() {
+                self.foresee(world, entity);
+            }
+        }
+    }
+
+    fn reach_edge(&mut self, world: &mut World, entity: BlockId) {
+        let position = world.state(entity).position;
+        world.bodies.stop_dead(entity, world.now());
+        let goal = match &self.drivers[entity].task {
+            Task::Goto(leg) => Some(leg.to),
+            Task::Route(journey) => journey.stages.front().map(|stage| stage.leg.to),
+            Task::Manual(_) => None,
+        };
+        // A point on the edge is reached as the hull is stopped, a few millimetres short.
+        if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {
+            world.emit(entity, "collided").with("with", "edge");
+            let ending = Ending::failed("arena_edge", "it reached the edge of the arena");
+            self.recover(world, entity, &ending, false);
+        }
+    }
+
+    /// Stops a hull. Without an `impact` it was only pushing against what it already touched.
+    fn collide(&mut self, world: &mut World, entity: BlockId, obstacle: &Obstacle, impact: bool) {
+        let (now, pose) = (world.now(), world.pose(entity));
+        let activity = world.bodies[entity].activity;
+        world.bodies.stop_dead(entity, now);
+        if impact {
+            self.drivers[entity].last_collision = Some((obstacle.id, now));
+            world
+                .emit(entity, "collided")
+                .with("with", obstacle.name.as_str());
+            let offset_m = obstacle.mover.map_or([0.0; 3], |mover| {
+                let theirs = mover.activity.state_at(now);
+                let [ahead, aside] = mover.hull.nearest_m(&theirs, pose.state.position);
+                [ahead, aside, 0.0]
+            });
+            let message = Message::Collided(Box::new(Impact {
+                entity,
+                other: obstacle.id,
+                velocity_mps: pose.velocity_mps.into(),
+                offset_m,
+            }));
+            world
+                .executive
+                .send(world.managers.network, Priority::High, message);
+        }
+        if !activity.is_rest() {
+            let ending = Ending::failed("collided", format!("it was stopped by {}", obstacle.name));
+            let backing = pose.state.speed_mps < 0.0 || activity.acceleration_mps2 < 0.0 && !impact;
+            self.recover(world, entity, &ending, !backing);
+        }
+    }
+
+    /// A hull on a route tries again by a new one. Any other gives up.
+    fn recover(&mut self, world: &mut World, entity: BlockId, ending: &Ending, back_off: bool) {
+        let driver = &mut self.drivers[entity];
+        match &mut driver.task {
+            Task::Route(journey) if journey.setbacks < SETBACKS_MAX => {
+                let helm = Helm::new(world, entity, driver.acceleration_mps2);
+                journey.setbacks += 1;
+                journey.start_over(&helm, if back_off { -BACK_OFF_M } else { 0.0 });
+                self.plan(world, entity, &helm);
+            }
+            _ => self.give_up(world, entity, ending),
+        }
+    }
+}
+
+/// Whether a hull has been moving, as opposed to setting off at this instant.
+fn has_run(world: &World, entity: BlockId) -> bool {
+    let activity = &world.bodies[entity].activity;
+    activity.from.speed_mps != 0.0 || !activity.is_rest() && activity.start < world.now()
+}
+
+fn touching_remote(world: &World, entity: BlockId, id: EntityId, gap_m: f64) -> Option<Obstacle> {
+    let mover = world.remote_hull(world.tracker.get(id)?)?;
+    let hull = world.bodies[entity].hull;
+    let gap = hull.gap_m(&world.state(entity), &mover.hull, &mover.activity.from);
+    (gap.0 <= gap_m).then(|| Obstacle {
+        name: id.to_string(),
+        id,
+        mover: Some(mover),
+    })
+}

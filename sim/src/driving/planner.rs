@@ -1,0 +1,106 @@
+//! The planner's queue. Routes are worked on in slices, a fixed amount of work to each simulated
+//! millisecond, so that a route takes the same simulated time in every run and stalls nothing.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cgf_executive::BlockId;
+use cgf_terrain::{Route, RouteError, RouteRequest, RouteSearch, Terrain};
+use serde::{Deserialize, Serialize};
+
+use crate::message::Message;
+use crate::world::World;
+
+const SLICE: Duration = Duration::from_millis(1);
+/// About 0.3 ms of a core.
+const WORK_PER_SLICE: u64 = 3_000;
+/// So many searches take turns. More would only hold more memory.
+const SEARCHES_MAX: usize = 4;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Job {
+    entity: BlockId,
+    request: RouteRequest,
+    /// How many slices it has had. A search is a pure function, so this is all that need be saved.
+    slices: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Jobs {
+    /// By ticket, which is the order of asking.
+    waiting: BTreeMap<u64, Job>,
+    tickets: u64,
+    /// How many slices have been worked.
+    turns: u64,
+    /// Whether a `Plan` message is on its way.
+    running: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Planner {
+    pub(super) jobs: Jobs,
+    /// The searches that have begun, by ticket.
+    searches: BTreeMap<u64, RouteSearch>,
+}
+
+impl Planner {
+    /// Takes up saved jobs. Their searches are done again, as far as they had got, when next needed.
+    pub(super) fn resume(jobs: Jobs) -> Self {
+        let searches = BTreeMap::new();
+        Self { jobs, searches }
+    }
+
+    /// Asks for a route, and gives the ticket that cancels it.
+    pub(super) fn ask(&mut self, world: &mut World, entity: BlockId, request: RouteRequest) -> u64 {
+        self.jobs.tickets += 1;
+        let job = Job {
+            entity,
+            request,
+            slices: 0,
+        };
+        self.jobs.waiting.insert(self.jobs.tickets, job);
+        self.keep_running(world);
+        self.jobs.tickets
+    }
+
+    pub(super) fn cancel(&mut self, ticket: u64) {
+        self.jobs.waiting.remove(&ticket);
+        self.searches.remove(&ticket);
+    }
+
+    /// Works one slice, and gives the route that it finished, if any.
+    pub(super) fn work(
+        &mut self,
+        world: &mut World,
+    ) -> Option<(BlockId, Result<Route, RouteError>)> {
+        self.jobs.running = false;
+        let finished = self.slice(&world.terrain);
+        self.keep_running(world);
+        finished
+    }
+
+    fn slice(&mut self, terrain: &Terrain) -> Option<(BlockId, Result<Route, RouteError>)> {
+        let active = self.jobs.waiting.len().min(SEARCHES_MAX) as u64;
+        self.jobs.turns += 1;
+        let turn = self.jobs.turns.checked_rem(active)? as usize;
+        let (&ticket, job) = self.jobs.waiting.iter_mut().nth(turn)?;
+        let search = self.searches.entry(ticket).or_insert_with(|| {
+            let mut search = RouteSearch::new(job.request.clone());
+            for _ in 0..job.slices {
+                search.advance(terrain, WORK_PER_SLICE);
+            }
+            search
+        });
+        job.slices += 1;
+        let finished = (job.entity, search.advance(terrain, WORK_PER_SLICE)?);
+        self.cancel(ticket);
+        Some(finished)
+    }
+
+    fn keep_running(&mut self, world: &mut World) {
+        if !self.jobs.running && !self.jobs.waiting.is_empty() {
+            self.jobs.running = true;
+            world.send_at(world.managers.planner, world.now() + SLICE, Message::Plan);
+        }
+    }
+}

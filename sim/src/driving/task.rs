@@ -1,0 +1,68 @@
+//! What a hull is being driven by, and how an order changes that.
+
+use serde::{Deserialize, Serialize};
+
+use super::helm::Helm;
+use super::journey::Journey;
+use super::leg::Leg;
+use super::manual::Manual;
+use crate::order::Order;
+use crate::types::VehicleType;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Task {
+    Manual(Manual),
+    Goto(Leg),
+    Route(Box<Journey>),
+}
+
+impl Task {
+    /// The task after an order. An order for the speed keeps the turn, and the other way round.
+    pub(super) fn ordered(&self, order: Order, helm: &Helm, kind: &VehicleType) -> Self {
+        let standing = match *self {
+            Self::Manual(manual) => manual,
+            _ => Manual::straight(helm.state.speed_mps),
+        };
+        let turning = |turn_radps, heading_rad| Manual {
+            turn_radps,
+            heading_rad,
+            ..standing
+        };
+        match order {
+            Order::Acceleration { .. } | Order::Turret { .. } | Order::Gun { .. } => self.clone(),
+            Order::Halt => Self::Manual(Manual::default()),
+            Order::Speed { mps: speed_mps } => Self::Manual(Manual {
+                speed_mps,
+                ..standing
+            }),
+            Order::Turn { radps } => Self::Manual(turning(radps, None)),
+            Order::Heading { rad } => Self::Manual(turning(0.0, Some(rad))),
+            Order::Goto {
+                to,
+                speed_mps,
+                through,
+            } => {
+                let leg = Leg::new(to, speed_mps.unwrap_or(kind.cruise_speed_mps));
+                let end_speed_mps = if through { leg.speed_mps } else { 0.0 };
+                Self::Goto(Leg {
+                    end_speed_mps,
+                    ..leg
+                })
+            }
+            Order::Back { distance_m } => {
+                let to = helm.state.position - helm.state.direction * distance_m;
+                Self::Goto(Leg {
+                    reverse: true,
+                    ..Leg::new(to, kind.reverse_speed_mps)
+                })
+            }
+            Order::Route(itinerary) => {
+                let speed_mps = itinerary.speed_mps.unwrap_or(kind.cruise_speed_mps);
+                let mut journey = Journey::new(*itinerary, speed_mps);
+                journey.start_over(helm, helm.stopping_m().copysign(helm.state.speed_mps));
+                Self::Route(Box::new(journey))
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! The initialization manager: it makes and removes entities, and starts, pauses and resets the
+//! exercise.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
+use cgf_pdu::{EntityId, Marking};
+use cgf_terrain::Terrain;
+
+use crate::driving::Driving;
+use crate::events::EventLog;
+use crate::message::Message;
+use crate::motion::{Activity, Bodies, Body, Bounds};
+use crate::network::{Inbox, Outbox};
+use crate::random::Random;
+use crate::roster::{Identity, Roster};
+use crate::scenario::{Recruit, Scenario, muster};
+use crate::settings::{Settings, TrackerSettings};
+use crate::text::KeyError;
+use crate::text::words::quoted;
+use crate::tracker::Tracker;
+use crate::types::Catalog;
+use crate::update::Updates;
+use crate::wander::Wandering;
+use crate::world::{Managers, World};
+
+/// The world and the managers that work on it.
+pub(crate) struct Exercise {
+    pub(crate) scenario: Scenario,
+    pub(crate) seed: u64,
+    /// How many random streams have been handed out since the start.
+    pub(crate) streams: u64,
+    pub(crate) truth_period: Option<Duration>,
+    pub(crate) world: World,
+    pub(crate) driving: Driving,
+    pub(crate) wandering: Wandering,
+    pub(crate) updates: Updates,
+    /// The tracker's next `Expire` message, while it has any tracks.
+    pub(crate) expiry: Option<Timer>,
+    pub(crate) inbox: Inbox,
+    pub(crate) outbox: Outbox,
+}
+
+impl Exercise {
+    /// An exercise with no entities yet.
+    pub(crate) fn new(
+        scenario: Scenario,
+        terrain: Terrain,
+        settings: Settings,
+    ) -> Result<Self, KeyError> {
+        let catalog = Catalog::new(&scenario.types)?;
+        let mut executive = Executive::new();
+        executive.set_paused(settings.paused);
+        Ok(Self {
+            seed: settings.seed.unwrap_or(scenario.seed),
+            scenario,
+            streams: 0,
+            truth_period: settings.truth_period.filter(|period| !period.is_zero()),
+            driving: Driving::default(),
+            wandering: Wandering::default(),
+            updates: Updates::new(settings.update),
+            expiry: None,
+            inbox: Inbox::default(),
+            outbox: Outbox::new(settings.link.clone(), &catalog),
+            world: World {
+                managers: Managers::register(&mut executive),
+                executive,
+                catalog,
+                roster: Roster::new(settings.link.node()),
+                bodies: Bodies::new(terrain.arena().size_m().into()),
+                terrain,
+                tracker: Tracker::new(settings.tracker),
+                events: EventLog::default(),
+                height_offset_m: settings.height_offset_m,
+            },
+        })
+    }
+
+    /// The entities that the scenario starts with under a seed.
+    pub(crate) fn muster(&self, seed: u64) -> Result<Vec<Recruit>, KeyError> {
+        let World {
+            terrain,
+            catalog,
+            roster,
+            ..
+        } = &self.world;
+        muster(&self.scenario, (terrain, catalog), seed, roster.capacity())
+    }
+
+    /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
+    /// the entities that do not come back; tracks and link time go on.
+    pub(crate) fn start(&mut self, seed: u64, recruits: Vec<Recruit>) {
+        let ids = self
+            .world
+            .roster
+            .number(recruits.iter().map(|recruit| recruit.number));
+        let staying: HashSet<_> = ids.iter().copied().collect();
+        for entity in self.entities() {
+            if !staying.contains(&self.world.roster[entity].id) {
+                self.updates
+                    .deactivate(&self.world, &mut self.outbox, entity);
+            }
+            self.discard(entity);
+        }
+        self.world.executive.restart_exercise();
+        self.driving = Driving::default();
+        (self.seed, self.streams) = (seed, 0);
+        self.world.roster.next_number =
+            recruits.iter().filter(|r| r.number.is_none()).count() as u32;
+        for (nth, (recruit, id)) in recruits.into_iter().zip(ids).enumerate() {
+            self.create(recruit, id, nth);
+        }
+        let Managers { console, .. } = self.world.managers;
+        for (index, order) in self.scenario.orders.iter().enumerate() {
+            self.world.send_at(
+                console,
+                Time::ZERO + order.time,
+                Message::ScenarioOrder(index),
+            );
+        }
+        if self.truth_period.is_some() {
+            self.sample_at(Time::ZERO);
+        }
+    }
+
+    /// Has the true states sampled at an exercise time, after all motion at that instant.
+    pub(crate) fn sample_at(&mut self, due: Time) {
+        let World {
+            executive,
+            managers,
+            ..
+        } = &mut self.world;
+        executive.send_at(
+            managers.initialization,
+            Priority::Low,
+            Clock::Exercise,
+            due,
+            Message::Truth,
+        );
+    }
+
+    /// Makes an entity, the `nth` of those that are made together.
+    pub(crate) fn create(&mut self, recruit: Recruit, id: EntityId, nth: usize) -> BlockId {
+        let world = &mut self.world;
+        let block = world.executive.register();
+        let text = recruit.marking.as_deref().unwrap_or(&recruit.name);
+        let marking = Marking::new(text);
+        // One warning stands for a whole crowd.
+        if !marking.matches(text) && nth < 20 {
+            tracing::warn!(
+                "{} goes on the network as `{marking}`: a marking is 11 ASCII characters",
+                quoted(text)
+            );
+        }
+        world.roster.insert(Identity {
+            block,
+            name: recruit.name.into(),
+            id,
+            force: recruit.force,
+            marking,
+        });
+        let kind = &world.catalog[recruit.kind];
+        let mut body = Body::new(
+            block,
+            recruit.kind,
+            kind,
+            Activity::steady(world.now(), recruit.state),
+        );
+        body.range_m *= recruit.fuel.map_or(1.0, |fuel| fuel / kind.fuel);
+        world.bodies.insert(body);
+        world.emit(block, "created").with("id", id.to_string());
+        self.driving.add(world, block);
+        self.updates.add(world, block, nth);
+        if let Some(area) = recruit.wanders {
+            self.wander(block, area);
+        }
+        block
+    }
+
+    pub(crate) fn wander(&mut self, entity: BlockId, area: Bounds) {
+        self.streams += 1;
+        let random = Random::new(self.seed, self.streams);
+        self.wandering.start(&mut self.world, entity, area, random);
+    }
+
+    /// Removes an entity, and tells other nodes.
+    pub(crate) fn remove(&mut self, entity: BlockId) {
+        self.updates
+            .deactivate(&self.world, &mut self.outbox, entity);
+        self.discard(entity);
+    }
+
+    fn discard(&mut self, entity: BlockId) {
+        let world = &mut self.world;
+        self.wandering.stop(entity);
+        self.driving.remove(world, entity);
+        self.updates.remove(entity);
+        world.emit(entity, "removed");
+        world.bodies.remove(entity);
+        world.roster.remove(entity);
+        world.executive.remove(entity);
+    }
+
+    pub(crate) fn entities(&self) -> Vec<BlockId> {
+        self.world
+            .roster
+            .iter()
+            .map(|identity| identity.block)
+            .collect()
+    }
+
+    pub(crate) fn set_paused(&mut self, paused: bool) {
+        let world = &mut self.world;
+        if world.executive.is_paused() != paused {
+            world.executive.set_paused(paused);
+            world
+                .events
+                .emit(world.now(), if paused { "paused" } else { "resumed" }, None);
+            self.updates.announce_all(world);
+        }
+    }
+
+    /// Takes in a datagram, and lets drivers know of the remote hulls that it moved.
+    pub(crate) fn receive(&mut self, source: &str, datagram: &[u8]) {
+        let world = &mut self.world;
+        self.inbox
+            .receive(world, &mut self.outbox, source, datagram);
+        for id in self.inbox.fixed.drain(..) {
+            let track = world.tracker.get(id).filter(|_| world.roster.len() > 0);
+            if let Some(mover) = track.and_then(|track| world.remote_hull(track)) {
+                self.driving.remote_moved(world, &mover);
+            }
+        }
+        self.keep_expiring();
+    }
+
+    pub(crate) fn expire_tracks(&mut self) {
+        self.expiry = None;
+        self.world.tracker.expire(self.world.link_now());
+        self.keep_expiring();
+    }
+
+    pub(crate) fn configure_tracker(&mut self, settings: TrackerSettings) {
+        self.world.tracker.configure(settings);
+        self.expiry
+            .take()
+            .map(|timer| self.world.executive.cancel(timer));
+        self.keep_expiring();
+    }
+
+    fn keep_expiring(&mut self) {
+        let world = &mut self.world;
+        if self.expiry.is_none() && !world.tracker.is_idle() {
+            let due = world.link_now() + world.tracker.settings().period;
+            self.expiry = Some(world.send_at_link(world.managers.tracker, due, Message::Expire));
+        }
+    }
+
+    /// Damage is logged and is no event: when it is found depends on the cache.
+    pub(crate) fn report_damaged_ground(&self) {
+        for patch in self.world.terrain.take_damage() {
+            let ([x, y], number, cause) = (patch.corner, patch.number, patch.cause);
+            tracing::warn!(
+                "terrain patch {number} at {x},{y} is damaged and its ground is closed: {cause}"
+            );
+        }
+    }
+}

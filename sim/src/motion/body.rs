@@ -1,0 +1,167 @@
+//! The physical side of our entities.
+
+use std::ops::Index;
+
+use cgf_executive::{BlockId, Time};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::activity::{Activity, Bounds, State};
+use super::contact::Mover;
+use super::hull::Hull;
+use super::ramp::Ramp;
+use super::sweeps::Sweeps;
+use crate::slots::Slots;
+use crate::types::{TypeIndex, VehicleType};
+
+/// Bounds are widened by this, so that hulls that touch always have bounds that overlap.
+const MARGIN_M: f64 = 0.01;
+
+/// Everything from which an entity's physical state at any moment follows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub(crate) id: BlockId,
+    pub(crate) kind: TypeIndex,
+    pub(crate) hull: Hull,
+    pub(crate) activity: Activity,
+    /// Counts activities, so that a prediction about an earlier one is known to be stale.
+    pub(crate) serial: u32,
+    /// How far the fuel lasts from the start of the activity.
+    pub(crate) range_m: f64,
+    /// Clockwise from the hull's heading.
+    pub(crate) turret: Ramp,
+    /// Above the hull's plane.
+    pub(crate) gun: Ramp,
+    /// Counts the slews of the turret and the gun, which DIS calls their change indicator.
+    pub(crate) slews: u8,
+    /// What the hull covers in the activity.
+    pub(crate) sweep: Bounds,
+}
+
+impl Body {
+    /// At rest, with a full tank.
+    pub(crate) fn new(id: BlockId, index: TypeIndex, kind: &VehicleType, rest: Activity) -> Self {
+        let hull = Hull::of(kind);
+        Self {
+            id,
+            kind: index,
+            hull,
+            activity: rest,
+            serial: 0,
+            range_m: kind.range_m,
+            turret: Ramp::default(),
+            gun: Ramp::default(),
+            slews: 0,
+            sweep: rest.sweep(hull.radius_m() + MARGIN_M),
+        }
+    }
+
+    pub(crate) fn mover(&self) -> Mover {
+        Mover {
+            hull: self.hull,
+            activity: self.activity,
+        }
+    }
+
+    /// How far the fuel lasts from `time`.
+    pub(crate) fn range_at_m(&self, time: Time) -> f64 {
+        let elapsed_s = time.seconds_since(self.activity.start);
+        (self.range_m - self.activity.distance_after_m(elapsed_s)).max(0.0)
+    }
+}
+
+/// All bodies, and the index of where they are going.
+#[derive(Debug)]
+pub(crate) struct Bodies {
+    bodies: Slots<Body>,
+    sweeps: Sweeps,
+    /// Those whose motion has changed since the update manager last looked.
+    pub(crate) changed: Vec<BlockId>,
+}
+
+impl Bodies {
+    pub(crate) fn new(size_m: DVec2) -> Self {
+        Self {
+            bodies: Slots::default(),
+            sweeps: Sweeps::new(size_m),
+            changed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn insert(&mut self, body: Body) {
+        self.sweeps.insert(body.id, body.sweep);
+        self.bodies.insert(body.id, body);
+    }
+
+    pub(crate) fn remove(&mut self, id: BlockId) {
+        if let Some(body) = self.bodies.remove(id) {
+            self.sweeps.remove(id, &body.sweep);
+        }
+    }
+
+    /// The body, unless its entity has been removed.
+    pub(crate) fn get(&self, id: BlockId) -> Option<&Body> {
+        self.bodies.get(id).filter(|body| body.id == id)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Body> {
+        self.bodies.iter()
+    }
+
+    /// Settles the present activity at the start of the next, and begins that.
+    pub(crate) fn begin(&mut self, id: BlockId, next: Activity) {
+        let body = &mut self.bodies[id];
+        let old = &body.activity;
+        let carries_on = next.from.speed_mps == old.from.speed_mps
+            && [next, *old].map(|a| (a.acceleration_mps2, a.turn_radps)) == [(0.0, 0.0); 2];
+        if !carries_on {
+            self.changed.push(id);
+        }
+        body.range_m = body.range_at_m(next.start);
+        body.activity = next;
+        body.serial = body.serial.wrapping_add(1);
+        self.sweeps.remove(id, &body.sweep);
+        body.sweep = next.sweep(body.hull.radius_m() + MARGIN_M);
+        self.sweeps.insert(id, body.sweep);
+    }
+
+    /// Stops a hull where it is, at once.
+    pub(crate) fn stop_dead(&mut self, id: BlockId, now: Time) {
+        let still = State {
+            speed_mps: 0.0,
+            ..self.bodies[id].activity.state_at(now)
+        };
+        self.begin(id, Activity::steady(now, still));
+    }
+
+    /// Sets how far the fuel lasts. The hull must be at rest, or about to begin an activity.
+    pub(crate) fn set_range(&mut self, id: BlockId, range_m: f64) {
+        self.bodies[id].range_m = range_m;
+        self.changed.push(id);
+    }
+
+    pub(crate) fn set_turret(&mut self, id: BlockId, turret: Ramp) {
+        let body = &mut self.bodies[id];
+        (body.turret, body.slews) = (turret, body.slews.wrapping_add(1));
+        self.changed.push(id);
+    }
+
+    pub(crate) fn set_gun(&mut self, id: BlockId, gun: Ramp) {
+        let body = &mut self.bodies[id];
+        (body.gun, body.slews) = (gun, body.slews.wrapping_add(1));
+        self.changed.push(id);
+    }
+
+    /// Calls `each` for every body whose sweep overlaps the bounds, in no particular order.
+    pub(crate) fn near(&self, bounds: &Bounds, mut each: impl FnMut(BlockId)) {
+        self.sweeps.overlapping(bounds, &mut each);
+    }
+}
+
+impl Index<BlockId> for Bodies {
+    type Output = Body;
+
+    fn index(&self, id: BlockId) -> &Body {
+        &self.bodies[id]
+    }
+}

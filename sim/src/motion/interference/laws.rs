@@ -1,0 +1,87 @@
+//! The laws for ground vehicles.
+
+use cgf_executive::{BlockId, Time};
+use glam::DVec2;
+
+use super::scene::{Meeting, Scene};
+use crate::motion::contact::{Mover, first_contact};
+use crate::motion::hull::Hull;
+
+type Prediction = Option<(Time, Meeting)>;
+
+/// Two activities are compared only while both last. Whichever begins its next one looks again,
+/// even if that is rest, so no stretch of time is missed.
+pub(super) fn hulls(scene: &Scene, until: Time) -> Prediction {
+    let body = scene.body;
+    if body.hull.is_point() {
+        return None;
+    }
+    let mut first: Option<(Time, BlockId)> = None;
+    scene.bodies.near(&body.sweep, |id| {
+        let other = &scene.bodies[id];
+        if id == body.id || other.hull.is_point() {
+            return;
+        }
+        let until = until.min(other.activity.end);
+        if let Some(time) = first_contact(&body.mover(), &other.mover(), scene.now, until) {
+            first = Some(first.map_or((time, id), |first| first.min((time, id))));
+        }
+    });
+    let (time, other) = first?;
+    let serial = scene.bodies[other].serial;
+    Some((time, Meeting::Hull { other, serial }))
+}
+
+pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
+    let contacts = scene.remotes.iter().filter_map(|(id, other)| {
+        let time = first_contact(&scene.body.mover(), other, scene.now, until)?;
+        Some((time, Meeting::Remote(*id)))
+    });
+    contacts.min_by_key(|contact| contact.0)
+}
+
+pub(super) fn barriers(scene: &Scene, until: Time) -> Prediction {
+    let body = scene.body;
+    if body.activity.is_rest() {
+        return None;
+    }
+    let mut first: Option<Time> = None;
+    let corners = [body.sweep.low.into(), body.sweep.high.into()];
+    scene.terrain.barriers(corners, |barrier| {
+        let wall = Mover::wall(barrier.from.into(), barrier.to.into(), 0.0);
+        let until = first.unwrap_or(until);
+        first = first_contact(&body.mover(), &wall, scene.now, until).or(first);
+    });
+    Some((first?, Meeting::Barrier))
+}
+
+/// A hull may overhang the edge, but its centre stays in the arena.
+pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
+    const WALL_M: f64 = 1_000.0;
+    let size = DVec2::from(scene.terrain.arena().size_m());
+    let sweep = &scene.body.sweep;
+    if sweep.low.min_element() > 0.0 && sweep.high.cmplt(size).all() {
+        return None;
+    }
+    let centre = Mover {
+        hull: Hull::default(),
+        activity: scene.body.activity,
+    };
+    let (low, high) = (DVec2::splat(-WALL_M), size + WALL_M);
+    let corners = [low, low.with_x(high.x), high, high.with_x(low.x), low];
+    let contacts = corners.windows(2).filter_map(|side| {
+        let wall = Mover::wall(side[0], side[1], WALL_M);
+        first_contact(&centre, &wall, scene.now, until)
+    });
+    Some((contacts.min()?, Meeting::Edge))
+}
+
+pub(super) fn fuel(scene: &Scene, until: Time) -> Prediction {
+    let activity = &scene.body.activity;
+    if !activity.travels() {
+        return None;
+    }
+    let seconds = activity.seconds_to_cover(scene.body.range_m);
+    let time = activity.start.plus_seconds(seconds);
+    (time <= until).then_some((time, Meeting::EmptyTank))
+}

@@ -1,0 +1,18 @@
+//! Motion as a function of time: activities, and the laws that start and end them.
+
+mod activity;
+mod body;
+mod contact;
+mod hull;
+pub(crate) mod interference;
+mod pose;
+mod ramp;
+mod reaction;
+mod sweeps;
+
+pub(crate) use activity::{Activity, Bounds, State, seconds_to_close};
+pub(crate) use body::{Bodies, Body};
+pub(crate) use contact::{Mover, first_contact};
+pub(crate) use hull::Hull;
+pub(crate) use pose::Pose;
+pub(crate) use reaction::{Influence, Limits, react};

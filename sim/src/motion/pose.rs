@@ -1,0 +1,65 @@
+//! A hull on the ground, in three dimensions.
+
+use cgf_executive::Time;
+use cgf_terrain::{Ground, Terrain};
+use glam::{DVec2, DVec3};
+
+use super::activity::{Activity, State};
+
+/// The true state of a hull at one instant, in the arena's axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pose {
+    pub(crate) state: State,
+    /// The plane that it lies on.
+    pub(crate) ground: Ground,
+    /// The unit vector along the hull.
+    pub(crate) forward: DVec3,
+    /// The unit vector out of its roof.
+    pub(crate) up: DVec3,
+    pub(crate) velocity_mps: DVec3,
+    pub(crate) acceleration_mps2: DVec3,
+    /// Its rate of turn about `up`, clockwise from above.
+    pub(crate) yaw_radps: f64,
+}
+
+impl Pose {
+    pub(crate) fn at(activity: &Activity, time: Time, terrain: &Terrain) -> Self {
+        let state = activity.state_at(time);
+        let ground = terrain.ground(state.position.into());
+        let gradient = DVec2::from(ground.gradient);
+        let on_plane = |vector: DVec2| vector.extend(vector.dot(gradient));
+        let along = on_plane(state.direction);
+        let normal = (-gradient).extend(1.0);
+        let (along_squared, normal_length) = (along.length_squared(), normal.length());
+        let sideways = state.right() * (state.speed_mps * activity.turn_radps);
+        Self {
+            state,
+            ground,
+            forward: along / along_squared.sqrt(),
+            up: normal / normal_length,
+            velocity_mps: along * state.speed_mps,
+            acceleration_mps2: along * activity.acceleration_mps2 + on_plane(sideways),
+            yaw_radps: activity.turn_radps * normal_length / along_squared,
+        }
+    }
+
+    /// The same, but not moving, as while the exercise is paused.
+    pub(crate) fn frozen(self) -> Self {
+        Self {
+            velocity_mps: DVec3::ZERO,
+            acceleration_mps2: DVec3::ZERO,
+            yaw_radps: 0.0,
+            ..self
+        }
+    }
+
+    /// The unit vector out of its right side.
+    pub(crate) fn right(&self) -> DVec3 {
+        self.forward.cross(self.up)
+    }
+
+    /// x, y and the height above the ellipsoid.
+    pub(crate) fn position_m(&self) -> DVec3 {
+        self.state.position.extend(self.ground.alt_m())
+    }
+}

@@ -1,0 +1,87 @@
+//! The reaction law: what a hull can really do when its driver asks for something.
+
+use cgf_executive::Time;
+use cgf_terrain::Ground;
+
+use super::activity::{Activity, State};
+use crate::types::VehicleType;
+
+/// Limits from slope and surface are taken at an activity's start, so none that moves lasts longer.
+const ACTIVITY_MAX_S: f64 = 4.0;
+
+/// What a driver asks of a hull.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Influence {
+    /// The speed to come to; negative backs up.
+    pub(crate) speed_mps: f64,
+    /// How fast to come to it.
+    pub(crate) acceleration_mps2: f64,
+    /// Clockwise.
+    pub(crate) turn_radps: f64,
+}
+
+/// What a hull can do, here and now.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// Zero up a slope that is too steep.
+    pub(crate) forward_mps: f64,
+    pub(crate) reverse_mps: f64,
+    pub(crate) acceleration_mps2: f64,
+    pub(crate) braking_mps2: f64,
+    pub(crate) turn_radps: f64,
+}
+
+impl Limits {
+    pub(crate) fn new(kind: &VehicleType, state: &State, ground: &Ground, fuelled: bool) -> Self {
+        let power = if fuelled { 1.0 } else { 0.0 };
+        let factor = |direction: glam::DVec2| kind.mobility.speed_factor(ground, direction.into());
+        Self {
+            forward_mps: power * kind.top_speed_mps * factor(state.direction),
+            reverse_mps: power * kind.reverse_speed_mps * factor(-state.direction),
+            acceleration_mps2: kind.acceleration_mps2,
+            braking_mps2: kind.braking_mps2,
+            turn_radps: power * kind.turn_rate_radps,
+        }
+    }
+
+    /// The nearest speed to this one that is possible.
+    pub(crate) fn speed_mps(&self, wanted_mps: f64) -> f64 {
+        wanted_mps.clamp(-self.reverse_mps, self.forward_mps) + 0.0
+    }
+}
+
+/// The law of a tracked hull, which turns as fast at rest as at speed. The activity ends when the
+/// speed is reached, or passes through zero.
+pub(crate) fn react(now: Time, mut from: State, influence: Influence, limits: &Limits) -> Activity {
+    let target_mps = limits.speed_mps(influence.speed_mps);
+    let (mut acceleration_mps2, mut end) = (0.0, Time::NEVER);
+    while from.speed_mps != target_mps {
+        let reverses = from.speed_mps * target_mps < 0.0;
+        let next_mps = if reverses { 0.0 } else { target_mps };
+        let limit = if next_mps.abs() < from.speed_mps.abs() {
+            limits.braking_mps2
+        } else {
+            limits.acceleration_mps2
+        };
+        let change_mps = next_mps - from.speed_mps;
+        let reached = now.plus_seconds(change_mps.abs() / limit.min(influence.acceleration_mps2));
+        if reached > now {
+            // The time is rounded, so the rate is fitted to it and the speed comes out exact.
+            (acceleration_mps2, end) = (change_mps / reached.seconds_since(now), reached);
+            break;
+        }
+        from.speed_mps = next_mps;
+    }
+    let turn_radps = influence.turn_radps;
+    let mut activity = Activity {
+        start: now,
+        end,
+        from,
+        acceleration_mps2,
+        turn_radps: turn_radps.clamp(-limits.turn_radps, limits.turn_radps),
+    };
+    if !activity.is_rest() {
+        activity.end = end.min(now.plus_seconds(ACTIVITY_MAX_S));
+    }
+    activity
+}

@@ -1,0 +1,30 @@
+//! Seeded random streams that can be saved.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+/// A stream of random numbers, of which every entity has its own.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Random(u64);
+
+impl Random {
+    /// Stream number `stream` of a scenario's seed.
+    pub(crate) fn new(seed: u64, stream: u64) -> Self {
+        let mixed = fastrand::Rng::with_seed(seed).u64(..);
+        Self(fastrand::Rng::with_seed(mixed ^ stream).u64(..))
+    }
+
+    /// Uniform from `low` up to `high`.
+    pub(crate) fn between(&mut self, low: f64, high: f64) -> f64 {
+        let mut generator = fastrand::Rng::with_seed(self.0);
+        let fraction = generator.f64();
+        self.0 = generator.get_seed();
+        low + (high - low) * fraction
+    }
+
+    /// Uniform in a rectangle.
+    pub(crate) fn point(&mut self, low: DVec2, high: DVec2) -> DVec2 {
+        DVec2::new(self.between(low.x, high.x), self.between(low.y, high.y))
+    }
+}

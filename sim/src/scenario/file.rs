@@ -1,0 +1,122 @@
+//! A scenario as its file gives it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use cgf_pdu::Force;
+use cgf_terrain::{CacheBudget, Position, Terrain};
+use serde::{Deserialize, Serialize};
+
+use super::ground::TerrainChoice;
+use crate::text::values::{Angle, duration};
+use crate::text::{Document, FileError, KeyError};
+use crate::types::TypeDefinition;
+
+/// The version of the scenario format. A file that names none is of version 1.
+const VERSION: u32 = 1;
+
+/// What an exercise starts with. The default is empty, on flat ground.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scenario {
+    version: Option<u32>,
+    pub(crate) name: Option<String>,
+    pub(crate) seed: u64,
+    pub(crate) terrain: TerrainChoice,
+    #[serde(rename = "type")]
+    pub(crate) types: Vec<TypeDefinition>,
+    #[serde(rename = "entity")]
+    pub(crate) entities: Vec<EntityEntry>,
+    #[serde(rename = "crowd")]
+    pub(crate) crowds: Vec<CrowdEntry>,
+    #[serde(rename = "obstacle")]
+    pub(crate) obstacles: Vec<ObstacleEntry>,
+    #[serde(rename = "order")]
+    pub(crate) orders: Vec<OrderEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct EntityEntry {
+    pub(crate) name: String,
+    pub(crate) r#type: String,
+    pub(crate) force: Option<Force>,
+    pub(crate) at: Position,
+    #[serde(default)]
+    pub(crate) heading: Angle,
+    pub(crate) marking: Option<String>,
+    /// Its DIS entity number.
+    pub(crate) number: Option<u16>,
+    /// What it starts with, if not a full tank.
+    pub(crate) fuel: Option<f64>,
+    pub(crate) behavior: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CrowdEntry {
+    pub(crate) prefix: String,
+    pub(crate) r#type: String,
+    pub(crate) force: Option<Force>,
+    pub(crate) count: usize,
+    /// Two opposite corners; the whole arena if there are none.
+    pub(crate) area: Option<Vec<Position>>,
+    pub(crate) behavior: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ObstacleEntry {
+    pub(crate) polygon: Vec<Position>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OrderEntry {
+    #[serde(default, with = "duration")]
+    pub(crate) time: Duration,
+    pub(crate) command: String,
+}
+
+impl Scenario {
+    /// Reads a scenario file. What its values refer to is checked when a simulation starts from it.
+    pub fn parse(document: &Document) -> Result<Self, FileError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        // A later version may have keys that this one does not, so its number is the better news.
+        let parsed = document.parse::<Self>();
+        let version = match &parsed {
+            Ok(scenario) => scenario.version,
+            Err(_) => document.parse::<Versioned>()?.version,
+        };
+        match version {
+            None | Some(VERSION) => parsed,
+            Some(other) => {
+                let cause = format!("this build reads scenarios of version {VERSION}, not {other}");
+                Err(document.locate(&KeyError::new("version", cause)))
+            }
+        }
+    }
+
+    /// Opens or generates the ground, and puts the obstacles on it. A terrain file is looked for
+    /// from `folder`. Generated ground follows the scenario's own seed, whatever seed a run is given.
+    pub fn terrain(&self, folder: &Path, cache: CacheBudget) -> Result<Terrain, KeyError> {
+        let mut terrain = self.terrain.open(folder, self.seed, cache)?;
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            let key = format!("obstacle[{index}].polygon");
+            let corners = obstacle
+                .polygon
+                .iter()
+                .map(|corner| terrain.arena().resolve(corner));
+            let corners: Vec<_> = corners
+                .collect::<Result<_, _>>()
+                .map_err(|e| KeyError::new(&key, e))?;
+            terrain
+                .add_obstacle(&corners)
+                .map_err(|error| KeyError::new(key, error))?;
+        }
+        Ok(terrain)
+    }
+}

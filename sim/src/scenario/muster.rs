@@ -1,0 +1,249 @@
+//! The entities that a scenario starts with, worked out in full before any is made, so that a
+//! scenario that fails changes nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::f64::consts::TAU;
+
+use cgf_pdu::{EntityId, Force};
+use cgf_terrain::{Arena, Position, Terrain};
+use glam::DVec2;
+
+use super::file::{CrowdEntry, EntityEntry, Scenario};
+use crate::motion::{Bounds, Hull, State};
+use crate::random::Random;
+use crate::text::KeyError;
+use crate::text::values::within;
+use crate::text::words::{check_name, keyword, quoted};
+use crate::types::{Catalog, TypeIndex};
+
+/// How many places are tried for one member of a crowd.
+const TRIES_MAX: usize = 1_000;
+/// The room left around the circle that a member of a crowd can turn in.
+const ELBOW_ROOM_M: f64 = 1.0;
+
+/// An entity that is yet to be made.
+#[derive(Clone, Debug)]
+pub(crate) struct Recruit {
+    pub(crate) name: String,
+    pub(crate) kind: TypeIndex,
+    pub(crate) force: Force,
+    pub(crate) state: State,
+    /// If it is not the name.
+    pub(crate) marking: Option<String>,
+    pub(crate) number: Option<u16>,
+    /// If the tank is not full.
+    pub(crate) fuel: Option<f64>,
+    /// The area that it wanders in, if it does.
+    pub(crate) wanders: Option<Bounds>,
+}
+
+impl Recruit {
+    pub(crate) fn new(name: &str, kind: TypeIndex, force: Option<Force>, state: State) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            force: force.unwrap_or(Force::FRIENDLY),
+            state,
+            marking: None,
+            number: None,
+            fuel: None,
+            wanders: None,
+        }
+    }
+}
+
+/// A position's x and y, if it is in the arena.
+pub(crate) fn position_in(arena: &Arena, position: &Position) -> Result<DVec2, String> {
+    let at = arena.resolve(position).map_err(|error| error.to_string())?;
+    // A corner that is given in degrees comes back a little to either side of itself.
+    let inside = DVec2::from(arena.clamp(at));
+    if inside.distance(at.into()) <= 0.01 {
+        return Ok(inside);
+    }
+    let [width, height] = arena.size_m();
+    let origin = Position::Geographic(arena.origin());
+    Err(format!(
+        "{position} is outside the arena, which runs from 0,0 ({origin}) to {width},{height}"
+    ))
+}
+
+/// Refuses a place that is inside a building, deep water or an obstacle.
+pub(crate) fn check_ground(terrain: &Terrain, at: DVec2) -> Result<(), String> {
+    match terrain.blocked_by(at.into(), 0.0) {
+        Some(kind) => Err(format!(
+            "{:.0},{:.0} is not free ground: {}",
+            at.x,
+            at.y,
+            kind.name()
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The scenario's entities and then its crowds, of which there may be `capacity` in all.
+pub(crate) fn muster(
+    scenario: &Scenario,
+    (terrain, catalog): (&Terrain, &Catalog),
+    seed: u64,
+    capacity: usize,
+) -> Result<Vec<Recruit>, KeyError> {
+    let mut muster = Muster {
+        terrain,
+        catalog,
+        capacity,
+        recruits: Vec::new(),
+        names: HashSet::new(),
+        numbers: HashSet::new(),
+        places: HashMap::new(),
+    };
+    let within = |table: &str, index, error: KeyError| {
+        KeyError::new(format!("{table}[{index}].{}", error.key), error.cause)
+    };
+    for (index, entry) in scenario.entities.iter().enumerate() {
+        muster
+            .entity(entry)
+            .map_err(|error| within("entity", index, error))?;
+    }
+    for (index, entry) in scenario.crowds.iter().enumerate() {
+        let random = Random::new(seed, u64::MAX - index as u64);
+        muster
+            .crowd(entry, random)
+            .map_err(|error| within("crowd", index, error))?;
+    }
+    Ok(muster.recruits)
+}
+
+struct Muster<'a> {
+    terrain: &'a Terrain,
+    catalog: &'a Catalog,
+    capacity: usize,
+    recruits: Vec<Recruit>,
+    /// In lower case.
+    names: HashSet<String>,
+    numbers: HashSet<u16>,
+    /// The centres and radii of the hulls so far, by every square of ground that they reach.
+    places: HashMap<[i32; 2], Vec<(DVec2, f64)>>,
+}
+
+fn at(key: &str) -> impl Fn(String) -> KeyError {
+    move |cause| KeyError::new(key, cause)
+}
+
+impl Muster<'_> {
+    fn entity(&mut self, entry: &EntityEntry) -> Result<(), KeyError> {
+        self.check_room(1).map_err(at("name"))?;
+        let name = self.claim(&entry.name).map_err(at("name"))?;
+        let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
+        let position = position_in(self.terrain.arena(), &entry.at).map_err(at("at"))?;
+        check_ground(self.terrain, position).map_err(at("at"))?;
+        if let Some(number) = entry.number {
+            within(number.into(), 1.0..=EntityId::MAX_NUMBER.into(), "").map_err(at("number"))?;
+            if !self.numbers.insert(number) {
+                return Err(KeyError::new("number", format!("{number} is given twice")));
+            }
+        }
+        let full = self.catalog[kind].fuel;
+        let fuel = entry.fuel.map(|fuel| within(fuel, 0.0..=full, "litres"));
+        let recruit = Recruit {
+            marking: entry.marking.clone(),
+            number: entry.number,
+            fuel: fuel.transpose().map_err(at("fuel"))?,
+            wanders: wanders(entry.behavior.as_deref(), self.whole_arena())?,
+            ..Recruit::new(
+                name,
+                kind,
+                entry.force,
+                State::at_rest(position, entry.heading.0),
+            )
+        };
+        self.enlist(recruit);
+        Ok(())
+    }
+
+    fn crowd(&mut self, entry: &CrowdEntry, mut random: Random) -> Result<(), KeyError> {
+        self.check_room(entry.count).map_err(at("count"))?;
+        let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
+        let corner = |position| position_in(self.terrain.arena(), position).map_err(at("area"));
+        let area = match entry.area.as_deref() {
+            None => self.whole_arena(),
+            Some([a, b]) => Bounds::around(corner(a)?, corner(b)?, 0.0),
+            Some(_) => return Err(KeyError::new("area", "give two opposite corners")),
+        };
+        let wanders = wanders(entry.behavior.as_deref(), area)?;
+        let radius_m = Hull::of(&self.catalog[kind]).radius_m() + ELBOW_ROOM_M;
+        let mut draw = || random.point(area.low, area.high);
+        let mut points: Vec<_> = (0..entry.count).map(|_| draw()).collect();
+        // Neighbours on the ground become neighbours in memory, and share the patches that they load.
+        points.sort_by_key(|point| [point.y, point.x].map(|m| (m / Terrain::PATCH_M) as i32));
+        for (index, first) in points.into_iter().enumerate() {
+            let others = std::iter::repeat_with(|| random.point(area.low, area.high));
+            let mut tries = std::iter::once(first).chain(others).take(TRIES_MAX);
+            let Some(position) = tries.find(|&point| self.is_free(point, radius_m)) else {
+                let cause = format!("the area has free ground for only about {index}");
+                return Err(KeyError::new("count", cause));
+            };
+            let name = format!("{}{}", entry.prefix.trim(), index + 1);
+            let state = State::at_rest(position, random.between(0.0, TAU));
+            let recruit = Recruit::new(
+                self.claim(&name).map_err(at("prefix"))?,
+                kind,
+                entry.force,
+                state,
+            );
+            self.enlist(Recruit { wanders, ..recruit });
+        }
+        Ok(())
+    }
+
+    fn whole_arena(&self) -> Bounds {
+        Bounds::around(DVec2::ZERO, self.terrain.arena().size_m().into(), 0.0)
+    }
+
+    fn check_room(&self, more: usize) -> Result<(), String> {
+        if more > self.capacity - self.recruits.len() {
+            return Err(format!(
+                "this node can have {} entities in all",
+                self.capacity
+            ));
+        }
+        Ok(())
+    }
+
+    fn claim<'n>(&mut self, name: &'n str) -> Result<&'n str, String> {
+        let name = check_name(name)?;
+        match self.names.insert(name.to_lowercase()) {
+            true => Ok(name),
+            false => Err(format!("two entities are named {}", quoted(name))),
+        }
+    }
+
+    fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
+        let hulls = squares(point, radius_m).filter_map(|square| self.places.get(&square));
+        let clear =
+            |(centre, theirs_m): &(DVec2, f64)| centre.distance(point) >= radius_m + theirs_m;
+        hulls.flatten().all(clear) && self.terrain.is_free(point.into(), radius_m)
+    }
+
+    fn enlist(&mut self, recruit: Recruit) {
+        let hull = (
+            recruit.state.position,
+            Hull::of(&self.catalog[recruit.kind]).radius_m(),
+        );
+        for square in squares(hull.0, hull.1) {
+            self.places.entry(square).or_default().push(hull);
+        }
+        self.recruits.push(recruit);
+    }
+}
+
+/// The 50 m squares that a circle reaches.
+fn squares(centre: DVec2, radius_m: f64) -> impl Iterator<Item = [i32; 2]> {
+    let square = |point: DVec2| point.to_array().map(|metres| (metres / 50.0) as i32);
+    let (low, high) = (square(centre - radius_m), square(centre + radius_m));
+    (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
+}
+
+fn wanders(behavior: Option<&str>, area: Bounds) -> Result<Option<Bounds>, KeyError> {
+    let known = behavior.map(|name| keyword("behavior", name, &[("wander", area)]));
+    known.transpose().map_err(at("behavior"))
+}

@@ -1,0 +1,251 @@
+//! The simulation's inputs and outputs, and the dispatch of its messages.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use cgf_executive::{BlockId, Priority, Time};
+use cgf_pdu::EntityId;
+use cgf_terrain::Terrain;
+use serde_json::json;
+
+use crate::console::{Console, LinkReport, Reply, Status, check_orders};
+use crate::events::Event;
+use crate::exercise::Exercise;
+use crate::message::Message;
+use crate::sample::Sample;
+use crate::saved::{RestoreError, Saved};
+use crate::scenario::Scenario;
+use crate::settings::Settings;
+use crate::text::KeyError;
+
+/// One call of `advance` returns after about this many messages: a few milliseconds' work.
+const WORK_MAX: usize = 4_000;
+/// A slice of route planning counts as this many.
+const PLANNING_WORK: usize = 300;
+
+/// A node with no socket, clock or thread. Time, datagrams and commands go in through
+/// [`advance`](Self::advance) and the `handle_*` methods; the `poll_*` methods give what comes out,
+/// and should each be called until they give nothing.
+pub struct Simulation {
+    exercise: Exercise,
+    console: Console,
+    samples: VecDeque<Sample>,
+}
+
+impl Simulation {
+    /// Starts a scenario on the ground that [`Scenario::terrain`] gave for it. An error names the
+    /// key of the scenario that is at fault.
+    pub fn new(scenario: Scenario, terrain: Terrain, settings: Settings) -> Result<Self, KeyError> {
+        settings.update.validate()?;
+        settings.tracker.validate()?;
+        let mut exercise = Exercise::new(scenario, terrain, settings)?;
+        let recruits = exercise.muster(exercise.seed)?;
+        check_orders(&exercise, &recruits)?;
+        exercise.start(exercise.seed, recruits);
+        Ok(Self::assemble(exercise, Console::default()))
+    }
+
+    fn assemble(exercise: Exercise, console: Console) -> Self {
+        Self {
+            exercise,
+            console,
+            samples: VecDeque::new(),
+        }
+    }
+
+    /// Sets the time since 1970 at which link time is zero, once the real start is known.
+    pub fn set_epoch(&mut self, epoch: Duration) {
+        self.exercise.outbox.link.epoch = epoch;
+    }
+
+    /// Runs towards a link time. Returns false if it has done a batch of work and is not yet there,
+    /// or a `step` is under way: poll, hand in any input, and call it again.
+    pub fn advance(&mut self, link_time: Duration) -> bool {
+        let mut work = 0;
+        while work < WORK_MAX {
+            let executive = &mut self.exercise.world.executive;
+            let due = executive.advance(Time::ZERO + link_time);
+            match self.console.step {
+                _ if due => {}
+                None => return true,
+                Some((_, end)) if executive.step(end) => {}
+                Some((ticket, end)) => {
+                    self.console.step = None;
+                    self.exercise.updates.notice_all(&mut self.exercise.world);
+                    self.console
+                        .reply(ticket, Ok(json!({"time": end.seconds()})));
+                }
+            }
+            work += self.finish_instant();
+            // A request must be seen at its own instant: it may be to end the run.
+            if self
+                .console
+                .replies
+                .back()
+                .is_some_and(|reply| reply.request.is_some())
+            {
+                break;
+            }
+        }
+        false
+    }
+
+    /// The link time that has been reached.
+    pub fn link_time(&self) -> Duration {
+        Duration::from_micros(self.exercise.world.link_now().micros())
+    }
+
+    /// The link time before which there is nothing to do, unless there is input.
+    pub fn next_due(&self) -> Option<Duration> {
+        if self.console.step.is_some() {
+            return Some(self.link_time());
+        }
+        let due = self.exercise.world.executive.next_due()?;
+        Some(Duration::from_micros(due.micros()))
+    }
+
+    /// Takes in a datagram from someone else. `source` is how `peers` names its sender.
+    pub fn handle_datagram(&mut self, source: &str, datagram: &[u8]) {
+        self.exercise.receive(source, datagram);
+        for answer in self.exercise.inbox.answers.drain(..) {
+            self.console.notice_answer(answer);
+        }
+        self.finish_instant();
+    }
+
+    /// Takes in a console command. It gets one reply with the same ticket, now or later; no two
+    /// commands that await their replies may share one. `u64::MAX` is the scenario's own ticket.
+    pub fn handle_command(&mut self, ticket: u64, line: &str) {
+        let world = &mut self.exercise.world;
+        let line = line.into();
+        world.executive.send(
+            world.managers.console,
+            Priority::Low,
+            Message::Command { ticket, line },
+        );
+        self.finish_instant();
+    }
+
+    /// Gives up waiting on behalf of a client that has gone.
+    pub fn handle_hangup(&mut self, ticket: u64) {
+        self.console.forget(&mut self.exercise.world, ticket);
+    }
+
+    /// Takes in what `status` and `doctor` should say about the network.
+    pub fn handle_link_report(&mut self, report: LinkReport) {
+        self.console.report = report;
+    }
+
+    /// Removes every entity, and tells other nodes.
+    pub fn handle_shutdown(&mut self) {
+        for entity in self.exercise.entities() {
+            self.exercise.remove(entity);
+        }
+        self.console.notice_ends(&mut self.exercise.world);
+    }
+
+    /// The next datagram to send, and the link time at which it was made.
+    pub fn poll_datagram(&mut self) -> Option<(Duration, &[u8])> {
+        let (time, datagram) = self.exercise.outbox.poll()?;
+        Some((Duration::from_micros(time.micros()), datagram))
+    }
+
+    /// The next reply to a command.
+    pub fn poll_reply(&mut self) -> Option<Reply> {
+        self.console.replies.pop_front()
+    }
+
+    /// The next event.
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.exercise.world.events.poll()
+    }
+
+    /// The next true state, if [`Settings::truth_period`] asks for them.
+    pub fn poll_sample(&mut self) -> Option<Sample> {
+        self.samples.pop_front()
+    }
+
+    /// The time and the counters.
+    pub fn status(&self) -> Status {
+        Status::of(&self.exercise, self.console.report.overflows)
+    }
+
+    /// The ids of the entities that are being tracked, in no particular order.
+    pub fn remote_ids(&self) -> impl Iterator<Item = EntityId> {
+        self.exercise.world.tracker.iter().map(|track| track.id)
+    }
+
+    /// The whole state as plain data, apart from the terrain, clients' waits and unpolled samples.
+    pub fn save(&self) -> Saved {
+        Saved::of(&self.exercise, &self.console)
+    }
+
+    /// The simulation that was saved, on the same ground.
+    pub fn restore(saved: Saved, terrain: Terrain) -> Result<Self, RestoreError> {
+        let (exercise, console) = saved.restore(terrain)?;
+        Ok(Self::assemble(exercise, console))
+    }
+
+    /// Handles every message of the present instant, and says how much work that was.
+    fn finish_instant(&mut self) -> usize {
+        let mut work = 0;
+        while let Some((to, message)) = self.exercise.world.executive.poll() {
+            let time = self.exercise.world.now().seconds();
+            tracing::trace!(target: "executive", time, to = to.index(), "{message:?}");
+            work += self.dispatch(to, message);
+            self.exercise
+                .updates
+                .notice_changes(&mut self.exercise.world);
+            self.console.notice_ends(&mut self.exercise.world);
+        }
+        self.exercise.outbox.seal();
+        if work > 0 {
+            self.exercise.report_damaged_ground();
+        }
+        work
+    }
+
+    fn dispatch(&mut self, to: BlockId, message: Message) -> usize {
+        let exercise = &mut self.exercise;
+        let Exercise {
+            world,
+            driving,
+            wandering,
+            updates,
+            outbox,
+            ..
+        } = exercise;
+        match message {
+            Message::Steer => driving.activity_ended(world, to),
+            Message::Meet(meeting) => driving.meet(world, to, meeting),
+            Message::Slewed => driving.slewed(world, to),
+            Message::Struck(by) => driving.struck(world, to, by),
+            Message::OrderEnded { token, ending } => {
+                wandering.step(world, driving, to, Some((token, ending)))
+            }
+            Message::Wake => wandering.step(world, driving, to, None),
+            Message::Plan => {
+                driving.work_on_routes(world);
+                return PLANNING_WORK;
+            }
+            Message::Publish => return 1 + updates.publish(world, outbox),
+            Message::Expire => exercise.expire_tracks(),
+            Message::Collided(impact) => outbox.send_collision(world, &impact),
+            Message::Freeze(frozen) => self.console.set_paused(exercise, frozen),
+            Message::Truth => {
+                let entities = world.roster.iter();
+                self.samples
+                    .extend(entities.map(|identity| Sample::of(world, identity.block)));
+                let now = world.now();
+                exercise
+                    .truth_period
+                    .inspect(|&period| exercise.sample_at(now + period));
+                return 1 + self.samples.len();
+            }
+            Message::Command { ticket, line } => self.console.command(exercise, ticket, &line),
+            Message::ScenarioOrder(index) => self.console.scenario_order(exercise, index),
+            Message::Deadline { ticket } => self.console.deadline(ticket),
+        }
+        1
+    }
+}

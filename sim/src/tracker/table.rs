@@ -1,0 +1,253 @@
+//! The table of tracks: taking in fixes, and dropping entities that fall silent.
+
+use std::collections::{BTreeMap, HashMap};
+
+use cgf_executive::Time;
+use cgf_pdu::{Appearance, EntityId, EntityState, Implausible, Timestamp};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::accuracy::Accuracy;
+use super::clock::{DELAY_MAX_US, SenderClock};
+use super::index::TrackIndex;
+use super::track::Track;
+use crate::settings::TrackerSettings;
+
+/// The most tracks. New entities past it are dropped and counted.
+const TRACKS_MAX: usize = 2_000_000;
+/// The most senders whose clocks are estimated. Others' fixes count from their arrival.
+const CLOCKS_MAX: usize = 10_000;
+/// A sender's clock is forgotten after this long a silence.
+const CLOCK_MEMORY_S: f64 = 600.0;
+
+/// A state that was received.
+pub(crate) struct Report<'a> {
+    pub(crate) state: &'a EntityState<'a>,
+    /// The sender's time for it, if it gave one.
+    pub(crate) stamp: Option<Timestamp>,
+}
+
+/// What became of a report.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Fixed,
+    Deactivated,
+    /// It was a duplicate, or older than what is known.
+    Stale,
+    Implausible(Implausible),
+    /// There is no room for another track.
+    Full,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Tracker {
+    settings: TrackerSettings,
+    tracks: Vec<Track>,
+    /// Where each entity is in `tracks`.
+    places: HashMap<EntityId, u32>,
+    index: TrackIndex,
+    /// By site and application, as one number.
+    clocks: BTreeMap<u32, SenderClock>,
+    accuracy: Accuracy,
+    /// How many tracks are of entities that have not been deactivated.
+    live: usize,
+    /// How many tracks have been started.
+    started: u64,
+}
+
+impl Tracker {
+    pub(crate) fn new(settings: TrackerSettings) -> Self {
+        Self {
+            settings,
+            ..Self::default()
+        }
+    }
+
+    /// Takes in a report that arrived at link time `now`.
+    pub(crate) fn observe(&mut self, report: &Report, now: Time) -> Outcome {
+        let state = report.state;
+        let deactivates = state.appearance.has(Appearance::DEACTIVATED);
+        // A deactivation often comes with no location.
+        if !deactivates && let Err(fault) = state.kinematics.check() {
+            return Outcome::Implausible(fault);
+        }
+        let place = self.places.get(&state.id).map(|&place| place as usize);
+        let stamp = report.stamp.filter(|stamp| stamp.micros() != 0);
+        let mut runs = true;
+        if let Some(old) = place.map(|place| &mut self.tracks[place]) {
+            if stamp.is_some_and(|stamp| old.refuses(stamp, now)) {
+                return Outcome::Stale;
+            }
+            if deactivates {
+                self.live -= usize::from(old.is_live());
+                (old.appearance, old.stamp, old.heard) = (state.appearance, stamp, now);
+                self.index.remove(state.id);
+                return Outcome::Deactivated;
+            }
+            runs = stamp != old.stamp;
+            let repeats = old.fix == state.kinematics && old.appearance == state.appearance;
+            if stamp.is_some() && !runs && (repeats || !old.is_live()) {
+                // A still entity with a stopped clock says the same at every heartbeat.
+                old.heard = if old.is_live() { now } else { old.heard };
+                return Outcome::Stale;
+            }
+        } else if deactivates {
+            return Outcome::Deactivated;
+        } else if self.tracks.len() >= TRACKS_MAX {
+            return Outcome::Full;
+        }
+
+        let delay_us = match stamp.filter(|_| runs) {
+            Some(stamp) => self.delay_us(state.id, stamp, now),
+            None => 0,
+        };
+        let track = Track {
+            id: state.id,
+            entity_type: state.entity_type,
+            force: state.force,
+            marking: state.marking,
+            appearance: state.appearance,
+            fix: state.kinematics,
+            stamp,
+            fixed: Time::from_micros(now.micros().saturating_sub(delay_us)),
+            heard: now,
+            refused: None,
+        };
+        self.store(place, track);
+        Outcome::Fixed
+    }
+
+    fn delay_us(&mut self, id: EntityId, stamp: Timestamp, now: Time) -> u64 {
+        let sender = u32::from(id.site) << 16 | u32::from(id.application);
+        if let Some(clock) = self.clocks.get_mut(&sender) {
+            return clock.delay_us(stamp, now);
+        }
+        if self.clocks.len() < CLOCKS_MAX {
+            self.clocks.insert(sender, SenderClock::new(stamp, now));
+        }
+        0
+    }
+
+    fn store(&mut self, place: Option<usize>, track: Track) {
+        Self::index(&mut self.index, &self.settings, &track);
+        let old = place.map(|place| &self.tracks[place]);
+        match old.filter(|old| old.is_live()) {
+            Some(old) => self.accuracy.compare(old, &track),
+            None => (self.live, self.started) = (self.live + 1, self.started + 1),
+        }
+        match place {
+            Some(place) => self.tracks[place] = track,
+            None => {
+                self.places.insert(track.id, self.tracks.len() as u32);
+                self.tracks.push(track);
+            }
+        }
+    }
+
+    fn index(index: &mut TrackIndex, settings: &TrackerSettings, track: &Track) {
+        let life_s = (settings.timeout + settings.period).as_secs_f64() + DELAY_MAX_US as f64 / 1e6;
+        index.cover(track.id, track.fix.position_m.into(), track.reach_m(life_s));
+    }
+
+    /// Drops the tracks that have been silent for too long.
+    pub(crate) fn expire(&mut self, now: Time) {
+        for place in (0..self.tracks.len()).rev() {
+            if self.tracks[place].expiry(&self.settings) > now {
+                continue;
+            }
+            let gone = self.tracks.swap_remove(place);
+            self.live -= usize::from(gone.is_live());
+            self.places.remove(&gone.id);
+            self.index.remove(gone.id);
+            if let Some(moved) = self.tracks.get(place) {
+                self.places.insert(moved.id, place as u32);
+            }
+        }
+        let remembered = |clock: &SenderClock| now.seconds_since(clock.heard) < CLOCK_MEMORY_S;
+        self.clocks.retain(|_, clock| remembered(clock));
+    }
+
+    pub(crate) fn settings(&self) -> &TrackerSettings {
+        &self.settings
+    }
+
+    pub(crate) fn configure(&mut self, settings: TrackerSettings) {
+        for track in self.tracks.iter().filter(|track| track.is_live()) {
+            Self::index(&mut self.index, &settings, track);
+        }
+        self.settings = settings;
+    }
+
+    /// Whether there is nothing that could expire.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.tracks.is_empty()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.live
+    }
+
+    pub(crate) fn started(&self) -> u64 {
+        self.started
+    }
+
+    /// The median distance from a moving entity's new fix to where its last one predicted it.
+    pub(crate) fn median_error_m(&self) -> Option<f64> {
+        self.accuracy.median_m()
+    }
+
+    pub(crate) fn get(&self, id: EntityId) -> Option<&Track> {
+        let track = &self.tracks[*self.places.get(&id)? as usize];
+        track.is_live().then_some(track)
+    }
+
+    /// In no particular order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Track> {
+        self.tracks.iter().filter(|track| track.is_live())
+    }
+
+    /// The entities within `radius_m` of a geocentric point at link time `now`, in order of id.
+    pub(crate) fn near(&self, centre: DVec3, radius_m: f64, now: Time) -> Vec<&Track> {
+        if self.index.is_empty() {
+            return Vec::new();
+        }
+        let candidates = self.index.candidates(centre, radius_m);
+        let tracks = candidates.into_iter().filter_map(|id| self.get(id));
+        let is_near = |track: &&Track| track.position_m(now).distance(centre) <= radius_m;
+        tracks.filter(is_near).collect()
+    }
+
+    pub(crate) fn save(&self) -> SavedTracker {
+        SavedTracker {
+            settings: self.settings.clone(),
+            tracks: self.tracks.clone(),
+            clocks: self.clocks.clone(),
+            accuracy: self.accuracy.clone(),
+            started: self.started,
+        }
+    }
+
+    pub(crate) fn restore(saved: SavedTracker) -> Self {
+        let mut tracker = Self {
+            places: saved.tracks.iter().map(|t| t.id).zip(0..).collect(),
+            live: saved.tracks.iter().filter(|t| t.is_live()).count(),
+            tracks: saved.tracks,
+            clocks: saved.clocks,
+            accuracy: saved.accuracy,
+            started: saved.started,
+            ..Self::default()
+        };
+        tracker.configure(saved.settings);
+        tracker
+    }
+}
+
+/// A tracker without what can be built again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedTracker {
+    settings: TrackerSettings,
+    tracks: Vec<Track>,
+    clocks: BTreeMap<u32, SenderClock>,
+    accuracy: Accuracy,
+    started: u64,
+}

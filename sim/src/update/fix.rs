@@ -1,0 +1,108 @@
+//! What other nodes were last told about an entity, and how far that is from the truth.
+//!
+//! The comparison is made in the arena's axes, so that only a PDU that is sent pays for a
+//! conversion to geocentric ones.
+
+use std::f64::consts::{PI, TAU};
+
+use cgf_executive::Time;
+use cgf_pdu::{Algorithm, Appearance};
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::truth::Truth;
+use crate::motion::{Pose, seconds_to_close};
+use crate::settings::UpdateSettings;
+
+const EARTH_RADIUS_M: f64 = 6_371_000.0;
+
+/// The last PDU as a receiver extrapolates it: rates that its algorithm ignores are zero.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Fix {
+    /// Link time.
+    sent: Time,
+    pub(super) appearance: Appearance,
+    position_m: DVec3,
+    velocity_mps: DVec3,
+    acceleration_mps2: DVec3,
+    forward: DVec3,
+    up: DVec3,
+    yaw_radps: f64,
+    turret_rad: f64,
+    turret_radps: f64,
+    gun_rad: f64,
+}
+
+impl Fix {
+    pub(super) fn new(truth: &Truth, algorithm: Algorithm, sent: Time) -> Self {
+        let pose = &truth.pose;
+        let accelerates = algorithm == Algorithm::RVW;
+        let rotates = accelerates || algorithm == Algorithm::RPW;
+        // A receiver's straight line rises above the curved ground.
+        let rise_mps2 = DVec3::Z * (pose.velocity_mps.length_squared() / EARTH_RADIUS_M);
+        Self {
+            sent,
+            appearance: truth.appearance,
+            position_m: pose.position_m(),
+            velocity_mps: pose.velocity_mps,
+            acceleration_mps2: pose.acceleration_mps2 * f64::from(accelerates) + rise_mps2,
+            forward: pose.forward,
+            up: pose.up,
+            yaw_radps: pose.yaw_radps * f64::from(rotates),
+            turret_rad: truth.turret_rad,
+            turret_radps: truth.turret_radps,
+            gun_rad: truth.gun_rad,
+        }
+    }
+
+    /// How long it must be before a threshold can be passed, provided that the entity keeps its
+    /// activity and the plane under it. `None` if one has been passed.
+    pub(super) fn safe_for_s(
+        &self,
+        truth: &Truth,
+        now: Time,
+        limits: &UpdateSettings,
+    ) -> Option<f64> {
+        let (pose, t) = (&truth.pose, now.seconds_since(self.sent));
+        let limit_rad = limits.orientation_threshold.to_radians();
+        let position_m =
+            self.position_m + (self.velocity_mps + self.acceleration_mps2 * (t / 2.0)) * t;
+        let spare_m = limits.position_threshold - position_m.distance(pose.position_m());
+        let spare_rad = limit_rad - self.angle_to_rad(pose, t);
+        let turret_rad = truth.turret_rad - self.turret_rad - self.turret_radps * t;
+        let turret_rad = match turret_rad.abs() {
+            small if small <= PI => small,
+            large => ((large + PI) % TAU - PI).abs(),
+        };
+        let spare_part_rad = limit_rad - turret_rad.max((truth.gun_rad - self.gun_rad).abs());
+        if self.appearance != truth.appearance || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
+            return None;
+        }
+        // A turn or a slew is short, and is simply watched.
+        if [pose.yaw_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
+            return Some(0.0);
+        }
+        let drift_mps =
+            (self.velocity_mps + self.acceleration_mps2 * t).distance(pose.velocity_mps);
+        let drift_mps2 = self.acceleration_mps2.distance(pose.acceleration_mps2);
+        let turning_s = spare_rad / self.yaw_radps.abs();
+        let slewing_s = spare_part_rad / self.turret_radps.abs();
+        Some(
+            seconds_to_close(spare_m, drift_mps, drift_mps2)
+                .min(turning_s)
+                .min(slewing_s),
+        )
+    }
+
+    /// The angle of the one rotation between the extrapolated axes and the true ones.
+    fn angle_to_rad(&self, pose: &Pose, t: f64) -> f64 {
+        let mut forward = self.forward;
+        if self.yaw_radps != 0.0 {
+            let (sin, cos) = (self.yaw_radps * t).sin_cos();
+            forward = forward * cos + forward.cross(self.up) * sin;
+        }
+        let right = forward.cross(self.up);
+        let trace = forward.dot(pose.forward) + right.dot(pose.right()) + self.up.dot(pose.up);
+        ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos()
+    }
+}

@@ -1,0 +1,257 @@
+//! When each entity is next looked at, and what is sent then.
+//!
+//! Each entity has one instant in every period at which it may be published. Most are skipped: it
+//! is looked at only when it may have drifted, reaches the edge of a triangle, changes its
+//! activity, or owes a heartbeat.
+
+use std::collections::BTreeMap;
+
+use cgf_executive::{BlockId, Time, Timer};
+use cgf_pdu::{Algorithm, Appearance, Protocol};
+use serde::{Deserialize, Serialize};
+
+use super::fix::Fix;
+use super::truth::Truth;
+use crate::message::Message;
+use crate::motion::seconds_to_close;
+use crate::network::Outbox;
+use crate::settings::{AlgorithmChoice, UpdateSettings};
+use crate::slots::Slots;
+use crate::world::World;
+
+/// The entities' instants are spread over this many phases of the period.
+const PHASES: u64 = 10;
+/// When all entities have news at once, each is told of this much later than the one before.
+const SPACING_US: u64 = 10;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Entry {
+    entity: BlockId,
+    /// The link time of the next look. The agenda may still list it at others.
+    look: Time,
+    heartbeat: Time,
+    /// Nothing until it has been announced.
+    fix: Option<Fix>,
+}
+
+#[derive(Default)]
+pub(crate) struct Updates {
+    settings: UpdateSettings,
+    entries: Slots<Entry>,
+    /// Who is to be looked at, by link time.
+    agenda: BTreeMap<Time, Vec<BlockId>>,
+    /// The `Publish` message for the first time on the agenda.
+    timer: Option<Timer>,
+}
+
+impl Updates {
+    pub(crate) fn new(settings: UpdateSettings) -> Self {
+        Self {
+            settings,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &UpdateSettings {
+        &self.settings
+    }
+
+    pub(crate) fn configure(&mut self, world: &mut World, settings: UpdateSettings) {
+        self.settings = settings;
+        self.announce_all(world);
+    }
+
+    /// Announces a new entity, the `nth` of those that are made together.
+    pub(crate) fn add(&mut self, world: &mut World, entity: BlockId, nth: usize) {
+        let entry = Entry {
+            entity,
+            look: Time::NEVER,
+            heartbeat: Time::NEVER,
+            fix: None,
+        };
+        self.entries.insert(entity, entry);
+        let earliest = Time::from_micros(world.link_now().micros() + nth as u64 * SPACING_US);
+        self.look_by(entity, self.instant_from(entity, earliest));
+        self.arm(world);
+    }
+
+    /// Publishes every entity again, as after a pause.
+    pub(crate) fn announce_all(&mut self, world: &mut World) {
+        let entities: Vec<_> = self.entries.iter().map(|entry| entry.entity).collect();
+        self.agenda.clear();
+        for (nth, entity) in entities.into_iter().enumerate() {
+            self.add(world, entity, nth);
+        }
+    }
+
+    /// Forgets an entity, and tells nobody.
+    pub(crate) fn remove(&mut self, entity: BlockId) {
+        self.entries.remove(entity);
+    }
+
+    /// Sends the last state of an entity that is about to be removed.
+    pub(crate) fn deactivate(&self, world: &World, outbox: &mut Outbox, entity: BlockId) {
+        let mut truth = Truth::of(world, entity, true);
+        truth.appearance = Appearance::DEACTIVATED;
+        truth.send(world, outbox, entity, Algorithm::STATIC);
+    }
+
+    /// Takes note of the entities whose motion has changed.
+    pub(crate) fn notice_changes(&mut self, world: &mut World) {
+        while let Some(entity) = world.bodies.changed.pop() {
+            if self
+                .entries
+                .get(entity)
+                .is_some_and(|e| e.entity == entity && e.fix.is_some())
+            {
+                self.look_by(entity, self.instant_from(entity, world.link_now()));
+                self.arm(world);
+            }
+        }
+    }
+
+    /// Has every entity looked at, as after a step.
+    pub(crate) fn notice_all(&mut self, world: &mut World) {
+        let entities = self.entries.iter().map(|entry| entry.entity);
+        world.bodies.changed.extend(entities);
+        self.notice_changes(world);
+    }
+
+    /// Looks at the entities that are due, and says how many there were.
+    pub(crate) fn publish(&mut self, world: &mut World, outbox: &mut Outbox) -> usize {
+        let now = world.link_now();
+        self.timer = None;
+        let mut due = self.agenda.remove(&now).unwrap_or_default();
+        // In this order they lie in memory, and are sent the same after a restore.
+        due.sort_unstable();
+        for &entity in &due {
+            if self
+                .entries
+                .get(entity)
+                .is_some_and(|e| (e.entity, e.look) == (entity, now))
+            {
+                self.look(world, outbox, entity);
+            }
+        }
+        self.arm(world);
+        due.len()
+    }
+
+    fn look(&mut self, world: &World, outbox: &mut Outbox, entity: BlockId) {
+        let (now, paused) = (world.link_now(), world.executive.is_paused());
+        let truth = Truth::of(world, entity, paused);
+        let entry = &self.entries[entity];
+        let known = entry.fix.as_ref().filter(|_| now < entry.heartbeat);
+        let safe_s = known.and_then(|fix| fix.safe_for_s(&truth, now, &self.settings));
+        let mut safe_s = safe_s.unwrap_or_else(|| {
+            let choice = match outbox.protocol() {
+                Protocol::Simnet => AlgorithmChoice::Fpw,
+                _ => self.settings.algorithm,
+            };
+            let algorithm = truth.algorithm(choice);
+            truth.send(world, outbox, entity, algorithm);
+            let fix = Fix::new(&truth, algorithm, now);
+            let safe_s = fix.safe_for_s(&truth, now, &self.settings).unwrap_or(0.0);
+            self.entries[entity].heartbeat = self.next_heartbeat(entity, now);
+            self.entries[entity].fix = Some(fix);
+            safe_s
+        });
+        let (state, activity) = (truth.pose.state, &world.bodies[entity].activity);
+        if !paused && safe_s > 0.0 && activity.travels() {
+            let forwards = state.speed_mps + 1e-6 * activity.acceleration_mps2 > 0.0;
+            let sign = if forwards { 1.0 } else { -1.0 };
+            let direction = state.direction * sign;
+            let exit_m = world
+                .terrain
+                .facet_exit_m(state.position.into(), direction.into());
+            let speeding_mps2 = (sign * activity.acceleration_mps2).max(0.0);
+            if exit_m.is_finite() {
+                safe_s = safe_s.min(seconds_to_close(
+                    exit_m,
+                    state.speed_mps.abs(),
+                    speeding_mps2,
+                ));
+            }
+        }
+        let earliest = now.plus_seconds(safe_s.clamp(1e-6, 3_600.0));
+        let next = self.instant_from(entity, earliest);
+        let entry = &mut self.entries[entity];
+        entry.look = Time::NEVER;
+        let next = next.min(entry.heartbeat);
+        self.look_by(entity, next);
+    }
+
+    /// The first heartbeat comes early by a part that differs from entity to entity, so that those
+    /// announced together do not go on beating together.
+    fn next_heartbeat(&self, entity: BlockId, now: Time) -> Time {
+        const GOLDEN: f64 = 0.618_033_988_749_895;
+        let period_us = self.settings.period.as_micros() as u64;
+        let mut interval_us = self.settings.heartbeat.as_micros() as u64;
+        if self.entries[entity].fix.is_none() {
+            let part = (entity.index() as f64 * GOLDEN).fract();
+            interval_us -= (interval_us as f64 * part) as u64;
+        }
+        if interval_us >= period_us {
+            interval_us -= interval_us % period_us;
+        }
+        Time::from_micros(now.micros() + interval_us.max(1))
+    }
+
+    /// The entity's first instant that is not before `earliest`.
+    fn instant_from(&self, entity: BlockId, earliest: Time) -> Time {
+        let period_us = self.settings.period.as_micros() as u64;
+        let phase_us = entity.index() as u64 % PHASES * period_us / PHASES;
+        let periods = earliest
+            .micros()
+            .saturating_sub(phase_us)
+            .div_ceil(period_us);
+        Time::from_micros(periods * period_us + phase_us)
+    }
+
+    fn look_by(&mut self, entity: BlockId, time: Time) {
+        let entry = &mut self.entries[entity];
+        if time < entry.look {
+            entry.look = time;
+            self.agenda.entry(time).or_default().push(entity);
+        }
+    }
+
+    fn arm(&mut self, world: &mut World) {
+        let Some((&first, _)) = self.agenda.first_key_value() else {
+            return;
+        };
+        if self.timer.is_none_or(|timer| first < timer.due()) {
+            self.timer.map(|timer| world.executive.cancel(timer));
+            self.timer = Some(world.send_at_link(world.managers.update, first, Message::Publish));
+        }
+    }
+
+    pub(crate) fn save(&self) -> SavedUpdates {
+        SavedUpdates {
+            settings: self.settings.clone(),
+            entries: self.entries.iter().cloned().collect(),
+            timer: self.timer,
+        }
+    }
+
+    pub(crate) fn restore(saved: SavedUpdates) -> Self {
+        let mut updates = Self::new(saved.settings);
+        updates.timer = saved.timer;
+        for entry in saved.entries {
+            updates
+                .agenda
+                .entry(entry.look)
+                .or_default()
+                .push(entry.entity);
+            updates.entries.insert(entry.entity, entry);
+        }
+        updates
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SavedUpdates {
+    settings: UpdateSettings,
+    entries: Vec<Entry>,
+    timer: Option<Timer>,
+}

@@ -1,0 +1,99 @@
+//! All that is true of an entity and is published, and the Entity State that says it.
+
+use cgf_executive::BlockId;
+use cgf_pdu::{Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Pdu};
+use glam::DVec3;
+
+use crate::motion::Pose;
+use crate::network::Outbox;
+use crate::settings::AlgorithmChoice;
+use crate::world::World;
+
+pub(super) struct Truth {
+    pub(super) pose: Pose,
+    pub(super) appearance: Appearance,
+    pub(super) turret_rad: f64,
+    pub(super) turret_radps: f64,
+    pub(super) gun_rad: f64,
+    pub(super) gun_radps: f64,
+}
+
+impl Truth {
+    /// The entity now. If it is `frozen`, nothing about it moves.
+    pub(super) fn of(world: &World, entity: BlockId, frozen: bool) -> Self {
+        let (now, body, pose) = (world.now(), &world.bodies[entity], world.pose(entity));
+        let appearance = Appearance::default().with(Appearance::POWER_PLANT, body.range_m > 0.0);
+        Self {
+            pose: if frozen { pose.frozen() } else { pose },
+            appearance: appearance.with(Appearance::FROZEN, frozen),
+            turret_rad: body.turret.angle_at(now),
+            turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
+            gun_rad: body.gun.angle_at(now),
+            gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
+        }
+    }
+
+    /// The dead-reckoning algorithm to ask for.
+    pub(super) fn algorithm(&self, choice: AlgorithmChoice) -> Algorithm {
+        let pose = &self.pose;
+        match choice {
+            AlgorithmChoice::Fpw => Algorithm::FPW,
+            AlgorithmChoice::Rpw => Algorithm::RPW,
+            AlgorithmChoice::Rvw => Algorithm::RVW,
+            AlgorithmChoice::Auto if pose.acceleration_mps2 != DVec3::ZERO => Algorithm::RVW,
+            AlgorithmChoice::Auto if pose.yaw_radps != 0.0 => Algorithm::RPW,
+            AlgorithmChoice::Auto if pose.velocity_mps != DVec3::ZERO => Algorithm::FPW,
+            AlgorithmChoice::Auto => Algorithm::STATIC,
+        }
+    }
+
+    pub(super) fn send(
+        &self,
+        world: &World,
+        outbox: &mut Outbox,
+        entity: BlockId,
+        algorithm: Algorithm,
+    ) {
+        let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
+        let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
+        let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());
+        let geocentric = |vector: DVec3| axes.to_geocentric(vector.into());
+        let body_axes = BodyAxes {
+            forward: geocentric(pose.forward),
+            right: geocentric(pose.right()),
+            down: geocentric(-pose.up),
+        };
+        let azimuth_rad = self.turret_rad.rem_euclid(std::f64::consts::TAU);
+        // The gun is mounted on the turret, which is the first part.
+        let parts = [
+            Articulation::new(Articulation::TURRET_AZIMUTH, 0, azimuth_rad as f32),
+            Articulation::new(
+                Articulation::TURRET_AZIMUTH_RATE,
+                0,
+                self.turret_radps as f32,
+            ),
+            Articulation::new(Articulation::GUN_ELEVATION, 1, self.gun_rad as f32),
+        ];
+        let change = world.bodies[entity].slews;
+        let parts = parts.map(|part| Articulation { change, ..part }.to_parameter());
+        let state = EntityState {
+            id: identity.id,
+            force: identity.force,
+            entity_type: kind.dis,
+            alternative_type: kind.dis,
+            kinematics: Kinematics {
+                position_m,
+                velocity_mps: geocentric(pose.velocity_mps).map(|part| part as f32),
+                acceleration_mps2: geocentric(pose.acceleration_mps2).map(|part| part as f32),
+                angles_rad: body_axes.angles(),
+                rates_radps: [0.0, 0.0, pose.yaw_radps as f32],
+                algorithm,
+            },
+            appearance: self.appearance,
+            marking: identity.marking,
+            parameters: if kind.has_turret() { &parts } else { &[] },
+            ..EntityState::default()
+        };
+        outbox.send(world, &Pdu::EntityState(state));
+    }
+}

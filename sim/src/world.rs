@@ -1,0 +1,137 @@
+//! What drivers and managers share: the executive, the ground, and everything on it.
+
+use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
+use cgf_pdu::EntityId;
+use cgf_terrain::Terrain;
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use crate::events::{Event, EventLog};
+use crate::message::Message;
+use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, State};
+use crate::roster::Roster;
+use crate::tracker::{Track, Tracker};
+use crate::types::{Catalog, VehicleType};
+
+/// How far from our ground a remote land vehicle is looked for, and how far it may come in an
+/// activity's time. Other simulators' ground often differs from ours by a geoid's height.
+const REMOTE_MARGIN_M: f64 = 150.0;
+
+/// The control blocks of the managers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Managers {
+    pub(crate) initialization: BlockId,
+    pub(crate) update: BlockId,
+    pub(crate) network: BlockId,
+    pub(crate) tracker: BlockId,
+    pub(crate) planner: BlockId,
+    pub(crate) console: BlockId,
+}
+
+impl Managers {
+    pub(crate) fn register(executive: &mut Executive<Message>) -> Self {
+        Self {
+            initialization: executive.register(),
+            update: executive.register(),
+            network: executive.register(),
+            tracker: executive.register(),
+            planner: executive.register(),
+            console: executive.register(),
+        }
+    }
+}
+
+pub(crate) struct World {
+    pub(crate) executive: Executive<Message>,
+    pub(crate) managers: Managers,
+    pub(crate) terrain: Terrain,
+    pub(crate) catalog: Catalog,
+    pub(crate) roster: Roster,
+    pub(crate) bodies: Bodies,
+    pub(crate) tracker: Tracker,
+    pub(crate) events: EventLog,
+    /// Metres added to the heights that are sent.
+    pub(crate) height_offset_m: f64,
+}
+
+impl World {
+    /// Exercise time.
+    pub(crate) fn now(&self) -> Time {
+        self.executive.now(Clock::Exercise)
+    }
+
+    pub(crate) fn link_now(&self) -> Time {
+        self.executive.now(Clock::Link)
+    }
+
+    /// Sends a message of normal priority at an exercise time.
+    pub(crate) fn send_at(&mut self, to: BlockId, due: Time, message: Message) -> Timer {
+        let executive = &mut self.executive;
+        executive.send_at(to, Priority::Normal, Clock::Exercise, due, message)
+    }
+
+    /// Sends a message of low priority at a link time, so that motion at that instant comes first.
+    pub(crate) fn send_at_link(&mut self, to: BlockId, due: Time, message: Message) -> Timer {
+        let executive = &mut self.executive;
+        executive.send_at(to, Priority::Low, Clock::Link, due, message)
+    }
+
+    /// Logs an event about one of our entities.
+    pub(crate) fn emit(&mut self, entity: BlockId, kind: &str) -> &mut Event {
+        let now = self.now();
+        self.events.emit(now, kind, Some(&self.roster[entity].name))
+    }
+
+    pub(crate) fn kind(&self, entity: BlockId) -> &VehicleType {
+        &self.catalog[self.bodies[entity].kind]
+    }
+
+    pub(crate) fn state(&self, entity: BlockId) -> State {
+        self.bodies[entity].activity.state_at(self.now())
+    }
+
+    pub(crate) fn pose(&self, entity: BlockId) -> Pose {
+        Pose::at(&self.bodies[entity].activity, self.now(), &self.terrain)
+    }
+
+    /// The geocentric point on the ground at `at`, as other nodes see our ground.
+    pub(crate) fn geocentric_m(&self, at: DVec2) -> DVec3 {
+        let alt_m = self.terrain.ground(at.into()).alt_m() + self.height_offset_m;
+        let (point, _) = self.terrain.arena().to_geocentric([at.x, at.y, alt_m]);
+        point.into()
+    }
+
+    /// A remote land vehicle as a hull that goes straight on from now. Other entities have none.
+    pub(crate) fn remote_hull(&self, track: &Track) -> Option<Mover> {
+        const LAND_PLATFORM: (u8, u8) = (1, 1);
+        if (track.entity_type.kind, track.entity_type.domain) != LAND_PLATFORM {
+            return None;
+        }
+        let now = self.link_now();
+        let arena = self.terrain.arena();
+        let ([x, y, _], axes) = arena.from_geocentric(track.position_m(now).into())?;
+        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
+        let direction = in_plan(track.axes(now).forward).normalize_or(DVec2::Y);
+        let state = State {
+            position: DVec2::new(x, y),
+            direction,
+            speed_mps: in_plan(track.velocity_mps(now).into()).dot(direction),
+        };
+        Some(Mover {
+            hull: Hull::of(self.catalog.nearest(track.entity_type)?),
+            activity: Activity::steady(self.now(), state),
+        })
+    }
+
+    /// The remote hulls that might come into the bounds in the next few seconds, in order of id.
+    pub(crate) fn remote_hulls(&self, bounds: &Bounds) -> Vec<(EntityId, Mover)> {
+        if self.tracker.len() == 0 {
+            return Vec::new();
+        }
+        let centre = self.geocentric_m(bounds.low.midpoint(bounds.high));
+        let radius_m = bounds.low.distance(bounds.high) / 2.0 + REMOTE_MARGIN_M;
+        let near = self.tracker.near(centre, radius_m, self.link_now());
+        let hull = |track: &Track| Some((track.id, self.remote_hull(track)?));
+        near.into_iter().filter_map(hull).collect()
+    }
+}
