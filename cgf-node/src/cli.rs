@@ -1,10 +1,11 @@
 //! The command line: which subcommand runs, and the status that the program ends with.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{gateway, inspect, logging, output, replay, terrain};
+use crate::{check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, terrain};
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
 #[derive(Parser)]
@@ -16,8 +17,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a built-in scenario on built-in terrain, in real time
+    Demo(Box<demo::Args>),
+    /// Run the node
+    Run(Box<run::Args>),
+    /// Run a scenario in virtual time, flat out, with no socket
+    Simulate(Box<simulate::Args>),
+    /// Command a running node
+    Ctl(ctl::Args),
     /// Check configs and scenarios without running them
-    Check,
+    Check(check::Args),
     /// Print each PDU of a capture or of the network, or totals
     Inspect(Box<inspect::InspectArgs>),
     /// Send a capture to the network
@@ -28,11 +37,28 @@ enum Command {
     Terrain(Box<terrain::TerrainArgs>),
 }
 
+/// The arguments. In a console command, `-5km/h` is a value and no flag; a space before it says so.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if arguments.get(1).is_some_and(|first| first == "ctl") {
+        for argument in &mut arguments {
+            if let [b'-', b'0'..=b'9' | b'.', ..] = argument.as_encoded_bytes() {
+                *argument = format!(" {}", argument.display()).into();
+            }
+        }
+    }
+    arguments
+}
+
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     logging::start();
-    let result: anyhow::Result<()> = match cli.command {
-        Command::Check => Ok(()),
+    let result = match cli.command {
+        Command::Demo(args) => demo::run(*args),
+        Command::Run(args) => run::run(*args),
+        Command::Simulate(args) => simulate::run(*args),
+        Command::Ctl(args) => ctl::run(args),
+        Command::Check(args) => check::run(args),
         Command::Inspect(args) => inspect::inspect(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Gateway(args) => gateway::gateway(&args),

@@ -1,18 +1,24 @@
 //! A headless computer-generated-forces node for DIS and SIMNET networks.
 
-// Parts of the skeleton wait for their subcommands.
-#![allow(dead_code, unused_imports)]
-
 mod capture;
+mod check;
 mod cli;
 mod config;
+mod control;
+mod ctl;
+mod demo;
 mod files;
 mod gateway;
 mod inspect;
 mod logging;
 mod network;
+mod node;
 mod output;
+mod recordings;
 mod replay;
+mod run;
+mod setup;
+mod simulate;
 mod size;
 mod terrain;
 mod traffic;

@@ -61,6 +61,11 @@ impl ConfigArgs {
         }
     }
 
+    /// Whether a file, a variable or a flag gives any setting.
+    pub fn says_anything(&self) -> bool {
+        self.config.is_some() || !self.overrides().is_empty()
+    }
+
     fn overrides(&self) -> Vec<Override> {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             let name = name.into_string().ok()?;

@@ -1,0 +1,12 @@
+//! The control socket.
+
+mod client;
+mod history;
+mod server;
+mod socket;
+mod text;
+
+pub use client::Inquiry;
+pub use server::Server;
+pub use socket::{default_socket, live_sockets};
+pub use text::render;

@@ -1,0 +1,181 @@
+//! `--record`, `--events` and `--truth`.
+//!
+//! They grow in place, so that they can be followed and a crash loses only their ends. One that
+//! cannot be written is reported and given up, and the others go on.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use cgf_sim::{Event, Sample};
+
+use crate::capture::Recorder;
+use crate::network::Address;
+use crate::output::Exit;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct RecordingArgs {
+    /// Write what is sent and received to a capture (pcapng if the name ends so)
+    #[arg(long, value_name = "FILE.pcap")]
+    record: Option<PathBuf>,
+    /// Write the events, one JSON object a line
+    #[arg(long, value_name = "FILE.jsonl")]
+    events: Option<PathBuf>,
+    /// Write the true state of every local entity, once a period
+    #[arg(long, value_name = "FILE.csv")]
+    pub truth: Option<PathBuf>,
+}
+
+struct TextFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+}
+
+impl TextFile {
+    fn create(path: &Path) -> anyhow::Result<Self> {
+        let file =
+            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let (path, writer) = (path.to_owned(), BufWriter::new(file));
+        Ok(Self { path, writer })
+    }
+
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        write(&mut self.writer).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+#[derive(Default)]
+pub struct Recordings {
+    capture: Option<Recorder>,
+    events: Option<TextFile>,
+    truth: Option<TextFile>,
+    /// Why the first recording that was given up failed.
+    failure: Option<anyhow::Error>,
+}
+
+/// Writes to a recording if there is one, and gives it up if that fails.
+fn attempt<T>(
+    recording: &mut Option<T>,
+    failure: &mut Option<anyhow::Error>,
+    write: impl FnOnce(&mut T) -> anyhow::Result<()>,
+) {
+    if let Some(Err(error)) = recording.as_mut().map(write) {
+        tracing::error!("{error:#}; that recording ends here");
+        *recording = None;
+        failure.get_or_insert(error);
+    }
+}
+
+impl Recordings {
+    pub fn create(args: &RecordingArgs) -> anyhow::Result<Self> {
+        let paths: Vec<_> = [&args.record, &args.events, &args.truth]
+            .into_iter()
+            .flatten()
+            .collect();
+        for (index, path) in paths.iter().enumerate() {
+            if paths[..index].contains(path) && !path.starts_with("/dev") {
+                return Err(
+                    Exit::Usage(format!("{} is named for two recordings", path.display())).into(),
+                );
+            }
+            // Finding this out before any file is opened leaves earlier recordings as they were.
+            let folder = path.parent().filter(|folder| *folder != Path::new(""));
+            let found = folder.map(std::fs::metadata).transpose();
+            found.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let mut truth = args.truth.as_deref().map(TextFile::create).transpose()?;
+        if let Some(truth) = &mut truth {
+            truth.write(|out| writeln!(out, "time,name,x,y,z,lat,lon,alt,heading,speed,fuel"))?;
+        }
+        Ok(Self {
+            capture: args.record.as_deref().map(Recorder::create).transpose()?,
+            events: args.events.as_deref().map(TextFile::create).transpose()?,
+            truth,
+            failure: None,
+        })
+    }
+
+    /// `time` counts from 1970.
+    pub fn datagram(
+        &mut self,
+        time: Duration,
+        source: Address,
+        destination: Address,
+        payload: &[u8],
+    ) {
+        attempt(&mut self.capture, &mut self.failure, |capture| {
+            capture.record(time, source, destination, payload)
+        });
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        attempt(&mut self.events, &mut self.failure, |file| {
+            file.write(|out| {
+                serde_json::to_writer(&mut *out, event)?;
+                writeln!(out)
+            })
+        });
+    }
+
+    pub fn sample(&mut self, sample: &Sample) {
+        let Sample {
+            time,
+            x,
+            y,
+            z,
+            lat,
+            lon,
+            alt,
+            heading,
+            speed,
+            fuel,
+            ..
+        } = sample;
+        let name = csv_text(&sample.name);
+        attempt(&mut self.truth, &mut self.failure, |file| {
+            file.write(|out| {
+                writeln!(
+                    out,
+                    "{time},{name},{x},{y},{z},{lat},{lon},{alt},{heading},{speed},{fuel}"
+                )
+            })
+        });
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn flush(&mut self) {
+        attempt(&mut self.capture, &mut self.failure, Recorder::flush);
+        for file in [&mut self.events, &mut self.truth] {
+            attempt(file, &mut self.failure, |file| file.write(Write::flush));
+        }
+    }
+
+    /// Ends the recordings. It is an error if any is not whole.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        self.flush();
+        let finished = self.capture.map_or(Ok(()), Recorder::finish);
+        self.failure.map_or(finished, Err)
+    }
+}
+
+/// A CSV field that a spreadsheet reads as text, never as a formula.
+fn csv_text(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@']) {
+        "'"
+    } else {
+        ""
+    };
+    if text.contains([',', ';', '"']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}

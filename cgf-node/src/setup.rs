@@ -1,0 +1,99 @@
+//! From a scenario file and a configuration to a simulation.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use cgf_sim::text::{Document, parse_duration};
+use cgf_sim::{Scenario, Settings, Simulation};
+use cgf_terrain::CacheBudget;
+
+use crate::config::{Config, ConfigArgs};
+use crate::files::read_document;
+use crate::network::Timestamps;
+use crate::recordings::RecordingArgs;
+
+/// The options that `demo`, `run` and `simulate` share.
+#[derive(Clone, Debug, clap::Args)]
+pub struct ExerciseArgs {
+    #[command(flatten)]
+    pub config: ConfigArgs,
+    /// Use this seed in place of the scenario's
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    #[command(flatten)]
+    pub recordings: RecordingArgs,
+    /// The exercise time between rows of --truth
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
+    truth_period: Duration,
+    /// Print the final status as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn truth_period(text: &str) -> Result<Duration, String> {
+    let period = parse_duration(text)?;
+    let long_enough = period >= Duration::from_millis(1);
+    long_enough
+        .then_some(period)
+        .ok_or("the shortest period is 1ms".into())
+}
+
+impl ExerciseArgs {
+    pub fn settings(&self, config: &Config) -> Settings {
+        let mut settings = settings(config);
+        settings.seed = self.seed;
+        settings.truth_period = self.recordings.truth.as_ref().map(|_| self.truth_period);
+        settings
+    }
+}
+
+/// The simulation's part of a configuration.
+pub fn settings(config: &Config) -> Settings {
+    let mut settings = Settings::default();
+    let (link, network) = (&mut settings.link, &config.network);
+    link.protocol = network.protocol;
+    link.exercise = network.exercise;
+    link.site = network.site;
+    link.application = network.application;
+    link.absolute_timestamps = network.timestamps == Timestamps::Absolute;
+    link.bundle = network.bundle;
+    link.obey = network.obey;
+    settings.update = config.update.clone();
+    settings.tracker = config.tracker.clone();
+    settings.height_offset_m = config.terrain.height_offset;
+    settings
+}
+
+/// A scenario's text, and the folder that its paths start from.
+pub struct ScenarioSource {
+    document: Document,
+    folder: PathBuf,
+}
+
+impl ScenarioSource {
+    /// Reads a scenario file. With none, the scenario is empty, on flat ground.
+    pub fn read(path: Option<&Path>) -> anyhow::Result<Self> {
+        let Some(path) = path else {
+            return Self::built_in("the empty scenario", "");
+        };
+        Ok(Self {
+            document: read_document(path)?,
+            folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+        })
+    }
+
+    pub fn built_in(name: &str, text: &str) -> anyhow::Result<Self> {
+        Ok(Self {
+            document: Document::decode(name, text.as_bytes())?,
+            folder: PathBuf::new(),
+        })
+    }
+
+    /// The simulation at time zero.
+    pub fn start(&self, config: &Config, settings: Settings) -> anyhow::Result<Simulation> {
+        let scenario = Scenario::parse(&self.document)?;
+        let terrain = scenario.terrain(&self.folder, CacheBudget::Bytes(config.terrain.cache));
+        let simulation = terrain.and_then(|terrain| Simulation::new(scenario, terrain, settings));
+        Ok(simulation.map_err(|error| self.document.locate(&error))?)
+    }
+}
