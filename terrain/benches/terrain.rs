@@ -230,8 +230,8 @@ fn bayreuth(data: &Path) {
         quantile(&excesses, 1.0)
     );
 
-    // From high up nearly every line is clear, and so is followed to its end.
-    for eye_m in [2.5, 200.0] {
+    // From higher up more lines are clear, and so are followed to their ends.
+    for eye_m in [2.5, 30.0, 60.0] {
         let raised = |at @ [x, y]: [f64; 2]| [x, y, terrain.ground(at).z_m + eye_m];
         let lines: Vec<_> = pairs(&terrain, 3000.0, 50_000)
             .into_iter()

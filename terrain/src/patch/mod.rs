@@ -53,6 +53,10 @@ pub(crate) struct Patch {
     geoid_m: [f32; 4],
     /// Whether it stands in for a damaged patch.
     pub closed: bool,
+    /// Its highest post.
+    pub highest_m: f32,
+    /// The height of its tallest screen.
+    pub tallest_m: f32,
     /// The lines that stop hulls.
     pub barriers: Edges<BarrierKind>,
     /// The surface everywhere.
@@ -80,7 +84,12 @@ impl Patch {
         features.shrink_to_fit();
         let decks: Vec<_> = features.iter().filter_map(Deck::of).collect();
         let barriers = Edges::new(square, outlines::barriers(&features, &decks));
-        let screens = Edges::new(square, outlines::screens(&features));
+        let screens = outlines::screens(&features);
+        let tallest_m = screens
+            .iter()
+            .map(|(_, screen)| screen.height_m)
+            .fold(0.0, f32::max);
+        let screens = Edges::new(square, screens);
         let cover = Cover::new(square.min, base, &features, &decks, screens.segments());
         let bytes = size_of::<Self>()
             + barriers.bytes()
@@ -93,6 +102,8 @@ impl Patch {
             used,
             geoid_m,
             closed: false,
+            highest_m: posts.range_m()[1],
+            tallest_m,
             barriers,
             cover,
             posts,

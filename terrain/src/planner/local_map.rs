@@ -4,7 +4,7 @@ use super::request::RouteRequest;
 use super::route::RouteError;
 use super::site::{Rules, Site};
 use super::walls;
-use crate::geometry::{Point, Rect, Segment, ring};
+use crate::geometry::{Point, Rect, Segment, Traversal, ring};
 use crate::surface::Surface;
 use crate::terrain::Terrain;
 
@@ -113,21 +113,11 @@ impl LocalMap {
     /// The cells that a line passes through, in order.
     pub fn line(&self, from: [f64; 2], to: [f64; 2]) -> Vec<&MapCell> {
         let line = Segment::new(from, to);
-        let Some([start, end]) = line.within(&self.extent) else {
-            return Vec::new();
-        };
-        let mut crossings = vec![start, end];
-        for axis in 0..2 {
-            let rule_m = |index| self.extent.min[axis] + index as f64 * self.cell_m;
-            let fractions = (1..self.counts[axis])
-                .map(|index| (rule_m(index) - line.from[axis]) / line.span()[axis]);
-            crossings.extend(fractions.filter(|fraction| (start..end).contains(fraction)));
-        }
-        crossings.sort_by(f64::total_cmp);
-        crossings.dedup();
-        crossings
-            .windows(2)
-            .filter_map(|pair| self.cell(line.at(pair[0].midpoint(pair[1])).into()))
+        let squares = line.within(&self.extent).into_iter().flat_map(|range| {
+            Traversal::new(&line, range, self.extent.min, self.cell_m, self.counts)
+        });
+        squares
+            .map(|([column, row], _)| &self.cells[row * self.counts[0] + column])
             .collect()
     }
 }

@@ -1,12 +1,10 @@
 //! Sight lines over a curved earth, through buildings and woods.
 
-use std::ops::ControlFlow::{self, Break, Continue};
-
 use glam::DVec3;
 use serde::Serialize;
 
-use crate::geometry::{Point, Rect, Segment};
-use crate::patch::{CELLS, Layout, POST_M, Patch, posts};
+use crate::geometry::{Point, Rect, Segment, Traversal};
+use crate::patch::{CELLS, Layout, PATCH_M, POST_M, Patch, posts};
 use crate::surface::Surface;
 use crate::terrain::Terrain;
 
@@ -16,6 +14,8 @@ const EARTH_M: f64 = 6_371_000.0;
 const CANOPY_M: f64 = 20.0;
 /// How far one can see under a canopy.
 const WOODS_DEPTH_M: f64 = 30.0;
+/// The distance between the points at which the edge of a wood is looked for.
+const WOODS_STEP_M: f64 = 1.0;
 /// A line this little below the ground still clears it, so that a point on the ground can be seen.
 const GRAZE_M: f64 = 1e-3;
 /// The most cells along the side of a visible area.
@@ -42,7 +42,7 @@ pub enum Blocker {
 pub struct Obstruction {
     /// What it is.
     pub blocker: Blocker,
-    /// Where it is, to within a ground triangle.
+    /// Where it is, to within a cell of the ground.
     pub at: [f64; 2],
 }
 
@@ -119,11 +119,11 @@ impl Terrain {
         }
     }
 
-    /// Follows a line from cell to cell. Outside the arena nothing is in its way.
+    /// Follows a line from patch to patch. Outside the arena nothing is in its way.
     fn walk(&self, from: [f64; 3], to: [f64; 3]) -> Option<Obstruction> {
         let path = Segment::new([from[0], from[1]], [to[0], to[1]]);
         let arena = Rect::new([0.0; 2], self.arena().size_m());
-        let [start, end] = path.within(&arena).filter(|_| path.span().is_finite())?;
+        let range = path.within(&arena).filter(|_| path.span().is_finite())?;
         let length_m = path.length();
         let sag_m = length_m * length_m / (2.0 * EARTH_M);
         let mut ray = Ray {
@@ -134,40 +134,13 @@ impl Terrain {
             sag_m,
             woods_m: 0.0,
         };
-
-        let (origin, span) = (path.from / POST_M, path.span() / POST_M);
-        let last = self.layout.counts.map(|count| count * CELLS - 1);
-        let mut cell =
-            [0, 1].map(|axis| ((origin[axis] + span[axis] * start) as usize).min(last[axis]));
-        let stride = span.abs().recip();
-        let mut next = [0, 1].map(|axis| match span[axis] {
-            0.0 => f64::INFINITY,
-            along => (cell[axis] as f64 + f64::from(along > 0.0) - origin[axis]) / along,
-        });
-        let mut entry = start;
-        loop {
-            let place = cell.map(|index| index / CELLS);
-            let flow = self.with_patch(self.layout.number(place), |patch| {
-                while cell.map(|index| index / CELLS) == place {
-                    let axis = usize::from(next[1] < next[0]);
-                    let exit = next[axis].min(end);
-                    let corner = Point::new(f64::from(cell[0] as u32), f64::from(cell[1] as u32));
-                    ray.cross(patch, cell, origin - corner, span, [entry, exit])
-                        .map_break(Some)?;
-                    cell[axis] =
-                        cell[axis].wrapping_add_signed(if span[axis] > 0.0 { 1 } else { -1 });
-                    if exit >= end || cell[axis] > last[axis] {
-                        return Break(None);
-                    }
-                    next[axis] += stride[axis];
-                    entry = exit;
-                }
-                Continue(())
-            });
-            if let Break(found) = flow {
-                return found;
-            }
-        }
+        Traversal::new(&path, range, Point::ZERO, PATCH_M, self.layout.counts).find_map(
+            |(place, range)| {
+                self.with_patch(self.layout.number(place), |patch| {
+                    ray.cross_patch(patch, Layout::square_at(place).min, range)
+                })
+            },
+        )
     }
 }
 
@@ -188,87 +161,127 @@ struct Ray {
 }
 
 impl Ray {
-    /// Crosses one cell, in whose frame the whole ray starts at `origin` and runs for `span`.
+    /// Its height, less the earth's curve.
     #[inline]
-    fn cross(
+    fn height_m(&self, t: f64) -> f64 {
+        self.z_m + t * (self.rise_m - self.sag_m * (1.0 - t))
+    }
+
+    /// Crosses a patch, looking closely only at the cells that it passes low over.
+    fn cross_patch(
         &mut self,
         patch: &Patch,
-        cell: [usize; 2],
-        origin: Point,
-        span: Point,
-        [entry, exit]: [f64; 2],
-    ) -> ControlFlow<Obstruction> {
-        let inner = cell.map(|index| index % CELLS);
-        let corners = patch.posts.corners(inner);
-        let Self {
-            path,
-            z_m,
-            rise_m,
-            sag_m,
-            ..
-        } = *self;
-        let above = |t: f64| {
-            z_m + t * (rise_m - sag_m * (1.0 - t)) - posts::plane(corners, origin + span * t).0
-        };
-        let stop = |blocker, t| {
-            Break(Obstruction {
-                blocker,
-                at: path.at(t).into(),
-            })
-        };
+        corner: Point,
+        range: [f64; 2],
+    ) -> Option<Obstruction> {
+        let tallest_m = f64::from(patch.tallest_m).max(CANOPY_M);
+        let mut entry_m = self.height_m(range[0]);
+        // Across a patch, the curve takes a centimetre at most from a straight line.
+        if lower(entry_m, self.height_m(range[1])) > f64::from(patch.highest_m) + tallest_m + 0.01 {
+            return None;
+        }
+        for (cell, range) in Traversal::new(&self.path, range, corner, POST_M, [CELLS; 2]) {
+            let (corners @ [sw, se, nw, ne], summary) =
+                (patch.posts.corners(cell), patch.cover.summary(cell));
+            let exit_m = self.height_m(range[1]);
+            let least_m = lower(entry_m, exit_m) + lower(lower(-sw, -se), lower(-nw, -ne));
+            entry_m = exit_m;
+            if least_m
+                <= if summary.has_woods() | summary.has_screen() {
+                    tallest_m
+                } else {
+                    0.0
+                }
+                && let Some((blocker, t)) = self.cross_cell(patch, corner, cell, corners, range)
+            {
+                return Some(Obstruction {
+                    blocker,
+                    at: self.path.at(t).into(),
+                });
+            }
+        }
+        None
+    }
 
-        // The ground bends only where the ray enters, leaves or crosses the diagonal.
-        let diagonal = ((origin.y - origin.x) / (span.x - span.y))
-            .max(entry)
-            .min(exit);
-        let heights_m = [entry, diagonal, exit].map(above);
-        let lowest_m = heights_m[0].min(heights_m[1]).min(heights_m[2]);
-        let summary = patch.cover.summary(inner);
+    #[inline]
+    fn cross_cell(
+        &mut self,
+        patch: &Patch,
+        corner: Point,
+        cell: [usize; 2],
+        corners: [f64; 4],
+        [entry, exit]: [f64; 2],
+    ) -> Option<(Blocker, f64)> {
+        let path = self.path;
+        let origin = (path.from - corner) * (1.0 / POST_M)
+            - Point::from(cell.map(|index| f64::from(index as u8)));
+        let span = path.span() * (1.0 / POST_M);
+        let above = |t: f64| self.height_m(t) - posts::plane(corners, origin + span * t).0;
+        let summary = patch.cover.summary(cell);
         if summary.has_screen() {
-            let corner = Layout::square_at(cell.map(|index| index / CELLS)).min;
-            let mut first: Option<(f64, Blocker)> = None;
+            let mut first: Option<(Blocker, f64)> = None;
             patch.screens.visit(
                 corner,
                 &path.part([entry, exit]).bounds().grown(1e-6),
                 |edge, screen| {
-                    let here = |t: &f64| {
-                        (entry - 1e-9..=first.map_or(exit + 1e-9, |hit| hit.0)).contains(t)
+                    let is_first = |t: &f64| {
+                        (entry - 1e-9..=first.map_or(exit + 1e-9, |hit| hit.1)).contains(t)
                     };
-                    if let Some(t) = path.crossing(&edge).filter(here)
+                    if let Some(t) = path.crossing(&edge).filter(is_first)
                         && (0.0..screen.height_m.into()).contains(&above(t))
                     {
                         first = Some((
-                            t,
                             if screen.is_wall {
                                 Blocker::Building
                             } else {
                                 Blocker::Tree
                             },
+                            t,
                         ));
                     }
                 },
             );
-            if let Some((t, blocker)) = first {
-                return stop(blocker, t);
+            if first.is_some() {
+                return first;
             }
         }
-        if lowest_m < -GRAZE_M {
-            return stop(Blocker::Ground, diagonal);
+        // The ground bends only where the ray enters, leaves or crosses the diagonal.
+        let diagonal = ((origin.y - origin.x) / (span.x - span.y))
+            .max(entry)
+            .min(exit);
+        let heights_m = [above(entry), above(diagonal), above(exit)];
+        if heights_m.iter().any(|&height_m| height_m < -GRAZE_M) {
+            return Some((Blocker::Ground, diagonal));
         }
-        if summary.has_woods() && lowest_m < CANOPY_M {
-            let steps = ((exit - entry) * self.length_m * 2.0) as u32 + 1;
-            let stride = (exit - entry) / f64::from(steps);
-            for t in (0..steps).map(|step| entry + (f64::from(step) + 0.5) * stride) {
-                if patch.cover.surface(summary, origin + span * t) == Surface::Woods
-                    && above(t) < CANOPY_M
-                {
-                    self.woods_m += stride * self.length_m;
-                    if self.woods_m > WOODS_DEPTH_M {
-                        return stop(Blocker::Woods, t);
-                    }
-                }
-            }
+        let low = heights_m
+            .iter()
+            .filter(|&&height_m| height_m < CANOPY_M)
+            .count();
+        if !summary.has_woods() || low == 0 {
+            return None;
         }
-        Continue(())
+        let length_m = (exit - entry) * self.length_m;
+        let steps = if low == 3 && !summary.is_mixed() {
+            1
+        } else {
+            (length_m / WOODS_STEP_M) as u32 + 1
+        };
+        let stride = (exit - entry) / f64::from(steps);
+        let is_wooded = |&t: &f64| {
+            patch.cover.surface(summary, origin + span * t) == Surface::Woods
+                && (low == 3 || above(t) < CANOPY_M)
+        };
+        let wooded = (0..steps)
+            .map(|step| entry + (f64::from(step) + 0.5) * stride)
+            .filter(is_wooded)
+            .count();
+        self.woods_m += length_m * wooded as f64 / f64::from(steps);
+        (self.woods_m > WOODS_DEPTH_M).then_some((Blocker::Woods, entry.midpoint(exit)))
     }
+}
+
+/// The lower of two numbers, without the care for NaN that slows `f64::min`.
+#[inline]
+fn lower(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }

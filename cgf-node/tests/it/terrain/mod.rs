@@ -7,4 +7,4 @@ mod features;
 mod grids;
 mod published;
 mod sight;
-mod sources;
+pub mod sources;
