@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
+use super::request::Preference;
 use super::site::Site;
 use super::survey::Survey;
 use crate::tile::{BEST_PACE, CELL_M, Cell, SIDE, Tile};
@@ -66,11 +67,18 @@ pub(super) struct Coarse {
 
 impl Coarse {
     /// Neither list may be empty, and the first target is the cheapest, which is aimed at.
-    pub fn new(sources: &[Terminal], targets: &[Terminal]) -> Self {
+    pub fn new(sources: &[Terminal], targets: &[Terminal], preference: Preference) -> Self {
         // Expecting worse than the best ground narrows the search, which matters more the longer it is.
         let distance_m = sources[0].0.distance(targets[0].0) * CELL_M;
-        let expected_pace =
-            (f64::from(BEST_PACE) * (1.0 + distance_m / 50_000.0).clamp(1.1, 1.75)) as f32;
+        let excess = (distance_m / 27_000.0)
+            .min(0.3 + distance_m / 200_000.0)
+            .clamp(0.1, 0.75);
+        let share = if preference == Preference::Short {
+            0.25
+        } else {
+            1.0
+        };
+        let expected_pace = (f64::from(BEST_PACE) * (1.0 + excess * share)) as f32;
         let ends = sources
             .iter()
             .copied()

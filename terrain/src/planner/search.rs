@@ -148,11 +148,8 @@ impl Journey {
                 self.arrivals = approach::arrivals(site, survey, stop.into())?;
                 let [from, to] = [&self.departures, &self.arrivals]
                     .map(|ways| ways.iter().map(Approach::terminal).collect::<Vec<_>>());
-                self.stage = Stage::Coarse(
-                    Coarse::new(&from, &to).into(),
-                    Some(Coarse::new(&to, &from).into()),
-                    0,
-                );
+                let search = |from, to| Box::new(Coarse::new(from, to, request.preference));
+                self.stage = Stage::Coarse(search(&from, &to), Some(search(&to, &from)), 0);
             }
             Stage::Coarse(forward, backward, steps) => {
                 *steps += 1;
@@ -212,7 +209,8 @@ impl Journey {
         self.arrivals = vec![self.arrivals.swap_remove(corridor.target)];
         let around = |cell: &Cell| {
             let [column, row] = cell.tile();
-            (0..9).map(move |n| [column + n % 3 - 1, row + n / 3 - 1])
+            [[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]]
+                .map(|[east, north]| [column + east, row + north])
         };
         let tiles = (!site.rules.request.exhaustive)
             .then(|| corridor.cells.iter().flat_map(around).collect());

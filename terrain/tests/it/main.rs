@@ -5,3 +5,5 @@ mod coordinates;
 mod ground;
 mod harness;
 mod routes;
+#[cfg(feature = "import")]
+mod villages;
