@@ -324,5 +324,7 @@ fn tile(data: &Path) {
             .unwrap_or("unknown")
             .trim()
     );
-    long_route(&terrain);
+    let (_, seconds) = timed(|| pairs(&terrain, 0.0, 200_000));
+    let stats = terrain.cache_stats();
+    println!("200,000 random places in a 64 MiB cache: {seconds:.2} s; {stats:?}");
 }

@@ -31,6 +31,7 @@ pub fn lengths(map: &Path, queries: &Path, as_json: bool) -> anyhow::Result<()> 
             );
         }
     }
+    ensure!(!pairs.is_empty(), "{} has no queries", queries.display());
     pairs.into_iter().try_for_each(|[from, to]| {
         let length = grid.path_length(from, to).unwrap_or(f64::INFINITY);
         print(as_json, &json!(length), format!("{length:.8}"))
@@ -47,7 +48,7 @@ fn read(path: &Path) -> anyhow::Result<String> {
         "{} is larger than 32 MiB",
         path.display()
     );
-    Ok(text)
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn query(line: &str, grid: &Grid) -> anyhow::Result<[[usize; 2]; 2]> {

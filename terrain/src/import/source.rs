@@ -52,6 +52,9 @@ pub(super) fn unpack(
     if !path.metadata()?.is_file() {
         return Err("not a regular file".into());
     }
+    if path.metadata()?.len() == 0 {
+        return Err("the file is empty".into());
+    }
     let file = File::open(path)?;
     let mut unpacker = Unpacker {
         path,

@@ -4,6 +4,6 @@ mod cache;
 mod coordinates;
 mod ground;
 mod harness;
-mod routes;
 #[cfg(feature = "import")]
-mod villages;
+mod real_ground;
+mod routes;

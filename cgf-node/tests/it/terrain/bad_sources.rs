@@ -23,7 +23,8 @@ fn a_bad_source_is_refused_with_its_cause_and_the_old_output_stays() {
     let point =
         |coordinates| format!(r#"{{"type":"Point","coordinates":{coordinates}}}"#).into_bytes();
     let cases: Vec<(&str, Vec<u8>, &[&str])> = vec![
-        ("empty", Vec::new(), &["not a supported source"]),
+        ("empty", Vec::new(), &["is empty"]),
+        ("notes", "some words".into(), &["not a supported source"]),
         ("N50E011.hgt", vec![0; 1000], &["1000 bytes", "cut"]),
         ("tile.hgt", hgt(|_, _| 1), &["N50E011.hgt"]),
         ("N51E011.hgt", hgt(|_, _| i16::MIN), &[]),

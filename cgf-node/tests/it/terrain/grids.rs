@@ -17,7 +17,7 @@ fn a_diagonal_step_needs_both_cells_beside_it() {
         terrain(&folder, "route --grid a.map --queries a.scen").ok(),
         "4.00000000\n1.41421356\ninf\ninf\n0.00000000\n"
     );
-    folder.write("b.scen", "version 1\n0 a.map 4 3 0 0 4 0 0\n");
+    folder.write("b.scen", "version 1\r0 a.map 4 3 0 0 4 0 0\r");
     terrain(&folder, "route --grid a.map --queries b.scen")
         .fails(1, &["b.scen: line 2", "outside"]);
     folder.write("b.map", "type octile\nheight 2\nwidth 2\nmap\n..\n.\n");

@@ -152,15 +152,28 @@ impl Mosaic {
             warnings.push("there is no elevation source, so the ground is level at 0 m".into());
             return Ok(());
         }
-        let places = spread(arena.size_m().into(), 100)
-            .map(|at| degrees(arena.to_geodetic([at.x, at.y, 0.0])));
-        let covered = places
-            .filter(|&place| {
+        let places: Vec<_> = spread(arena.size_m().into(), 100)
+            .map(|at| degrees(arena.to_geodetic([at.x, at.y, 0.0])))
+            .collect();
+        let count = |with_voids: bool| {
+            let is_covered = |&&place: &&Point| {
                 self.readings(place)
-                    .any(|reading| reading.beyond < 1.0 && !reading.was_void)
-            })
-            .count();
-        if covered == 0 {
+                    .any(|reading| reading.beyond < 1.0 && (with_voids || !reading.was_void))
+            };
+            places.iter().filter(is_covered).count()
+        };
+        // A small raster can fall between the places that are tried.
+        let holds = |layer: &Layer| {
+            let middle = layer
+                .raster
+                .frame
+                .degrees_at(layer.raster.frame.last() / 2.0);
+            middle
+                .and_then(|at| arena.from_geodetic(Geodetic::new(at.y, at.x, 0.0)))
+                .is_some_and(|at| arena.contains(at))
+        };
+        let covered = count(false);
+        if count(true) == 0 && !self.layers.iter().any(holds) {
             let Rect { min, max } = Rect::holding(self.outline.iter().copied());
             let [from, to] = [min, max]
                 .map(|corner| Position::Geographic(Geodetic::new(corner.y, corner.x, 0.0)));

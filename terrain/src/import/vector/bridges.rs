@@ -21,6 +21,8 @@ const STRAY_M: f64 = 3.0;
 const LONGEST_EXTENSION_M: u32 = 60;
 /// The distance between the points at which a way is tested for water.
 const STEP_M: f64 = 1.0;
+/// How far beyond the arena a bridge is followed to its bank.
+const SURROUND_M: f64 = 2000.0;
 /// Water beyond this much dry ground is another crossing.
 const ISLAND_M: f64 = 12.0;
 
@@ -38,13 +40,14 @@ pub(super) fn deck_width_m(way_m: f64) -> f64 {
     (way_m + 2.0).max(NARROWEST_M)
 }
 
-/// The bridges of some ways, given the height of the ground at any point.
+/// The bridges of some ways in and around a box, given the height of the ground at any point.
 pub(super) fn decks(
     features: &[Feature],
+    extent: Rect,
     ways: Vec<Way>,
     ground_m: impl Fn(Point) -> f64,
 ) -> Vec<Feature> {
-    let water = Water::new(features);
+    let water = Water::new(features, extent.grown(SURROUND_M));
     let (bridges, plain): (Vec<_>, Vec<_>) = ways.into_iter().partition(|way| way.is_bridge);
     let (mut decks, mut laid) = (Vec::new(), RTree::<Line<[f64; 2]>>::new());
     for way in join(bridges).iter().chain(&plain) {
@@ -168,9 +171,15 @@ fn simplify(points: &[Point]) -> Vec<Point> {
 struct Water(RTree<GeomWithData<Rectangle<[f64; 2]>, Feature>>);
 
 impl Water {
-    fn new(features: &[Feature]) -> Self {
-        let mut pieces = Vec::new();
-        for feature in features {
+    fn new(features: &[Feature], extent: Rect) -> Self {
+        let (mut near, mut pieces) = (Vec::new(), Vec::new());
+        for feature in features
+            .iter()
+            .filter(|feature| matches!(feature.kind(), "water" | "river"))
+        {
+            feature.cut(&extent, true, &mut near);
+        }
+        for feature in &near {
             match *feature {
                 Feature::Area {
                     surface: Surface::Water,

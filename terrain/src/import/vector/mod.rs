@@ -117,7 +117,9 @@ impl Map {
         {
             return Err("the features together span more than 200 million patches; choose a part with --bounds".into());
         }
-        let decks = bridges::decks(&features, ways, |bank| posts::height_at(bank, post_m));
+        let decks = bridges::decks(&features, extent, ways, |bank| {
+            posts::height_at(bank, post_m)
+        });
         features.extend(
             decks
                 .into_iter()
