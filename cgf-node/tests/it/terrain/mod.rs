@@ -1,6 +1,7 @@
 //! The `terrain` subcommands.
 
 mod bad_sources;
+mod driving;
 mod elevation;
 mod exchange;
 mod features;
