@@ -64,8 +64,8 @@ impl Tape {
                 .for_each(|passage| passage.end_m = passage.end_m.min(length_m));
             return Some(std::mem::take(&mut self.route));
         };
-        // Two hulls need their own widths, and a margin on each side and between them.
-        let narrow_m = 3.0 * site.hull().clearance_m() + site.hull().half_width_m;
+        // Two hulls pass with their turning circles apart, and each with its clearance to the side.
+        let narrow_m = 2.0 * (site.hull().clearance_m() + site.hull().swing_m()) + 1.0;
         let mut walls = site.walls(piece.bounds().grown(AMPLE_M.max(narrow_m)));
         let waypoint = &mut self.route.waypoints[index];
         waypoint.leg_room_m = walls

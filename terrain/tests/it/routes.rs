@@ -80,7 +80,7 @@ fn no_gap_that_fits_the_hull_is_lost_at_any_angle() {
             drivable(&terrain, &request(a, b)),
             drivable(&terrain, &request(b, a)),
         );
-        if width_m < 10.3 {
+        if width_m < 16.5 {
             let ([one], [other]) = (&out.passages[..], &back.passages[..]) else {
                 panic!("{out:?}\n{back:?}")
             };
@@ -90,7 +90,7 @@ fn no_gap_that_fits_the_hull_is_lost_at_any_angle() {
                     && (one.width_m - width_m).abs() < 1e-6
             );
             assert!((depth_m..depth_m + 15.0).contains(&(one.end_m - one.start_m)));
-        } else if width_m > 10.5 {
+        } else if width_m > 16.7 {
             assert_eq!(out.passages, []);
         }
     }
