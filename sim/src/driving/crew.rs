@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::driver::Driver;
 use super::helm::Helm;
+use super::journey::Avoiding;
 use super::leg::Progress;
 use super::manual::Manual;
+use super::passages::Passages;
 use super::planner::{Jobs, Planner};
 use super::task::Task;
 use crate::message::Message;
@@ -20,6 +22,7 @@ use crate::world::World;
 pub(crate) struct Driving {
     pub(super) drivers: Slots<Driver>,
     pub(super) planner: Planner,
+    pub(super) passages: Passages,
 }
 
 impl Driving {
@@ -66,7 +69,13 @@ impl Driving {
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
         let (progress, after_mps) = match &mut driver.task {
             Task::Goto(leg) => (leg.steer(&helm, f64::INFINITY), leg.end_speed_mps),
-            Task::Route(journey) => (journey.steer(&helm, f64::INFINITY), 0.0),
+            Task::Route(_) => match self.navigate(world, entity, &helm) {
+                Ok(progress) => (progress, 0.0),
+                Err(ending) => {
+                    self.give_up(world, entity, &ending);
+                    return None;
+                }
+            },
             Task::Manual(manual) => {
                 let activity = manual.steer(&helm);
                 if manual.speed_mps != 0.0 && !activity.travels() {
@@ -82,7 +91,7 @@ impl Driving {
         match progress {
             Progress::Driving(activity) => return Some(activity),
             Progress::Arrived => {
-                driver.end(world, Control::HULL, &Ending::Arrived);
+                self.drivers[entity].end(world, Control::HULL, &Ending::Arrived);
                 self.set_task(entity, Task::Manual(Manual::straight(after_mps)));
             }
             Progress::Stalled => {
@@ -149,41 +158,8 @@ impl Driving {
     pub(super) fn set_task(&mut self, entity: BlockId, task: Task) {
         if let Task::Route(old) = std::mem::replace(&mut self.drivers[entity].task, task) {
             old.planning.inspect(|&ticket| self.planner.cancel(ticket));
+            self.passages.release(entity);
         }
-    }
-
-    /// Asks the planner for the rest of the entity's route.
-    pub(super) fn plan(&mut self, world: &mut World, entity: BlockId, helm: &Helm) {
-        if let Task::Route(journey) = &mut self.drivers[entity].task {
-            journey
-                .planning
-                .inspect(|&ticket| self.planner.cancel(ticket));
-            let request = journey.request(helm, world.kind(entity).mobility.clone());
-            journey.planning = Some(self.planner.ask(world, entity, request));
-        }
-    }
-
-    /// Gives the planner its slice of time, and a driver the route that it finishes.
-    pub(crate) fn work_on_routes(&mut self, world: &mut World) {
-        let Some((entity, result)) = self.planner.work(world) else {
-            return;
-        };
-        let driver = &mut self.drivers[entity];
-        let helm = Helm::new(world, entity, driver.acceleration_mps2);
-        match (&mut driver.task, result) {
-            (Task::Route(journey), Ok(route)) => {
-                journey.extend(&helm, &route, world.bodies[entity].hull.radius_m());
-            }
-            (_, Err(error)) => {
-                self.give_up(
-                    world,
-                    entity,
-                    &Ending::failed(error.code(), error.to_string()),
-                );
-            }
-            (_, Ok(_)) => unreachable!("a job is cancelled with its journey"),
-        }
-        self.steer(world, entity);
     }
 
     /// Sets the controls for an order. Whatever held them has been ended.
@@ -212,8 +188,11 @@ impl Driving {
             Order::Gun { rad } => driver.slew(world, Control::Gun, rad),
             order => {
                 let task = driver.task.ordered(order, &helm, world.kind(entity));
+                let needs_route = matches!(task, Task::Route(_));
                 self.set_task(entity, task);
-                self.plan(world, entity, &helm);
+                if needs_route {
+                    self.plan(world, entity, &helm, Avoiding::Parked);
+                }
             }
         }
     }
@@ -222,6 +201,7 @@ impl Driving {
         SavedDriving {
             drivers: self.drivers.iter().cloned().collect(),
             routes: self.planner.jobs.clone(),
+            passages: self.passages.clone(),
         }
     }
 
@@ -231,7 +211,11 @@ impl Driving {
             drivers.insert(driver.entity, driver);
         }
         let planner = Planner::resume(saved.routes);
-        Self { drivers, planner }
+        Self {
+            drivers,
+            planner,
+            passages: saved.passages,
+        }
     }
 }
 
@@ -239,4 +223,5 @@ impl Driving {
 pub(crate) struct SavedDriving {
     drivers: Vec<Driver>,
     routes: Jobs,
+    passages: Passages,
 }

@@ -2,16 +2,22 @@
 
 use std::collections::VecDeque;
 
+use cgf_executive::Time;
 use cgf_terrain::{Mobility, Route, RouteRequest};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::helm::Helm;
 use super::leg::{ARRIVAL_M, Leg, Progress, corner_speed_mps};
+use super::passages::APRON_M;
+use super::path::Path;
 use crate::order::Itinerary;
 
 /// How far a corner may carry the hull off its leg: where it is tight, and in the open.
-const ROOM_M: (f64, f64) = (0.05, 1.5);
+const ROOM_M: (f64, f64) = (0.05, 1.0);
+/// Two columns that meet in a gap jam it, even if two hulls would pass. So one is reserved if it is
+/// narrower than this many times a hull's swing: about 45 m for a tank.
+const PASSAGE_SWINGS: f64 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Stage {
@@ -20,39 +26,141 @@ pub(super) struct Stage {
     vias: usize,
 }
 
+/// A stretch of the route that is reserved as one, placed by the distance left to the goal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Narrow {
+    pub(super) entry_left_m: f64,
+    pub(super) exit_left_m: f64,
+    pub(super) path: Path,
+}
+
+/// Which other hulls a route is planned round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Avoiding {
+    All,
+    Parked,
+    Nothing,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Journey {
     pub(super) itinerary: Itinerary,
-    speed_mps: f64,
+    pub(super) speed_mps: f64,
     /// What is left to drive. While a route is being planned, it ends where that route begins.
     pub(super) stages: VecDeque<Stage>,
     /// The planner's ticket, while a route is being planned.
     pub(super) planning: Option<u64>,
-    /// How often the hull has been stopped since it last finished a planned leg.
+    /// When the latest route was asked for.
+    pub(super) planned: Time,
+    /// What it was to avoid.
+    pub(super) avoiding: Avoiding,
+    /// The places of the parked hulls that it was planned round.
+    pub(super) skirted: Vec<DVec2>,
+    /// Whether other hulls may be why it ends short of the goal.
+    ends_short: bool,
+    /// Whether the goal has been tried for a second time.
+    retried: bool,
+    /// The passages that are still to be left behind.
+    pub(super) narrows: VecDeque<Narrow>,
+    /// How far from the start of its activity the way is the hull's own.
+    pub(super) claim_m: f64,
+    /// Whether it waits for a passage, at the front of a line or further back.
+    pub(super) queued: bool,
+    /// When it was last seen moving.
+    pub(super) moved: Time,
+    /// The least distance that has been left to the goal.
+    pub(super) nearest_m: f64,
+    /// When that last fell, or the hull last queued.
+    pub(super) progressed: Time,
+    /// How often it has been stopped by a collision since that last fell.
     pub(super) setbacks: u32,
+    /// How often it has tried another way since then.
+    pub(super) attempts: u32,
 }
 
 impl Journey {
-    pub(super) fn new(itinerary: Itinerary, speed_mps: f64) -> Self {
+    pub(super) fn new(itinerary: Itinerary, speed_mps: f64, now: Time) -> Self {
         Self {
             itinerary,
             speed_mps,
             stages: VecDeque::new(),
             planning: None,
+            planned: now,
+            avoiding: Avoiding::Nothing,
+            skirted: Vec::new(),
+            ends_short: false,
+            retried: false,
+            narrows: VecDeque::new(),
+            claim_m: 0.0,
+            queued: false,
+            moved: now,
+            nearest_m: f64::MAX,
+            progressed: now,
             setbacks: 0,
+            attempts: 0,
         }
+    }
+
+    /// What is left to drive, from where the hull is.
+    pub(super) fn path(&self, position: DVec2) -> Path {
+        Path::new(position, self.stages.iter().map(|stage| stage.leg.to))
+    }
+
+    pub(super) fn note_progress(&mut self, helm: &Helm, left_m: f64, queued: bool) {
+        if self.planning.is_none() && left_m < self.nearest_m - 10.0 {
+            (self.nearest_m, self.progressed) = (left_m, helm.now);
+            (self.setbacks, self.attempts) = (0, 0);
+        }
+        if helm.state.speed_mps != 0.0 || queued {
+            self.moved = helm.now;
+        }
+        if queued || self.planning.is_some() && self.attempts == 0 {
+            self.progressed = helm.now;
+        }
+        self.queued = queued;
+    }
+
+    /// Whether to plan once more, from the end of a route that fell short of the goal.
+    pub(super) fn retry_goal(&mut self) -> bool {
+        self.ends_short && !std::mem::replace(&mut self.retried, true)
+    }
+
+    /// Drops the route beyond a distance ahead, and stops there.
+    pub(super) fn cut(&mut self, helm: &Helm, mut keep_m: f64) {
+        let mut from = helm.state.position;
+        self.stages.retain_mut(|stage| {
+            let (kept, length_m) = (keep_m > ARRIVAL_M, from.distance(stage.leg.to));
+            if length_m > keep_m {
+                (stage.leg.to, stage.vias) = (from.move_towards(stage.leg.to, keep_m), 0);
+            }
+            (from, keep_m) = (stage.leg.to, keep_m - length_m);
+            kept
+        });
+        if let Some(last) = self.stages.back_mut() {
+            last.leg.end_speed_mps = 0.0;
+        }
+        self.set_corner_speeds(helm);
+    }
+
+    /// Drops the route, and drives only to a point: backwards, if that is straight behind.
+    pub(super) fn sidestep(&mut self, helm: &Helm, to: DVec2) {
+        let behind = (to - helm.state.position)
+            .normalize_or_zero()
+            .dot(helm.state.direction)
+            < -0.999;
+        let leg = Leg {
+            reverse: behind,
+            ..Leg::new(to, self.speed_mps.max(helm.state.speed_mps.abs()))
+        };
+        self.stages = [Stage { leg, vias: 0 }].into();
     }
 
     /// Drops the route, and drives only this far along the hull's axis; negative is backwards.
     pub(super) fn start_over(&mut self, helm: &Helm, ahead_m: f64) {
         self.stages.clear();
         if ahead_m.abs() > ARRIVAL_M {
-            let to = helm.state.position + helm.state.direction * ahead_m;
-            let leg = Leg {
-                reverse: ahead_m < 0.0,
-                ..Leg::new(to, self.speed_mps.max(helm.state.speed_mps.abs()))
-            };
-            self.stages.push_back(Stage { leg, vias: 0 });
+            self.sidestep(helm, helm.state.position + helm.state.direction * ahead_m);
         }
     }
 
@@ -65,7 +173,9 @@ impl Journey {
         }
         let points = |points: &[DVec2]| points.iter().map(DVec2::to_array).collect();
         let passed: usize = self.stages.iter().map(|stage| stage.vias).sum();
+        let passage_m = PASSAGE_SWINGS * mobility.swing_m();
         let mut request = RouteRequest::new(from.into(), self.itinerary.to.into(), mobility);
+        request.passage_m = passage_m;
         request.facing = Some(facing.into());
         request.via = points(&self.itinerary.via[passed..]);
         request.threats = points(&self.itinerary.threats);
@@ -96,6 +206,27 @@ impl Journey {
             self.stages[first].vias += 1;
         }
         self.set_corner_speeds(helm);
+        self.ends_short = route.goal_moved_m > 0.0 && self.avoiding != Avoiding::Nothing;
+        self.list_narrows(&self.path(helm.state.position), route);
+    }
+
+    /// Passages with no room to wait between them are joined.
+    fn list_narrows(&mut self, path: &Path, route: &Route) {
+        let whole_m = path.length_m();
+        self.narrows.clear();
+        for passage in &route.passages {
+            let mut entry_left_m = route.length_m - passage.start_m;
+            let adjoins = |last: &mut Narrow| last.exit_left_m - entry_left_m < 2.5 * APRON_M;
+            if let Some(last) = self.narrows.pop_back_if(adjoins) {
+                entry_left_m = last.entry_left_m;
+            }
+            let exit_left_m = route.length_m - passage.end_m;
+            self.narrows.push_back(Narrow {
+                entry_left_m,
+                exit_left_m,
+                path: path.part(whole_m - entry_left_m, whole_m - exit_left_m),
+            });
+        }
     }
 
     /// Works back from the goal, so that each corner leaves the room to slow for the next.

@@ -5,6 +5,7 @@ use cgf_pdu::EntityId;
 
 use super::crew::Driving;
 use super::helm::Helm;
+use super::journey::Avoiding;
 use super::leg::ARRIVAL_M;
 use super::task::Task;
 use crate::message::{Impact, Message};
@@ -170,7 +171,7 @@ impl Driving {
                 let helm = Helm::new(world, entity, driver.acceleration_mps2);
                 journey.setbacks += 1;
                 journey.start_over(&helm, if back_off { -BACK_OFF_M } else { 0.0 });
-                self.plan(world, entity, &helm);
+                self.plan(world, entity, &helm, Avoiding::Parked);
             }
             _ => self.give_up(world, entity, ending),
         }

@@ -8,7 +8,11 @@ mod journey;
 mod leg;
 mod manual;
 mod meetings;
+mod navigation;
+mod passages;
+mod path;
 mod planner;
 mod task;
+mod traffic;
 
 pub(crate) use crew::{Driving, SavedDriving};

@@ -59,7 +59,7 @@ impl Task {
             }
             Order::Route(itinerary) => {
                 let speed_mps = itinerary.speed_mps.unwrap_or(kind.cruise_speed_mps);
-                let mut journey = Journey::new(*itinerary, speed_mps);
+                let mut journey = Journey::new(*itinerary, speed_mps, helm.now);
                 journey.start_over(helm, helm.stopping_m().copysign(helm.state.speed_mps));
                 Self::Route(Box::new(journey))
             }

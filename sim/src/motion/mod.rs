@@ -2,6 +2,7 @@
 
 mod activity;
 mod body;
+mod clearway;
 mod contact;
 mod hull;
 pub(crate) mod interference;
@@ -12,7 +13,8 @@ mod sweeps;
 
 pub(crate) use activity::{Activity, Bounds, State, seconds_to_close};
 pub(crate) use body::{Bodies, Body};
-pub(crate) use contact::{Mover, first_contact};
+pub(crate) use clearway::is_open;
+pub(crate) use contact::Mover;
 pub(crate) use hull::Hull;
 pub(crate) use pose::Pose;
 pub(crate) use reaction::{Influence, Limits, react};

@@ -66,6 +66,9 @@ impl Tape {
         };
         // Two hulls pass with their turning circles apart, and each with its clearance to the side.
         let narrow_m = 2.0 * (site.hull().clearance_m() + site.hull().swing_m()) + 1.0;
+        let narrow_m = narrow_m
+            .max(site.rules.request.passage_m)
+            .min(narrow_m.max(100.0));
         let mut walls = site.walls(piece.bounds().grown(AMPLE_M.max(narrow_m)));
         let waypoint = &mut self.route.waypoints[index];
         waypoint.leg_room_m = walls

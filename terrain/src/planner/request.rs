@@ -40,6 +40,9 @@ pub struct RouteRequest {
     /// Whether to search every cell, and not only a corridor. It is slow; it is the yardstick.
     #[serde(default)]
     pub exhaustive: bool,
+    /// Gaps narrower than this, up to 100 m, are listed as passages too, even if two hulls fit.
+    #[serde(default)]
+    pub passage_m: f64,
 }
 
 /// What makes one route better than another.
@@ -102,6 +105,7 @@ impl RouteRequest {
             threats,
             keep_out,
             exhaustive,
+            passage_m: 0.0,
         }
     }
 

@@ -1,0 +1,13 @@
+//! Tests that drive the simulation directly, one file for each behaviour.
+
+mod bad_input;
+mod diagnosis;
+mod driving;
+mod harness;
+mod interference;
+mod management;
+mod orders;
+mod publishing;
+mod repeatability;
+mod tracking;
+mod traffic;

@@ -1,0 +1,160 @@
+//! Hulls on routes keep clear of each other, and of everything else that moves.
+
+use cgf_pdu::Pdu;
+
+use crate::harness::{EQUATOR, Rig, obstacle, remote};
+
+/// Gives each route, runs, and asserts that all arrive at their goals with no collision.
+#[track_caller]
+fn drive(rig: &mut Rig, trips: &[([f64; 2], [f64; 2])], seconds: f64) {
+    for (index, ([x, y], _)) in trips.iter().enumerate() {
+        rig.ask(&format!(
+            "create V{index} {} {x},{y}",
+            ["m1a1", "t72"][index / 2 % 2]
+        ));
+    }
+    for (index, (_, [x, y])) in trips.iter().enumerate() {
+        rig.ask(&format!("route V{index} {x},{y}"));
+    }
+    rig.run(seconds);
+    assert_eq!(rig.events_of("collided"), Vec::<&serde_json::Value>::new());
+    assert_eq!(
+        rig.events_of("arrived").len(),
+        trips.len(),
+        "{:?}",
+        rig.events_of("failed")
+    );
+    for (index, (_, [x, y])) in trips.iter().enumerate() {
+        rig.expect(&format!("V{index}"), &[("x", *x), ("y", *y)], 0.05);
+    }
+}
+
+/// Twenty a side, in blocks of four by five, each bound for the place of one on the other side.
+fn swap(spacing_m: f64, shift_m: f64) -> Vec<([f64; 2], [f64; 2])> {
+    let pair = |index: u32| {
+        let (column, y) = (
+            f64::from(index % 4) * spacing_m,
+            4950.0 + f64::from(index / 4) * spacing_m,
+        );
+        let (west, east) = ([4600.0 + column, y + shift_m], [5330.0 + column, y]);
+        [(west, east), (east, west)]
+    };
+    (0..20).flat_map(pair).collect()
+}
+
+/// A wall across the whole arena, with one gap.
+fn crossing(width_m: f64, length_m: f64) -> Rig {
+    let south = obstacle([5000.0, -50.0], [5000.0 + length_m, 5000.0]);
+    let north = obstacle([5000.0, 5000.0 + width_m], [5000.0 + length_m, 10_050.0]);
+    Rig::new(&format!("{EQUATOR}{south}{north}"))
+}
+
+#[test]
+fn forty_swap_sides_in_the_open() {
+    drive(&mut Rig::new(EQUATOR), &swap(25.0, 0.0), 600.0);
+}
+
+#[test]
+fn forty_swap_sides_through_one_lane() {
+    drive(&mut crossing(7.0, 60.0), &swap(25.0, 0.0), 900.0);
+}
+
+#[test]
+fn forty_swap_sides_through_a_gate_from_an_angle() {
+    drive(&mut crossing(7.0, 10.0), &swap(15.0, 300.0), 900.0);
+}
+
+#[test]
+fn forty_swap_sides_through_a_long_street() {
+    drive(&mut crossing(12.0, 100.0), &swap(20.0, -100.0), 900.0);
+}
+
+#[test]
+fn forty_swap_sides_through_a_gap_just_wide_enough_for_two() {
+    drive(&mut crossing(20.0, 20.0), &swap(30.0, 0.0), 900.0);
+}
+
+#[test]
+fn forty_swap_sides_through_a_wide_gap() {
+    drive(&mut crossing(40.0, 40.0), &swap(20.0, 50.0), 900.0);
+}
+
+#[test]
+fn twenty_four_cross_one_point_from_all_sides() {
+    let trip = |index: u32| {
+        let (sin, cos) = (f64::from(index) * 15.0).to_radians().sin_cos();
+        [300.0, -300.0]
+            .map(|range| [5000.0 + range * sin, 5000.0 + range * cos])
+            .into()
+    };
+    drive(
+        &mut Rig::new(EQUATOR),
+        &(0..24).map(trip).collect::<Vec<_>>(),
+        600.0,
+    );
+}
+
+#[test]
+fn a_row_parked_too_close_to_pivot_leaves_and_parks_again() {
+    let trip = |index: u32| {
+        let index = f64::from(index);
+        (
+            [5000.0 + 5.0 * index, 5000.0],
+            [5400.0, 4800.0 + 11.0 * index],
+        )
+    };
+    drive(
+        &mut Rig::new(EQUATOR),
+        &(0..6).map(trip).collect::<Vec<_>>(),
+        400.0,
+    );
+}
+
+#[test]
+fn a_route_is_planned_again_round_a_hull_that_parks_on_it() {
+    let mut rig = Rig::new(EQUATOR);
+    rig.tell(&["create P m1a1 5000,5500", "create Q m1a1 5008,5500"]);
+    drive(&mut rig, &[([5000.0, 5000.0], [5000.0, 6000.0])], 115.0);
+}
+
+#[test]
+fn a_route_gives_way_to_a_remote_hull_from_ahead_or_from_the_side() {
+    for (start, goal) in [
+        ("5400,5000 heading 270", "4500,5000"),
+        ("5000,4620", "5000,5400"),
+    ] {
+        let mut rig = Rig::new(EQUATOR);
+        rig.tell(&[
+            &format!("create A m1a1 {start}"),
+            &format!("route A {goal}"),
+        ]);
+        for second in 0..30 {
+            let time = f64::from(second) * 5.0;
+            rig.hear(
+                1.0 + time,
+                Pdu::EntityState(remote(10.0 * time - 405.0, 10.0)),
+            );
+            rig.run(5.0);
+        }
+        assert!(rig.events_of("collided").is_empty(), "{start}");
+        assert_eq!(rig.end_of(1)["event"], "arrived");
+    }
+}
+
+#[test]
+fn a_hull_waits_for_a_blocked_gap_to_clear_and_fails_if_it_never_does() {
+    for (wait_s, end) in [(100.0, "arrived"), (500.0, "failed")] {
+        let mut rig = crossing(8.0, 40.0);
+        rig.tell(&[
+            "create P t72 5020,5004 heading 90",
+            "create A m1a1 4700,5000",
+            "route A 5300,5100",
+        ]);
+        rig.run(wait_s);
+        rig.ask("goto P 5500,5004");
+        rig.run(120.0);
+        assert!(rig.events_of("collided").is_empty());
+        assert_eq!(rig.end_of(1)["event"], end);
+        assert!(end == "arrived" || rig.end_of(1)["code"] == "blocked");
+    }
+}
