@@ -1,12 +1,15 @@
 //! Tests of the built program, one file for each behaviour.
 
-#[allow(dead_code)]
 mod harness;
 
 mod capture_forms;
+mod console_clients;
+mod daemon;
 mod gateway_crossing;
 mod inspecting;
 mod network_settings;
+mod real_ground;
 mod replaying;
+mod simulating;
 mod terrain;
 mod wire;
