@@ -1,0 +1,388 @@
+//! Finds what a call names, and matches its arguments to the parameters.
+
+use super::expressions::{Compiled, Compiler, Setting, convert};
+use crate::program::{BUILTINS, Builtin, Expr, Function, Library};
+use crate::spelling;
+use crate::syntax::{Argument, Form, Mistake, Term};
+use crate::value::{Type, Value};
+use crate::vocabulary::{Effect, Input, Word};
+
+/// What a name with brackets stands for.
+pub(super) enum Callee<'a> {
+    /// With its position in the table.
+    Builtin(Builtin, usize, &'a Word),
+    Word(usize, &'a Word),
+    Behavior(usize),
+    Net(usize),
+    /// An inference, and one of its facts.
+    Fact(usize, usize),
+}
+
+impl Library {
+    pub(super) fn callee(&self, name: &str) -> Option<Callee<'_>> {
+        if let Some((inference, fact)) = name.split_once('.') {
+            let inference = self.inferences.iter().position(|it| it.name == inference)?;
+            let fact = self.inferences[inference]
+                .facts
+                .iter()
+                .position(|it| it == fact)?;
+            return Some(Callee::Fact(inference, fact));
+        }
+        let behavior = self
+            .behaviors
+            .iter()
+            .position(|it| it.name == name)
+            .map(Callee::Behavior);
+        let net = || {
+            self.nets
+                .iter()
+                .position(|it| it.0 == name)
+                .map(Callee::Net)
+        };
+        behavior.or_else(net).or_else(|| self.word(name))
+    }
+
+    /// The word of the language or of the host with this name.
+    pub(super) fn word(&self, name: &str) -> Option<Callee<'_>> {
+        if let Some(index) = BUILTINS.iter().position(|row| row.1.name == name) {
+            return Some(Callee::Builtin(
+                BUILTINS[index].0,
+                index,
+                &BUILTINS[index].1,
+            ));
+        }
+        let index = self
+            .vocabulary
+            .words
+            .iter()
+            .position(|it| it.name == name)?;
+        Some(Callee::Word(index, &self.vocabulary.words[index]))
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// What `name` calls. If it is unknown, the message suggests a question or an action.
+    pub fn callee(&self, name: &str, at: usize, question: bool) -> Compiled<Callee<'a>> {
+        let library = self.library;
+        library.callee(name).ok_or_else(|| {
+            let words = library
+                .vocabulary
+                .words
+                .iter()
+                .chain(BUILTINS.iter().map(|row| &row.1));
+            let words = words.filter(|it| it.is_question() == question);
+            let mut known: Vec<_> = words.map(|it| it.name.to_owned()).collect();
+            if question {
+                known.extend(library.nets.iter().map(|it| it.0.clone()));
+                for it in &library.inferences {
+                    known.extend(it.facts.iter().map(|fact| format!("{}.{fact}", it.name)));
+                }
+            } else {
+                known.extend(library.behaviors.iter().map(|it| it.name.clone()));
+            }
+            let kind = if question {
+                "question"
+            } else {
+                "action or behaviour"
+            };
+            Mistake::new(
+                at,
+                spelling::unknown(kind, name, known.iter().map(String::as_str)),
+            )
+        })
+    }
+
+    /// Compiles a call that gives a value.
+    pub fn question(
+        &mut self,
+        name: &str,
+        arguments: &[Argument],
+        at: usize,
+    ) -> Compiled<(Expr, Type)> {
+        let callee = self.callee(name, at, true)?;
+        if let Callee::Builtin(_, _, word) | Callee::Word(_, word) = callee
+            && self.setting == Setting::Impersonal
+            && word.is_question()
+            && !word.impersonal
+        {
+            let message = format!("`{name}` is about the entity that asks, and there is none here");
+            return Err(Mistake::new(at, message));
+        }
+        match callee {
+            Callee::Word(
+                index,
+                word @ &Word {
+                    effect: Effect::Answers(kind),
+                    ..
+                },
+            ) => Ok((
+                Expr::Ask(
+                    index,
+                    self.arguments(&word.inputs, word.signature(), arguments, at)?,
+                ),
+                kind,
+            )),
+            Callee::Builtin(
+                builtin,
+                index,
+                word @ &Word {
+                    effect: Effect::Answers(kind),
+                    ..
+                },
+            ) => {
+                let terms = bind(&word.inputs, word.signature(), arguments, at)?;
+                self.builtin(builtin, index, &terms, kind, at)
+            }
+            Callee::Net(index) => {
+                let net = &self.library.nets[index].1;
+                if arguments.len() != net.inputs() || arguments.iter().any(|it| it.name.is_some()) {
+                    return Err(Mistake::new(
+                        at,
+                        format!("the net `{name}` takes {} numbers", net.inputs()),
+                    ));
+                }
+                let inputs = arguments
+                    .iter()
+                    .map(|it| self.typed(&it.value, Type::Number, "a net's input"));
+                let kind = if net.outputs() == 1 {
+                    Type::Number
+                } else {
+                    Type::List(&Type::Number)
+                };
+                Ok((Expr::Recall(index, inputs.collect::<Compiled<_>>()?), kind))
+            }
+            Callee::Fact(..) if self.setting == Setting::Evidence => Err(Mistake::new(
+                at,
+                "evidence cannot use a conclusion; write a rule for that",
+            )),
+            Callee::Fact(inference, fact) => {
+                let inputs = &self.library.inferences[inference].inputs;
+                let arguments = self.arguments(inputs, name, arguments, at)?;
+                Ok((
+                    Expr::Infer {
+                        inference,
+                        fact,
+                        explain: false,
+                        arguments,
+                    },
+                    Type::Number,
+                ))
+            }
+            _ => Err(Mistake::new(
+                at,
+                format!("`{name}` does something and gives no value; it belongs in `do`"),
+            )),
+        }
+    }
+
+    /// One expression for each input, in their order.
+    pub fn arguments(
+        &mut self,
+        inputs: &[Input],
+        signature: &str,
+        arguments: &[Argument],
+        at: usize,
+    ) -> Compiled<Box<[Expr]>> {
+        let terms = bind(inputs, signature, arguments, at)?;
+        inputs
+            .iter()
+            .zip(terms)
+            .map(|(input, term)| self.argument(input, term))
+            .collect()
+    }
+
+    pub fn argument(&mut self, input: &Input, term: Option<&Term>) -> Compiled<Expr> {
+        let Some(term) = term else {
+            return Ok(Expr::Constant(Value::Nothing));
+        };
+        match &term.form {
+            Form::Name(name) if name == "nothing" || self.place(name).is_some() => {}
+            Form::Name(word) | Form::Text(word) if !input.choices.is_empty() => {
+                let choice = spelling::find("value", word, input.choices.iter().copied());
+                let choice = choice.map_err(|why| Mistake::new(term.at, why))?;
+                return Ok(Expr::Constant(input.choices[choice].into()));
+            }
+            _ => {}
+        }
+        self.typed(term, input.kind, &format!("`{}`", input.name))
+    }
+
+    /// The declared message that a term names.
+    pub fn message(&self, term: Option<&Term>) -> Compiled<usize> {
+        let (name, at) = bare_word(term)?;
+        let declared = self.library.messages.iter().map(|it| it.name.as_str());
+        let advice = |why| {
+            Mistake::new(
+                at,
+                format!("{why} (messages are declared under [messages])"),
+            )
+        };
+        spelling::find("message", name, declared).map_err(advice)
+    }
+
+    /// The tree and the node that two terms name.
+    pub fn descriptor(&self, terms: &[Option<&Term>]) -> Compiled<(usize, u16)> {
+        let ((tree, tree_at), (node, node_at)) = (bare_word(terms[0])?, bare_word(terms[1])?);
+        let tree = self
+            .library
+            .find_tree(tree)
+            .map_err(|why| Mistake::new(tree_at, why))?;
+        let node = self.library.trees[tree].find(node);
+        Ok((tree, node.map_err(|why| Mistake::new(node_at, why))?))
+    }
+
+    fn builtin(
+        &mut self,
+        builtin: Builtin,
+        index: usize,
+        terms: &[Option<&Term>],
+        kind: Type,
+        at: usize,
+    ) -> Compiled<(Expr, Type)> {
+        use Function::*;
+        let word = &BUILTINS[index].1;
+        let only = |place: &str| {
+            Err(Mistake::new(
+                at,
+                format!("`{}` can only be used {place}", word.name),
+            ))
+        };
+        let expr = match builtin {
+            Builtin::Function(Error | ErrorCode) if self.setting != Setting::Catch => {
+                return only("in `catch`");
+            }
+            Builtin::Function(Done | After | Elapsed)
+                if matches!(self.setting, Setting::Opening | Setting::Evidence) =>
+            {
+                return only("in a state");
+            }
+            Builtin::Function(function @ (Pick | Contains | Append | Without)) => {
+                return self.list_function(function, index, terms);
+            }
+            Builtin::Function(function) => {
+                let arguments = word
+                    .inputs
+                    .iter()
+                    .zip(terms)
+                    .map(|(input, term)| self.argument(input, *term));
+                Expr::Apply(function, index, arguments.collect::<Compiled<_>>()?)
+            }
+            Builtin::Received if self.reads_messages.is_none() => return only("in a condition"),
+            Builtin::Received => {
+                self.reads_messages = Some(true);
+                Expr::Received(self.message(terms[0])?)
+            }
+            Builtin::Content => {
+                let message = self.message(terms[0])?;
+                return match self.library.messages[message].kind {
+                    Type::Any => only("for a message that is declared with a type"),
+                    kind => Ok((Expr::Content(message), kind)),
+                };
+            }
+            Builtin::Sender => Expr::Sender(self.message(terms[0])?),
+            Builtin::Is => self
+                .descriptor(terms)
+                .map(|(tree, node)| Expr::Is(tree, node))?,
+            Builtin::Explain => match self.argument(&word.inputs[0], terms[0])? {
+                Expr::Infer {
+                    inference,
+                    fact,
+                    arguments,
+                    ..
+                } => Expr::Infer {
+                    inference,
+                    fact,
+                    explain: true,
+                    arguments,
+                },
+                _ => return only("on a conclusion of an inference"),
+            },
+            Builtin::Command(_) => return only("in `do`"),
+        };
+        Ok((expr, kind))
+    }
+
+    /// The functions whose types follow from that of their list.
+    fn list_function(
+        &mut self,
+        function: Function,
+        index: usize,
+        terms: &[Option<&Term>],
+    ) -> Compiled<(Expr, Type)> {
+        let mut terms = terms.iter().flatten();
+        let first = terms
+            .next()
+            .expect("`bind` has found the list, which is required");
+        let (items, Type::List(&(mut item))) = self.term(first)? else {
+            return Err(Mistake::new(first.at, "`items` must be a list"));
+        };
+        let mut arguments = vec![items];
+        if let Some(second) = terms.next() {
+            let compiled = self.term(second)?;
+            item = item.unify(compiled.1).unwrap_or(item);
+            arguments.push(convert(compiled, item, second.at, "`item`")?);
+        }
+        let kind = match function {
+            Function::Pick => item,
+            Function::Contains => Type::Boolean,
+            _ => item
+                .listed()
+                .ok_or_else(|| Mistake::new(first.at, "a list cannot hold lists"))?,
+        };
+        Ok((Expr::Apply(function, index, arguments.into()), kind))
+    }
+}
+
+/// The term that is given for each input, by position or by name.
+pub(super) fn bind<'t>(
+    inputs: &[Input],
+    signature: &str,
+    arguments: &'t [Argument],
+    at: usize,
+) -> Compiled<Vec<Option<&'t Term>>> {
+    let mut terms = vec![None; inputs.len()];
+    let mut by_name = false;
+    for (position, argument) in arguments.iter().enumerate() {
+        let mistake = |message: String| Mistake::new(argument.at, message);
+        let index = match &argument.name {
+            Some(name) => {
+                spelling::find("parameter", name, inputs.iter().map(|it| it.name.as_str()))
+                    .map_err(mistake)?
+            }
+            None if by_name => {
+                return Err(mistake(
+                    "this needs a name, as the argument before it has one".into(),
+                ));
+            }
+            None if position < inputs.len() => position,
+            None => {
+                return Err(mistake(format!(
+                    "this is one argument too many for `{signature}`"
+                )));
+            }
+        };
+        by_name |= argument.name.is_some();
+        if terms[index].replace(&argument.value).is_some() {
+            return Err(mistake(format!("`{}` is given twice", inputs[index].name)));
+        }
+    }
+    match inputs
+        .iter()
+        .zip(&terms)
+        .find(|it| !it.0.optional && it.1.is_none())
+    {
+        Some((input, _)) => Err(Mistake::new(
+            at,
+            format!("`{}` is missing from `{signature}`", input.name),
+        )),
+        None => Ok(terms),
+    }
+}
+
+fn bare_word(term: Option<&Term>) -> Compiled<(&str, usize)> {
+    let term = term.expect("`bind` has found every required argument");
+    match &term.form {
+        Form::Name(word) | Form::Text(word) => Ok((word, term.at)),
+        _ => Err(Mistake::new(term.at, "this must be a plain name")),
+    }
+}

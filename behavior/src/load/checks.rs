@@ -1,0 +1,68 @@
+//! Finds what loads and runs, but cannot be what the author meant.
+
+use super::document::{Problem, Spot};
+use crate::program::{Expr, Library, Target, Transition, Variant};
+use crate::value::Value;
+
+/// What the checks need to know of a variant's text.
+pub(super) struct Origins {
+    /// Where each state is written.
+    pub states: Vec<Spot>,
+    /// The behaviours that it calls, and where.
+    pub calls: Vec<(usize, Spot)>,
+}
+
+pub(super) fn warnings(library: &Library, origins: &[Origins]) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for (variant, origins) in library.variants.iter().zip(origins) {
+        let states = variant
+            .states
+            .iter()
+            .zip(&origins.states)
+            .zip(reachable(variant));
+        for ((state, spot), _) in states.filter(|it| !it.1 && !it.0.0.name.starts_with('(')) {
+            warnings.push(spot.problem(format!("`{}` can never be reached", state.name)));
+        }
+        // What fits the least described agent that runs this variant fits all the others too.
+        for (behavior, spot) in &origins.calls {
+            if let Err(fault) = library.choose(*behavior, &variant.fit) {
+                warnings.push(spot.problem(fault.reason()));
+            }
+        }
+    }
+    warnings
+}
+
+fn reachable(variant: &Variant) -> Vec<bool> {
+    let mut reached = vec![false; variant.states.len()];
+    let mut next = vec![variant.start];
+    next.extend(variant.parallel.iter().chain(&variant.catch));
+    next.extend(targets(&variant.transitions));
+    while let Some(state) = next.pop() {
+        if !std::mem::replace(&mut reached[state], true) {
+            next.extend(targets(&variant.states[state].transitions));
+        }
+    }
+    reached
+}
+
+/// The states that these can lead to, given that the first to hold wins.
+fn targets(transitions: &[Transition]) -> Vec<usize> {
+    let (mut states, mut done_is_taken) = (Vec::new(), false);
+    for transition in transitions {
+        let constant = match transition.condition.as_ref().map(|it| &it.expr) {
+            None if std::mem::replace(&mut done_is_taken, true) => Some(false),
+            Some(Expr::Constant(Value::Boolean(truth))) => Some(*truth),
+            _ => None,
+        };
+        match transition.target {
+            _ if constant == Some(false) => {}
+            Target::State(state) | Target::Interrupt { state, .. } => states.push(state),
+            Target::End => {}
+        }
+        if constant == Some(true) && !matches!(transition.target, Target::Interrupt { .. }) {
+            break;
+        }
+    }
+    states
+}

@@ -1,0 +1,238 @@
+//! The order of loading: declarations first, so that files can use each other's in any order.
+
+use super::behaviors::{self, MODELS};
+use super::checks::{self, Origins};
+use super::declarations::{self, check_room, declare};
+use super::document::{self, Checked, Node, Problem, Report, Spot};
+use super::inference::inference;
+use super::source::{Diagnostic, LoadError, Source};
+use crate::limits::DIAGNOSTICS;
+use crate::program::Library;
+use crate::vocabulary::Vocabulary;
+
+/// The format of behaviour files.
+const VERSION: f64 = 1.0;
+
+const SECTIONS: [&str; 11] = [
+    "version",
+    "descriptors",
+    "variables",
+    "blackboard",
+    "messages",
+    "machine",
+    "rules",
+    "plans",
+    "script",
+    "inference",
+    "net",
+];
+
+impl Library {
+    /// Checks and compiles behaviour files.
+    pub fn load(vocabulary: Vocabulary, sources: &[Source]) -> Result<Self, LoadError> {
+        Self::check(vocabulary, sources).map(|(library, _)| library)
+    }
+
+    /// Loads them, and also gives warnings: states that cannot be reached, and calls that some
+    /// agents have no variant for.
+    pub fn check(
+        vocabulary: Vocabulary,
+        sources: &[Source],
+    ) -> Result<(Self, Vec<Diagnostic>), LoadError> {
+        let fingerprint = fingerprint(&vocabulary, sources);
+        let mut loader = Loader {
+            library: Self {
+                vocabulary,
+                fingerprint,
+                ..Self::default()
+            },
+            sources,
+            report: Report::default(),
+            defined: Vec::new(),
+        };
+        let origins = loader.load();
+        let diagnose = |mut problems: Vec<Problem>| {
+            problems.sort();
+            problems.dedup();
+            let first = problems.iter().take(DIAGNOSTICS);
+            first
+                .map(|it| sources[it.spot.file].diagnose(it.spot.offset, &it.message))
+                .collect()
+        };
+        if !loader.report.0.is_empty() {
+            return Err(LoadError {
+                mistakes: diagnose(loader.report.0),
+            });
+        }
+        let warnings = diagnose(checks::warnings(&loader.library, &origins));
+        Ok((loader.library, warnings))
+    }
+}
+
+struct Loader<'a> {
+    /// What is built.
+    library: Library,
+    /// The files.
+    sources: &'a [Source],
+    /// The mistakes.
+    report: Report,
+    /// The behaviours, nets and inferences so far, and where they are.
+    defined: Vec<(String, Spot)>,
+}
+
+impl Loader<'_> {
+    fn load(&mut self) -> Vec<Origins> {
+        let files = self.sources.iter().enumerate();
+        let files: Vec<_> = files
+            .filter_map(|(at, it)| self.report.keep(read(at, it)))
+            .collect();
+        self.declare_data(&files);
+        let mut drafts = Vec::new();
+        // A file that adds variants may come before the one with their behaviour.
+        for extensions in [false, true] {
+            for (file, model) in files
+                .iter()
+                .flat_map(|file| MODELS.iter().map(move |it| (file, it)))
+            {
+                self.each(std::slice::from_ref(file), model.section, |loader, node| {
+                    if behaviors::is_extension(node) != extensions {
+                        return Ok(());
+                    }
+                    if !extensions || loader.library.behavior(&node.key).is_err() {
+                        loader.define(node)?;
+                    }
+                    behaviors::declare(
+                        model,
+                        node,
+                        &mut loader.library,
+                        &mut drafts,
+                        loader.sources,
+                    )
+                });
+            }
+        }
+        // After a mistake in a declaration, every use of it would look like another.
+        if !self.report.0.is_empty() {
+            return Vec::new();
+        }
+        let mut origins = Vec::new();
+        for draft in drafts {
+            if self.report.is_full() {
+                break;
+            }
+            let body = draft.compile(&self.library, &mut self.report);
+            origins.push(Origins {
+                states: body.spots,
+                calls: body.calls,
+            });
+            let variant = body.variant;
+            self.library.behaviors[variant.behavior]
+                .variants
+                .push(self.library.variants.len());
+            self.library.variants.push(variant);
+        }
+        origins
+    }
+
+    fn declare_data(&mut self, files: &[Node]) {
+        self.each(files, "descriptors", |it, node| {
+            declarations::descriptor(node, &mut it.library.trees)
+        });
+        self.each(files, "variables", |it, node| {
+            let variable = declarations::variable(node, "", &it.library)?;
+            declare(&mut it.library.variables, variable, node)
+        });
+        self.each(files, "messages", |it, node| {
+            let message = declarations::message(node, &it.library)?;
+            declare(&mut it.library.messages, message, node)
+        });
+        self.each(files, "blackboard", |it, board| {
+            let prefix = format!("{}.", board.name()?);
+            board.entries()?.iter().try_for_each(|node| {
+                let entry = declarations::variable(node, &prefix, &it.library)?;
+                declare(&mut it.library.shared, entry, node)
+            })
+        });
+        self.each(files, "net", |it, node| {
+            it.define(node)?;
+            it.library
+                .nets
+                .push((node.key.clone(), declarations::net(node)?));
+            Ok(())
+        });
+        self.each(files, "inference", |it, node| {
+            it.define(node)?;
+            let inference = inference(node, &it.library)?;
+            it.library.inferences.push(inference);
+            Ok(())
+        });
+    }
+
+    /// Reads every entry of a section, in every file.
+    fn each<'n>(
+        &mut self,
+        files: &'n [Node],
+        section: &str,
+        mut read: impl FnMut(&mut Self, &'n Node) -> Checked,
+    ) {
+        for file in files {
+            for node in self.report.keep(file.section(section)).unwrap_or_default() {
+                let result = read(self, node);
+                self.report.keep(result);
+            }
+        }
+    }
+
+    /// Claims a name for something that can be called.
+    fn define(&mut self, node: &Node) -> Checked {
+        let name = node.name()?;
+        if self.library.word(name).is_some() {
+            return Err(node.spot.problem(format!(
+                "`{name}` is already a word of the vocabulary; choose another name"
+            )));
+        }
+        if let Some((_, spot)) = self.defined.iter().rfind(|it| it.0 == name) {
+            let source = &self.sources[spot.file];
+            if !source.replaceable || spot.file == node.spot.file {
+                return Err(node.spot.problem(format!(
+                    "`{name}` is already defined at {}:{}",
+                    source.name(),
+                    spot.line
+                )));
+            }
+            // Compiled code may point at the old one, so it stays, under a name that no code has.
+            let nets = self.library.nets.iter_mut().map(|it| &mut it.0);
+            let inferences = self.library.inferences.iter_mut().map(|it| &mut it.name);
+            nets.chain(inferences)
+                .filter(|it| *it == name)
+                .for_each(String::clear);
+        }
+        check_room(self.defined.len(), node)?;
+        self.defined.push((name.to_owned(), node.spot));
+        Ok(())
+    }
+}
+
+fn read(file: usize, source: &Source) -> Checked<Node> {
+    let root = document::parse(file, source.text())?;
+    if let Some(version) = root.get("version")
+        && version.number()? != VERSION
+    {
+        return Err(version.value_spot.problem(format!(
+            "this build reads behaviour files of version {VERSION}"
+        )));
+    }
+    root.allow(&SECTIONS)?;
+    Ok(root)
+}
+
+/// FNV-1a, which is the same in every build.
+fn fingerprint(vocabulary: &Vocabulary, sources: &[Source]) -> u64 {
+    let words = vocabulary.words().iter().map(|word| word.signature());
+    let texts = words.chain(sources.iter().map(Source::text));
+    texts
+        .flat_map(|text| text.bytes().chain([0]))
+        .fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
+        })
+}
