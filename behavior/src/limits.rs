@@ -10,6 +10,8 @@ pub(crate) const NESTING: usize = 64;
 pub(crate) const NAME_CHARS: usize = 64;
 /// Entries in one table or list of a file; also declarations of one kind in a library.
 pub(crate) const ENTRIES: usize = 1_024;
+/// Transitions in a library. A rule set has one from each rule to every better one.
+pub(crate) const TRANSITIONS: usize = 1_000_000;
 /// Rules in a rule set.
 pub(crate) const RULES: usize = 256;
 /// Statements in one state.

@@ -36,7 +36,7 @@ pub(crate) fn unknown<'a>(
     };
     let problem = format!("unknown {kind} {}", quoted(word));
     match known.iter().map(|name| (edits(name), name)).min() {
-        Some((edits, name)) if edits <= typed.len().div_ceil(3) => {
+        Some((edits, name)) if edits <= typed.chars().count().div_ceil(3) => {
             format!("{problem}; did you mean `{name}`?")
         }
         Some(_) if known.len() <= LISTED_MAX => {

@@ -1,15 +1,16 @@
-//! `check`: reads configurations and scenarios as a node would, without running them.
+//! `check`: reads configurations, scenarios and behaviours as a node would, without running them.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use cgf_sim::text::Document;
+use cgf_sim::{Behaviors, Scenario};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use toml::Table;
 
 use crate::config::{Config, Validate};
-use crate::files::read_document;
+use crate::files::{read_behaviors, read_document};
 use crate::gateway::GatewayConfig;
 use crate::output;
 use crate::setup::{ScenarioSource, settings};
@@ -28,11 +29,28 @@ struct Kind {
     name: &'static str,
     /// The keys that only this kind of file has, at the top or under `[terrain]`.
     keys: &'static [&'static str],
-    check: fn(&Path, &Document) -> anyhow::Result<()>,
+    /// It is also given all the files that are being checked.
+    check: fn(&Path, &Document, &[PathBuf]) -> anyhow::Result<()>,
 }
 
 /// A file that could be any of these is taken for the last.
 const KINDS: &[Kind] = &[
+    Kind {
+        name: "behaviour",
+        keys: &[
+            "machine",
+            "rules",
+            "plans",
+            "script",
+            "inference",
+            "net",
+            "descriptors",
+            "variables",
+            "blackboard",
+            "messages",
+        ],
+        check: check_behavior,
+    },
     Kind {
         name: "gateway",
         keys: &["a", "b", "a_to_b", "b_to_a", "simnet"],
@@ -53,7 +71,18 @@ const KINDS: &[Kind] = &[
     Kind {
         name: "scenario",
         keys: &[
-            "name", "seed", "type", "entity", "crowd", "obstacle", "order", "file", "kind", "size",
+            "name",
+            "seed",
+            "type",
+            "entity",
+            "crowd",
+            "obstacle",
+            "order",
+            "area",
+            "behaviors",
+            "file",
+            "kind",
+            "size",
         ],
         check: check_scenario,
     },
@@ -62,7 +91,7 @@ const KINDS: &[Kind] = &[
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut faulty = 0;
     for path in &args.files {
-        let (result, file) = (check(path), path.display().to_string());
+        let (result, file) = (check(path, &args.files), path.display().to_string());
         faulty += usize::from(result.is_err());
         match (&result, args.json) {
             (Ok(kind), true) => {
@@ -84,8 +113,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// The file's kind, if it is sound.
-fn check(path: &Path) -> anyhow::Result<&'static str> {
+fn check(path: &Path, all: &[PathBuf]) -> anyhow::Result<&'static str> {
     let document = read_document(path)?;
+    let kind = kind_of(&document)?;
+    (kind.check)(path, &document, all)?;
+    Ok(kind.name)
+}
+
+fn kind_of(document: &Document) -> anyhow::Result<&'static Kind> {
     let table: Table = document.parse()?;
     let terrain = table.get("terrain").and_then(toml::Value::as_table);
     let keys: Vec<_> = table
@@ -104,21 +139,56 @@ fn check(path: &Path) -> anyhow::Result<&'static str> {
             .filter_map(|key| 3_usize.checked_sub(edits(key)?))
             .sum::<usize>()
     };
-    let kind = KINDS.iter().max_by_key(likeness).expect("there are kinds");
-    (kind.check)(path, &document)?;
-    Ok(kind.name)
+    Ok(KINDS.iter().max_by_key(likeness).expect("there are kinds"))
 }
 
 fn check_settings<T: DeserializeOwned + Validate>(
     _: &Path,
     document: &Document,
+    _: &[PathBuf],
 ) -> anyhow::Result<()> {
     let valid = document.parse::<T>()?.validate();
     Ok(valid.map_err(|error| document.locate(&error))?)
 }
 
-fn check_scenario(path: &Path, _: &Document) -> anyhow::Result<()> {
+fn check_scenario(path: &Path, _: &Document, _: &[PathBuf]) -> anyhow::Result<()> {
     let config = Config::default();
-    ScenarioSource::read(Some(path))?.start(&config, settings(&config))?;
+    let source = ScenarioSource::read(Some(path))?;
+    without_warnings(&source.behaviors(&source.parse()?)?)?;
+    source.start(&config, settings(&config))?;
+    Ok(())
+}
+
+/// A behaviour file can use other files, and a scenario's areas. So it is checked with a scenario
+/// among the files that names it, or else alone, or else with the other behaviour files.
+fn check_behavior(path: &Path, _: &Document, all: &[PathBuf]) -> anyhow::Result<()> {
+    let is_this = |other: &PathBuf| other.canonicalize().ok() == path.canonicalize().ok();
+    for source in all
+        .iter()
+        .filter_map(|file| ScenarioSource::read(Some(file)).ok())
+    {
+        if let Ok(scenario) = source.parse()
+            && source.behavior_paths(&scenario).iter().any(is_this)
+        {
+            return without_warnings(&source.behaviors(&scenario)?);
+        }
+    }
+    let check = |files: &[PathBuf]| without_warnings(&read_behaviors(files, &Scenario::default())?);
+    check(&[path.to_owned()]).or_else(|alone| {
+        let is_behavior = |file: &&PathBuf| {
+            read_document(file)
+                .and_then(|it| kind_of(&it))
+                .is_ok_and(|kind| kind.name == "behaviour")
+        };
+        check(&all.iter().filter(is_behavior).cloned().collect::<Vec<_>>()).map_err(|_| alone)
+    })
+}
+
+fn without_warnings(behaviors: &Behaviors) -> anyhow::Result<()> {
+    ensure!(
+        behaviors.warnings().is_empty(),
+        "{}",
+        behaviors.warnings().join("\n")
+    );
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::{check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, terrain};
+use crate::{
+    behavior, check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, terrain,
+};
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
 #[derive(Parser)]
@@ -25,8 +27,10 @@ enum Command {
     Simulate(Box<simulate::Args>),
     /// Command a running node
     Ctl(ctl::Args),
-    /// Check configs and scenarios without running them
+    /// Check configs, scenarios and behaviours without running them
     Check(check::Args),
+    /// List what behaviours can do and ask, or draw one
+    Behavior(behavior::Args),
     /// Print each PDU of a capture or of the network, or totals
     Inspect(Box<inspect::InspectArgs>),
     /// Send a capture to the network
@@ -59,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::Simulate(args) => simulate::run(*args),
         Command::Ctl(args) => ctl::run(args),
         Command::Check(args) => check::run(args),
+        Command::Behavior(args) => behavior::run(args),
         Command::Inspect(args) => inspect::inspect(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Gateway(args) => gateway::gateway(&args),

@@ -3,10 +3,11 @@
 use std::fs::{File, Permissions};
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use cgf_sim::text::Document;
+use cgf_sim::{Behaviors, Scenario};
 
 /// Reads a TOML file, up to the limit on its size.
 pub fn read_document(path: &Path) -> anyhow::Result<Document> {
@@ -33,4 +34,13 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Reads and checks behaviour files that belong together.
+pub fn read_behaviors(files: &[PathBuf], scenario: &Scenario) -> anyhow::Result<Behaviors> {
+    let documents = files.iter().map(|path| read_document(path));
+    Ok(Behaviors::check(
+        &documents.collect::<anyhow::Result<Vec<_>>>()?,
+        scenario,
+    )?)
 }

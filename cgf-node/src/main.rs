@@ -1,5 +1,6 @@
 //! A headless computer-generated-forces node for DIS and SIMNET networks.
 
+mod behavior;
 mod capture;
 mod check;
 mod cli;

@@ -69,9 +69,9 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         );
 
         let mut node = Node::new(simulation, network, recordings, Clock::start(1.0));
-        let why = attend(&mut node, &mut server, &mut signals, args.duration).await;
+        let why = attend(source, &mut node, &mut server, &mut signals, args.duration).await;
         tracing::info!("ending: {why}");
-        let status = stand_down(&mut node, &mut server);
+        let status = stand_down(source, &mut node, &mut server);
         server.close().await;
         let recorded = node.recordings.finish();
         if args.exercise.json {
@@ -85,6 +85,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
 
 /// The node's loop. Gives the reason why it ended.
 async fn attend(
+    source: &ScenarioSource,
     node: &mut Node,
     server: &mut Server,
     signals: &mut Ending,
@@ -110,7 +111,7 @@ async fn attend(
             Some(Inquiry::Hangup { ticket }) => node.simulation.handle_hangup(ticket),
             None => {}
         }
-        if deliver(node, server) {
+        if deliver(source, node, server) {
             return "the shutdown command";
         }
         if node.simulation.link_time() >= end {
@@ -120,25 +121,31 @@ async fn attend(
 }
 
 /// Passes events and replies on, and says whether a reply asked for the node to end.
-fn deliver(node: &mut Node, server: &mut Server) -> bool {
-    while let Some(event) = node.simulation.poll_event() {
-        node.recordings.event(&event);
-        server.announce(event);
-    }
+fn deliver(source: &ScenarioSource, node: &mut Node, server: &mut Server) -> bool {
     let mut shutdown = false;
-    while let Some(reply) = node.simulation.poll_reply() {
+    loop {
+        while let Some(event) = node.simulation.poll_event() {
+            node.recordings.event(&event);
+            server.announce(event);
+        }
+        let Some(mut reply) = node.simulation.poll_reply() else {
+            return shutdown;
+        };
         shutdown |= reply.request == Some(Request::Shutdown);
+        if reply.request == Some(Request::Reload) {
+            reply.result = source.reload(&mut node.simulation);
+            node.send();
+        }
         server.reply(reply);
     }
-    shutdown
 }
 
 /// Deactivates our entities. The status counts those PDUs, and the entities that there were.
-fn stand_down(node: &mut Node, server: &mut Server) -> Status {
+fn stand_down(source: &ScenarioSource, node: &mut Node, server: &mut Server) -> Status {
     let entities = node.simulation.status().local_entities;
     node.simulation.handle_shutdown();
     node.send();
-    deliver(node, server);
+    deliver(source, node, server);
     node.report_link();
     let mut status = node.simulation.status();
     status.local_entities = entities;

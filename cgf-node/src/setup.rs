@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cgf_sim::text::{Document, parse_duration};
-use cgf_sim::{Scenario, Settings, Simulation};
+use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
 use cgf_terrain::CacheBudget;
 
 use crate::config::{Config, ConfigArgs};
-use crate::files::read_document;
+use crate::files::{read_behaviors, read_document};
 use crate::network::Timestamps;
 use crate::recordings::RecordingArgs;
 
@@ -67,6 +67,8 @@ pub fn settings(config: &Config) -> Settings {
 /// A scenario's text, and the folder that its paths start from.
 pub struct ScenarioSource {
     document: Document,
+    /// Where it was read from, unless it is built in.
+    path: Option<PathBuf>,
     folder: PathBuf,
 }
 
@@ -78,6 +80,7 @@ impl ScenarioSource {
         };
         Ok(Self {
             document: read_document(path)?,
+            path: Some(path.to_owned()),
             folder: path.parent().map(Path::to_owned).unwrap_or_default(),
         })
     }
@@ -85,13 +88,54 @@ impl ScenarioSource {
     pub fn built_in(name: &str, text: &str) -> anyhow::Result<Self> {
         Ok(Self {
             document: Document::decode(name, text.as_bytes())?,
+            path: None,
             folder: PathBuf::new(),
         })
     }
 
+    pub fn parse(&self) -> anyhow::Result<Scenario> {
+        Ok(Scenario::parse(&self.document)?)
+    }
+
+    /// The paths of the behaviour files that the scenario names.
+    pub fn behavior_paths(&self, scenario: &Scenario) -> Vec<PathBuf> {
+        scenario
+            .behavior_files()
+            .iter()
+            .map(|file| self.folder.join(file))
+            .collect()
+    }
+
+    pub fn behaviors(&self, scenario: &Scenario) -> anyhow::Result<Behaviors> {
+        read_behaviors(&self.behavior_paths(scenario), scenario)
+    }
+
+    /// Gives a simulation the behaviour files that the scenario's file names now, as they are now.
+    pub fn reload(&self, simulation: &mut Simulation) -> Result<serde_json::Value, Refusal> {
+        let read = || {
+            let source = Self::read(self.path.as_deref())?;
+            source.behaviors(&source.parse()?)
+        };
+        let behaviors = read().map_err(|error| {
+            // A reply is one line, so the excerpts under the mistakes are left out.
+            let message = format!("{error:#}");
+            let mistakes: Vec<_> = message
+                .lines()
+                .filter(|line| !line.starts_with(' '))
+                .collect();
+            Refusal::new("bad_file", mistakes.join("; "))
+        });
+        simulation.handle_reload(behaviors?)
+    }
+
     /// The simulation at time zero.
     pub fn start(&self, config: &Config, settings: Settings) -> anyhow::Result<Simulation> {
-        let scenario = Scenario::parse(&self.document)?;
+        let mut scenario = self.parse()?;
+        let behaviors = self.behaviors(&scenario)?;
+        for warning in behaviors.warnings() {
+            tracing::warn!("{}", warning.lines().next().unwrap_or_default());
+        }
+        scenario.set_behaviors(behaviors);
         let terrain = scenario.terrain(&self.folder, CacheBudget::Bytes(config.terrain.cache));
         let simulation = terrain.and_then(|terrain| Simulation::new(scenario, terrain, settings));
         Ok(simulation.map_err(|error| self.document.locate(&error))?)

@@ -2,18 +2,20 @@
 //! exercise.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
 use cgf_pdu::{EntityId, Marking};
 use cgf_terrain::Terrain;
 
+use crate::assignment::Assignment;
 use crate::driving::Driving;
 use crate::events::EventLog;
 use crate::message::Message;
-use crate::motion::{Activity, Bodies, Body, Bounds};
+use crate::motion::{Activity, Bodies, Body};
 use crate::network::{Inbox, Outbox};
-use crate::random::Random;
+
 use crate::roster::{Identity, Roster};
 use crate::scenario::{Recruit, Scenario, muster};
 use crate::settings::{Settings, TrackerSettings};
@@ -22,19 +24,21 @@ use crate::text::words::quoted;
 use crate::tracker::Tracker;
 use crate::types::Catalog;
 use crate::update::Updates;
-use crate::wander::Wandering;
+use crate::vocabulary::{Minds, load};
 use crate::world::{Managers, World};
+
+/// How often a scenario's `when` is tried.
+pub(crate) const WHEN_PERIOD: Duration = Duration::from_secs(1);
 
 /// The world and the managers that work on it.
 pub(crate) struct Exercise {
     pub(crate) scenario: Scenario,
     pub(crate) seed: u64,
-    /// How many random streams have been handed out since the start.
-    pub(crate) streams: u64,
+
     pub(crate) truth_period: Option<Duration>,
     pub(crate) world: World,
     pub(crate) driving: Driving,
-    pub(crate) wandering: Wandering,
+    pub(crate) minds: Minds,
     pub(crate) updates: Updates,
     /// The tracker's next `Expire` message, while it has any tracks.
     pub(crate) expiry: Option<Timer>,
@@ -45,20 +49,29 @@ pub(crate) struct Exercise {
 impl Exercise {
     /// An exercise with no entities yet.
     pub(crate) fn new(
-        scenario: Scenario,
+        mut scenario: Scenario,
         terrain: Terrain,
         settings: Settings,
     ) -> Result<Self, KeyError> {
         let catalog = Catalog::new(&scenario.types)?;
+        let (sources, areas) = (
+            std::mem::take(&mut scenario.sources),
+            scenario.resolve_areas(&terrain)?,
+        );
+        if sources.len() < scenario.behavior_files().len() {
+            return Err(KeyError::new("behaviors", "these files have not been read"));
+        }
+        let (library, _) =
+            load(&sources, &areas).map_err(|it| KeyError::new("behaviors", &it.mistakes[0]))?;
         let mut executive = Executive::new();
         executive.set_paused(settings.paused);
         Ok(Self {
             seed: settings.seed.unwrap_or(scenario.seed),
             scenario,
-            streams: 0,
+
             truth_period: settings.truth_period.filter(|period| !period.is_zero()),
             driving: Driving::default(),
-            wandering: Wandering::default(),
+            minds: Minds::new(library, sources, areas),
             updates: Updates::new(settings.update),
             expiry: None,
             inbox: Inbox::default(),
@@ -85,7 +98,34 @@ impl Exercise {
             roster,
             ..
         } = &self.world;
-        muster(&self.scenario, (terrain, catalog), seed, roster.capacity())
+        let recruits = muster(&self.scenario, (terrain, catalog), seed, roster.capacity())?;
+        self.check_behaviors(&recruits)?;
+        Ok(recruits)
+    }
+
+    fn check_behaviors(&self, recruits: &[Recruit]) -> Result<(), KeyError> {
+        let expected = |name: &str| recruits.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let entities = (0..self.scenario.entities.len()).map(|index| ("entity", index, 1));
+        let crowds = self
+            .scenario
+            .crowds
+            .iter()
+            .enumerate()
+            .map(|(index, it)| ("crowd", index, it.count));
+        let mut first = 0;
+        for (table, index, count) in entities.chain(crowds) {
+            if let Some(assignment) = recruits[first..first + count]
+                .first()
+                .and_then(|it| it.behavior.as_ref())
+            {
+                let checked = self.minds.brief(&self.world, assignment, None, &expected);
+                checked.map_err(|refusal| {
+                    KeyError::new(format!("{table}[{index}].behavior"), refusal)
+                })?;
+            }
+            first += count;
+        }
+        Ok(())
     }
 
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
@@ -105,17 +145,24 @@ impl Exercise {
         }
         self.world.executive.restart_exercise();
         self.driving = Driving::default();
-        (self.seed, self.streams) = (seed, 0);
+        self.seed = seed;
+        self.minds.restart(seed);
         self.world.roster.next_number =
             recruits.iter().filter(|r| r.number.is_none()).count() as u32;
-        for (nth, (recruit, id)) in recruits.into_iter().zip(ids).enumerate() {
-            self.create(recruit, id, nth);
+        let mut assignments = Vec::new();
+        for (nth, (mut recruit, id)) in recruits.into_iter().zip(ids).enumerate() {
+            let behavior = recruit.behavior.take();
+            let entity = self.create(recruit, id, nth);
+            assignments.extend(behavior.map(|assignment| (entity, assignment)));
         }
+        self.assign(&assignments);
         let Managers { console, .. } = self.world.managers;
         for (index, order) in self.scenario.orders.iter().enumerate() {
+            // The first look at a condition comes after time 0, so that a `reset` cannot hold time still.
+            let first = order.when.as_ref().map_or(Duration::ZERO, |_| WHEN_PERIOD);
             self.world.send_at(
                 console,
-                Time::ZERO + order.time,
+                Time::ZERO + order.time.max(first),
                 Message::ScenarioOrder(index),
             );
         }
@@ -172,16 +219,32 @@ impl Exercise {
         world.emit(block, "created").with("id", id.to_string());
         self.driving.add(world, block);
         self.updates.add(world, block, nth);
-        if let Some(area) = recruit.wanders {
-            self.wander(block, area);
-        }
+
         block
     }
 
-    pub(crate) fn wander(&mut self, entity: BlockId, area: Bounds) {
-        self.streams += 1;
-        let random = Random::new(self.seed, self.streams);
-        self.wandering.start(&mut self.world, entity, area, random);
+    /// Gives new entities their behaviours, now that all those that the arguments name exist.
+    fn assign(&mut self, assignments: &[(BlockId, Arc<Assignment>)]) {
+        let Self {
+            world,
+            driving,
+            minds,
+            ..
+        } = self;
+        for group in assignments.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
+            match minds.brief(world, &group[0].1, None, &|_| false) {
+                Ok(briefing) => group
+                    .iter()
+                    .for_each(|it| minds.behave((world, driving), it.0, &briefing, None)),
+                // At a reset, an argument can name an entity that was created since and is now gone.
+                Err(refusal) => {
+                    world
+                        .emit(group[0].0, "failed")
+                        .with("code", refusal.code)
+                        .with("reason", refusal.reason);
+                }
+            }
+        }
     }
 
     /// Removes an entity, and tells other nodes.
@@ -193,7 +256,7 @@ impl Exercise {
 
     fn discard(&mut self, entity: BlockId) {
         let world = &mut self.world;
-        self.wandering.stop(entity);
+        self.minds.remove((world, &mut self.driving), entity);
         self.driving.remove(world, entity);
         self.updates.remove(entity);
         world.emit(entity, "removed");
@@ -212,6 +275,9 @@ impl Exercise {
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
         let world = &mut self.world;
+        if !paused {
+            self.minds.release(world);
+        }
         if world.executive.is_paused() != paused {
             world.executive.set_paused(paused);
             world

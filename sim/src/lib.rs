@@ -20,6 +20,8 @@
 //! # Ok::<(), cgf_sim::text::KeyError>(())
 //! ```
 
+mod assignment;
+mod behaviors;
 mod console;
 mod driving;
 mod events;
@@ -41,9 +43,10 @@ pub mod text;
 mod tracker;
 mod types;
 mod update;
-mod wander;
+mod vocabulary;
 mod world;
 
+pub use behaviors::{BehaviorError, Behaviors};
 pub use console::{LinkReport, Reply, Request, Status, keywords};
 pub use events::Event;
 pub use refusal::Refusal;

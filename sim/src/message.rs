@@ -1,7 +1,7 @@
 //! The messages that managers and entities send each other through the executive.
 
 use cgf_executive::BlockId;
-use cgf_pdu::EntityId;
+use cgf_pdu::{EntityId, Force};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::interference::Meeting;
@@ -22,6 +22,10 @@ pub(crate) enum Message {
     OrderEnded { token: u64, ending: Ending },
     /// To an entity: its behaviour has something to do.
     Wake,
+    /// To an entity: a message from another's behaviour is due.
+    Letter(Box<cgf_behavior::Message>),
+    /// To the initialization manager: one of this force's blackboards has changed.
+    Posted(Force),
     /// To the planner: do a millisecond's work.
     Plan,
     /// To the update manager: some entities are due to be looked at.

@@ -34,6 +34,8 @@ pub(crate) enum Order {
     },
     Route(Box<Itinerary>),
     Halt,
+    /// Does nothing. Queued, it tells when the orders before it are over.
+    Mark,
     /// Clockwise from the hull's heading.
     Turret {
         rad: f64,
@@ -71,7 +73,7 @@ impl Control {
 impl Order {
     pub(crate) fn controls(&self) -> &'static [Control] {
         match self {
-            Self::Acceleration { .. } => &[],
+            Self::Acceleration { .. } | Self::Mark => &[],
             Self::Speed { .. } => &[Control::Throttle],
             Self::Turn { .. } | Self::Heading { .. } => &[Control::Steering],
             Self::Goto { .. } | Self::Back { .. } | Self::Route(_) | Self::Halt => Control::HULL,

@@ -19,7 +19,7 @@ use crate::text::KeyError;
 use crate::tracker::{SavedTracker, Tracker};
 use crate::types::Catalog;
 use crate::update::{SavedUpdates, Updates};
-use crate::wander::{Wanderer, Wandering};
+use crate::vocabulary::{Minds, SavedMinds};
 use crate::world::{Managers, World};
 
 const VERSION: u32 = 1;
@@ -32,7 +32,7 @@ pub struct Saved {
     terrain_fingerprint: u64,
     scenario: Scenario,
     seed: u64,
-    streams: u64,
+
     truth_period: Option<Duration>,
     height_offset_m: f64,
     executive: SavedExecutive<Message>,
@@ -41,7 +41,7 @@ pub struct Saved {
     next_number: u32,
     bodies: Vec<Body>,
     driving: SavedDriving,
-    wanderers: Vec<Wanderer>,
+    minds: SavedMinds,
     updates: SavedUpdates,
     tracker: SavedTracker,
     expiry: Option<Timer>,
@@ -74,7 +74,7 @@ impl Saved {
             terrain_fingerprint: world.terrain.fingerprint(),
             scenario: exercise.scenario.clone(),
             seed: exercise.seed,
-            streams: exercise.streams,
+
             truth_period: exercise.truth_period,
             height_offset_m: world.height_offset_m,
             executive: world.executive.save(),
@@ -83,7 +83,7 @@ impl Saved {
             next_number: world.roster.next_number,
             bodies: world.bodies.iter().cloned().collect(),
             driving: exercise.driving.save(),
-            wanderers: exercise.wandering.0.iter().cloned().collect(),
+            minds: exercise.minds.save(),
             updates: exercise.updates.save(),
             tracker: world.tracker.save(),
             expiry: exercise.expiry,
@@ -108,28 +108,27 @@ impl Saved {
             .for_each(|identity| roster.insert(identity));
         let mut bodies = Bodies::new(terrain.arena().size_m().into());
         self.bodies.into_iter().for_each(|body| bodies.insert(body));
-        let mut wandering = Wandering::default();
-        for wanderer in self.wanderers {
-            wandering.0.insert(wanderer.entity, wanderer);
-        }
+
+        let mut world = World {
+            executive: Executive::restore(self.executive),
+            managers: self.managers,
+            terrain,
+            catalog: Catalog::new(&self.scenario.types)?,
+            roster,
+            bodies,
+            tracker: Tracker::restore(self.tracker),
+            events: self.events,
+            height_offset_m: self.height_offset_m,
+        };
         let exercise = Exercise {
-            world: World {
-                executive: Executive::restore(self.executive),
-                managers: self.managers,
-                terrain,
-                catalog: Catalog::new(&self.scenario.types)?,
-                roster,
-                bodies,
-                tracker: Tracker::restore(self.tracker),
-                events: self.events,
-                height_offset_m: self.height_offset_m,
-            },
+            minds: Minds::restore(self.minds, &mut world)?,
+            world,
             scenario: self.scenario,
             seed: self.seed,
-            streams: self.streams,
+
             truth_period: self.truth_period,
             driving: Driving::restore(self.driving),
-            wandering,
+
             updates: Updates::restore(self.updates),
             expiry: self.expiry,
             inbox: self.inbox,

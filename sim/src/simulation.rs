@@ -8,10 +8,12 @@ use cgf_pdu::EntityId;
 use cgf_terrain::Terrain;
 use serde_json::json;
 
-use crate::console::{Console, LinkReport, Reply, Status, check_orders};
+use crate::behaviors::Behaviors;
+use crate::console::{Console, LinkReport, Reply, Status, check_orders, reload};
 use crate::events::Event;
 use crate::exercise::Exercise;
 use crate::message::Message;
+use crate::refusal::Refusal;
 use crate::sample::Sample;
 use crate::saved::{RestoreError, Saved};
 use crate::scenario::Scenario;
@@ -71,6 +73,7 @@ impl Simulation {
                 Some((_, end)) if executive.step(end) => {}
                 Some((ticket, end)) => {
                     self.console.step = None;
+                    self.exercise.minds.break_next(None);
                     self.exercise.updates.notice_all(&mut self.exercise.world);
                     self.console
                         .reply(ticket, Ok(json!({"time": end.seconds()})));
@@ -124,6 +127,15 @@ impl Simulation {
             Message::Command { ticket, line },
         );
         self.finish_instant();
+    }
+
+    /// Takes in changed behaviour files, as [`Request::Reload`](crate::Request::Reload) asks, and
+    /// gives the result to reply with. Running behaviours go on where they can.
+    pub fn handle_reload(&mut self, behaviors: Behaviors) -> Result<serde_json::Value, Refusal> {
+        let result = reload(&mut self.exercise, behaviors);
+        self.finish_instant();
+        self.console.notice_ends(&mut self.exercise.world);
+        result
     }
 
     /// Gives up waiting on behalf of a client that has gone.
@@ -193,6 +205,9 @@ impl Simulation {
             let time = self.exercise.world.now().seconds();
             tracing::trace!(target: "executive", time, to = to.index(), "{message:?}");
             work += self.dispatch(to, message);
+            if let Some(entity) = self.exercise.minds.broke.take() {
+                self.console.stop_at_break(&mut self.exercise, entity);
+            }
             self.exercise
                 .updates
                 .notice_changes(&mut self.exercise.world);
@@ -210,7 +225,7 @@ impl Simulation {
         let Exercise {
             world,
             driving,
-            wandering,
+            minds,
             updates,
             outbox,
             ..
@@ -221,9 +236,11 @@ impl Simulation {
             Message::Slewed => driving.slewed(world, to),
             Message::Struck(by) => driving.struck(world, to, by),
             Message::OrderEnded { token, ending } => {
-                wandering.step(world, driving, to, Some((token, ending)))
+                minds.order_ended((world, driving), to, token, ending)
             }
-            Message::Wake => wandering.step(world, driving, to, None),
+            Message::Wake => minds.wake((world, driving), to),
+            Message::Letter(letter) => minds.deliver(world, to, *letter),
+            Message::Posted(side) => minds.posted(world, side),
             Message::Plan => {
                 driving.work_on_routes(world);
                 return PLANNING_WORK;

@@ -111,6 +111,7 @@ pub(super) fn declare<'a>(
             )));
         }
         drafts.retain(|draft| !clashes(draft));
+        check_room(drafts.len(), node)?;
         let variant = Variant {
             behavior,
             name: name.to_owned(),

@@ -6,7 +6,7 @@ use super::declarations::{self, check_room, declare};
 use super::document::{self, Checked, Node, Problem, Report, Spot};
 use super::inference::inference;
 use super::source::{Diagnostic, LoadError, Source};
-use crate::limits::DIAGNOSTICS;
+use crate::limits::{DIAGNOSTICS, TRANSITIONS};
 use crate::program::Library;
 use crate::vocabulary::Vocabulary;
 
@@ -115,12 +115,19 @@ impl Loader<'_> {
         if !self.report.0.is_empty() {
             return Vec::new();
         }
-        let mut origins = Vec::new();
+        let (mut origins, mut transitions) = (Vec::new(), 0);
         for draft in drafts {
             if self.report.is_full() {
                 break;
             }
             let body = draft.compile(&self.library, &mut self.report);
+            let states = body.variant.states.iter();
+            transitions += states.map(|state| state.transitions.len()).sum::<usize>();
+            if let Some(spot) = body.spots.first().filter(|_| transitions > TRANSITIONS) {
+                let message = format!("the files pass the limit of {TRANSITIONS} transitions here");
+                self.report.0.push(spot.problem(message));
+                break;
+            }
             origins.push(Origins {
                 states: body.spots,
                 calls: body.calls,

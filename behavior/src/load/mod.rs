@@ -3,6 +3,7 @@
 mod document;
 mod source;
 
+mod builtins;
 mod calls;
 mod expressions;
 mod statements;

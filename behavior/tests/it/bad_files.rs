@@ -161,6 +161,11 @@ fn nesting_and_size_are_limited() {
         ))
         .contains("limit of")
     );
+    let rules = "'if true then finish',".repeat(256);
+    let sets: String = (0..40)
+        .map(|it| format!("rules.r{it}.rule = [{rules}]\n"))
+        .collect();
+    assert!(messages(&sets).contains("limit of 1000000 transitions"));
     assert!(messages(&"#".repeat(5 << 20)).contains("limit of 4 MiB"));
 }
 

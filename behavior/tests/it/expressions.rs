@@ -50,9 +50,12 @@ fn expressions_have_these_values() {
 
 #[test]
 fn an_expression_with_no_agent_cannot_ask_about_one() {
-    let mut run = Run::new("script.main.sequence = 'wait(1h)'");
+    let mut run = Run::new(
+        "script.main.sequence = 'wait(1h)'\ninference.i = { evidence.a = \"flag('x')\", rules = 'if a then b' }",
+    );
     let shorthand = |name: &str| (name == "noon").then(|| "12h".to_owned());
     let compile = |code| Expression::compile(&run.library, code, Type::Boolean, &shorthand);
+    assert!(compile("i.b > 0").is_err());
     let early = compile("time() < Noon").unwrap();
     assert!(
         compile("true and flag('x')")

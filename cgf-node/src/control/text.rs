@@ -28,6 +28,14 @@ pub fn render(result: &Value) -> String {
 
 fn field(key: &str, value: &Value) -> String {
     match value.as_array() {
+        // A behaviour's frames have too many fields to be read without their names.
+        Some(rows) if key == "frames" && !rows.is_empty() => {
+            let lines: Vec<_> = table(rows)
+                .lines()
+                .map(|line| format!("  {line}\n"))
+                .collect();
+            format!("{key}:\n{}", lines.concat())
+        }
         Some(rows) if rows.first().is_some_and(Value::is_object) => {
             let row =
                 |row: &Map<String, Value>| row.values().map(cell).collect::<Vec<_>>().join(": ");

@@ -2,6 +2,7 @@
 
 mod harness;
 
+mod behaviors;
 mod capture_forms;
 mod console_clients;
 mod daemon;

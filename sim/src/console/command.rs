@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::behaving::Probe;
 use super::reply::Request;
+use crate::assignment::Assignment;
 use crate::order::Order;
 use crate::scenario::Recruit;
 
@@ -20,7 +22,13 @@ pub(super) enum Command {
         /// Whether it waits for the entity's earlier orders.
         then: bool,
     },
-    Wander(String),
+    Behave {
+        entity: String,
+        assignment: Assignment,
+        /// Whether it waits for the entity's earlier orders.
+        then: bool,
+    },
+    Probe(Probe),
     Wait {
         order: u64,
         timeout: Option<Duration>,

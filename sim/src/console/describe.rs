@@ -95,7 +95,8 @@ fn local(exercise: &Exercise, entity: BlockId) -> Value {
         "lat": sample.lat, "lon": sample.lon, "alt": sample.alt,
         "heading": sample.heading, "pitch": degrees(attitude.pitch_rad), "roll": degrees(attitude.roll_rad),
         "speed": sample.speed, "damage": "none", "entity_type": kind.dis,
-        "fuel": sample.fuel, "order": exercise.driving.order_number(entity),
+        "fuel": sample.fuel, "order": exercise.minds.order_number(entity).or(exercise.driving.order_number(entity)),
+        "behavior": exercise.minds.behavior(entity),
         "turret": compass_deg(body.turret.angle_at(world.now())),
         "gun": degrees(body.gun.angle_at(world.now())),
     })

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::command::Command;
@@ -11,18 +10,19 @@ use super::parse::parse;
 use super::reply::Reply;
 use super::state::{Console, Wait};
 use super::{doctor, help, live_settings};
-use crate::exercise::Exercise;
+use crate::exercise::{Exercise, WHEN_PERIOD};
 use crate::message::Message;
-use crate::motion::Bounds;
 use crate::network::send_freeze;
 use crate::order::{Issuer, Order};
 use crate::refusal::Refusal;
 use crate::scenario::{Recruit, check_ground};
 use crate::text::printable;
 use crate::text::words::quoted;
+use crate::vocabulary::Queued;
 
 /// The ticket of the replies to a scenario's own orders, which only a request makes worth polling.
 const SCENARIO_TICKET: u64 = u64::MAX;
+
 /// How long other nodes get to acknowledge.
 const ANSWER_TIME: Duration = Duration::from_secs(1);
 
@@ -40,7 +40,24 @@ impl Console {
 
     /// Carries out one of the scenario's orders. Nobody waits for it, so a refusal is an event.
     pub(crate) fn scenario_order(&mut self, exercise: &mut Exercise, index: usize) {
-        let line = exercise.scenario.orders[index].command.clone();
+        let Exercise {
+            scenario,
+            world,
+            driving,
+            minds,
+            ..
+        } = exercise;
+        let order = &scenario.orders[index];
+        if order
+            .when
+            .as_ref()
+            .is_some_and(|when| !minds.holds((world, driving), when))
+        {
+            let due = world.now() + WHEN_PERIOD;
+            world.send_at(world.managers.console, due, Message::ScenarioOrder(index));
+            return;
+        }
+        let line = order.command.clone();
         let command = parse(&line, &exercise.world);
         match command.and_then(|command| self.run(exercise, SCENARIO_TICKET, command)) {
             Ok(Some(Value::Null) | None) => {}
@@ -79,18 +96,18 @@ impl Console {
                 order,
                 then,
             } => self.order(exercise, &entity, order, then)?,
-            Command::Wander(name) => {
-                let entity = find_local(&exercise.world, &name)?;
-                let size_m = exercise.world.terrain.arena().size_m();
-                exercise.wander(entity, Bounds::around(DVec2::ZERO, size_m.into(), 0.0));
-                Value::Null
-            }
+            Command::Behave {
+                entity,
+                assignment,
+                then,
+            } => self.behave(exercise, &entity, assignment, then)?,
+            Command::Probe(probe) => return self.probe(exercise, ticket, probe),
             Command::List { local, remote } => describe::list(exercise, local, remote),
             Command::Near { at, radius_m } => describe::near(exercise, at, radius_m),
             Command::Show(name) => describe::show(exercise, &name)?,
             Command::Types => describe::types(&exercise.world),
             Command::Status => json!(Status::of(exercise, self.report.overflows)),
-            Command::Help(topic) => help::help(topic.as_deref())?,
+            Command::Help(topic) => help::help(topic.as_deref(), &exercise.minds.library)?,
             Command::Peers => doctor::peers(exercise),
             Command::Doctor => doctor::doctor(exercise, &self.report),
             Command::Get(key) => live_settings::get(exercise, key.as_deref())?,
@@ -109,14 +126,7 @@ impl Console {
                 Value::Null
             }
             Command::Wait { order, timeout } => return self.wait(exercise, ticket, order, timeout),
-            Command::Step(_) if self.step.is_some() => {
-                return Err(Refusal::new("busy", "another step is under way"));
-            }
-            Command::Step(span) => {
-                exercise.set_paused(true);
-                self.step = Some((ticket, exercise.world.now() + span));
-                return Ok(None);
-            }
+            Command::Step(span) => return self.begin_step(exercise, ticket, span).map(|()| None),
             Command::Freeze(freeze) => {
                 let sent = send_freeze(&exercise.world, &mut exercise.outbox, freeze);
                 let request =
@@ -150,17 +160,37 @@ impl Console {
         then: bool,
     ) -> Result<Value, Refusal> {
         let entity = find_local(&exercise.world, name)?;
-        let (number, takes_over) = (self.ledger.orders + 1, order.drives_hull());
-        let given = (Issuer::Operator(number), order);
-        exercise
-            .driving
-            .order(&mut exercise.world, entity, given, then)?;
-        if takes_over {
-            exercise.wandering.stop(entity);
+        let Exercise {
+            world,
+            driving,
+            minds,
+            ..
+        } = exercise;
+        let number = self.ledger.orders + 1;
+        if then && minds.is_busy(entity) {
+            minds.enqueue((world, driving), entity, number, Queued::Order(order))?;
+        } else {
+            if order.drives_hull() {
+                minds.cancel((world, driving), entity);
+            }
+            driving.order(world, entity, (Issuer::Operator(number), order), then)?;
         }
-        self.ledger.orders = number;
-        self.ledger.open.insert(number);
-        Ok(json!({"order": number}))
+        Ok(self.ledger.accept())
+    }
+
+    pub(super) fn begin_step(
+        &mut self,
+        exercise: &mut Exercise,
+        ticket: u64,
+        span: Duration,
+    ) -> Result<(), Refusal> {
+        if self.step.is_some() {
+            return Err(Refusal::new("busy", "another step is under way"));
+        }
+        exercise.set_paused(true);
+        exercise.minds.release(&mut exercise.world);
+        self.step = Some((ticket, exercise.world.now() + span));
+        Ok(())
     }
 
     fn wait(
@@ -202,6 +232,7 @@ impl Console {
 
     pub(crate) fn set_paused(&mut self, exercise: &mut Exercise, paused: bool) {
         self.cut_step_short();
+        exercise.minds.break_next(None);
         exercise.set_paused(paused);
         exercise.updates.notice_all(&mut exercise.world);
     }

@@ -1,10 +1,12 @@
 //! The list of commands: for `help`, for errors and for completion.
 
+use cgf_behavior::Library;
 use serde_json::{Value, json};
 
 use super::line::bad;
 use crate::refusal::Refusal;
 use crate::text::words::unknown;
+use crate::vocabulary::{explain, topics};
 
 /// Each command's usage, which starts with its name, and what it does.
 const COMMANDS: &[(&str, &str)] = &[
@@ -40,7 +42,44 @@ const COMMANDS: &[(&str, &str)] = &[
     ),
     ("gun NAME A", "Raise the gun to an elevation"),
     ("then ORDER...", "Queue an order behind the entity's others"),
-    ("behave NAME BEHAVIOR", "Give an entity a behaviour"),
+    (
+        "behave NAME BEHAVIOR [KEY=VALUE...]",
+        "Give an entity a behaviour, with arguments and descriptors",
+    ),
+    (
+        "stack NAME",
+        "Show where an entity's behaviour is, and its variables",
+    ),
+    (
+        "trace NAME on|off",
+        "Write an event for each thing that its behaviour does",
+    ),
+    (
+        "assign NAME KEY=VALUE...",
+        "Set its variables, locals and descriptors",
+    ),
+    (
+        "ask NAME EXPRESSION",
+        "Work out an expression inside its behaviour",
+    ),
+    (
+        "eval EXPRESSION",
+        "Work out an expression, as a scenario's `when` would",
+    ),
+    (
+        "break [BEHAVIOR.STATE [NAME]]",
+        "Pause when that state is entered, or list the breakpoints",
+    ),
+    (
+        "unbreak [BEHAVIOR.STATE]",
+        "Remove a breakpoint, or all of them",
+    ),
+    (
+        "next NAME [timeout T]",
+        "Run until the entity enters its next state, and stay paused",
+    ),
+    ("reload", "Read the scenario's behaviour files again"),
+    ("graph BEHAVIOR", "Write a behaviour for Graphviz"),
     ("wait ORDER [timeout T]", "Reply when that order ends"),
     ("list [local|remote]", "List entities"),
     (
@@ -75,6 +114,10 @@ const COMMANDS: &[(&str, &str)] = &[
     ("format text|json", "Choose how replies are written"),
     ("shutdown", "End the node"),
     ("help [COMMAND]", "List the commands, or explain one"),
+    (
+        "help words|behaviors|WORD",
+        "List what behaviours can do and ask, or the behaviours, or explain one",
+    ),
 ];
 
 fn name_of(usage: &str) -> &str {
@@ -102,14 +145,24 @@ pub(super) fn with_usage(verb: &str, refusal: Refusal) -> Refusal {
     bad(format!("{} (usage: {usage})", refusal.reason))
 }
 
-pub(super) fn help(topic: Option<&str>) -> Result<Value, Refusal> {
-    let wanted = topic.map(verb).transpose()?;
+pub(super) fn help(topic: Option<&str>, library: &Library) -> Result<Value, Refusal> {
+    let explained = topic.map_or_else(Vec::new, |topic| explain(library, topic));
+    if let Some(topic) = topic.filter(|it| explained.is_empty() && verb(it).is_err()) {
+        let known: Vec<_> = COMMANDS
+            .iter()
+            .map(|row| name_of(row.0))
+            .chain(topics(library))
+            .collect();
+        return Err(Refusal::new(
+            "unknown_command",
+            unknown("command", topic, &known),
+        ));
+    }
     let rows = COMMANDS
         .iter()
-        .filter(|row| wanted.is_none_or(|verb| name_of(row.0) == verb));
-    Ok(rows
-        .map(|(usage, effect)| json!({"usage": usage, "effect": effect}))
-        .collect())
+        .filter(|row| topic.is_none_or(|it| name_of(row.0).eq_ignore_ascii_case(it)));
+    let rows = rows.map(|(usage, effect)| json!({"usage": usage, "effect": effect}));
+    Ok(rows.chain(explained).collect())
 }
 
 /// For completion: the keywords that can follow a command, or with none, the commands.

@@ -14,6 +14,8 @@ pub(super) fn bad(reason: impl Into<String>) -> Refusal {
 pub(super) struct Words<'a> {
     /// The words that are left, last first.
     left: Vec<&'a str>,
+    /// For each word of the line, last first: the line from that word on.
+    tails: Vec<&'a str>,
 }
 
 impl<'a> Words<'a> {
@@ -25,7 +27,7 @@ impl<'a> Words<'a> {
                 "a command is at most 65536 bytes long",
             ));
         }
-        let mut left = Vec::new();
+        let (mut left, mut tails) = (Vec::new(), Vec::new());
         let mut rest = line.trim_start_matches('\u{FEFF}').trim();
         while !rest.is_empty() && !rest.starts_with('#') {
             let (word, after) = match rest.strip_prefix('"') {
@@ -35,10 +37,12 @@ impl<'a> Words<'a> {
                 None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
             };
             left.push(word);
+            tails.push(rest);
             rest = after.trim_start();
         }
         left.reverse();
-        Ok(Self { left })
+        tails.reverse();
+        Ok(Self { left, tails })
     }
 
     pub(super) fn peek(&self) -> Option<&'a str> {
@@ -50,6 +54,15 @@ impl<'a> Words<'a> {
         self.left
             .pop()
             .ok_or_else(|| bad(format!("{what} is missing")))
+    }
+
+    /// The rest of the line as it was typed, which the command needs as `what`. If that is one
+    /// word in double quotes, it is given without them.
+    pub(super) fn rest(&mut self, what: &str) -> Result<&'a str, Refusal> {
+        let word = self.take(what)?;
+        let tail = self.tails[self.left.len()];
+        let is_whole = std::mem::take(&mut self.left).is_empty();
+        Ok(if is_whole { word } else { tail })
     }
 
     /// The next word, read as a value.

@@ -1,5 +1,6 @@
 //! The console manager: one language for the control socket, the prompt and scenario orders.
 
+mod behaving;
 mod command;
 mod describe;
 mod doctor;
@@ -12,6 +13,7 @@ mod reply;
 mod script;
 mod state;
 
+pub(crate) use behaving::reload;
 pub use describe::Status;
 pub use doctor::LinkReport;
 pub use help::keywords;

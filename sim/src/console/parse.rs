@@ -5,10 +5,12 @@ use std::str::FromStr;
 use cgf_terrain::{Position, Preference};
 use glam::DVec2;
 
+use super::behaving::Probe;
 use super::command::Command;
 use super::help::{verb, with_usage};
 use super::line::{Words, bad};
 use super::reply::Request;
+use crate::assignment::Assignment;
 use crate::motion::State;
 use crate::order::{Itinerary, Order};
 use crate::refusal::Refusal;
@@ -34,7 +36,7 @@ pub(super) fn parse(line: &str, world: &World) -> Result<Command, Refusal> {
         Ok(command)
     });
     match command.map_err(|refusal| with_usage(verb, refusal))? {
-        command @ Command::Order { .. } => Ok(command),
+        command @ (Command::Order { .. } | Command::Behave { .. }) => Ok(command),
         _ if then => Err(bad(format!(
             "`{verb}` takes no time, so it cannot follow `then`"
         ))),
@@ -63,15 +65,24 @@ fn travel_speed(word: &str) -> Result<f64, String> {
 impl Parser<'_> {
     fn command(&mut self, verb: &str, then: bool) -> Result<Command, Refusal> {
         let words = &mut self.words;
+        if let Some(probe) = Probe::parse(verb, words)? {
+            return Ok(Command::Probe(probe));
+        }
         Ok(match verb {
             "create" => Command::Create(self.recruit()?),
             "remove" => Command::Remove(self.name()?),
             "show" => Command::Show(self.name()?),
             "behave" => {
-                let name = self.name()?;
-                self.words.choose("behavior", &[("wander", ())])?;
-                Command::Wander(name)
+                let entity = self.name()?;
+                let assignment =
+                    Assignment::parse(self.words.rest("the behaviour")?).map_err(bad)?;
+                Command::Behave {
+                    entity,
+                    assignment,
+                    then,
+                }
             }
+            "reload" => Command::Program(Request::Reload),
             "wait" => Command::Wait {
                 order: words.read("the order's number", whole_number)?,
                 timeout: self.optional("timeout", parse_duration)?,

@@ -22,6 +22,8 @@ pub struct Reply {
 pub enum Request {
     /// End the node.
     Shutdown,
+    /// Read the behaviour files again, for [`handle_reload`](crate::Simulation::handle_reload).
+    Reload,
     /// Write this and later replies to the client as JSON, or as text.
     Format {
         /// Which of the two.

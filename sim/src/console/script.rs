@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use cgf_behavior::Type;
 use cgf_pdu::EntityId;
 
+use super::behaving::Probe;
 use super::command::Command;
 use super::live_settings;
 use super::parse::parse;
@@ -19,7 +21,8 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
     if orders.is_empty() {
         return Ok(());
     }
-    orders.sort_by_key(|(_, order)| order.time);
+    // An order with `when` may come at any later time.
+    orders.sort_by_key(|(_, order)| (order.when.is_some(), order.time));
     let mut names: HashSet<_> = recruits.iter().map(|r| r.name.to_lowercase()).collect();
     for (index, order) in orders {
         let fault = |cause: String| KeyError::new(format!("order[{index}].command"), cause);
@@ -30,31 +33,52 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                 check_ground(&exercise.world.terrain, recruit.state.position).map_err(fault)?;
                 names.insert(recruit.name.to_lowercase());
             }
-            Command::Remove(entity) | Command::Wander(entity) | Command::Order { entity, .. }
+            Command::Remove(entity)
+            | Command::Behave { entity, .. }
+            | Command::Order { entity, .. }
                 if !names.contains(&entity.to_lowercase())
                     && entity.parse::<EntityId>().is_err() =>
             {
                 let known: Vec<_> = recruits.iter().map(|r| r.name.as_str()).collect();
                 return Err(fault(unknown("entity", &entity, &known)));
             }
+            Command::Behave { assignment, .. } => {
+                // An argument may name a remote entity that has not been heard yet, and the entity may have
+                // been given descriptors by then.
+                let checked = exercise
+                    .minds
+                    .brief(&exercise.world, &assignment, None, &|_| true);
+                if let Some(refusal) = checked.err().filter(|it| it.code != "no_variant") {
+                    return Err(fault(refusal.reason));
+                }
+            }
             Command::Set(key, value) => {
                 live_settings::changed(exercise, &key, &value)
                     .map_err(|refusal| fault(refusal.reason))?;
             }
-            Command::Reset(_) if order.time.is_zero() => {
+            Command::Reset(_) if order.time.is_zero() && order.when.is_none() => {
                 return Err(fault(
                     "a reset at time 0 would never let the scenario start".into(),
                 ));
             }
             Command::Wait { .. }
             | Command::Step(_)
-            | Command::Program(Request::Watch { .. } | Request::Format { .. }) => {
+            | Command::Probe(Probe::Next(..))
+            | Command::Program(Request::Reload | Request::Watch { .. } | Request::Format { .. }) => {
                 return Err(fault(format!(
                     "{} is only for a console client",
                     quoted(&order.command)
                 )));
             }
             _ => {}
+        }
+    }
+    for (index, order) in exercise.scenario.orders.iter().enumerate() {
+        if let Some(when) = &order.when {
+            let checked = exercise
+                .minds
+                .compile(when, Type::Boolean, &|name| names.contains(name));
+            checked.map_err(|refusal| KeyError::new(format!("order[{index}].when"), refusal))?;
         }
     }
     Ok(())

@@ -30,6 +30,15 @@ pub(crate) struct Ledger {
     seen: u64,
 }
 
+impl Ledger {
+    /// Numbers an order that has been accepted, and gives the reply that says so.
+    pub(super) fn accept(&mut self) -> Value {
+        self.orders += 1;
+        self.open.insert(self.orders);
+        json!({"order": self.orders})
+    }
+}
+
 /// Why a client has not had its reply yet.
 #[derive(Debug)]
 pub(super) enum Wait {

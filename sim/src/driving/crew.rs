@@ -184,6 +184,7 @@ impl Driving {
                 driver.acceleration_mps2 = Some(mps2);
                 driver.tell(world, issuer, &Ending::Completed);
             }
+            Order::Mark => driver.tell(world, issuer, &Ending::Completed),
             Order::Turret { rad } => driver.slew(world, Control::Turret, rad),
             Order::Gun { rad } => driver.slew(world, Control::Gun, rad),
             order => {

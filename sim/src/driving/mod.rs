@@ -3,6 +3,7 @@
 mod commands;
 mod crew;
 mod driver;
+mod handover;
 mod helm;
 mod journey;
 mod leg;

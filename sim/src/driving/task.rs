@@ -30,7 +30,9 @@ impl Task {
             ..standing
         };
         match order {
-            Order::Acceleration { .. } | Order::Turret { .. } | Order::Gun { .. } => self.clone(),
+            Order::Mark | Order::Acceleration { .. } | Order::Turret { .. } | Order::Gun { .. } => {
+                self.clone()
+            }
             Order::Halt => Self::Manual(Manual::default()),
             Order::Speed { mps: speed_mps } => Self::Manual(Manual {
                 speed_mps,

@@ -1,19 +1,24 @@
 //! A scenario as its file gives it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cgf_behavior::{Source, Value};
 use cgf_pdu::Force;
 use cgf_terrain::{CacheBudget, Position, Terrain};
 use serde::{Deserialize, Serialize};
 
 use super::ground::TerrainChoice;
 use crate::text::values::{Angle, duration};
+use crate::text::words::{check_name, quoted};
 use crate::text::{Document, FileError, KeyError};
 use crate::types::TypeDefinition;
 
 /// The version of the scenario format. A file that names none is of version 1.
 const VERSION: u32 = 1;
+/// The most named areas, and the most corners of one.
+const AREAS_MAX: usize = 1_000;
+const BEHAVIOR_FILES_MAX: usize = 256;
 
 /// What an exercise starts with. The default is empty, on flat ground.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,7 +27,14 @@ pub struct Scenario {
     version: Option<u32>,
     pub(crate) name: Option<String>,
     pub(crate) seed: u64,
+    /// Its behaviour files.
+    behaviors: Vec<PathBuf>,
+    /// What they hold, until a simulation takes it.
+    #[serde(skip)]
+    pub(crate) sources: Vec<Source>,
     pub(crate) terrain: TerrainChoice,
+    #[serde(rename = "area")]
+    pub(crate) areas: Vec<AreaEntry>,
     #[serde(rename = "type")]
     pub(crate) types: Vec<TypeDefinition>,
     #[serde(rename = "entity")]
@@ -66,6 +78,14 @@ pub(crate) struct CrowdEntry {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(crate) struct AreaEntry {
+    pub(crate) name: String,
+    /// Its corners, or two opposite corners of a box.
+    polygon: Vec<Position>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct ObstacleEntry {
     pub(crate) polygon: Vec<Position>,
 }
@@ -75,6 +95,8 @@ pub(crate) struct ObstacleEntry {
 pub(crate) struct OrderEntry {
     #[serde(default, with = "duration")]
     pub(crate) time: Duration,
+    /// From `time` on, the order waits for this to be true.
+    pub(crate) when: Option<String>,
     pub(crate) command: String,
 }
 
@@ -92,12 +114,64 @@ impl Scenario {
             Err(_) => document.parse::<Versioned>()?.version,
         };
         match version {
+            None | Some(VERSION)
+                if parsed
+                    .as_ref()
+                    .is_ok_and(|it| it.behaviors.len() > BEHAVIOR_FILES_MAX) =>
+            {
+                Err(document.locate(&KeyError::new(
+                    "behaviors",
+                    "a scenario has at most 256 behaviour files",
+                )))
+            }
             None | Some(VERSION) => parsed,
             Some(other) => {
                 let cause = format!("this build reads scenarios of version {VERSION}, not {other}");
                 Err(document.locate(&KeyError::new("version", cause)))
             }
         }
+    }
+
+    /// The behaviour files that it names, as paths from its own folder.
+    pub fn behavior_files(&self) -> &[PathBuf] {
+        &self.behaviors
+    }
+
+    /// Each named area as a list of positions.
+    pub(crate) fn resolve_areas(
+        &self,
+        terrain: &Terrain,
+    ) -> Result<Vec<(String, Value)>, KeyError> {
+        let mut areas: Vec<(String, Value)> = Vec::new();
+        for (index, area) in self.areas.iter().enumerate() {
+            let fault =
+                |key: &str, cause: String| KeyError::new(format!("area[{index}].{key}"), cause);
+            let name = check_name(&area.name).map_err(|cause| fault("name", cause))?;
+            if name.parse::<Force>().is_ok()
+                || areas.iter().any(|it| it.0.eq_ignore_ascii_case(name))
+            {
+                return Err(fault(
+                    "name",
+                    format!("{} is a force's name or another area's", quoted(name)),
+                ));
+            }
+            if index >= AREAS_MAX || !(2..=AREAS_MAX).contains(&area.polygon.len()) {
+                return Err(fault(
+                    "polygon",
+                    "there can be 1000 areas, each of 2 to 1000 corners".to_owned(),
+                ));
+            }
+            let corners = area
+                .polygon
+                .iter()
+                .map(|corner| terrain.arena().resolve(corner));
+            let corners: Result<Value, _> = corners.collect();
+            areas.push((
+                name.to_owned(),
+                corners.map_err(|error| fault("polygon", error.to_string()))?,
+            ));
+        }
+        Ok(areas)
     }
 
     /// Opens or generates the ground, and puts the obstacles on it. A terrain file is looked for

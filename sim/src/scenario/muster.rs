@@ -3,17 +3,19 @@
 
 use std::collections::{HashMap, HashSet};
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use cgf_pdu::{EntityId, Force};
 use cgf_terrain::{Arena, Position, Terrain};
 use glam::DVec2;
 
 use super::file::{CrowdEntry, EntityEntry, Scenario};
+use crate::assignment::Assignment;
 use crate::motion::{Bounds, Hull, State};
 use crate::random::Random;
 use crate::text::KeyError;
 use crate::text::values::within;
-use crate::text::words::{check_name, keyword, quoted};
+use crate::text::words::{check_name, quoted};
 use crate::types::{Catalog, TypeIndex};
 
 /// How many places are tried for one member of a crowd.
@@ -33,8 +35,8 @@ pub(crate) struct Recruit {
     pub(crate) number: Option<u16>,
     /// If the tank is not full.
     pub(crate) fuel: Option<f64>,
-    /// The area that it wanders in, if it does.
-    pub(crate) wanders: Option<Bounds>,
+    /// A crowd shares one.
+    pub(crate) behavior: Option<Arc<Assignment>>,
 }
 
 impl Recruit {
@@ -47,7 +49,7 @@ impl Recruit {
             marking: None,
             number: None,
             fuel: None,
-            wanders: None,
+            behavior: None,
         }
     }
 }
@@ -148,7 +150,7 @@ impl Muster<'_> {
             marking: entry.marking.clone(),
             number: entry.number,
             fuel: fuel.transpose().map_err(at("fuel"))?,
-            wanders: wanders(entry.behavior.as_deref(), self.whole_arena())?,
+            behavior: assignment(entry.behavior.as_deref(), None)?,
             ..Recruit::new(
                 name,
                 kind,
@@ -169,7 +171,7 @@ impl Muster<'_> {
             Some([a, b]) => Bounds::around(corner(a)?, corner(b)?, 0.0),
             Some(_) => return Err(KeyError::new("area", "give two opposite corners")),
         };
-        let wanders = wanders(entry.behavior.as_deref(), area)?;
+        let behavior = assignment(entry.behavior.as_deref(), Some(area))?;
         let radius_m = Hull::of(&self.catalog[kind]).radius_m() + ELBOW_ROOM_M;
         let mut draw = || random.point(area.low, area.high);
         let mut points: Vec<_> = (0..entry.count).map(|_| draw()).collect();
@@ -190,7 +192,10 @@ impl Muster<'_> {
                 entry.force,
                 state,
             );
-            self.enlist(Recruit { wanders, ..recruit });
+            self.enlist(Recruit {
+                behavior: behavior.clone(),
+                ..recruit
+            });
         }
         Ok(())
     }
@@ -243,7 +248,13 @@ fn squares(centre: DVec2, radius_m: f64) -> impl Iterator<Item = [i32; 2]> {
     (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
 }
 
-fn wanders(behavior: Option<&str>, area: Bounds) -> Result<Option<Bounds>, KeyError> {
-    let known = behavior.map(|name| keyword("behavior", name, &[("wander", area)]));
-    known.transpose().map_err(at("behavior"))
+fn assignment(
+    text: Option<&str>,
+    area: Option<Bounds>,
+) -> Result<Option<Arc<Assignment>>, KeyError> {
+    let parsed = text
+        .map(Assignment::parse)
+        .transpose()
+        .map_err(at("behavior"))?;
+    Ok(parsed.map(|assignment| Arc::new(Assignment { area, ..assignment })))
 }

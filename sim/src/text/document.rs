@@ -95,6 +95,14 @@ impl Document {
         Ok(document)
     }
 
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Reads the file into `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         serde_path_to_error::deserialize(Deserializer::from(self.table()?)).map_err(|error| {

@@ -1,6 +1,7 @@
 //! Tests that drive the simulation directly, one file for each behaviour.
 
 mod bad_input;
+mod behaving;
 mod diagnosis;
 mod driving;
 mod harness;

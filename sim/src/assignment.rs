@@ -1,0 +1,60 @@
+//! A behaviour with its arguments and descriptors, as a scenario or the console gives it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::motion::Bounds;
+use crate::text::words::quoted;
+
+/// `BEHAVIOR [KEY=VALUE...]`. The values stay text until the behaviour's parameters give their types.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Assignment {
+    /// Its name.
+    pub(crate) behavior: String,
+    /// Parameters and descriptors.
+    pub(crate) pairs: Vec<(String, String)>,
+    /// A crowd's area, for a behaviour that has a parameter `area` and is not given it.
+    pub(crate) area: Option<Bounds>,
+}
+
+impl Assignment {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let (behavior, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        if behavior.is_empty() {
+            return Err("the behaviour is missing".to_owned());
+        }
+        if behavior.contains('(') {
+            return Err(
+                "here arguments have no brackets: write `NAME KEY=VALUE KEY=VALUE`".to_owned(),
+            );
+        }
+        Ok(Self {
+            behavior: behavior.to_owned(),
+            pairs: parse_pairs(rest)?,
+            area: None,
+        })
+    }
+}
+
+/// Reads `KEY=VALUE...`, up to a `#`. Quotes hold a value with spaces.
+pub(crate) fn parse_pairs(text: &str) -> Result<Vec<(String, String)>, String> {
+    let (mut pairs, mut rest) = (Vec::new(), text.trim_start());
+    while !rest.is_empty() && !rest.starts_with('#') {
+        let pair = rest
+            .split_once('=')
+            .map(|(key, after)| (key.trim_end(), after.trim_start()));
+        let Some((key, after)) = pair.filter(|(key, _)| !key.contains(char::is_whitespace)) else {
+            let word = rest.split_whitespace().next().unwrap_or(rest);
+            return Err(format!("{} is not of the form KEY=VALUE", quoted(word)));
+        };
+        let (value, after) = match after.chars().next() {
+            Some(quote @ ('"' | '\'')) => after[1..]
+                .split_once(quote)
+                .ok_or("a quote is not closed")?,
+            _ => after.split_once(char::is_whitespace).unwrap_or((after, "")),
+        };
+        pairs.push((key.to_lowercase(), value.to_owned()));
+        rest = after.trim_start();
+    }
+    Ok(pairs)
+}

@@ -1,0 +1,67 @@
+//! A user's behaviour files, checked against the node's vocabulary.
+
+use cgf_behavior::{Library, LoadError, Source};
+
+use crate::refusal::Refusal;
+use crate::scenario::Scenario;
+use crate::text::Document;
+use crate::vocabulary::{load, reference};
+
+/// Behaviour files with no mistakes in them, on top of the built-in behaviours.
+#[derive(Clone, Debug)]
+pub struct Behaviors {
+    pub(crate) sources: Vec<Source>,
+    /// Only for looking at: its areas have no corners.
+    library: Library,
+    warnings: Vec<String>,
+}
+
+/// The mistakes in behaviour files. Each is shown as `file:line:column: cause`, over its line.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct BehaviorError(LoadError);
+
+impl Behaviors {
+    /// Checks files that belong together. They can use the names of the scenario's areas.
+    pub fn check(documents: &[Document], scenario: &Scenario) -> Result<Self, BehaviorError> {
+        let sources: Vec<_> = documents
+            .iter()
+            .map(|it| Source::new(it.name(), it.text()))
+            .collect();
+        let areas = scenario
+            .areas
+            .iter()
+            .map(|it| (it.name.trim().to_owned(), [[0.0; 2]].into_iter().collect()));
+        let (library, warnings) = load(&sources, &areas.collect()).map_err(BehaviorError)?;
+        let warnings = warnings.iter().map(|it| format!("{it:#}")).collect();
+        Ok(Self {
+            sources,
+            library,
+            warnings,
+        })
+    }
+
+    /// What would run, but cannot be meant: states that cannot be reached, and calls that some
+    /// entities have no variant for.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// A behaviour in Graphviz's DOT language.
+    pub fn graphviz(&self, behavior: &str) -> Result<String, Refusal> {
+        let dot = self.library.graphviz(behavior);
+        dot.map_err(|fault| Refusal::new("no_such_behavior", fault.reason()))
+    }
+
+    /// The vocabulary and the behaviours, as a Markdown page.
+    pub fn reference(&self) -> String {
+        reference(&self.library)
+    }
+}
+
+impl Scenario {
+    /// Gives the scenario the files that [`behavior_files`](Self::behavior_files) names.
+    pub fn set_behaviors(&mut self, behaviors: Behaviors) {
+        self.sources = behaviors.sources;
+    }
+}

@@ -1,0 +1,31 @@
+//! What a behaviour needs to know to take the controls, and to give them up.
+
+use cgf_executive::BlockId;
+use glam::DVec2;
+
+use super::crew::Driving;
+use super::task::Task;
+use crate::order::{Control, Issuer};
+
+impl Driving {
+    /// Whether the hull is being driven somewhere for this issuer.
+    pub(crate) fn drives_for(&self, entity: BlockId, issuer: Issuer) -> bool {
+        self.drivers[entity].holder(Control::Throttle) == Some(issuer)
+    }
+
+    /// Whether the operator has an order for the hull under way, or any order queued.
+    pub(crate) fn obeys_operator(&self, entity: BlockId) -> bool {
+        let driver = &self.drivers[entity];
+        let is_operators =
+            |control: &Control| matches!(driver.holder(*control), Some(Issuer::Operator(_)));
+        Control::HULL.iter().any(is_operators) || !driver.queue.is_empty()
+    }
+
+    /// The via points that the entity's route has yet to pass.
+    pub(crate) fn vias_left(&self, entity: BlockId) -> &[DVec2] {
+        match &self.drivers[entity].task {
+            Task::Route(journey) => &journey.itinerary.via,
+            _ => &[],
+        }
+    }
+}

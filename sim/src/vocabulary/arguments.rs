@@ -1,0 +1,155 @@
+//! Values as the console and scenarios write them, read by the type that is wanted.
+
+use cgf_behavior::{Agent, Call, Fault, Library, Type, Value};
+use cgf_terrain::Position;
+
+use super::entities::Subject;
+use super::library::Areas;
+use crate::assignment::Assignment;
+use crate::refusal::Refusal;
+use crate::text::parse_duration;
+use crate::text::values::{parse_number, parse_speed};
+use crate::text::words::{keyword, quoted, unknown};
+use crate::world::World;
+
+/// An assignment that has been checked, ready for any number of entities.
+pub(crate) struct Briefing {
+    /// The behaviour and its arguments.
+    pub(super) call: Call,
+    /// Each descriptor and its value.
+    descriptors: Vec<(String, String)>,
+}
+
+impl Briefing {
+    /// Gives an idle agent the descriptors and the behaviour.
+    pub(super) fn start(&self, agent: &mut Agent, library: &Library) -> Result<(), Fault> {
+        for (tree, value) in &self.descriptors {
+            agent.describe(library, tree, value)?;
+        }
+        agent.start(library, &self.call)
+    }
+}
+
+/// Reads values for one world.
+pub(super) struct Reader<'a> {
+    pub(super) world: &'a World,
+    pub(super) areas: &'a Areas,
+    /// Whether an entity of this name does not exist yet but will. Only a check can use the value.
+    pub(super) expected: &'a dyn Fn(&str) -> bool,
+}
+
+impl Reader<'_> {
+    /// Checks an assignment for an agent with the descriptors that this one has.
+    pub(super) fn brief(
+        &self,
+        library: &Library,
+        assignment: &Assignment,
+        agent: &Agent,
+    ) -> Result<Briefing, Refusal> {
+        let behavior = library.behavior(&assignment.behavior).map_err(refusal)?;
+        let parameter = |key: &str| behavior.parameters().iter().find(|it| it.name() == key);
+        let (mut arguments, mut descriptors) = (Vec::new(), Vec::new());
+        for (key, text) in &assignment.pairs {
+            if let Some(parameter) = parameter(key) {
+                arguments.push((
+                    key.as_str(),
+                    self.value(key, text, parameter.kind(), parameter.type_name())?,
+                ));
+            } else if library.descriptors().any(|it| it.0 == key) {
+                descriptors.push((key.clone(), text.clone()));
+            } else {
+                let parameters = behavior.parameters().iter().map(|it| it.name());
+                let known: Vec<_> = parameters
+                    .chain(library.descriptors().map(|it| it.0))
+                    .collect();
+                return Err(Refusal::new(
+                    "bad_value",
+                    unknown("parameter or descriptor", key, &known),
+                ));
+            }
+        }
+        if let Some(area) = assignment.area
+            && parameter("area").is_some_and(|it| it.kind() == Type::List(&Type::Position))
+            && arguments.iter().all(|it| it.0 != "area")
+        {
+            arguments.push((
+                "area",
+                [area.low.to_array(), area.high.to_array()]
+                    .into_iter()
+                    .collect(),
+            ));
+        }
+        let call = library.call(behavior.name(), &arguments).map_err(refusal)?;
+        let briefing = Briefing { call, descriptors };
+        briefing
+            .start(&mut agent.twin(), library)
+            .map_err(refusal)?;
+        Ok(briefing)
+    }
+
+    /// The value for `key`. `type_name` tells a duration from other numbers.
+    pub(super) fn value(
+        &self,
+        key: &str,
+        text: &str,
+        kind: Type,
+        type_name: &str,
+    ) -> Result<Value, Refusal> {
+        let value = self.read(text, kind, type_name);
+        value.map_err(|why| Refusal::new("bad_value", format!("{}: {why}", quoted(key))))
+    }
+
+    fn read(&self, text: &str, kind: Type, type_name: &str) -> Result<Value, String> {
+        let area = self
+            .areas
+            .iter()
+            .find(|it| it.0.eq_ignore_ascii_case(text.trim()));
+        let seconds = |_| parse_duration(text).map(|it| it.as_secs_f64());
+        match kind {
+            Type::Number if type_name == "duration" => {
+                parse_number(text).or_else(seconds).map(Value::from)
+            }
+            Type::Number if type_name == "speed" => parse_speed(text).map(Value::from),
+            Type::Number => parse_number(text).map(Value::from),
+            Type::Boolean => {
+                keyword("value", text, &[("true", true), ("false", false)]).map(Value::from)
+            }
+            Type::Text => Ok(text.into()),
+            Type::Entity => match Subject::named(self.world, text) {
+                Some(subject) => Ok(Value::Entity(subject.number(self.world))),
+                None if (self.expected)(text) => Ok(Value::Entity(0)),
+                None => Err(unknown("entity", text, &[])),
+            },
+            Type::Position => {
+                let position = text.parse::<Position>().map_err(|why| why.to_string())?;
+                let at = self.world.terrain.arena().resolve(&position);
+                at.map(Value::from).map_err(|why| why.to_string())
+            }
+            Type::List(Type::Position)
+                if !text.contains(';') && text.parse::<Position>().is_err() && !text.is_empty() =>
+            {
+                let names: Vec<_> = self.areas.iter().map(|it| it.0.as_str()).collect();
+                area.map(|it| it.1.clone())
+                    .ok_or_else(|| unknown("area", text, &names))
+            }
+            Type::List(item) => text
+                .split_terminator(';')
+                .map(|it| self.read(it.trim(), *item, ""))
+                .collect(),
+            _ => Err(format!("a value of type {kind} cannot be written here")),
+        }
+    }
+}
+
+/// A fault as the refusal of a command.
+pub(super) fn refusal(fault: Fault) -> Refusal {
+    let known = [
+        "no_such_behavior",
+        "no_variant",
+        "bad_expression",
+        "no_such_entity",
+        "limit",
+    ];
+    let code = known.into_iter().find(|code| *code == fault.code());
+    Refusal::new(code.unwrap_or("bad_value"), fault.reason())
+}

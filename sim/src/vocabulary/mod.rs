@@ -1,0 +1,26 @@
+//! Behaviours in the node: the words that they can use, and the minds that run them.
+
+// Each module uses only those above it.
+mod entities;
+mod seat;
+
+mod driving_words;
+mod sensing_words;
+mod terrain_words;
+mod words;
+
+mod arguments;
+mod library;
+mod reference;
+
+mod host;
+mod minds;
+
+mod debugger;
+mod operator;
+mod saved;
+
+pub(crate) use library::load;
+pub(crate) use minds::{Minds, Queued};
+pub(crate) use reference::{explain, reference, topics};
+pub(crate) use saved::SavedMinds;
