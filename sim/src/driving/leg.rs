@@ -60,6 +60,17 @@ impl Leg {
 
     /// The next activity. The hull stays able to stop within `free_m`, which may be infinite.
     pub(super) fn steer(&self, helm: &Helm, free_m: f64) -> Progress {
+        match self.decide(helm, free_m) {
+            // A hull that stops within a microsecond has no braking activity to end, and would
+            // rest for ever with its leg unfinished.
+            Progress::Driving(activity) if activity.is_rest() && helm.state.speed_mps != 0.0 => {
+                Progress::Driving(helm.review_in(0.0, activity))
+            }
+            progress => progress,
+        }
+    }
+
+    fn decide(&self, helm: &Helm, free_m: f64) -> Progress {
         let sign = if self.reverse { -1.0 } else { 1.0 };
         let state = facing(&helm.state, sign);
         let offset = self.to - state.position;

@@ -234,3 +234,17 @@ fn a_route_goes_round_ground_that_is_too_steep_to_drive_straight_over() {
     assert!((1..=12).filter(saved).count() >= 2, "{:?}", routed.events);
     assert!(routed.events_of("stalled").is_empty());
 }
+
+#[test]
+fn a_type_that_stops_at_once_still_turns_back_and_arrives() {
+    let nimble = "[[type]]\nname = \"nimble\"\nlike = \"t72\"\nacceleration = 1e9\nbraking = 1e9\n";
+    for order in ["goto", "route"] {
+        let mut rig = Rig::new(&format!("{EQUATOR}{nimble}"));
+        rig.tell(&["create A nimble 500,500", "speed A -2"]);
+        rig.run(1.0);
+        rig.ask(&format!("{order} A 600,700"));
+        rig.run(60.0);
+        assert_eq!(rig.end_of(2)["event"], "arrived");
+        rig.expect("A", &[("x", 600.0), ("y", 700.0), ("speed", 0.0)], 0.05);
+    }
+}
