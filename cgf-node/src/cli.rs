@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    behavior, check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, terrain,
+    behavior, check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, soak,
+    terrain,
 };
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
@@ -35,6 +36,8 @@ enum Command {
     Inspect(Box<inspect::InspectArgs>),
     /// Send a capture to the network
     Replay(Box<replay::ReplayArgs>),
+    /// Play a capture into a node, or through your own relay, and judge the result
+    Soak(Box<soak::SoakArgs>),
     /// Filter and translate between two networks
     Gateway(gateway::GatewayArgs),
     /// Make, examine, draw and export terrain, and plan routes on it
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Behavior(args) => behavior::run(args),
         Command::Inspect(args) => inspect::inspect(&args),
         Command::Replay(args) => replay::replay(&args),
+        Command::Soak(args) => soak::soak(&args),
         Command::Gateway(args) => gateway::gateway(&args),
         Command::Terrain(args) => terrain::terrain(&args),
     };

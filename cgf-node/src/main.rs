@@ -21,6 +21,7 @@ mod run;
 mod setup;
 mod simulate;
 mod size;
+mod soak;
 mod terrain;
 mod traffic;
 

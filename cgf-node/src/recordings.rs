@@ -28,6 +28,15 @@ pub struct RecordingArgs {
     pub truth: Option<PathBuf>,
 }
 
+impl RecordingArgs {
+    /// The files that are to be written.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.record, &self.events, &self.truth]
+            .into_iter()
+            .flatten()
+    }
+}
+
 struct TextFile {
     path: PathBuf,
     writer: BufWriter<File>,
@@ -73,10 +82,7 @@ fn attempt<T>(
 
 impl Recordings {
     pub fn create(args: &RecordingArgs) -> anyhow::Result<Self> {
-        let paths: Vec<_> = [&args.record, &args.events, &args.truth]
-            .into_iter()
-            .flatten()
-            .collect();
+        let paths: Vec<_> = args.paths().collect();
         for (index, path) in paths.iter().enumerate() {
             if paths[..index].contains(path) && !path.starts_with("/dev") {
                 return Err(

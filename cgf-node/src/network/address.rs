@@ -57,6 +57,15 @@ impl Target {
     }
 }
 
+impl From<SocketAddr> for Target {
+    fn from(address: SocketAddr) -> Self {
+        Self {
+            host: address.ip().to_string(),
+            port: Some(address.port()),
+        }
+    }
+}
+
 impl FromStr for Target {
     type Err = String;
 

@@ -96,9 +96,10 @@ impl Udp {
 
 fn receiver(interface: &Interface, port: u16, buffer_bytes: usize) -> io::Result<UdpSocket> {
     let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
-    // Other programs share a port by one option or the other, so both are set.
-    socket.set_reuse_address(true)?;
-    socket.set_reuse_port(true)?;
+    // Other programs share a port by one option or the other, so both are set. Port 0 asks for
+    // one of our own.
+    socket.set_reuse_address(port != 0)?;
+    socket.set_reuse_port(port != 0)?;
     // Otherwise a group that any program here has joined would be heard.
     socket.set_multicast_all_v4(false)?;
     // Broadcasts reach only a wildcard address, so it is the device that keeps other networks out.

@@ -51,7 +51,7 @@ impl PlayArgs {
             .is_some_and(|output| Some(output) == identity(&self.capture));
         ensure!(
             !same,
-            Exit::Usage("--record would overwrite the capture that is being played".into())
+            Exit::Usage("a recording would overwrite the capture that is being played".into())
         );
         Ok(())
     }

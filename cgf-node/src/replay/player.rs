@@ -19,6 +19,8 @@ use crate::traffic::{Decoder, Filter};
 const LOOP_GAP: Duration = Duration::from_secs(1);
 /// How much is done before other tasks, and signals, get a turn.
 const STEPS_PER_TURN: u32 = 64;
+/// How many malformed datagrams are looked past for the first PDU.
+const READ_AHEAD_MAX: usize = 1000;
 
 /// What has been given out to be sent.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,8 +52,8 @@ pub struct Player {
     copies_left: std::ops::Range<usize>,
     /// What is to be sent at `moment`.
     ready: VecDeque<Vec<u8>>,
-    /// Whether the capture has given a PDU.
-    any_pdu: bool,
+    /// The protocol and exercise of the first PDU, once there has been one.
+    first_pdu: Option<(Protocol, u8)>,
     ended: bool,
     /// When the first datagram was asked for.
     began: Option<Instant>,
@@ -93,7 +95,7 @@ impl Player {
             current: Vec::new(),
             copies_left: 0..0,
             ready: VecDeque::new(),
-            any_pdu: false,
+            first_pdu: None,
             ended: false,
             began: None,
             steps: 0,
@@ -124,6 +126,14 @@ impl Player {
         }))
     }
 
+    /// The protocol and exercise of the first PDU. It reads ahead, but does not start the clock.
+    pub fn first_pdu(&mut self) -> anyhow::Result<Option<(Protocol, u8)>> {
+        while self.first_pdu.is_none() && !self.ended && self.ready.len() < READ_AHEAD_MAX {
+            self.step()?;
+        }
+        Ok(self.first_pdu)
+    }
+
     pub fn totals(&self) -> Totals {
         self.totals
     }
@@ -147,7 +157,7 @@ impl Player {
 
     /// Why there was nothing to play, if so.
     pub fn why_empty(&self) -> Option<String> {
-        (!self.any_pdu).then(|| self.capture.why_empty())
+        self.first_pdu.is_none().then(|| self.capture.why_empty())
     }
 
     /// Makes one copy, or reads one datagram, or starts the next loop.
@@ -207,7 +217,9 @@ impl Player {
             else {
                 return;
             };
-            self.any_pdu = true;
+            let protocol = Protocol::of(received.bytes).unwrap_or_default();
+            self.first_pdu
+                .get_or_insert((protocol, received.header.exercise));
             let start = if in_place {
                 datagram
                     .payload
@@ -237,7 +249,7 @@ impl Player {
 
     fn end_loop(&mut self) -> anyhow::Result<()> {
         self.loops_done += 1;
-        if self.loops_done == self.args.loops || !self.any_pdu {
+        if self.loops_done == self.args.loops || self.first_pdu.is_none() {
             self.ended = true;
             self.impairment.release(&mut self.ready);
             return Ok(());

@@ -13,6 +13,9 @@ use serde_json::Value;
 use crate::harness::{PATIENCE, Running, eventually, free_port};
 
 pub const PLACE: Geodetic = Geodetic::new(50.05, 11.6, 400.0);
+/// A scenario with flat ground around [`PLACE`].
+pub const ARENA: &str =
+    "[terrain]\nkind = 'flat'\norigin = '50.0N,11.5E'\nsize = 20000\nheight = 300\n";
 
 /// A friendly tank, `east_m` from [`PLACE`], driving east at 10 m/s.
 pub fn tank(number: u16, east_m: f64) -> EntityState<'static> {

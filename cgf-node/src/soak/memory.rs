@@ -1,0 +1,87 @@
+//! The process's resident memory, and whether it keeps growing.
+
+/// The most readings that are kept; past that, neighbours are merged.
+const READINGS_MAX: usize = 1024;
+/// A generous cost for a track: in the node, and in the soak's own records.
+const TRACK_MIB: f64 = 2.0 / 1024.0;
+
+/// A line of `/proc/self/status`, such as `VmHWM`.
+pub fn status_mib(name: &str) -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kib = |line: &str| {
+        line.strip_prefix(name)?
+            .trim_matches([':', '\t', ' ', 'k', 'B'])
+            .parse::<f64>()
+            .ok()
+    };
+    status.lines().find_map(kib).unwrap_or(0.0) / 1024.0
+}
+
+/// Readings at even intervals, less what the most tracks so far explain.
+#[derive(Default)]
+pub struct Memory {
+    readings_mib: Vec<f64>,
+    /// How many times the readings have been merged.
+    halvings: u32,
+    offered: u64,
+    tracks_max: u64,
+}
+
+impl Memory {
+    pub fn add(&mut self, resident_mib: f64, tracks: u64) {
+        self.tracks_max = self.tracks_max.max(tracks);
+        if self.offered.is_multiple_of(1 << self.halvings) {
+            self.readings_mib
+                .push(resident_mib - self.tracks_max as f64 * TRACK_MIB);
+        }
+        self.offered += 1;
+        if self.readings_mib.len() == READINGS_MAX {
+            self.readings_mib = self.readings_mib.iter().copied().step_by(2).collect();
+            self.halvings += 1;
+        }
+    }
+
+    /// How far memory rose after the first quarter of the run, if it rose in both the middle half
+    /// and the last quarter. Warming up is forgiven, and so is a single step.
+    pub fn steady_growth_mib(&self) -> f64 {
+        let count = self.readings_mib.len();
+        let peak = |range: std::ops::Range<usize>| {
+            self.readings_mib[range].iter().copied().reduce(f64::max)
+        };
+        match [0..count / 4, count / 4..count * 3 / 4, count * 3 / 4..count].map(peak) {
+            [Some(early), Some(middle), Some(late)]
+                if (middle - early).min(late - middle) > (late - early) / 20.0 =>
+            {
+                late - early
+            }
+            _ => 0.0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn growth(reading: impl Fn(f64) -> (f64, u64)) -> f64 {
+        let mut memory = Memory::default();
+        for (resident_mib, tracks) in (0..5000).map(|step| reading(f64::from(step) / 5000.0)) {
+            memory.add(resident_mib, tracks);
+        }
+        memory.steady_growth_mib()
+    }
+
+    #[test]
+    fn only_a_leak_counts() {
+        assert!((growth(|time| (10.0 + 100.0 * time, 5)) - 75.0).abs() < 1.0);
+        assert_eq!(growth(|time| (10.0 + 100.0 * time.min(0.2), 5)), 0.0);
+        assert_eq!(
+            growth(|time| (if time < 0.5 { 10.0 } else { 90.0 }, 5)),
+            0.0
+        );
+        assert_eq!(
+            growth(|time| (10.0 + 100.0 * time, (1e5 * time) as u64)),
+            0.0
+        );
+    }
+}
