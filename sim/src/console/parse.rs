@@ -20,8 +20,9 @@ use crate::text::values::{parse_angle, parse_number, parse_speed, within};
 use crate::text::words::{check_name, quoted};
 use crate::world::World;
 
-/// The most via points, and the most threats, of one route.
-const POINTS_MAX: usize = 64;
+/// The most via points of one route, and the most threats that the planner takes.
+const VIA_MAX: usize = 64;
+const THREATS_MAX: usize = 16;
 
 pub(super) fn parse(line: &str, world: &World) -> Result<Command, Refusal> {
     let words = Words::split(line)?;
@@ -209,10 +210,10 @@ impl Parser<'_> {
                 },
             }
         }
-        if itinerary.via.len().max(itinerary.threats.len()) > POINTS_MAX {
+        if itinerary.via.len() > VIA_MAX || itinerary.threats.len() > THREATS_MAX {
             return Err(Refusal::new(
                 "limit",
-                "a route has at most 64 via points and 64 threats",
+                "a route has at most 64 via points and 16 threats",
             ));
         }
         Ok(itinerary)

@@ -47,6 +47,72 @@ fn count(events: &[Value], name: &str) -> usize {
     events.iter().filter(|event| event["event"] == name).count()
 }
 
+/// A scenario on the imported sketch, with a tank for each start and an order to its goal.
+fn write_trips(folder: &Folder, verb: &str, trips: &[([i32; 2], [i32; 2])]) {
+    let mut text = "[terrain]\nfile = \"t.cgft\"\n".to_owned();
+    for (index, ([x, y], [to_x, to_y])) in trips.iter().enumerate() {
+        text += &format!("[[entity]]\nname = \"V{index}\"\ntype = \"m1a1\"\nat = \"{x},{y}\"\n");
+        text += &format!("[[order]]\ncommand = \"{verb} V{index} {to_x},{to_y}\"\n");
+    }
+    folder.write("s.toml", text);
+}
+
+#[test]
+fn forty_tanks_swap_banks_over_a_one_lane_bridge() {
+    let (folder, mut sketch) = (Folder::new(), Sketch::default());
+    sketch.way("waterway=river width=30", &[[500, -100], [500, 1100]]);
+    sketch.way("highway=track", &[[50, 600], [480, 600]]);
+    sketch.way("highway=track bridge=yes", &[[480, 600], [520, 600]]);
+    sketch.way("highway=track", &[[520, 600], [950, 600]]);
+    sketch.import(&folder, "");
+    let pair = |index: i32| {
+        let [west, east] = [150, 790].map(|x| [x + index % 4 * 20, 540 + index / 4 * 25]);
+        [(west, east), (east, west)]
+    };
+    write_trips(
+        &folder,
+        "route",
+        &(0..20).flat_map(pair).collect::<Vec<_>>(),
+    );
+    let (events, fixes) = simulate(&folder, "s.toml", "12m");
+    assert_eq!(
+        [count(&events, "arrived"), count(&events, "collided")],
+        [40, 0],
+        "{events:?}"
+    );
+    let mut over_the_river = fixes.iter().filter(|fix| (fix.at[0] - 500.0).abs() < 14.0);
+    assert!(over_the_river.all(|fix| (fix.at[1] - 600.0).abs() < 3.0));
+}
+
+#[test]
+fn a_building_and_a_river_stop_a_hull_that_drives_straight_at_them() {
+    let (folder, mut sketch) = (Folder::new(), Sketch::default());
+    sketch.way("waterway=river", &[[500, -100], [500, 1100]]);
+    sketch.block("building=yes", [300, 190, 320, 210]);
+    sketch.import(&folder, "");
+    write_trips(
+        &folder,
+        "goto",
+        &[([200, 200], [400, 200]), ([200, 400], [600, 400])],
+    );
+    let (events, _) = simulate(&folder, "s.toml", "1m");
+    let failures: Vec<_> = events
+        .iter()
+        .filter(|event| event["code"] == "collided")
+        .collect();
+    assert_eq!(failures.len(), 2);
+    for (failure, (face_m, name)) in failures
+        .into_iter()
+        .zip([(300.0, "building"), (495.0, "water")])
+    {
+        assert!(
+            failure["reason"].as_str().unwrap().contains(name),
+            "{failure}"
+        );
+        crate::wire::assert_near(&failure["x"], face_m - HALF_M[0], 0.3);
+    }
+}
+
 #[test]
 fn the_covered_route_is_in_sight_for_less_than_half_as_long_as_the_fast_one() {
     let folder = Folder::new();
