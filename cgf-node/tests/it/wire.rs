@@ -208,8 +208,14 @@ impl Peer {
     pub fn receive_within(&self, patience: Duration) -> Option<Vec<u8>> {
         self.socket.set_read_timeout(Some(patience)).unwrap();
         let mut buffer = vec![0; 65_536];
-        let length = self.socket.recv(&mut buffer).ok()?;
-        Some(buffer[..length].to_vec())
+        loop {
+            match self.socket.recv(&mut buffer) {
+                Ok(length) => return Some(buffer[..length].to_vec()),
+                // A read with a timeout is never restarted, and other tests' children send SIGCHLD.
+                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                Err(_) => return None,
+            }
+        }
     }
 
     /// What a program that has ended had sent.
