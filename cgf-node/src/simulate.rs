@@ -32,7 +32,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config: Config = args.exercise.config.load()?;
-    let settings = args.exercise.settings(&config);
+    let mut settings = args.exercise.settings(&config);
+    settings.link.whole_scenario = !args.exercise.config.gives("network", "application");
     let mut run = Run {
         simulation: ScenarioSource::read(Some(&args.scenario))?.start(&config, settings)?,
         recordings: Recordings::create(&args.exercise.recordings)?,

@@ -53,6 +53,7 @@ impl Exercise {
         terrain: Terrain,
         settings: Settings,
     ) -> Result<Self, KeyError> {
+        scenario.check_applications(&settings.link)?;
         let catalog = Catalog::new(&scenario.types)?;
         let (sources, areas) = (
             std::mem::take(&mut scenario.sources),
@@ -130,7 +131,10 @@ impl Exercise {
 
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
     /// the entities that do not come back; tracks and link time go on.
-    pub(crate) fn start(&mut self, seed: u64, recruits: Vec<Recruit>) {
+    pub(crate) fn start(&mut self, seed: u64, mut recruits: Vec<Recruit>) {
+        let share = self.scenario.share(&self.outbox.link);
+        let our_orders = self.scenario.our_orders(share, &recruits);
+        recruits.retain(|recruit| share.owns(recruit.application));
         let ids = self
             .world
             .roster
@@ -158,6 +162,9 @@ impl Exercise {
         self.assign(&assignments);
         let Managers { console, .. } = self.world.managers;
         for (index, order) in self.scenario.orders.iter().enumerate() {
+            if !our_orders[index] {
+                continue;
+            }
             // The first look at a condition comes after time 0, so that a `reset` cannot hold time still.
             let first = order.when.as_ref().map_or(Duration::ZERO, |_| WHEN_PERIOD);
             self.world.send_at(

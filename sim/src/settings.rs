@@ -48,6 +48,9 @@ pub struct LinkSettings {
     pub bundle: bool,
     /// Whether Start and Stop PDUs are obeyed.
     pub obey: bool,
+    /// Whether the node also runs what the scenario gives to other applications.
+    #[serde(default)]
+    pub whole_scenario: bool,
     /// The time since 1970 at which link time is zero. Timestamps count from it.
     pub(crate) epoch: Duration,
 }
@@ -62,6 +65,7 @@ impl Default for LinkSettings {
             absolute_timestamps: false,
             bundle: false,
             obey: true,
+            whole_scenario: false,
             epoch: Duration::ZERO,
         }
     }

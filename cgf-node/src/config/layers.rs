@@ -66,6 +66,17 @@ impl ConfigArgs {
         self.config.is_some() || !self.overrides().is_empty()
     }
 
+    /// Whether any of them gives this key of this table.
+    pub fn gives(&self, table: &str, key: &str) -> bool {
+        let in_file = |path: &PathBuf| {
+            let tables = read_document(path).ok()?.parse::<Table>().ok()?;
+            tables.get(table)?.get(key).cloned()
+        };
+        let dotted = format!("{table}.{key}");
+        self.overrides().iter().any(|layer| layer.key == dotted)
+            || self.config.as_ref().and_then(in_file).is_some()
+    }
+
     fn overrides(&self) -> Vec<Override> {
         let variables = std::env::vars_os().filter_map(|(name, value)| {
             let name = name.into_string().ok()?;

@@ -13,6 +13,7 @@ mod network_settings;
 mod opendis_exchange;
 mod real_ground;
 mod replaying;
+mod several_nodes;
 mod simnet_nodes;
 mod simulating;
 mod soaking;

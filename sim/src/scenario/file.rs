@@ -27,6 +27,8 @@ pub struct Scenario {
     version: Option<u32>,
     pub(crate) name: Option<String>,
     pub(crate) seed: u64,
+    /// The node that owns whatever names no other.
+    pub(crate) application: Option<u16>,
     /// Its behaviour files.
     behaviors: Vec<PathBuf>,
     /// What they hold, until a simulation takes it.
@@ -61,6 +63,8 @@ pub(crate) struct EntityEntry {
     pub(crate) number: Option<u16>,
     /// What it starts with, if not a full tank.
     pub(crate) fuel: Option<f64>,
+    /// The node that owns it.
+    pub(crate) application: Option<u16>,
     pub(crate) behavior: Option<String>,
 }
 
@@ -71,6 +75,8 @@ pub(crate) struct CrowdEntry {
     pub(crate) r#type: String,
     pub(crate) force: Option<Force>,
     pub(crate) count: usize,
+    /// The node that owns it.
+    pub(crate) application: Option<u16>,
     /// Two opposite corners; the whole arena if there are none.
     pub(crate) area: Option<Vec<Position>>,
     pub(crate) behavior: Option<String>,
@@ -98,6 +104,8 @@ pub(crate) struct OrderEntry {
     /// From `time` on, the order waits for this to be true.
     pub(crate) when: Option<String>,
     pub(crate) command: String,
+    /// The only node that carries it out.
+    pub(crate) application: Option<u16>,
 }
 
 impl Scenario {

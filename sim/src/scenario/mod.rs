@@ -3,6 +3,7 @@
 mod file;
 mod ground;
 mod muster;
+mod ownership;
 
 pub use file::Scenario;
 pub(crate) use muster::{Recruit, check_ground, muster, position_in};

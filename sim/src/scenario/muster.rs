@@ -33,6 +33,8 @@ pub(crate) struct Recruit {
     /// If it is not the name.
     pub(crate) marking: Option<String>,
     pub(crate) number: Option<u16>,
+    /// The node that owns it, if the scenario names one.
+    pub(crate) application: Option<u16>,
     /// If the tank is not full.
     pub(crate) fuel: Option<f64>,
     /// A crowd shares one.
@@ -48,6 +50,7 @@ impl Recruit {
             state,
             marking: None,
             number: None,
+            application: None,
             fuel: None,
             behavior: None,
         }
@@ -149,6 +152,7 @@ impl Muster<'_> {
         let recruit = Recruit {
             marking: entry.marking.clone(),
             number: entry.number,
+            application: entry.application,
             fuel: fuel.transpose().map_err(at("fuel"))?,
             behavior: assignment(entry.behavior.as_deref(), None)?,
             ..Recruit::new(
@@ -194,6 +198,7 @@ impl Muster<'_> {
             );
             self.enlist(Recruit {
                 behavior: behavior.clone(),
+                application: entry.application,
                 ..recruit
             });
         }

@@ -99,7 +99,8 @@ impl Document {
         &self.name
     }
 
-    pub(crate) fn text(&self) -> &str {
+    /// Its text, with no byte-order mark, and `\n` between lines.
+    pub fn text(&self) -> &str {
         &self.text
     }
 
