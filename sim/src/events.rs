@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use cgf_executive::Time;
+use cgf_pdu::EntityId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -27,11 +28,33 @@ pub struct Event {
 }
 
 impl Event {
+    fn new(seq: u64, time: Time, kind: &str, entity: Option<String>) -> Self {
+        Self {
+            seq,
+            time: time.seconds(),
+            event: kind.to_owned(),
+            entity,
+            order: None,
+            details: Map::new(),
+        }
+    }
+
     /// Adds a field.
     pub(crate) fn with(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
         self.details.insert(key.to_owned(), value.into());
         self
     }
+}
+
+/// A `created` or `removed` event that has not been polled. There can be a million at once, and
+/// this takes a tenth of the room.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct RollCall {
+    seq: u64,
+    time: Time,
+    entity: Box<str>,
+    /// The id that it was created with; none if it was removed.
+    id: Option<EntityId>,
 }
 
 /// Numbers events, and holds them until they are polled.
@@ -40,34 +63,51 @@ pub(crate) struct EventLog {
     /// The number of the latest event.
     count: u64,
     waiting: VecDeque<Event>,
+    roll: VecDeque<RollCall>,
 }
 
 impl EventLog {
     /// Logs an event, and lends it to be given its details.
     pub(crate) fn emit(&mut self, time: Time, kind: &str, entity: Option<&str>) -> &mut Event {
         self.count += 1;
-        self.waiting.push_back_mut(Event {
+        let event = Event::new(self.count, time, kind, entity.map(str::to_owned));
+        self.waiting.push_back_mut(event)
+    }
+
+    /// Logs that an entity was created with an id, or with none that it was removed.
+    pub(crate) fn roll_call(&mut self, time: Time, entity: &str, id: Option<EntityId>) {
+        self.count += 1;
+        self.roll.push_back(RollCall {
             seq: self.count,
-            time: time.seconds(),
-            event: kind.to_owned(),
-            entity: entity.map(str::to_owned),
-            order: None,
-            details: Map::new(),
-        })
+            time,
+            entity: entity.into(),
+            id,
+        });
     }
 
     pub(crate) fn count(&self) -> u64 {
         self.count
     }
 
-    /// The events after number `seq` that have not been polled.
+    /// The events after number `seq` that have not been polled, but for `created` and `removed`.
     pub(crate) fn after(&self, seq: u64) -> impl Iterator<Item = &Event> {
-        let newer = (self.count - seq) as usize;
-        self.waiting
-            .range(self.waiting.len().saturating_sub(newer)..)
+        let older = self.waiting.partition_point(|event| event.seq <= seq);
+        self.waiting.range(older..)
     }
 
     pub(crate) fn poll(&mut self) -> Option<Event> {
-        self.waiting.pop_front()
+        let next = self.waiting.front().map_or(u64::MAX, |event| event.seq);
+        let Some(call) = self.roll.pop_front_if(|call| call.seq < next) else {
+            return self.waiting.pop_front();
+        };
+        if self.roll.is_empty() {
+            self.roll.shrink_to(16);
+        }
+        let kind = call.id.map_or("removed", |_| "created");
+        let mut event = Event::new(call.seq, call.time, kind, Some(call.entity.into()));
+        if let Some(id) = call.id {
+            event.with("id", id.to_string());
+        }
+        Some(event)
     }
 }

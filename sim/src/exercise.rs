@@ -223,7 +223,9 @@ impl Exercise {
         );
         body.range_m *= recruit.fuel.map_or(1.0, |fuel| fuel / kind.fuel);
         world.bodies.insert(body);
-        world.emit(block, "created").with("id", id.to_string());
+        world
+            .events
+            .roll_call(world.now(), &world.roster[block].name, Some(id));
         self.driving.add(world, block);
         self.updates.add(world, block, nth);
 
@@ -266,7 +268,9 @@ impl Exercise {
         self.minds.remove((world, &mut self.driving), entity);
         self.driving.remove(world, entity);
         self.updates.remove(entity);
-        world.emit(entity, "removed");
+        world
+            .events
+            .roll_call(world.now(), &world.roster[entity].name, None);
         world.bodies.remove(entity);
         world.roster.remove(entity);
         world.executive.remove(entity);

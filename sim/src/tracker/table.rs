@@ -20,6 +20,9 @@ const CLOCKS_MAX: usize = 10_000;
 /// A sender's clock is forgotten after this long a silence.
 const CLOCK_MEMORY_S: f64 = 600.0;
 
+/// Tracks are looked at for expiry in runs of this many.
+const RUN: usize = 64;
+
 /// A state that was received.
 pub(crate) struct Report<'a> {
     pub(crate) state: &'a EntityState<'a>,
@@ -45,6 +48,8 @@ pub(crate) struct Tracker {
     tracks: Vec<Track>,
     /// Where each entity is in `tracks`.
     places: HashMap<EntityId, u32>,
+    /// For each run of `tracks`, a time before which none of them expires.
+    expiries: Vec<Time>,
     index: TrackIndex,
     /// By site and application, as one number.
     clocks: BTreeMap<u32, SenderClock>,
@@ -82,6 +87,7 @@ impl Tracker {
                 self.live -= usize::from(old.is_live());
                 (old.appearance, old.stamp, old.heard) = (state.appearance, stamp, now);
                 self.index.remove(state.id);
+                place.inspect(|&place| self.note_expiry(place));
                 return Outcome::Deactivated;
             }
             runs = stamp != old.stamp;
@@ -142,6 +148,15 @@ impl Tracker {
                 self.tracks.push(track);
             }
         }
+        self.note_expiry(place.unwrap_or(self.tracks.len() - 1));
+    }
+
+    /// Must be called when a track may have come to expire sooner.
+    fn note_expiry(&mut self, place: usize) {
+        self.expiries
+            .resize(self.tracks.len().div_ceil(RUN), Time::NEVER);
+        let earliest = &mut self.expiries[place / RUN];
+        *earliest = self.tracks[place].expiry(&self.settings).min(*earliest);
     }
 
     fn index(index: &mut TrackIndex, settings: &TrackerSettings, track: &Track) {
@@ -151,20 +166,35 @@ impl Tracker {
 
     /// Drops the tracks that have been silent for too long.
     pub(crate) fn expire(&mut self, now: Time) {
-        for place in (0..self.tracks.len()).rev() {
-            if self.tracks[place].expiry(&self.settings) > now {
+        for run in (0..self.expiries.len()).rev() {
+            if self.expiries[run] > now {
                 continue;
             }
-            let gone = self.tracks.swap_remove(place);
-            self.live -= usize::from(gone.is_live());
-            self.places.remove(&gone.id);
-            self.index.remove(gone.id);
-            if let Some(moved) = self.tracks.get(place) {
-                self.places.insert(moved.id, place as u32);
+            let mut earliest = Time::NEVER;
+            for place in (run * RUN..self.tracks.len().min((run + 1) * RUN)).rev() {
+                if self.tracks[place].expiry(&self.settings) <= now {
+                    self.drop_track(place);
+                }
+                // The last track may have taken the place. It has been looked at already.
+                if let Some(track) = self.tracks.get(place) {
+                    earliest = earliest.min(track.expiry(&self.settings));
+                }
             }
+            self.expiries[run] = earliest;
         }
+        self.expiries.truncate(self.tracks.len().div_ceil(RUN));
         let remembered = |clock: &SenderClock| now.seconds_since(clock.heard) < CLOCK_MEMORY_S;
         self.clocks.retain(|_, clock| remembered(clock));
+    }
+
+    fn drop_track(&mut self, place: usize) {
+        let gone = self.tracks.swap_remove(place);
+        self.live -= usize::from(gone.is_live());
+        self.places.remove(&gone.id);
+        self.index.remove(gone.id);
+        if let Some(moved) = self.tracks.get(place) {
+            self.places.insert(moved.id, place as u32);
+        }
     }
 
     pub(crate) fn settings(&self) -> &TrackerSettings {
@@ -175,6 +205,7 @@ impl Tracker {
         for track in self.tracks.iter().filter(|track| track.is_live()) {
             Self::index(&mut self.index, &settings, track);
         }
+        self.expiries = vec![Time::ZERO; self.tracks.len().div_ceil(RUN)];
         self.settings = settings;
     }
 
