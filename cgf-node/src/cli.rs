@@ -16,6 +16,16 @@ use crate::{
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How logs and errors are written on standard error
+    #[arg(
+        long,
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        ignore_case = true,
+        display_order = 900
+    )]
+    log: logging::Format,
 }
 
 #[derive(Subcommand)]
@@ -59,7 +69,7 @@ fn arguments() -> Vec<OsString> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments());
-    logging::start();
+    logging::start(cli.log);
     let result = match cli.command {
         Command::Demo(args) => demo::run(*args),
         Command::Run(args) => run::run(*args),

@@ -4,8 +4,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cgf_sim::{LinkReport, Simulation};
 
+use crate::governor::Governor;
 use crate::network::{Address, DATAGRAM_BYTES_MAX, Network};
+use crate::process;
 use crate::recordings::Recordings;
+use crate::service::ServiceManager;
 
 /// The most datagrams that are taken in one turn, so that a flood starves nothing else.
 const DATAGRAMS_PER_TURN: usize = 256;
@@ -46,10 +49,12 @@ pub struct Node {
     pub network: Network,
     pub recordings: Recordings,
     pub clock: Clock,
+    pub service: ServiceManager,
     buffer: Vec<u8>,
     /// The latest sender, and its address as text.
     sender: Option<(Address, String)>,
     flushed: Instant,
+    governor: Governor,
 }
 
 impl Node {
@@ -65,9 +70,11 @@ impl Node {
             network,
             recordings,
             clock,
+            service: ServiceManager::find(),
             buffer: vec![0; DATAGRAM_BYTES_MAX],
             sender: None,
             flushed: Instant::now(),
+            governor: Governor::default(),
         }
     }
 
@@ -82,6 +89,15 @@ impl Node {
         if !wait.is_zero() {
             let wait = wait.div_f64(self.clock.speed).min(FLUSH_PERIOD);
             let _ = tokio::time::timeout(wait, self.network.readable()).await;
+        }
+    }
+
+    /// Gives something up if the node is far behind a link time, or takes it up again.
+    pub fn govern(&mut self, link_time: Duration) {
+        let lag = link_time.saturating_sub(self.simulation.link_time());
+        let stage = self.simulation.shedding();
+        if let Some(relief) = self.governor.judge(link_time, lag, stage) {
+            self.simulation.handle_relief(relief);
         }
     }
 
@@ -127,7 +143,7 @@ impl Node {
         }
     }
 
-    /// Brings what `status` and `doctor` say about the network up to date.
+    /// Brings what `status` and `doctor` say about the network and the process up to date.
     pub fn report_link(&mut self) {
         let counters = self.network.counters();
         let mut report = LinkReport::default();
@@ -136,6 +152,9 @@ impl Node {
         report.send_errors = counters.send_errors;
         report.last_send_error.clone_from(&counters.last_send_error);
         report.overflows = self.network.overflows();
+        report.lag = self.clock.now().saturating_sub(self.simulation.link_time());
+        report.cpu = process::cpu_time();
+        report.resident_bytes = (process::status_mib("VmRSS") * 1_048_576.0) as u64;
         self.simulation.handle_link_report(report);
     }
 }

@@ -42,6 +42,9 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
 
 /// Prints a failure on standard error.
 pub fn report(error: &anyhow::Error) {
+    if crate::logging::is_json() {
+        return tracing::error!("{error:#}");
+    }
     // With standard error gone too, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "error: {error:#}");
 }

@@ -14,6 +14,7 @@ use cgf_sim::{Event, Sample};
 use crate::capture::Recorder;
 use crate::network::Address;
 use crate::output::Exit;
+use crate::rotation::Rotation;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RecordingArgs {
@@ -26,6 +27,8 @@ pub struct RecordingArgs {
     /// Write the true state of every local entity, once a period
     #[arg(long, value_name = "FILE.csv")]
     pub truth: Option<PathBuf>,
+    #[command(flatten)]
+    rotation: Rotation,
 }
 
 impl RecordingArgs {
@@ -39,15 +42,33 @@ impl RecordingArgs {
 
 struct TextFile {
     path: PathBuf,
+    /// What the file begins with, and each that follows it in a rotation.
+    heading: &'static str,
     writer: BufWriter<File>,
+    written_bytes: usize,
 }
 
 impl TextFile {
-    fn create(path: &Path) -> anyhow::Result<Self> {
+    fn create(path: &Path, heading: &'static str) -> anyhow::Result<Self> {
         let file =
             File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        let (path, writer) = (path.to_owned(), BufWriter::new(file));
-        Ok(Self { path, writer })
+        let mut file = Self {
+            path: path.to_owned(),
+            heading,
+            writer: BufWriter::new(file),
+            written_bytes: heading.len(),
+        };
+        file.write(|out| out.write_all(heading.as_bytes()))?;
+        Ok(file)
+    }
+
+    fn line(&mut self, rotation: &Rotation, line: &str) -> anyhow::Result<()> {
+        if rotation.set_aside(&self.path, self.written_bytes)? {
+            self.write(Write::flush)?;
+            *self = Self::create(&self.path, self.heading)?;
+        }
+        self.written_bytes += line.len() + 1;
+        self.write(|out| writeln!(out, "{line}"))
     }
 
     fn write(
@@ -63,6 +84,7 @@ pub struct Recordings {
     capture: Option<Recorder>,
     events: Option<TextFile>,
     truth: Option<TextFile>,
+    rotation: Rotation,
     /// Why the first recording that was given up failed.
     failure: Option<anyhow::Error>,
 }
@@ -94,14 +116,18 @@ impl Recordings {
             let found = folder.map(std::fs::metadata).transpose();
             found.with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let mut truth = args.truth.as_deref().map(TextFile::create).transpose()?;
-        if let Some(truth) = &mut truth {
-            truth.write(|out| writeln!(out, "time,name,x,y,z,lat,lon,alt,heading,speed,fuel"))?;
-        }
+        let text = |path: &Option<PathBuf>, heading| {
+            let file = path.as_deref().map(|path| TextFile::create(path, heading));
+            file.transpose()
+        };
         Ok(Self {
+            truth: text(
+                &args.truth,
+                "time,name,x,y,z,lat,lon,alt,heading,speed,fuel\n",
+            )?,
             capture: args.record.as_deref().map(Recorder::create).transpose()?,
-            events: args.events.as_deref().map(TextFile::create).transpose()?,
-            truth,
+            events: text(&args.events, "")?,
+            rotation: args.rotation.clone(),
             failure: None,
         })
     }
@@ -115,16 +141,14 @@ impl Recordings {
         payload: &[u8],
     ) {
         attempt(&mut self.capture, &mut self.failure, |capture| {
+            capture.rotate(&self.rotation)?;
             capture.record(time, source, destination, payload)
         });
     }
 
     pub fn event(&mut self, event: &Event) {
         attempt(&mut self.events, &mut self.failure, |file| {
-            file.write(|out| {
-                serde_json::to_writer(&mut *out, event)?;
-                writeln!(out)
-            })
+            file.line(&self.rotation, &serde_json::to_string(event)?)
         });
     }
 
@@ -144,12 +168,9 @@ impl Recordings {
         } = sample;
         let name = csv_text(&sample.name);
         attempt(&mut self.truth, &mut self.failure, |file| {
-            file.write(|out| {
-                writeln!(
-                    out,
-                    "{time},{name},{x},{y},{z},{lat},{lon},{alt},{heading},{speed},{fuel}"
-                )
-            })
+            let row =
+                format!("{time},{name},{x},{y},{z},{lat},{lon},{alt},{heading},{speed},{fuel}");
+            file.line(&self.rotation, &row)
         });
     }
 

@@ -69,8 +69,10 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         );
 
         let mut node = Node::new(simulation, network, recordings, Clock::start(1.0));
+        node.service.ready(&node.network);
         let why = attend(source, &mut node, &mut server, &mut signals, args.duration).await;
         tracing::info!("ending: {why}");
+        node.service.stopping();
         let status = stand_down(source, &mut node, &mut server);
         server.close().await;
         let recorded = node.recordings.finish();
@@ -101,7 +103,9 @@ async fn attend(
             inquiry = server.next() => Some(inquiry),
             _ = tokio::time::timeout(left, node.wait()) => None,
         };
+        node.govern(node.clock.now().min(end));
         node.turn(node.clock.now().min(end));
+        node.service.alive();
         match inquiry {
             Some(Inquiry::Command { ticket, line }) => {
                 node.report_link();

@@ -190,6 +190,12 @@ impl<M> Executive<M> {
         true
     }
 
+    /// Moves only the link clock, straight to `time`. All that was due on the way is due then.
+    pub fn skip(&mut self, time: Time) {
+        let [exercise, link] = self.now;
+        self.move_to([exercise, link.max(time)]);
+    }
+
     fn move_to(&mut self, now: [Time; 2]) {
         self.now = now;
         for (chain, now) in self.chains.iter_mut().zip(now) {

@@ -14,6 +14,7 @@ use crate::events::Event;
 use crate::exercise::Exercise;
 use crate::message::Message;
 use crate::refusal::Refusal;
+use crate::relief::Relief;
 use crate::sample::Sample;
 use crate::saved::{RestoreError, Saved};
 use crate::scenario::Scenario;
@@ -146,6 +147,17 @@ impl Simulation {
     /// Takes in what `status` and `doctor` should say about the network.
     pub fn handle_link_report(&mut self, report: LinkReport) {
         self.console.report = report;
+    }
+
+    /// Takes in a measure against overload.
+    pub fn handle_relief(&mut self, relief: Relief) {
+        relief.apply(&mut self.exercise);
+        self.finish_instant();
+    }
+
+    /// The stage of the latest [`Relief::Shed`].
+    pub fn shedding(&self) -> u8 {
+        self.exercise.updates.shedding
     }
 
     /// Removes every entity, and tells other nodes.

@@ -18,6 +18,7 @@ use pnet::packet::ipv4::{self, MutableIpv4Packet};
 use pnet::packet::udp::MutableUdpPacket;
 
 use crate::network::Address;
+use crate::rotation::Rotation;
 
 /// The longest frame that the file says it may hold; the same as tcpdump's.
 const SNAP_BYTES: u32 = 262_144;
@@ -36,6 +37,7 @@ pub struct Recorder {
     writer: Writer,
     /// Room to build a frame in.
     frame: Vec<u8>,
+    written_bytes: usize,
 }
 
 impl Recorder {
@@ -65,6 +67,7 @@ impl Recorder {
             path: path.into(),
             writer,
             frame: Vec::new(),
+            written_bytes: 0,
         })
     }
 
@@ -91,9 +94,17 @@ impl Recorder {
                 })?,
             })
         };
-        write()
-            .map(drop)
-            .map_err(|error| failure(&self.path, error))
+        self.written_bytes += write().map_err(|error| failure(&self.path, error))?;
+        Ok(())
+    }
+
+    /// Goes on in a new file, if this one is full.
+    pub fn rotate(&mut self, rotation: &Rotation) -> anyhow::Result<()> {
+        if rotation.set_aside(&self.path, self.written_bytes)? {
+            self.flush()?;
+            *self = Self::create(&self.path)?;
+        }
+        Ok(())
     }
 
     /// Writes out what is buffered, so that others can read the file as it grows.

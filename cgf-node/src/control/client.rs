@@ -72,6 +72,10 @@ impl Client {
             if let Some(Request::Format { json }) = reply.request {
                 self.json = json;
             }
+            if reply.more.is_some() {
+                self.write_pages(reply).await?;
+                continue;
+            }
             self.write(&reply.result).await?;
             if let Some(Request::Watch { since }) = reply.request {
                 return self
@@ -92,6 +96,40 @@ impl Client {
             (Err(no), false) => format!("error: {}\n", cgf_sim::text::printable(&no.reason)),
         };
         self.stream.write_all(text.as_bytes()).await
+    }
+
+    /// Writes a long list as one reply. Each page is fetched once the last has been read.
+    async fn write_pages(&mut self, mut page: Reply) -> io::Result<()> {
+        let mut begun = false;
+        loop {
+            let rows = page.result.unwrap_or_default();
+            let mut text = String::new();
+            if self.json {
+                for row in rows.as_array().into_iter().flatten() {
+                    text += if begun {
+                        ","
+                    } else {
+                        "{\"ok\":true,\"result\":["
+                    };
+                    text += &row.to_string();
+                    begun = true;
+                }
+            } else {
+                let table = render(&rows);
+                text.extend(table.split_inclusive('\n').skip(begun.into()));
+                begun = true;
+            }
+            drop(rows);
+            let Some(line) = page.more else {
+                text += if self.json { "]}\n" } else { "ok\n" };
+                return self.stream.write_all(text.as_bytes()).await;
+            };
+            self.stream.write_all(text.as_bytes()).await?;
+            let ticket = self.ticket;
+            let _ = self.inquiries.send(Inquiry::Command { ticket, line }).await;
+            let next = self.replies.recv().await;
+            page = next.ok_or_else(|| io::Error::other("the node ended during its list"))?;
+        }
     }
 
     async fn stream_events(&mut self, mut seen: u64) -> io::Result<()> {

@@ -27,6 +27,9 @@ pub fn render(result: &Value) -> String {
 }
 
 fn field(key: &str, value: &Value) -> String {
+    if let ("prometheus", Some(text)) = (key, value.as_str()) {
+        return text.to_owned();
+    }
     match value.as_array() {
         // A behaviour's frames have too many fields to be read without their names.
         Some(rows) if key == "frames" && !rows.is_empty() => {

@@ -8,11 +8,12 @@ use cgf_pdu::Protocol;
 use cgf_sim::text::{format_duration, parse_duration};
 
 use super::ledger::Ledger;
-use super::memory::{Memory, status_mib};
+use super::memory::Memory;
 use super::report::{NodeFigures, Report};
 use super::subject::{News, Reading, Setup, Subject};
 use crate::config::Config;
 use crate::network::{Address, NetworkSettings, Target};
+use crate::process::status_mib;
 use crate::recordings::RecordingArgs;
 use crate::replay::{PlayArgs, Player, open_sender};
 use crate::setup::ScenarioSource;

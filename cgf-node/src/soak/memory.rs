@@ -1,21 +1,9 @@
-//! The process's resident memory, and whether it keeps growing.
+//! Whether resident memory keeps growing.
 
 /// The most readings that are kept; past that, neighbours are merged.
 const READINGS_MAX: usize = 1024;
 /// A generous cost for a track: in the node, and in the soak's own records.
 const TRACK_MIB: f64 = 2.0 / 1024.0;
-
-/// A line of `/proc/self/status`, such as `VmHWM`.
-pub fn status_mib(name: &str) -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kib = |line: &str| {
-        line.strip_prefix(name)?
-            .trim_matches([':', '\t', ' ', 'k', 'B'])
-            .parse::<f64>()
-            .ok()
-    };
-    status.lines().find_map(kib).unwrap_or(0.0) / 1024.0
-}
 
 /// Readings at even intervals, less what the most tracks so far explain.
 #[derive(Default)]

@@ -65,7 +65,7 @@ pub fn soak(args: &SoakArgs) -> anyhow::Result<()> {
     if totals.pdus == 0 {
         report.failures = vec![player.why_empty().unwrap_or("no PDUs were sent".into())];
     }
-    report.rss_peak_mib = memory::status_mib("VmHWM");
+    report.rss_peak_mib = crate::process::status_mib("VmHWM");
     report.passed = report.failures.is_empty();
     let printed = if args.json {
         output::print_json(&report)

@@ -11,6 +11,7 @@ mod inspecting;
 mod namespaces;
 mod network_settings;
 mod opendis_exchange;
+mod operating;
 mod real_ground;
 mod replaying;
 mod several_nodes;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::behaving::Probe;
+use super::listing::Listing;
 use super::reply::Request;
 use crate::assignment::Assignment;
 use crate::order::Order;
@@ -33,10 +34,7 @@ pub(super) enum Command {
         order: u64,
         timeout: Option<Duration>,
     },
-    List {
-        local: bool,
-        remote: bool,
-    },
+    List(Listing),
     Near {
         at: DVec2,
         radius_m: f64,
@@ -44,6 +42,7 @@ pub(super) enum Command {
     Show(String),
     Types,
     Status,
+    Metrics,
     Help(Option<String>),
     Peers,
     Doctor,

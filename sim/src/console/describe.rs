@@ -1,4 +1,4 @@
-//! What `show`, `list`, `near` and `status` say.
+//! What `show`, `near` and `status` say.
 
 use cgf_executive::BlockId;
 use cgf_pdu::{Appearance, EntityId};
@@ -49,6 +49,10 @@ pub struct Status {
     pub dr_error_median_m: Option<f64>,
     /// Messages for entities that had been removed.
     pub undeliverable: u64,
+    /// The stage of [`Relief::Shed`](crate::Relief::Shed).
+    pub overload: u8,
+    /// Seconds of link time that were skipped.
+    pub skipped: f64,
 }
 
 impl Status {
@@ -72,6 +76,8 @@ impl Status {
                 .median_error_m()
                 .map(|error| rounded(error, 4)),
             undeliverable: world.executive.undeliverable(),
+            overload: exercise.updates.shedding,
+            skipped: rounded(exercise.updates.skipped_s, 3),
         }
     }
 }
@@ -80,7 +86,7 @@ fn degrees(angle_rad: f64) -> f64 {
     rounded(angle_rad.to_degrees(), 3)
 }
 
-fn local(exercise: &Exercise, entity: BlockId) -> Value {
+pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
     let world = &exercise.world;
     let (identity, body, kind) = (
         &world.roster[entity],
@@ -102,7 +108,7 @@ fn local(exercise: &Exercise, entity: BlockId) -> Value {
     })
 }
 
-fn remote(world: &World, track: &Track) -> Value {
+pub(super) fn remote(world: &World, track: &Track) -> Value {
     let now = world.link_now();
     let position_m = track.position_m(now).into();
     let place = Geodetic::from_geocentric(position_m);
@@ -144,18 +150,9 @@ pub(super) fn types(world: &World) -> Value {
     world.catalog.iter().map(row).collect()
 }
 
-pub(super) fn list(exercise: &Exercise, locals: bool, remotes: bool) -> Value {
-    let world = &exercise.world;
-    let mut tracks: Vec<_> = world.tracker.iter().filter(|_| remotes).collect();
-    tracks.sort_by_key(|track| track.id);
-    let ours = world.roster.iter().filter(|_| locals);
-    let ours = ours.map(|identity| local(exercise, identity.block));
-    ours.chain(tracks.into_iter().map(|track| remote(world, track)))
-        .collect()
-}
-
 /// Local entities within a distance in plan, then remote ones within it of the ground there.
-pub(super) fn near(exercise: &Exercise, at: DVec2, radius_m: f64) -> Value {
+pub(super) fn near(exercise: &Exercise, at: DVec2, radius_m: f64) -> Result<Value, Refusal> {
+    const ROWS_MAX: usize = 5_000;
     let world = &exercise.world;
     let mut ours = Vec::new();
     world
@@ -168,9 +165,16 @@ pub(super) fn near(exercise: &Exercise, at: DVec2, radius_m: f64) -> Value {
     let tracks = world
         .tracker
         .near(world.geocentric_m(at), radius_m, world.link_now());
+    let count = ours.len() + tracks.len();
+    if count > ROWS_MAX {
+        let reason =
+            format!("{count} entities are that near, and `near` lists {ROWS_MAX}; use `list`");
+        return Err(Refusal::new("limit", reason));
+    }
     let ours = ours.into_iter().map(|entity| local(exercise, entity));
-    ours.chain(tracks.into_iter().map(|track| remote(world, track)))
-        .collect()
+    Ok(ours
+        .chain(tracks.into_iter().map(|track| remote(world, track)))
+        .collect())
 }
 
 pub(super) fn show(exercise: &Exercise, word: &str) -> Result<Value, Refusal> {

@@ -1,5 +1,7 @@
 //! `peers` and `doctor`: why somebody, on either side, might be seeing nothing.
 
+use std::time::Duration;
+
 use cgf_pdu::Protocol;
 use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
@@ -17,7 +19,7 @@ const TRACKS_MAX: usize = 10_000;
 /// Ground that differs by more than this shows in the other side's picture.
 const HEIGHT_TOLERANCE_M: f64 = 3.0;
 
-/// What only the program knows about the network.
+/// What only the program knows about the network and itself.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LinkReport {
@@ -31,6 +33,12 @@ pub struct LinkReport {
     pub last_send_error: Option<String>,
     /// Datagrams that the system threw away because they were not read in time.
     pub overflows: u64,
+    /// How far the simulation is behind the clock.
+    pub lag: Duration,
+    /// The CPU time that the program has used.
+    pub cpu: Duration,
+    /// Its resident memory.
+    pub resident_bytes: u64,
 }
 
 pub(super) fn peers(exercise: &Exercise) -> Value {
@@ -125,6 +133,10 @@ fn examine_sending(exercise: &Exercise, report: &LinkReport, findings: &mut Find
             "the system dropped {count} datagrams that were not read in time; raise net.core.rmem_max"
         );
         findings.add("overflows", advice);
+    }
+    if exercise.updates.shedding > 0 {
+        let advice = "the node cannot keep up, and publishes less than its thresholds ask; set network.bundle, or share the entities among several nodes";
+        findings.add("overloaded", advice);
     }
     if exercise.world.roster.len() == 0 {
         findings.add(

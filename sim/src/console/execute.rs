@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use super::command::Command;
 use super::describe::{self, Status, find_local};
 use super::parse::parse;
-use super::reply::Reply;
 use super::state::{Console, Wait};
-use super::{doctor, help, live_settings};
+use super::{doctor, help, live_settings, metrics};
 use crate::exercise::{Exercise, WHEN_PERIOD};
 use crate::message::Message;
 use crate::network::send_freeze;
@@ -102,11 +101,18 @@ impl Console {
                 then,
             } => self.behave(exercise, &entity, assignment, then)?,
             Command::Probe(probe) => return self.probe(exercise, ticket, probe),
-            Command::List { local, remote } => describe::list(exercise, local, remote),
-            Command::Near { at, radius_m } => describe::near(exercise, at, radius_m),
+            Command::List(listing) => {
+                let (rows, more) = listing.page(exercise);
+                if ticket != SCENARIO_TICKET {
+                    self.reply(ticket, Ok(rows)).more = more;
+                }
+                return Ok(None);
+            }
+            Command::Near { at, radius_m } => describe::near(exercise, at, radius_m)?,
             Command::Show(name) => describe::show(exercise, &name)?,
             Command::Types => describe::types(&exercise.world),
             Command::Status => json!(Status::of(exercise, self.report.overflows)),
+            Command::Metrics => metrics::metrics(exercise, &self.report),
             Command::Help(topic) => help::help(topic.as_deref(), &exercise.minds.library)?,
             Command::Peers => doctor::peers(exercise),
             Command::Doctor => doctor::doctor(exercise, &self.report),
@@ -141,11 +147,7 @@ impl Console {
                 return Ok(None);
             }
             Command::Program(request) => {
-                self.replies.push_back(Reply {
-                    ticket,
-                    result: Ok(Value::Null),
-                    request: Some(request),
-                });
+                self.reply(ticket, Ok(Value::Null)).request = Some(request);
                 return Ok(None);
             }
         };

@@ -89,6 +89,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("show NAME", "Show one entity, local or remote"),
     ("types", "List the entity types"),
     ("status", "Show the time and the counters"),
+    ("metrics", "Show the counters as Prometheus reads them"),
     ("peers", "Show who is sending"),
     (
         "doctor",

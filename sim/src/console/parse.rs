@@ -9,6 +9,7 @@ use super::behaving::Probe;
 use super::command::Command;
 use super::help::{verb, with_usage};
 use super::line::{Words, bad};
+use super::listing::Listing;
 use super::reply::Request;
 use crate::assignment::Assignment;
 use crate::motion::State;
@@ -89,11 +90,19 @@ impl Parser<'_> {
                 timeout: self.optional("timeout", parse_duration)?,
             },
             "list" => {
-                let only = words.option(&["local", "remote"])?;
-                Command::List {
+                let paged = words
+                    .peek()
+                    .is_some_and(|word| word.eq_ignore_ascii_case("from"));
+                let only = if paged {
+                    None
+                } else {
+                    words.option(&["local", "remote"])?
+                };
+                Command::List(Listing {
                     local: only != Some("remote"),
                     remote: only != Some("local"),
-                }
+                    from: self.optional("from", whole_number)?.unwrap_or(0),
+                })
             }
             "near" => Command::Near {
                 at: self.place()?,
@@ -103,6 +112,7 @@ impl Parser<'_> {
             },
             "types" => Command::Types,
             "status" => Command::Status,
+            "metrics" => Command::Metrics,
             "peers" => Command::Peers,
             "doctor" => Command::Doctor,
             "help" => Command::Help(words.take("").ok().map(str::to_owned)),

@@ -14,6 +14,8 @@ pub struct Reply {
     pub result: Result<Value, Refusal>,
     /// What the command asks of the program, which the simulation cannot do itself.
     pub request: Option<Request>,
+    /// If the result is only a page of a long list, the command that gives the next.
+    pub more: Option<String>,
 }
 
 /// Something that only the program around the simulation can do.

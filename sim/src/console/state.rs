@@ -66,12 +66,13 @@ impl Console {
         }
     }
 
-    pub(crate) fn reply(&mut self, ticket: u64, result: Result<Value, Refusal>) {
-        self.replies.push_back(Reply {
+    pub(crate) fn reply(&mut self, ticket: u64, result: Result<Value, Refusal>) -> &mut Reply {
+        self.replies.push_back_mut(Reply {
             ticket,
             result,
             request: None,
-        });
+            more: None,
+        })
     }
 
     /// Ends a ticket's wait, if it has one, with no reply.

@@ -42,6 +42,10 @@ pub(crate) struct Updates {
     agenda: BTreeMap<Time, Vec<BlockId>>,
     /// The `Publish` message for the first time on the agenda.
     timer: Option<Timer>,
+    /// The stage of overload. It is the program's to set, and is not saved.
+    pub(crate) shedding: u8,
+    /// The link time that has been skipped.
+    pub(crate) skipped_s: f64,
 }
 
 impl Updates {
@@ -84,6 +88,36 @@ impl Updates {
         }
     }
 
+    /// Jumps to a link time. Others have extrapolated on meanwhile, so every entity is looked at
+    /// once: first those whose heartbeats are the most overdue.
+    pub(crate) fn skip_to(&mut self, world: &mut World, time: Time) {
+        self.skipped_s += time.seconds_since(world.link_now());
+        self.timer.take().map(|timer| world.executive.cancel(timer));
+        world.executive.skip(time);
+        self.agenda.clear();
+        let urgency = |entry: &Entry| (entry.fix.as_ref().map(|_| entry.heartbeat), entry.entity);
+        let mut turns: Vec<_> = self.entries.iter().map(urgency).collect();
+        turns.sort_unstable();
+        for (nth, (_, entity)) in (0..).zip(turns) {
+            let entry = &mut self.entries[entity];
+            // With no fix it is announced afresh, which staggers the heartbeats again.
+            entry.fix.take_if(|_| entry.heartbeat <= time);
+            entry.look = Time::NEVER;
+            let earliest = Time::from_micros(time.micros() + nth * SPACING_US);
+            self.look_by(entity, self.instant_from(entity, earliest));
+        }
+        self.arm(world);
+    }
+
+    /// The least time between two looks at an entity, unless a heartbeat is due.
+    fn respite_s(&self) -> f64 {
+        match self.shedding {
+            0 => 0.0,
+            1 => 1.0,
+            _ => self.settings.heartbeat.as_secs_f64(),
+        }
+    }
+
     /// Forgets an entity, and tells nobody.
     pub(crate) fn remove(&mut self, entity: BlockId) {
         self.entries.remove(entity);
@@ -104,7 +138,8 @@ impl Updates {
                 .get(entity)
                 .is_some_and(|e| e.entity == entity && e.fix.is_some())
             {
-                self.look_by(entity, self.instant_from(entity, world.link_now()));
+                let earliest = world.link_now().plus_seconds(self.respite_s());
+                self.look_by(entity, self.instant_from(entity, earliest));
                 self.arm(world);
             }
         }
@@ -173,7 +208,7 @@ impl Updates {
                 ));
             }
         }
-        let earliest = now.plus_seconds(safe_s.clamp(1e-6, 3_600.0));
+        let earliest = now.plus_seconds(safe_s.clamp(1e-6, 3_600.0).max(self.respite_s()));
         let next = self.instant_from(entity, earliest);
         let entry = &mut self.entries[entity];
         entry.look = Time::NEVER;
