@@ -103,6 +103,11 @@ impl<M> Chain<M> {
         }
     }
 
+    /// The messages that come next, in due order, as far as they have been sorted.
+    pub(crate) fn upcoming(&self) -> impl Iterator<Item = &Envelope<M>> {
+        self.near.values()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Envelope<M>> {
         let far = self.far.values().flat_map(|bucket| &bucket.envelopes);
         self.near.values().chain(far)

@@ -161,6 +161,13 @@ impl<M> Executive<M> {
         on_link.into_iter().chain(on_exercise).min()
     }
 
+    /// The blocks that the exercise clock will reach in the next few milliseconds, with their due
+    /// times, in order. It is a hint, for reading ahead.
+    pub fn upcoming(&self) -> impl Iterator<Item = (BlockId, Time)> {
+        let envelopes = self.chains[Clock::Exercise as usize].upcoming();
+        envelopes.map(|envelope| (envelope.to, envelope.timer.due))
+    }
+
     /// Runs the clocks on to the next instant that has messages, and returns true. If there is
     /// none by link time `limit`, runs them on to that and returns false.
     pub fn advance(&mut self, limit: Time) -> bool {

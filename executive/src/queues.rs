@@ -4,6 +4,9 @@ use std::collections::VecDeque;
 
 use crate::message::{Envelope, Timer};
 
+/// The most messages that an empty queue keeps room for.
+const ROOM_KEPT: usize = 16_384;
+
 /// One queue for each priority, each in order of sending.
 #[derive(Debug)]
 pub(crate) struct Queues<M>([VecDeque<Envelope<M>>; 4]);
@@ -19,7 +22,12 @@ impl<M> Queues<M> {
     }
 
     pub(crate) fn pop(&mut self) -> Option<Envelope<M>> {
-        self.0.iter_mut().find_map(VecDeque::pop_front)
+        let queue = self.0.iter_mut().find(|queue| !queue.is_empty())?;
+        // One instant in which everything starts should not hold its memory for ever.
+        if queue.len() == 1 && queue.capacity() > ROOM_KEPT {
+            queue.shrink_to(ROOM_KEPT / 2);
+        }
+        queue.pop_front()
     }
 
     pub(crate) fn cancel(&mut self, timer: Timer) -> Option<M> {

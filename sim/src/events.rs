@@ -1,6 +1,7 @@
 //! What happened, in order, for `--events` and `watch`.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use cgf_executive::Time;
 use cgf_pdu::EntityId;
@@ -52,7 +53,8 @@ impl Event {
 struct RollCall {
     seq: u64,
     time: Time,
-    entity: Box<str>,
+    /// Where the entity's name is among the log's.
+    name: Range<usize>,
     /// The id that it was created with; none if it was removed.
     id: Option<EntityId>,
 }
@@ -64,6 +66,8 @@ pub(crate) struct EventLog {
     count: u64,
     waiting: VecDeque<Event>,
     roll: VecDeque<RollCall>,
+    /// The names in the roll, end to end.
+    names: String,
 }
 
 impl EventLog {
@@ -80,9 +84,10 @@ impl EventLog {
         self.roll.push_back(RollCall {
             seq: self.count,
             time,
-            entity: entity.into(),
+            name: self.names.len()..self.names.len() + entity.len(),
             id,
         });
+        self.names += entity;
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -100,11 +105,12 @@ impl EventLog {
         let Some(call) = self.roll.pop_front_if(|call| call.seq < next) else {
             return self.waiting.pop_front();
         };
+        let name = self.names.get(call.name).map(str::to_owned);
         if self.roll.is_empty() {
-            self.roll.shrink_to(16);
+            (self.roll, self.names) = Default::default();
         }
         let kind = call.id.map_or("removed", |_| "created");
-        let mut event = Event::new(call.seq, call.time, kind, Some(call.entity.into()));
+        let mut event = Event::new(call.seq, call.time, kind, name);
         if let Some(id) = call.id {
             event.with("id", id.to_string());
         }

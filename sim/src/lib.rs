@@ -45,6 +45,7 @@ mod tracker;
 mod types;
 mod update;
 mod vocabulary;
+mod warming;
 mod world;
 
 pub use behaviors::{BehaviorError, Behaviors};

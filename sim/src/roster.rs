@@ -1,10 +1,12 @@
 //! Who our entities are: their names, and their numbers on the network.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 use std::ops::Index;
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, Force, Marking};
+use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
 use crate::slots::Slots;
@@ -30,8 +32,9 @@ pub(crate) struct Roster {
     /// The node's own address, with entity number 0.
     node: EntityId,
     identities: Slots<Identity>,
-    /// By name in lower case.
-    by_name: HashMap<Box<str>, BlockId>,
+    /// By name in lower case. It holds no copy of the names.
+    by_name: HashTable<BlockId>,
+    hasher: RandomState,
     by_id: HashMap<EntityId, BlockId>,
     /// Where the search for a free id goes on, counted from 0 across applications.
     pub(crate) next_number: u32,
@@ -42,7 +45,8 @@ impl Roster {
         Self {
             node,
             identities: Slots::default(),
-            by_name: HashMap::new(),
+            by_name: HashTable::new(),
+            hasher: RandomState::new(),
             by_id: HashMap::new(),
             next_number: 0,
         }
@@ -105,15 +109,21 @@ impl Roster {
 
     pub(crate) fn insert(&mut self, identity: Identity) {
         let block = identity.block;
-        self.by_name
-            .insert(identity.name.to_lowercase().into(), block);
         self.by_id.insert(identity.id, block);
         self.identities.insert(block, identity);
+        let hash = |block: &BlockId| {
+            self.hasher
+                .hash_one(self.identities[*block].name.to_lowercase())
+        };
+        self.by_name.insert_unique(hash(&block), block, hash);
     }
 
     pub(crate) fn remove(&mut self, block: BlockId) {
         if let Some(identity) = self.identities.remove(block) {
-            self.by_name.remove(identity.name.to_lowercase().as_str());
+            let hash = self.hasher.hash_one(identity.name.to_lowercase());
+            if let Ok(entry) = self.by_name.find_entry(hash, |it| *it == identity.block) {
+                entry.remove();
+            }
             self.by_id.remove(&identity.id);
         }
     }
@@ -124,7 +134,12 @@ impl Roster {
 
     /// The entity with this name, in any letter case, or this id.
     pub(crate) fn find(&self, word: &str) -> Option<BlockId> {
-        let by_name = self.by_name.get(word.to_lowercase().as_str()).copied();
+        let name = word.to_lowercase();
+        let is_named = |block: &BlockId| self[*block].name.to_lowercase() == name;
+        let by_name = self
+            .by_name
+            .find(self.hasher.hash_one(&name), is_named)
+            .copied();
         by_name.or_else(|| self.by_id(word.parse().ok()?))
     }
 

@@ -1,6 +1,7 @@
 //! The simulation's inputs and outputs, and the dispatch of its messages.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use cgf_executive::{BlockId, Priority, Time};
@@ -20,6 +21,7 @@ use crate::saved::{RestoreError, Saved};
 use crate::scenario::Scenario;
 use crate::settings::Settings;
 use crate::text::KeyError;
+use crate::warming::BATCH;
 
 /// One call of `advance` returns after about this many messages: a few milliseconds' work.
 const WORK_MAX: usize = 4_000;
@@ -33,6 +35,8 @@ pub struct Simulation {
     exercise: Exercise,
     console: Console,
     samples: VecDeque<Sample>,
+    /// The exercise times for which entities have been read ahead.
+    warmed: RangeInclusive<Time>,
 }
 
 impl Simulation {
@@ -53,6 +57,7 @@ impl Simulation {
             exercise,
             console,
             samples: VecDeque::new(),
+            warmed: Time::ZERO..=Time::ZERO,
         }
     }
 
@@ -79,6 +84,9 @@ impl Simulation {
                     self.console
                         .reply(ticket, Ok(json!({"time": end.seconds()})));
                 }
+            }
+            if !self.warmed.contains(&self.exercise.world.now()) {
+                self.warm();
             }
             work += self.finish_instant();
             // A request must be seen at its own instant: it may be to end the run.
@@ -208,6 +216,28 @@ impl Simulation {
     pub fn restore(saved: Saved, terrain: Terrain) -> Result<Self, RestoreError> {
         let (exercise, console) = saved.restore(terrain)?;
         Ok(Self::assemble(exercise, console))
+    }
+
+    /// Reads ahead for the entities whose drivers decide next.
+    fn warm(&mut self) {
+        let Exercise {
+            world,
+            driving,
+            updates,
+            ..
+        } = &self.exercise;
+        if !world.is_crowded() {
+            return;
+        }
+        let mut entities = Vec::with_capacity(BATCH);
+        for (entity, due) in world.executive.upcoming().take(BATCH) {
+            entities.push(entity);
+            self.warmed = world.now()..=due;
+        }
+        driving.warm(&entities);
+        updates.warm(&entities);
+        world.warm(&entities);
+        world.bodies.warm_neighbours(&entities);
     }
 
     /// Handles every message of the present instant, and says how much work that was.

@@ -84,6 +84,12 @@ impl Cache {
         patch
     }
 
+    /// A patch, if it is in memory. This does not count as a use.
+    #[inline]
+    pub fn peek(&self, number: usize) -> Option<&Patch> {
+        self.slots[number].as_deref()
+    }
+
     /// Whether the cache has had to drop patches and holds fewer than this many.
     pub fn holds_fewer_than(&self, patches: usize) -> bool {
         self.stats.evictions > 0 && self.stats.patches < patches

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::hint::black_box;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::coordinates::Arena;
 use crate::geometry::{Point, Rect};
 use crate::hash::{mix, mix_all};
 use crate::obstacles::{ObstacleError, Obstacles};
-use crate::patch::{Content, Layout, PATCH_M, Patch};
+use crate::patch::{Content, Layout, PATCH_M, Patch, posts};
 use crate::source::file::{self, Database, Description, FileError};
 use crate::source::generator::{self, Generator};
 use crate::surface::Surface;
@@ -198,6 +199,30 @@ impl Terrain {
         {
             if !self.cache.borrow().holds_fewer_than(9) {
                 self.with_patch(self.layout.number(place), |_| ());
+            }
+        }
+    }
+
+    /// Brings the ground at these points into the processor's caches, all at once, which is
+    /// quicker than waiting for each at its query. It loads no patch.
+    pub fn warm(&self, points: &[[f64; 2]]) {
+        let cache = self.cache.borrow();
+        for points in points.chunks(32) {
+            let mut cells = [None; 32];
+            for (cell, &at) in cells.iter_mut().zip(points) {
+                let (_, number, local) = self.locate(at);
+                *cell = cache
+                    .peek(number)
+                    .map(|patch| (patch, posts::locate(local).0));
+            }
+            for &(patch, [column, row]) in cells.iter().flatten() {
+                let heights = patch.posts.corners([column, row]);
+                let header = (
+                    patch.geoid_m(Point::ZERO),
+                    patch.closed,
+                    patch.cover.bytes(),
+                );
+                black_box((header, patch.cover.summary([column, row]), heights));
             }
         }
     }

@@ -140,6 +140,20 @@ impl Driving {
         driver.timer = Some(executive.send_at(entity, priority, Clock::Exercise, due, message));
     }
 
+    /// Reads these entities' drivers ahead of their use.
+    pub(crate) fn warm(&self, entities: &[BlockId]) {
+        for driver in entities.iter().filter_map(|&it| self.drivers.get(it)) {
+            let task = std::mem::discriminant(&driver.task);
+            std::hint::black_box((
+                task,
+                driver.timer,
+                driver.region,
+                driver.holders,
+                driver.queue.len(),
+            ));
+        }
+    }
+
     /// Handles the message that ends an activity.
     pub(crate) fn activity_ended(&mut self, world: &mut World, entity: BlockId) {
         self.drivers[entity].timer = None;

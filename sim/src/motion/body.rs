@@ -152,6 +152,12 @@ impl Bodies {
         self.changed.push(id);
     }
 
+    /// Reads the index around these bodies ahead of its use.
+    pub(crate) fn warm_neighbours(&self, entities: &[BlockId]) {
+        let bodies = entities.iter().filter_map(|&it| self.bodies.get(it));
+        self.sweeps.warm(bodies.map(|body| &body.sweep));
+    }
+
     /// Calls `each` for every body whose sweep overlaps the bounds, in no particular order.
     pub(crate) fn near(&self, bounds: &Bounds, mut each: impl FnMut(BlockId)) {
         self.sweeps.overlapping(bounds, &mut each);

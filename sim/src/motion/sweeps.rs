@@ -3,13 +3,15 @@
 //! Each cell holds copies of the bounds, so a search touches no entity that it does not return.
 //! A grid, not a tree, because every moving entity changes its bounds every few seconds.
 
+use std::hint::black_box;
+
 use cgf_executive::BlockId;
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::activity::Bounds;
 
 /// Several times a tank's sweep, so that most sweeps lie in one cell.
-const CELL_MIN_M: f64 = 250.0;
+const CELL_MIN_M: f64 = 500.0;
 /// The most cells along a side; a larger arena gets larger cells.
 const CELLS_MAX: f64 = 1_024.0;
 
@@ -19,7 +21,23 @@ pub(crate) struct Sweeps {
     columns: usize,
     rows: usize,
     /// Row by row, from the south-west.
-    cells: Vec<Vec<(BlockId, Bounds)>>,
+    cells: Vec<Vec<(BlockId, Packed)>>,
+}
+
+/// Bounds in single precision, rounded outwards: by 3 cm in the largest arena.
+#[derive(Clone, Copy, Debug)]
+struct Packed([Vec2; 2]);
+
+impl Packed {
+    fn of(bounds: &Bounds) -> Self {
+        let (low, high) = (bounds.low.as_vec2(), bounds.high.as_vec2());
+        Self([low.map(f32::next_down), high.map(f32::next_up)])
+    }
+
+    fn bounds(self) -> Bounds {
+        let [low, high] = self.0.map(DVec2::from);
+        Bounds { low, high }
+    }
 }
 
 impl Sweeps {
@@ -48,14 +66,15 @@ impl Sweeps {
     }
 
     pub(crate) fn insert(&mut self, id: BlockId, bounds: Bounds) {
-        for cell in self.cells_under(&bounds) {
-            self.cells[cell].push((id, bounds));
+        let packed = Packed::of(&bounds);
+        for cell in self.cells_under(&packed.bounds()) {
+            self.cells[cell].push((id, packed));
         }
     }
 
     /// `bounds` must be what the entity was inserted with.
     pub(crate) fn remove(&mut self, id: BlockId, bounds: &Bounds) {
-        for cell in self.cells_under(bounds) {
+        for cell in self.cells_under(&Packed::of(bounds).bounds()) {
             let cell = &mut self.cells[cell];
             if let Some(place) = cell.iter().position(|entry| entry.0 == id) {
                 cell.swap_remove(place);
@@ -63,10 +82,33 @@ impl Sweeps {
         }
     }
 
+    /// Reads the cells at two corners of each of these bounds, ahead of their use.
+    pub(crate) fn warm<'a>(&self, all: impl Iterator<Item = &'a Bounds>) {
+        let corners = all.flat_map(|bounds| [bounds.low, bounds.high]);
+        let places = corners.map(|corner| self.cell_of(corner));
+        let cells: Vec<_> = places
+            .map(|(column, row)| row * self.columns + column)
+            .collect();
+        let cells: Vec<_> = cells
+            .into_iter()
+            .map(|cell| &self.cells[cell][..])
+            .collect();
+        for cell in cells {
+            let places = [
+                0,
+                cell.len() / 3,
+                cell.len() * 2 / 3,
+                cell.len().wrapping_sub(1),
+            ];
+            black_box(places.map(|place| cell.get(place).map(|entry| entry.0)));
+        }
+    }
+
     /// Calls `each` once for every entity whose bounds overlap these, in no particular order.
     pub(crate) fn overlapping(&self, bounds: &Bounds, mut each: impl FnMut(BlockId)) {
         for cell in self.cells_under(bounds) {
             for (id, theirs) in &self.cells[cell] {
+                let theirs = theirs.bounds();
                 if !theirs.overlaps(bounds) {
                     continue;
                 }

@@ -7,7 +7,7 @@ use std::f64::consts::{PI, TAU};
 
 use cgf_executive::Time;
 use cgf_pdu::{Algorithm, Appearance};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::truth::Truth;
@@ -16,21 +16,22 @@ use crate::settings::UpdateSettings;
 
 const EARTH_RADIUS_M: f64 = 6_371_000.0;
 
-/// The last PDU as a receiver extrapolates it: rates that its algorithm ignores are zero.
+/// The last PDU as a receiver extrapolates it: rates that its algorithm ignores are zero. As in
+/// the PDU, most numbers have single precision.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Fix {
     /// Link time.
     sent: Time,
     pub(super) appearance: Appearance,
     position_m: DVec3,
-    velocity_mps: DVec3,
-    acceleration_mps2: DVec3,
-    forward: DVec3,
-    up: DVec3,
-    yaw_radps: f64,
+    velocity_mps: Vec3,
+    acceleration_mps2: Vec3,
+    forward: Vec3,
+    up: Vec3,
+    yaw_radps: f32,
     turret_rad: f64,
-    turret_radps: f64,
-    gun_rad: f64,
+    turret_radps: f32,
+    gun_rad: f32,
 }
 
 impl Fix {
@@ -44,14 +45,15 @@ impl Fix {
             sent,
             appearance: truth.appearance,
             position_m: pose.position_m(),
-            velocity_mps: pose.velocity_mps,
-            acceleration_mps2: pose.acceleration_mps2 * f64::from(accelerates) + rise_mps2,
-            forward: pose.forward,
-            up: pose.up,
-            yaw_radps: pose.yaw_radps * f64::from(rotates),
+            velocity_mps: pose.velocity_mps.as_vec3(),
+            acceleration_mps2: (pose.acceleration_mps2 * f64::from(accelerates) + rise_mps2)
+                .as_vec3(),
+            forward: pose.forward.as_vec3(),
+            up: pose.up.as_vec3(),
+            yaw_radps: pose.yaw_radps as f32 * f32::from(rotates),
             turret_rad: truth.turret_rad,
-            turret_radps: truth.turret_radps,
-            gun_rad: truth.gun_rad,
+            turret_radps: truth.turret_radps as f32,
+            gun_rad: truth.gun_rad as f32,
         }
     }
 
@@ -65,16 +67,19 @@ impl Fix {
     ) -> Option<f64> {
         let (pose, t) = (&truth.pose, now.seconds_since(self.sent));
         let limit_rad = limits.orientation_threshold.to_radians();
-        let position_m =
-            self.position_m + (self.velocity_mps + self.acceleration_mps2 * (t / 2.0)) * t;
+        let [velocity_mps, acceleration_mps2] =
+            [self.velocity_mps, self.acceleration_mps2].map(DVec3::from);
+        let [yaw_radps, turret_radps, gun_rad] =
+            [self.yaw_radps, self.turret_radps, self.gun_rad].map(f64::from);
+        let position_m = self.position_m + (velocity_mps + acceleration_mps2 * (t / 2.0)) * t;
         let spare_m = limits.position_threshold - position_m.distance(pose.position_m());
         let spare_rad = limit_rad - self.angle_to_rad(pose, t);
-        let turret_rad = truth.turret_rad - self.turret_rad - self.turret_radps * t;
+        let turret_rad = truth.turret_rad - self.turret_rad - turret_radps * t;
         let turret_rad = match turret_rad.abs() {
             small if small <= PI => small,
             large => ((large + PI) % TAU - PI).abs(),
         };
-        let spare_part_rad = limit_rad - turret_rad.max((truth.gun_rad - self.gun_rad).abs());
+        let spare_part_rad = limit_rad - turret_rad.max((truth.gun_rad - gun_rad).abs());
         if self.appearance != truth.appearance || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
             return None;
         }
@@ -82,11 +87,10 @@ impl Fix {
         if [pose.yaw_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
             return Some(0.0);
         }
-        let drift_mps =
-            (self.velocity_mps + self.acceleration_mps2 * t).distance(pose.velocity_mps);
-        let drift_mps2 = self.acceleration_mps2.distance(pose.acceleration_mps2);
-        let turning_s = spare_rad / self.yaw_radps.abs();
-        let slewing_s = spare_part_rad / self.turret_radps.abs();
+        let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);
+        let drift_mps2 = acceleration_mps2.distance(pose.acceleration_mps2);
+        let turning_s = spare_rad / yaw_radps.abs();
+        let slewing_s = spare_part_rad / turret_radps.abs();
         Some(
             seconds_to_close(spare_m, drift_mps, drift_mps2)
                 .min(turning_s)
@@ -96,13 +100,15 @@ impl Fix {
 
     /// The angle of the one rotation between the extrapolated axes and the true ones.
     fn angle_to_rad(&self, pose: &Pose, t: f64) -> f64 {
-        let mut forward = self.forward;
+        let (mut forward, up) = (self.forward.as_dvec3(), self.up.as_dvec3());
         if self.yaw_radps != 0.0 {
-            let (sin, cos) = (self.yaw_radps * t).sin_cos();
-            forward = forward * cos + forward.cross(self.up) * sin;
+            let (sin, cos) = (f64::from(self.yaw_radps) * t).sin_cos();
+            forward = forward * cos + forward.cross(up) * sin;
         }
-        let right = forward.cross(self.up);
-        let trace = forward.dot(pose.forward) + right.dot(pose.right()) + self.up.dot(pose.up);
-        ((trace - 1.0) / 2.0).clamp(-1.0, 1.0).acos()
+        // By the chords between the axes, which unlike their cosines keep a small angle exact.
+        let squares = forward.distance_squared(pose.forward)
+            + forward.cross(up).distance_squared(pose.right())
+            + up.distance_squared(pose.up);
+        2.0 * (squares / 8.0).sqrt().min(1.0).asin()
     }
 }

@@ -17,6 +17,7 @@ use crate::motion::seconds_to_close;
 use crate::network::Outbox;
 use crate::settings::{AlgorithmChoice, UpdateSettings};
 use crate::slots::Slots;
+use crate::warming::BATCH;
 use crate::world::World;
 
 /// The entities' instants are spread over this many phases of the period.
@@ -159,17 +160,27 @@ impl Updates {
         let mut due = self.agenda.remove(&now).unwrap_or_default();
         // In this order they lie in memory, and are sent the same after a restore.
         due.sort_unstable();
-        for &entity in &due {
-            if self
-                .entries
-                .get(entity)
-                .is_some_and(|e| (e.entity, e.look) == (entity, now))
-            {
-                self.look(world, outbox, entity);
+        for batch in due.chunks(BATCH) {
+            if world.is_crowded() {
+                self.warm(batch);
+                world.warm(batch);
+            }
+            for &entity in batch {
+                let entry = self.entries.get(entity);
+                if entry.is_some_and(|e| (e.entity, e.look) == (entity, now)) {
+                    self.look(world, outbox, entity);
+                }
             }
         }
         self.arm(world);
         due.len()
+    }
+
+    /// Reads these entities' entries ahead of their use.
+    pub(crate) fn warm(&self, entities: &[BlockId]) {
+        for &entity in entities {
+            std::hint::black_box(self.entries.get(entity).cloned());
+        }
     }
 
     fn look(&mut self, world: &World, outbox: &mut Outbox, entity: BlockId) {
