@@ -6,6 +6,7 @@ mod diagnosis;
 mod driving;
 mod harness;
 mod interference;
+mod invariants;
 mod management;
 mod orders;
 mod publishing;
