@@ -28,6 +28,9 @@ pub struct NodeArgs {
     /// The node runs this scenario meanwhile
     #[arg(long, value_name = "FILE", conflicts_with = "to")]
     scenario: Option<PathBuf>,
+    /// Give the node a control socket, for `ctl --socket`
+    #[arg(long, value_name = "PATH", conflicts_with = "to")]
+    socket: Option<PathBuf>,
     /// How far the node's loop may fall behind, in real time
     #[arg(long, value_name = "T", default_value = "2s", value_parser = parse_duration, conflicts_with = "to")]
     max_stall: Duration,
@@ -85,6 +88,7 @@ pub async fn soak_node(
         scenario: ScenarioSource::read(args.scenario.as_deref())?,
         recordings: args.recordings.clone(),
         speed: play.speed,
+        socket: args.socket.clone(),
     });
     let target = tokio::select! {
         () = ending.signalled() => bail!("stopped before the node had started"),
@@ -168,6 +172,7 @@ impl Judge {
     fn verdict(self, args: &NodeArgs, sent: u64, mut failures: Vec<String>) -> Report {
         let Some(Reading {
             datagrams,
+            link_time,
             stall,
             status,
             ..
@@ -211,6 +216,8 @@ impl Judge {
             node: Some(NodeFigures {
                 remote_entities: status.remote_entities as u64,
                 other_exercise: status.other_exercise,
+                simulated: link_time.as_secs_f64(),
+                rss_quarters_mib: self.memory.quarters_mib(),
                 stall_max_ms: stall.as_secs_f64() * 1e3,
             }),
             ..Report::default()

@@ -5,10 +5,11 @@ const READINGS_MAX: usize = 1024;
 /// A generous cost for a track: in the node, and in the soak's own records.
 const TRACK_MIB: f64 = 2.0 / 1024.0;
 
-/// Readings at even intervals, less what the most tracks so far explain.
+/// Readings at even intervals. Growth that the most tracks so far explain does not count.
 #[derive(Default)]
 pub struct Memory {
-    readings_mib: Vec<f64>,
+    /// As they were read, and less the tracks.
+    readings_mib: Vec<(f64, f64)>,
     /// How many times the readings have been merged.
     halvings: u32,
     offered: u64,
@@ -19,8 +20,10 @@ impl Memory {
     pub fn add(&mut self, resident_mib: f64, tracks: u64) {
         self.tracks_max = self.tracks_max.max(tracks);
         if self.offered.is_multiple_of(1 << self.halvings) {
-            self.readings_mib
-                .push(resident_mib - self.tracks_max as f64 * TRACK_MIB);
+            self.readings_mib.push((
+                resident_mib,
+                resident_mib - self.tracks_max as f64 * TRACK_MIB,
+            ));
         }
         self.offered += 1;
         if self.readings_mib.len() == READINGS_MAX {
@@ -29,12 +32,24 @@ impl Memory {
         }
     }
 
+    /// The highest reading in each quarter of the run.
+    pub fn quarters_mib(&self) -> [f64; 4] {
+        let count = self.readings_mib.len();
+        [0, 1, 2, 3].map(|quarter| {
+            let readings = &self.readings_mib[count * quarter / 4..count * (quarter + 1) / 4];
+            readings.iter().map(|it| it.0).fold(0.0, f64::max)
+        })
+    }
+
     /// How far memory rose after the first quarter of the run, if it rose in both the middle half
     /// and the last quarter. Warming up is forgiven, and so is a single step.
     pub fn steady_growth_mib(&self) -> f64 {
         let count = self.readings_mib.len();
         let peak = |range: std::ops::Range<usize>| {
-            self.readings_mib[range].iter().copied().reduce(f64::max)
+            self.readings_mib[range]
+                .iter()
+                .map(|it| it.1)
+                .reduce(f64::max)
         };
         match [0..count / 4, count / 4..count * 3 / 4, count * 3 / 4..count].map(peak) {
             [Some(early), Some(middle), Some(late)]

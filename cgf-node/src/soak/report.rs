@@ -32,6 +32,10 @@ pub struct NodeFigures {
     pub remote_entities: u64,
     /// PDUs that it received and ignored.
     pub other_exercise: u64,
+    /// The seconds that passed on its clock.
+    pub simulated: f64,
+    /// The most resident memory in each quarter of the run.
+    pub rss_quarters_mib: [f64; 4],
     /// The most that its loop was behind its clock.
     pub stall_max_ms: f64,
 }

@@ -1,14 +1,16 @@
 //! The node under test, on a thread of its own, so that it can be judged even if it hangs.
 
 use std::net::{Ipv4Addr, UdpSocket};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cgf_pdu::EntityId;
-use cgf_sim::Status;
+use cgf_sim::{Refusal, Request, Status};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use crate::config::Config;
+use crate::control::{Inquiry, Server};
 use crate::network::{Address, Network, NetworkSettings, Target, Transport};
 use crate::node::{Clock, Node};
 use crate::recordings::{RecordingArgs, Recordings};
@@ -27,6 +29,7 @@ pub struct Setup {
     pub scenario: ScenarioSource,
     pub recordings: RecordingArgs,
     pub speed: f64,
+    pub socket: Option<PathBuf>,
     /// How far past the end of the capture the tracks are looked at again, in rising order.
     pub aftermath: [Duration; 2],
 }
@@ -91,6 +94,7 @@ async fn run(
         port: 0,
         ..config.network.clone()
     })?;
+    let mut server = setup.socket.as_deref().map(Server::open).transpose()?;
     let mut node = Node::new(
         simulation,
         network,
@@ -108,14 +112,20 @@ async fn run(
     // Once all is sent the clock stands, so that the last tracks are those at the capture's end.
     let (mut end, mut heard) = (None, Instant::now());
     loop {
-        let _ = tokio::time::timeout(READING_PERIOD, node.wait()).await;
+        let inquiry = tokio::select! {
+            Some(inquiry) = async { Some(server.as_mut()?.next().await) } => Some(inquiry),
+            _ = tokio::time::timeout(READING_PERIOD, node.wait()) => None,
+        };
+        if let Some(inquiry) = inquiry {
+            attend(&mut node, inquiry);
+        }
         let now = end.unwrap_or_else(|| node.clock.now());
         stall = stall.max(
             now.saturating_sub(node.simulation.link_time())
                 .div_f64(*speed),
         );
         let before = node.network.counters().received;
-        let arrived = turn(&mut node, now);
+        let arrived = turn(&mut node, server.as_mut(), now);
         let received = node.network.counters().received;
         if received > before || end.is_none() {
             heard = Instant::now();
@@ -136,11 +146,15 @@ async fn run(
     node.report_link();
     tell(News::Playing(reading(&node, stall, true)))?;
 
+    if let Some(server) = server {
+        server.close().await;
+    }
+
     // Without its own entities, the node gets through the timeouts at once.
     node.simulation.handle_shutdown();
     let end = node.simulation.link_time();
     for later in setup.aftermath {
-        while !turn(&mut node, end + later) {
+        while !turn(&mut node, None, end + later) {
             tell(News::Aftermath(reading(&node, stall, false)))?;
         }
         tell(News::Aftermath(reading(&node, stall, true)))?;
@@ -148,12 +162,37 @@ async fn run(
     node.recordings.finish()
 }
 
-fn turn(node: &mut Node, link_time: Duration) -> bool {
+fn attend(node: &mut Node, inquiry: Inquiry) {
+    match inquiry {
+        Inquiry::Command { ticket, line } => {
+            node.report_link();
+            node.simulation.handle_command(ticket, &line);
+        }
+        Inquiry::Hangup { ticket } => node.simulation.handle_hangup(ticket),
+    }
+}
+
+fn turn(node: &mut Node, mut server: Option<&mut Server>, link_time: Duration) -> bool {
     let arrived = node.turn(link_time);
     while let Some(event) = node.simulation.poll_event() {
         node.recordings.event(&event);
+        if let Some(server) = &mut server {
+            server.announce(event);
+        }
     }
-    while node.simulation.poll_reply().is_some() {}
+    while let Some(mut reply) = node.simulation.poll_reply() {
+        let of_the_connection =
+            |it: &Request| matches!(it, Request::Format { .. } | Request::Watch { .. });
+        if reply.request.take_if(|it| !of_the_connection(it)).is_some() {
+            reply.result = Err(Refusal::new(
+                "unsupported",
+                "a node under a soak cannot do that",
+            ));
+        }
+        if let Some(server) = &mut server {
+            server.reply(reply);
+        }
+    }
     arrived
 }
 

@@ -144,6 +144,23 @@ fn it_fails_on_a_stalled_loop() {
 }
 
 #[test]
+fn it_gives_up_on_a_node_that_hangs() {
+    // The node hangs in writing its recording, to a pipe that is open and never read.
+    let folder = Folder::new();
+    folder.write("in", convoy(100, 20));
+    rustix::fs::mkfifoat(rustix::fs::CWD, folder.path("pipe"), 0o600.into()).unwrap();
+    let _reader = std::fs::File::options()
+        .read(true)
+        .write(true)
+        .open(folder.path("pipe"))
+        .unwrap();
+    let result = folder.run(&words(
+        "soak in --json --speed 100 --max-stall 1s --record pipe",
+    ));
+    result.fails(1, &["stalled, and did not recover"]);
+}
+
+#[test]
 fn it_fails_on_a_track_that_outlives_its_timeout() {
     let result = soak(&convoy(2, 1), "--max-silence 12s --set tracker.timeout=20s");
     failed(result, "2 tracks outlived their timeout");
