@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
-    behavior, check, ctl, demo, gateway, inspect, logging, output, replay, run, simulate, soak,
-    terrain,
+    behavior, check, ctl, demo, gateway, generate, inspect, logging, output, replay, run, simulate,
+    soak, terrain,
 };
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
@@ -52,6 +52,8 @@ enum Command {
     Gateway(gateway::GatewayArgs),
     /// Make, examine, draw and export terrain, and plan routes on it
     Terrain(Box<terrain::TerrainArgs>),
+    /// Make man pages, shell completions and JSON Schemas
+    Generate(generate::Args),
 }
 
 /// The arguments. In a console command, `-5km/h` is a value and no flag; a space before it says so.
@@ -82,6 +84,7 @@ pub fn main() -> ExitCode {
         Command::Soak(args) => soak::soak(&args),
         Command::Gateway(args) => gateway::gateway(&args),
         Command::Terrain(args) => terrain::terrain(&args),
+        Command::Generate(args) => generate::run(args, Cli::command()),
     };
     output::exit_status(result)
 }

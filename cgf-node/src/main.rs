@@ -10,6 +10,7 @@ mod ctl;
 mod demo;
 mod files;
 mod gateway;
+mod generate;
 mod governor;
 mod inspect;
 mod logging;

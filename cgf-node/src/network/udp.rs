@@ -86,7 +86,7 @@ impl Udp {
     pub fn overflows(&self) -> Option<u64> {
         const INODE_COLUMN: usize = 9;
         let inode = rustix::fs::fstat(&self.receiver).ok()?.st_ino.to_string();
-        let table = std::fs::read_to_string("/proc/net/udp").ok()?;
+        let table = std::fs::read_to_string("/proc/self/net/udp").ok()?;
         let row = table
             .lines()
             .find(|row| row.split_whitespace().nth(INODE_COLUMN) == Some(&inode))?;
