@@ -5,9 +5,11 @@ use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use cgf_sim::text::Document;
 use cgf_sim::{Behaviors, Scenario};
+
+use crate::output::Exit;
 
 /// Reads a TOML file, up to the limit on its size.
 pub fn read_document(path: &Path) -> anyhow::Result<Document> {
@@ -43,4 +45,20 @@ pub fn read_behaviors(files: &[PathBuf], scenario: &Scenario) -> anyhow::Result<
         &documents.collect::<anyhow::Result<Vec<_>>>()?,
         scenario,
     )?)
+}
+
+/// Refuses an output that is one of the inputs, under whatever name.
+pub fn keep_apart<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> anyhow::Result<()> {
+    let real = output.canonicalize().ok();
+    for input in inputs {
+        let reason = format!("that would overwrite {}, which is read", input.display());
+        ensure!(
+            real.is_none() || input.canonicalize().ok() != real,
+            Exit::Usage(reason)
+        );
+    }
+    Ok(())
 }

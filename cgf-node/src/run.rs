@@ -6,12 +6,16 @@ use std::time::Duration;
 use cgf_sim::text::parse_duration;
 use cgf_sim::{Request, Status};
 
+use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::{Inquiry, Server, default_socket, render};
+use crate::files::keep_apart;
+use crate::journal::JournalFile;
 use crate::network::Network;
 use crate::node::{Clock, Node};
 use crate::output;
 use crate::recordings::Recordings;
+use crate::resuming::{self, Venue};
 use crate::setup::{ExerciseArgs, ScenarioSource};
 use crate::traffic::{Ending, block_on};
 
@@ -35,8 +39,17 @@ pub struct DaemonArgs {
     /// Where the control socket goes [default: named for the site and application]
     #[arg(long, value_name = "PATH")]
     socket: Option<PathBuf>,
+    /// Write every input with its time, for `simulate --journal` to repeat the run
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
     #[command(flatten)]
     exercise: ExerciseArgs,
+}
+
+/// The files that a run can be gone on with or repeated from.
+struct Keeping {
+    checkpoints: Checkpoints,
+    journal: Option<JournalFile>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -49,6 +62,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Runs a node until it is told to end.
 pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
     let config: Config = args.exercise.config.load()?;
+    for output in args.exercise.recordings.paths().chain(&args.journal) {
+        keep_apart(output, &args.exercise.checkpoints.restore)?;
+    }
     let socket = match &args.socket {
         Some(path) => path.clone(),
         None => default_socket(config.network.site, config.network.application)?,
@@ -57,7 +73,11 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         let mut signals = Ending::new(None)?;
         let mut settings = args.exercise.settings(&config);
         settings.paused = args.paused;
-        let simulation = source.start(&config, settings)?;
+        let simulation = match &args.exercise.checkpoints.restore {
+            Some(path) => resuming::resume(source, path, (&config, settings), Venue::Network)?,
+            None => source.start(&config, settings)?,
+        };
+        let checkpoints = Checkpoints::new(&args.exercise.checkpoints, Duration::ZERO)?;
         let network = Network::open(&config.network)?;
         let mut server = Server::open(&socket)?;
         let recordings = Recordings::create(&args.exercise.recordings)?;
@@ -69,11 +89,29 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         );
 
         let mut node = Node::new(simulation, network, recordings, Clock::start(1.0));
+        let journal = args.journal.as_deref();
+        let journal = journal.map(|path| JournalFile::create(path, &mut node.simulation));
+        let mut keeping = Keeping {
+            checkpoints,
+            journal: journal.transpose()?,
+        };
         node.service.ready(&node.network);
-        let why = attend(source, &mut node, &mut server, &mut signals, args.duration).await;
+        let why = attend(
+            source,
+            &mut node,
+            &mut server,
+            &mut keeping,
+            &mut signals,
+            args.duration,
+        )
+        .await;
         tracing::info!("ending: {why}");
         node.service.stopping();
-        let status = stand_down(source, &mut node, &mut server);
+        let saved = keeping.checkpoints.finish(&node.simulation);
+        let status = stand_down(source, &mut node, &mut server, &mut keeping);
+        let journaled = keeping
+            .journal
+            .map_or(Ok(()), |it| it.finish(&mut node.simulation));
         server.close().await;
         let recorded = node.recordings.finish();
         if args.exercise.json {
@@ -81,7 +119,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         } else {
             output::print(render(&serde_json::to_value(status)?).trim_end())?;
         }
-        recorded
+        recorded.and(saved).and(journaled)
     })
 }
 
@@ -90,6 +128,7 @@ async fn attend(
     source: &ScenarioSource,
     node: &mut Node,
     server: &mut Server,
+    keeping: &mut Keeping,
     signals: &mut Ending,
     duration: Option<Duration>,
 ) -> &'static str {
@@ -115,9 +154,10 @@ async fn attend(
             Some(Inquiry::Hangup { ticket }) => node.simulation.handle_hangup(ticket),
             None => {}
         }
-        if deliver(source, node, server) {
+        if deliver(source, node, server, keeping) {
             return "the shutdown command";
         }
+        keeping.checkpoints.tend(&node.simulation);
         if node.simulation.link_time() >= end {
             return "the duration is over";
         }
@@ -125,9 +165,17 @@ async fn attend(
 }
 
 /// Passes events and replies on, and says whether a reply asked for the node to end.
-fn deliver(source: &ScenarioSource, node: &mut Node, server: &mut Server) -> bool {
+fn deliver(
+    source: &ScenarioSource,
+    node: &mut Node,
+    server: &mut Server,
+    keeping: &mut Keeping,
+) -> bool {
     let mut shutdown = false;
     loop {
+        if let Some(journal) = &mut keeping.journal {
+            journal.tend(&mut node.simulation);
+        }
         while let Some(event) = node.simulation.poll_event() {
             node.recordings.event(&event);
             server.announce(event);
@@ -138,18 +186,29 @@ fn deliver(source: &ScenarioSource, node: &mut Node, server: &mut Server) -> boo
         shutdown |= reply.request == Some(Request::Shutdown);
         if reply.request == Some(Request::Reload) {
             reply.result = source.reload(&mut node.simulation);
-            node.send();
         }
+        resuming::serve(
+            &mut reply,
+            source,
+            &mut node.simulation,
+            &mut keeping.checkpoints,
+        );
+        node.send();
         server.reply(reply);
     }
 }
 
 /// Deactivates our entities. The status counts those PDUs, and the entities that there were.
-fn stand_down(source: &ScenarioSource, node: &mut Node, server: &mut Server) -> Status {
+fn stand_down(
+    source: &ScenarioSource,
+    node: &mut Node,
+    server: &mut Server,
+    keeping: &mut Keeping,
+) -> Status {
     let entities = node.simulation.status().local_entities;
     node.simulation.handle_shutdown();
     node.send();
-    deliver(source, node, server);
+    deliver(source, node, server, keeping);
     node.report_link();
     let mut status = node.simulation.status();
     status.local_entities = entities;

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use cgf_sim::text::{Document, parse_duration};
 use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
-use cgf_terrain::CacheBudget;
+use cgf_terrain::{CacheBudget, Terrain};
 
+use crate::checkpoints::CheckpointArgs;
 use crate::config::{Config, ConfigArgs};
 use crate::files::{read_behaviors, read_document};
 use crate::network::Timestamps;
@@ -25,6 +26,8 @@ pub struct ExerciseArgs {
     /// The exercise time between rows of --truth
     #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
     truth_period: Duration,
+    #[command(flatten)]
+    pub checkpoints: CheckpointArgs,
     /// Print the final status as JSON
     #[arg(long)]
     pub json: bool,
@@ -93,6 +96,15 @@ impl ScenarioSource {
         })
     }
 
+    /// Whether the user named it.
+    pub fn is_file(&self) -> bool {
+        self.path.is_some()
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn parse(&self) -> anyhow::Result<Scenario> {
         Ok(Scenario::parse(&self.document)?)
     }
@@ -116,16 +128,12 @@ impl ScenarioSource {
             let source = Self::read(self.path.as_deref())?;
             source.behaviors(&source.parse()?)
         };
-        let behaviors = read().map_err(|error| {
-            // A reply is one line, so the excerpts under the mistakes are left out.
-            let message = format!("{error:#}");
-            let mistakes: Vec<_> = message
-                .lines()
-                .filter(|line| !line.starts_with(' '))
-                .collect();
-            Refusal::new("bad_file", mistakes.join("; "))
-        });
-        simulation.handle_reload(behaviors?)
+        simulation.handle_reload(read().map_err(|error| bad_file(&error))?)
+    }
+
+    pub fn terrain(&self, scenario: &Scenario, cache: CacheBudget) -> anyhow::Result<Terrain> {
+        let terrain = scenario.terrain(&self.folder, cache);
+        Ok(terrain.map_err(|error| self.document.locate(&error))?)
     }
 
     /// The simulation at time zero.
@@ -136,8 +144,19 @@ impl ScenarioSource {
             tracing::warn!("{}", warning.lines().next().unwrap_or_default());
         }
         scenario.set_behaviors(behaviors);
-        let terrain = scenario.terrain(&self.folder, CacheBudget::Bytes(config.terrain.cache));
-        let simulation = terrain.and_then(|terrain| Simulation::new(scenario, terrain, settings));
+        let terrain = self.terrain(&scenario, CacheBudget::Bytes(config.terrain.cache))?;
+        let simulation = Simulation::new(scenario, terrain, settings);
         Ok(simulation.map_err(|error| self.document.locate(&error))?)
     }
+}
+
+/// A file's fault as the refusal of a command.
+pub fn bad_file(error: &anyhow::Error) -> Refusal {
+    // A reply is one line, so the excerpts under the mistakes are left out.
+    let message = format!("{error:#}");
+    let mistakes: Vec<_> = message
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .collect();
+    Refusal::new("bad_file", mistakes.join("; "))
 }

@@ -1,31 +1,42 @@
 //! `simulate`: the same simulation in virtual time, flat out, with no socket.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use cgf_sim::text::{format_duration, parse_duration};
-use cgf_sim::{Request, Simulation};
+use cgf_sim::{Journal, Played, Request, Simulation};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::render;
+use crate::files::keep_apart;
 use crate::network::Address;
 use crate::output;
 use crate::recordings::Recordings;
+use crate::resuming::{self, Venue};
 use crate::setup::{ExerciseArgs, ScenarioSource};
 use crate::traffic::{Ending, block_on};
 
 /// How often progress is shown and signals are looked for.
 const GLANCE: Duration = Duration::from_millis(100);
 
+type OpenJournal = Journal<BufReader<File>>;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The scenario
-    scenario: PathBuf,
+    #[arg(required_unless_present_any = ["restore", "journal"])]
+    scenario: Option<PathBuf>,
     /// How long to simulate
-    #[arg(long, value_name = "T", value_parser = parse_duration)]
-    duration: Duration,
+    #[arg(long, value_name = "T", value_parser = parse_duration, required_unless_present = "journal")]
+    duration: Option<Duration>,
+    /// Repeat the run that wrote this journal
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["restore", "seed"])]
+    journal: Option<PathBuf>,
     #[command(flatten)]
     exercise: ExerciseArgs,
 }
@@ -34,13 +45,57 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let config: Config = args.exercise.config.load()?;
     let mut settings = args.exercise.settings(&config);
     settings.link.whole_scenario = !args.exercise.config.gives("network", "application");
+    let inputs = [
+        &args.scenario,
+        &args.journal,
+        &args.exercise.checkpoints.restore,
+    ];
+    for output in args.exercise.recordings.paths() {
+        keep_apart(output, inputs.into_iter().flatten())?;
+    }
+    let source = ScenarioSource::read(args.scenario.as_deref())?;
+    let cannot_replay = || {
+        format!(
+            "cannot replay {}",
+            args.journal.as_deref().unwrap_or(Path::new("")).display()
+        )
+    };
+    let (simulation, journal) = match (&args.journal, &args.exercise.checkpoints.restore) {
+        (Some(path), _) => {
+            let (mut simulation, journal) =
+                open(path, &source, &config).with_context(cannot_replay)?;
+            simulation.set_truth_period(settings.truth_period);
+            (simulation, Some(journal))
+        }
+        (None, Some(path)) => (
+            resuming::resume(&source, path, (&config, settings), Venue::Alone)?,
+            None,
+        ),
+        (None, None) => (source.start(&config, settings)?, None),
+    };
+    let start = simulation.link_time();
     let mut run = Run {
-        simulation: ScenarioSource::read(Some(&args.scenario))?.start(&config, settings)?,
+        checkpoints: Checkpoints::new(&args.exercise.checkpoints, start)?,
         recordings: Recordings::create(&args.exercise.recordings)?,
         addresses: config.network.nominal_addresses(),
+        end: args.duration.map_or(Duration::MAX, |span| start + span),
+        source,
+        simulation,
+        journal,
     };
-    let interrupted = block_on(run.until(args.duration))?;
+    let interrupted = block_on(run.flat_out());
     run.recordings.finish()?;
+    if let Some(time) = run.journal.as_ref().and_then(Journal::diverged) {
+        let time = format_duration(time);
+        tracing::warn!(
+            "by {time} the events differ from the run's: only the build that wrote a journal repeats it"
+        );
+    }
+    let interrupted = match run.journal {
+        Some(_) => interrupted.with_context(cannot_replay)?,
+        None => interrupted?,
+    };
+    run.checkpoints.finish(&run.simulation)?;
     if interrupted {
         let time = format_duration(run.simulation.link_time());
         bail!("a signal ended the run at {time}; the recordings go up to there");
@@ -52,21 +107,41 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     output::print(render(&serde_json::to_value(status)?).trim_end())
 }
 
+/// A journal, and the simulation that it starts from.
+fn open(
+    path: &Path,
+    source: &ScenarioSource,
+    config: &Config,
+) -> anyhow::Result<(Simulation, OpenJournal)> {
+    let (journal, saved) = Journal::open(BufReader::new(File::open(path)?))?;
+    let terrain = resuming::terrain(source, (&saved, path), config)?;
+    Ok((Simulation::restore(saved, terrain)?, journal))
+}
+
 struct Run {
+    source: ScenarioSource,
     simulation: Simulation,
+    /// Where the inputs come from, if there are any.
+    journal: Option<OpenJournal>,
     recordings: Recordings,
+    checkpoints: Checkpoints,
     /// The source and destination that datagrams are recorded with.
     addresses: (Address, Address),
+    /// A link time; with a journal there may be none.
+    end: Duration,
 }
 
 impl Run {
     /// Runs to the end, and says whether a signal came first.
-    async fn until(&mut self, end: Duration) -> anyhow::Result<bool> {
+    async fn flat_out(&mut self) -> anyhow::Result<bool> {
         let mut signals = Ending::new(None)?;
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} s, {eta} to go")?;
-        let progress = ProgressBar::new(end.as_secs()).with_style(style);
+        let style = ProgressStyle::with_template(match self.end {
+            Duration::MAX => "{spinner} {pos} s",
+            _ => "{wide_bar} {pos}/{len} s, {eta} to go",
+        })?;
+        let progress = ProgressBar::new(self.end.as_secs()).with_style(style);
         let mut interrupted = false;
-        while !interrupted && self.for_a_while(end) {
+        while !interrupted && self.for_a_while()? {
             progress.set_position(self.simulation.link_time().as_secs());
             tokio::task::yield_now().await;
             interrupted = tokio::select! {
@@ -80,28 +155,63 @@ impl Run {
     }
 
     /// Runs for a moment of real time, and says whether there is more to do.
-    fn for_a_while(&mut self, end: Duration) -> bool {
-        let (start, (source, destination)) = (Instant::now(), self.addresses);
+    fn for_a_while(&mut self) -> anyhow::Result<bool> {
+        let start = Instant::now();
         loop {
-            let simulation = &mut self.simulation;
-            let mut over = simulation.advance(end);
-            while let Some((time, datagram)) = simulation.poll_datagram() {
-                self.recordings
-                    .datagram(time, source, destination, datagram);
+            let mut over = self.work()?;
+            self.record();
+            while let Some(mut reply) = self.simulation.poll_reply() {
+                // What a journal's requests led to is in the journal.
+                if self.journal.is_none() && reply.request.is_some() {
+                    over |= reply.request == Some(Request::Shutdown);
+                    let (simulation, periodic) = (&mut self.simulation, &mut self.checkpoints);
+                    resuming::serve(&mut reply, &self.source, simulation, periodic);
+                    reply.result.context("a scenario's order failed")?;
+                }
             }
-            while let Some(event) = simulation.poll_event() {
-                self.recordings.event(&event);
-            }
-            while let Some(sample) = simulation.poll_sample() {
-                self.recordings.sample(&sample);
-            }
-            while let Some(reply) = simulation.poll_reply() {
-                over |= reply.request == Some(Request::Shutdown);
-            }
+            self.checkpoints.tend(&self.simulation);
             over |= self.recordings.has_failed();
             if over || start.elapsed() >= GLANCE {
-                return !over;
+                return Ok(!over);
             }
+        }
+    }
+
+    /// Does one batch of work, and says whether that was the last.
+    fn work(&mut self) -> anyhow::Result<bool> {
+        let (simulation, stop) = (&mut self.simulation, self.end.min(self.checkpoints.due()));
+        let Some(journal) = &mut self.journal else {
+            return Ok(simulation.advance(stop) && stop == self.end);
+        };
+        match journal.play(simulation, stop)? {
+            Played::All => return Ok(stop == self.end || simulation.link_time() < stop),
+            Played::Cut => {
+                let time = format_duration(simulation.link_time());
+                tracing::warn!("the journal is cut short at {time}");
+                return Ok(true);
+            }
+            Played::Datagram(source, datagram) => {
+                let (time, (ours, to)) = (simulation.link_time(), self.addresses);
+                let source = source.parse().map_or(ours, Address::Ip);
+                self.record();
+                self.recordings.datagram(time, source, to, &datagram);
+            }
+            _ => {}
+        }
+        Ok(false)
+    }
+
+    fn record(&mut self) {
+        let (simulation, (source, destination)) = (&mut self.simulation, self.addresses);
+        while let Some((time, datagram)) = simulation.poll_datagram() {
+            self.recordings
+                .datagram(time, source, destination, datagram);
+        }
+        while let Some(event) = simulation.poll_event() {
+            self.recordings.event(&event);
+        }
+        while let Some(sample) = simulation.poll_sample() {
+            self.recordings.sample(&sample);
         }
     }
 }

@@ -46,6 +46,17 @@ impl Blocks {
         }
     }
 
+    pub(crate) fn is_free(&self, id: BlockId) -> bool {
+        self.free.contains(&id.index)
+    }
+
+    /// Whether every index is one that was handed out. Owners size their tables by them.
+    pub(crate) fn is_sound(&self) -> bool {
+        const COUNT_MAX: usize = 1 << 22;
+        let count = self.generations.len();
+        count <= COUNT_MAX && self.free.last().is_none_or(|it| (*it as usize) < count)
+    }
+
     #[inline]
     pub(crate) fn is_live(&self, id: BlockId) -> bool {
         self.generations.get(id.index()) == Some(&id.generation)

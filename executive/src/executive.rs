@@ -90,6 +90,26 @@ impl<M> Executive<M> {
         self.chains[Clock::Exercise as usize] = Chain::new();
     }
 
+    /// Takes over another's link clock, with the messages that wait on it and whether it is
+    /// paused. The exercise clock and the blocks stay, and so do the timers of both clocks.
+    pub fn adopt_link(&mut self, other: &mut Self) {
+        let link = Clock::Link as usize;
+        self.now[link] = other.now[link];
+        self.chains[link] = std::mem::replace(&mut other.chains[link], Chain::new());
+        self.sent = self.sent.max(other.sent);
+        (self.paused, self.undeliverable) = (other.paused, other.undeliverable);
+    }
+
+    /// Takes back every waiting message that is `unwanted`.
+    pub fn cancel_where(&mut self, unwanted: impl Fn(&M) -> bool) {
+        let delayed = self.chains.iter().flat_map(Chain::iter);
+        let all = self.queues.iter().chain(delayed);
+        let found = all.filter(|envelope| envelope.message.as_ref().is_some_and(&unwanted));
+        for timer in found.map(|envelope| envelope.timer).collect::<Vec<_>>() {
+            self.cancel(timer);
+        }
+    }
+
     /// Queues a message for the present instant.
     pub fn send(&mut self, to: BlockId, priority: Priority, message: M) -> Timer {
         self.send_at(to, priority, Clock::Link, Time::ZERO, message)
@@ -226,6 +246,35 @@ pub struct SavedExecutive<M> {
     undeliverable: u64,
     /// In order of sending.
     messages: Vec<Envelope<M>>,
+}
+
+impl<M> SavedExecutive<M> {
+    /// Whether an executive could have saved this.
+    pub fn is_sound(&self) -> bool {
+        /// Far beyond any run, and far from overflowing.
+        const COUNT_MAX: u64 = 1 << 60;
+        let counts = [
+            self.exercise_time.micros(),
+            self.link_time.micros(),
+            self.sent,
+            self.undeliverable,
+        ];
+        let sequences = self.messages.iter().map(|it| it.timer.sequence);
+        counts.iter().all(|count| *count < COUNT_MAX)
+            && sequences.chain([self.sent]).is_sorted_by(|a, b| a < b)
+            && self.blocks.is_sound()
+    }
+
+    /// Whether an address is in use.
+    pub fn is_live(&self, block: BlockId) -> bool {
+        self.blocks.is_live(block) && !self.blocks.is_free(block)
+    }
+
+    /// The waiting messages, each with the block that it is for.
+    pub fn messages(&self) -> impl Iterator<Item = (BlockId, &M)> {
+        let envelopes = self.messages.iter();
+        envelopes.filter_map(|it| Some((it.to, it.message.as_ref()?)))
+    }
 }
 
 impl<M: Clone> Executive<M> {

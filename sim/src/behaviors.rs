@@ -28,6 +28,10 @@ impl Behaviors {
             .iter()
             .map(|it| Source::new(it.name(), it.text()))
             .collect();
+        Self::of(sources, scenario)
+    }
+
+    pub(crate) fn of(sources: Vec<Source>, scenario: &Scenario) -> Result<Self, BehaviorError> {
         let areas = scenario
             .areas
             .iter()

@@ -90,6 +90,18 @@ impl EventLog {
         self.names += entity;
     }
 
+    /// Logs an event from another log, under a new number.
+    pub(crate) fn push(&mut self, event: Event) {
+        self.count += 1;
+        let seq = self.count;
+        self.waiting.push_back(Event { seq, ..event });
+    }
+
+    /// Has the next event numbered above `seq`.
+    pub(crate) fn skip_to(&mut self, seq: u64) {
+        self.count = self.count.max(seq);
+    }
+
     pub(crate) fn count(&self) -> u64 {
         self.count
     }

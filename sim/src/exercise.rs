@@ -178,6 +178,20 @@ impl Exercise {
         }
     }
 
+    /// Has the true states sampled at each multiple of another period, or never.
+    pub(crate) fn set_truth_period(&mut self, period: Option<Duration>) {
+        let period = period.filter(|period| period.as_micros() > 0);
+        if std::mem::replace(&mut self.truth_period, period) == period {
+            return;
+        }
+        let executive = &mut self.world.executive;
+        executive.cancel_where(|message| matches!(message, Message::Truth));
+        if let Some(period) = period {
+            let (now_us, period_us) = (self.world.now().micros(), (Time::ZERO + period).micros());
+            self.sample_at(Time::from_micros(now_us.next_multiple_of(period_us)));
+        }
+    }
+
     /// Has the true states sampled at an exercise time, after all motion at that instant.
     pub(crate) fn sample_at(&mut self, due: Time) {
         let World {
@@ -263,7 +277,8 @@ impl Exercise {
         self.discard(entity);
     }
 
-    fn discard(&mut self, entity: BlockId) {
+    /// Removes an entity, and tells no other node.
+    pub(crate) fn discard(&mut self, entity: BlockId) {
         let world = &mut self.world;
         self.minds.remove((world, &mut self.driving), entity);
         self.driving.remove(world, entity);

@@ -1,11 +1,17 @@
 //! A simulation's state as plain data with named fields, apart from how it is packed in memory.
 
+mod checks;
+mod container;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use cgf_executive::{Executive, SavedExecutive, Timer};
+use cgf_pdu::EntityId;
 use cgf_terrain::Terrain;
 use serde::{Deserialize, Serialize};
 
+use crate::behaviors::Behaviors;
 use crate::console::{Console, Ledger};
 use crate::driving::{Driving, SavedDriving};
 use crate::events::EventLog;
@@ -22,16 +28,14 @@ use crate::update::{SavedUpdates, Updates};
 use crate::vocabulary::{Minds, SavedMinds};
 use crate::world::{Managers, World};
 
-const VERSION: u32 = 1;
-
-/// Everything needed to go on with a run. Use a serde format that names fields and keeps every bit
-/// of a float. Its fields are trusted: it is not a format for files from strangers.
+/// Everything needed to go on with a run. [`encode`](Self::encode) makes it a checkpoint.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Saved {
-    version: u32,
     terrain_fingerprint: u64,
     scenario: Scenario,
     seed: u64,
+    /// The entity types, in the order that their indices count in.
+    type_names: Vec<String>,
 
     truth_period: Option<Duration>,
     height_offset_m: f64,
@@ -55,11 +59,23 @@ pub struct Saved {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
+    /// The bytes do not start as a checkpoint does.
+    #[error("this is not a checkpoint")]
+    NotACheckpoint,
+    /// They are not as they were written.
+    #[error("the checkpoint is damaged: {0}")]
+    Damaged(String),
+    /// It holds the entities of this other site and application.
+    #[error("it was saved by node {0}:{1}; give this node that site and application")]
+    Node(u16, u16),
     /// It was saved by a later build.
-    #[error("the state is of version {0}, and this build reads version {VERSION}")]
+    #[error(
+        "the checkpoint is of format {0}, from a newer build; this one reads format {VERSION}",
+        VERSION = container::VERSION
+    )]
     Version(u32),
     /// It was saved on other ground.
-    #[error("the state was saved on other terrain")]
+    #[error("it was saved on other terrain, or with other obstacles")]
     Terrain,
     /// Its scenario is not acceptable.
     #[error(transparent)]
@@ -70,10 +86,10 @@ impl Saved {
     pub(crate) fn of(exercise: &Exercise, console: &Console) -> Self {
         let world = &exercise.world;
         Self {
-            version: VERSION,
             terrain_fingerprint: world.terrain.fingerprint(),
             scenario: exercise.scenario.clone(),
             seed: exercise.seed,
+            type_names: world.catalog.iter().map(|it| it.name.clone()).collect(),
 
             truth_period: exercise.truth_period,
             height_offset_m: world.height_offset_m,
@@ -94,13 +110,32 @@ impl Saved {
         }
     }
 
+    /// The scenario that the run started from, for its terrain and its behaviour files.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// Whether these are the behaviour files that it runs, to the letter.
+    pub fn runs(&self, behaviors: &Behaviors) -> bool {
+        let theirs = behaviors.sources.iter().map(|it| it.text());
+        theirs.eq(self.minds.texts())
+    }
+
+    pub(crate) fn node(&self) -> EntityId {
+        self.outbox.link.node()
+    }
+
     pub(crate) fn restore(self, terrain: Terrain) -> Result<(Exercise, Console), RestoreError> {
-        if self.version != VERSION {
-            return Err(RestoreError::Version(self.version));
-        }
         if self.terrain_fingerprint != terrain.fingerprint() {
             return Err(RestoreError::Terrain);
         }
+        let unsound = |part| RestoreError::Damaged(format!("there is a fault in its {part}"));
+        self.check().map_err(unsound)?;
+        // A fault that the checks miss must not end the node that is running.
+        catch_unwind(AssertUnwindSafe(|| self.assemble(terrain))).map_err(|_| unsound("state"))?
+    }
+
+    fn assemble(self, terrain: Terrain) -> Result<(Exercise, Console), RestoreError> {
         let mut roster = Roster::new(self.outbox.link.node());
         roster.next_number = self.next_number;
         self.identities
@@ -113,7 +148,7 @@ impl Saved {
             executive: Executive::restore(self.executive),
             managers: self.managers,
             terrain,
-            catalog: Catalog::new(&self.scenario.types)?,
+            catalog: Catalog::new(&self.scenario.types)?.ordered_as(&self.type_names)?,
             roster,
             bodies,
             tracker: Tracker::restore(self.tracker),

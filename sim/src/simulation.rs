@@ -1,5 +1,8 @@
 //! The simulation's inputs and outputs, and the dispatch of its messages.
 
+mod journaling;
+mod restoring;
+
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -13,6 +16,7 @@ use crate::behaviors::Behaviors;
 use crate::console::{Console, LinkReport, Reply, Status, check_orders, reload};
 use crate::events::Event;
 use crate::exercise::Exercise;
+use crate::journal::{Input, Writer};
 use crate::message::Message;
 use crate::refusal::Refusal;
 use crate::relief::Relief;
@@ -22,6 +26,8 @@ use crate::scenario::Scenario;
 use crate::settings::Settings;
 use crate::text::KeyError;
 use crate::warming::BATCH;
+
+pub use journaling::{Journal, Played};
 
 /// One call of `advance` returns after about this many messages: a few milliseconds' work.
 const WORK_MAX: usize = 4_000;
@@ -37,6 +43,8 @@ pub struct Simulation {
     samples: VecDeque<Sample>,
     /// The exercise times for which entities have been read ahead.
     warmed: RangeInclusive<Time>,
+    /// The inputs that have been noted and not yet polled, if they are being noted.
+    journal: Option<Writer>,
 }
 
 impl Simulation {
@@ -58,6 +66,7 @@ impl Simulation {
             console,
             samples: VecDeque::new(),
             warmed: Time::ZERO..=Time::ZERO,
+            journal: None,
         }
     }
 
@@ -66,17 +75,33 @@ impl Simulation {
         self.exercise.outbox.link.epoch = epoch;
     }
 
+    /// Changes [`Settings::truth_period`], as for a state that was saved with another.
+    pub fn set_truth_period(&mut self, period: Option<Duration>) {
+        self.exercise.set_truth_period(period);
+    }
+
     /// Runs towards a link time. Returns false if it has done a batch of work and is not yet there,
     /// or a `step` is under way: poll, hand in any input, and call it again.
     pub fn advance(&mut self, link_time: Duration) -> bool {
+        let was_stepping = self.console.step.is_some();
+        let arrived = self.run(Time::ZERO + link_time, Time::NEVER);
+        if was_stepping {
+            self.note_step();
+        }
+        arrived
+    }
+
+    /// Like `advance`, but a step is held, unfinished, at an exercise time.
+    fn run(&mut self, link_time: Time, step_limit: Time) -> bool {
         let mut work = 0;
         while work < WORK_MAX {
             let executive = &mut self.exercise.world.executive;
-            let due = executive.advance(Time::ZERO + link_time);
+            let due = executive.advance(link_time);
             match self.console.step {
                 _ if due => {}
                 None => return true,
-                Some((_, end)) if executive.step(end) => {}
+                Some((_, end)) if executive.step(end.min(step_limit)) => {}
+                Some(_) if step_limit != Time::NEVER => return true,
                 Some((ticket, end)) => {
                     self.console.step = None;
                     self.exercise.minds.break_next(None);
@@ -118,6 +143,12 @@ impl Simulation {
 
     /// Takes in a datagram from someone else. `source` is how `peers` names its sender.
     pub fn handle_datagram(&mut self, source: &str, datagram: &[u8]) {
+        self.note(
+            || Input::Datagram {
+                source: source.to_owned(),
+            },
+            datagram,
+        );
         self.exercise.receive(source, datagram);
         for answer in self.exercise.inbox.answers.drain(..) {
             self.console.notice_answer(answer);
@@ -128,6 +159,13 @@ impl Simulation {
     /// Takes in a console command. It gets one reply with the same ticket, now or later; no two
     /// commands that await their replies may share one. `u64::MAX` is the scenario's own ticket.
     pub fn handle_command(&mut self, ticket: u64, line: &str) {
+        self.note(
+            || Input::Command {
+                ticket,
+                line: line.to_owned(),
+            },
+            &[],
+        );
         let world = &mut self.exercise.world;
         let line = line.into();
         world.executive.send(
@@ -141,6 +179,12 @@ impl Simulation {
     /// Takes in changed behaviour files, as [`Request::Reload`](crate::Request::Reload) asks, and
     /// gives the result to reply with. Running behaviours go on where they can.
     pub fn handle_reload(&mut self, behaviors: Behaviors) -> Result<serde_json::Value, Refusal> {
+        self.note(
+            || Input::Reload {
+                sources: behaviors.sources.clone(),
+            },
+            &[],
+        );
         let result = reload(&mut self.exercise, behaviors);
         self.finish_instant();
         self.console.notice_ends(&mut self.exercise.world);
@@ -149,6 +193,7 @@ impl Simulation {
 
     /// Gives up waiting on behalf of a client that has gone.
     pub fn handle_hangup(&mut self, ticket: u64) {
+        self.note(|| Input::Hangup { ticket }, &[]);
         self.console.forget(&mut self.exercise.world, ticket);
     }
 
@@ -159,6 +204,7 @@ impl Simulation {
 
     /// Takes in a measure against overload.
     pub fn handle_relief(&mut self, relief: Relief) {
+        self.note(|| Input::Relief(relief), &[]);
         relief.apply(&mut self.exercise);
         self.finish_instant();
     }
@@ -170,6 +216,7 @@ impl Simulation {
 
     /// Removes every entity, and tells other nodes.
     pub fn handle_shutdown(&mut self) {
+        self.note(|| Input::Shutdown, &[]);
         for entity in self.exercise.entities() {
             self.exercise.remove(entity);
         }
@@ -212,7 +259,12 @@ impl Simulation {
         Saved::of(&self.exercise, &self.console)
     }
 
-    /// The simulation that was saved, on the same ground.
+    /// Gives the ground back, with its cache filled, for another run.
+    pub fn into_terrain(self) -> Terrain {
+        self.exercise.world.terrain
+    }
+
+    /// The simulation that was saved, on the same ground, with its link time, tracks and settings.
     pub fn restore(saved: Saved, terrain: Terrain) -> Result<Self, RestoreError> {
         let (exercise, console) = saved.restore(terrain)?;
         Ok(Self::assemble(exercise, console))

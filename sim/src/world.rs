@@ -18,7 +18,7 @@ use crate::types::{Catalog, VehicleType};
 const REMOTE_MARGIN_M: f64 = 150.0;
 
 /// The control blocks of the managers.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Managers {
     pub(crate) initialization: BlockId,
     pub(crate) update: BlockId,

@@ -26,7 +26,7 @@ pub enum ObstacleError {
 type Polygon = GeomWithData<Rectangle<[f64; 2]>, Vec<[f64; 2]>>;
 
 /// A set of polygons.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Obstacles {
     /// Every side, anticlockwise.
     sides: RTree<Line<[f64; 2]>>,

@@ -30,6 +30,8 @@ pub struct Terrain {
     source: Source,
     /// The patches in memory.
     cache: RefCell<Cache>,
+    /// What the caches may hold together.
+    budget: CacheBudget,
     /// The planner's tiles in memory.
     pub(crate) tiles: RefCell<TileCache>,
     /// The polygons added to it.
@@ -40,11 +42,12 @@ pub struct Terrain {
     damage: RefCell<(BTreeSet<usize>, Vec<DamagedPatch>)>,
 }
 
+#[derive(Clone)]
 enum Source {
     /// The exact height, and the one patch that stands for all.
     Flat(f64, Arc<Patch>),
     Generated(Generator),
-    File(Database),
+    File(Arc<Database>),
 }
 
 /// A patch that could not be read, and whose ground is closed.
@@ -58,6 +61,22 @@ pub struct DamagedPatch {
     pub corner: [f64; 2],
     /// What is wrong with it.
     pub cause: String,
+}
+
+/// The same ground and obstacles, with an empty cache.
+impl Clone for Terrain {
+    fn clone(&self) -> Self {
+        Self {
+            obstacles: self.obstacles.clone(),
+            fingerprint: self.fingerprint,
+            ..Self::new(
+                self.description.clone(),
+                self.source.clone(),
+                0,
+                self.budget,
+            )
+        }
+    }
 }
 
 impl Terrain {
@@ -93,7 +112,7 @@ impl Terrain {
         let identity = database.fingerprint;
         Ok(Self::new(
             description,
-            Source::File(database),
+            Source::File(Arc::new(database)),
             identity,
             budget,
         ))
@@ -104,7 +123,7 @@ impl Terrain {
         let layout = Layout::of(arena);
         let (center, size_m) = (arena.center(), arena.size_m());
         // An eighth of the budget goes to the planner.
-        let (budget, tile_bytes) = match budget {
+        let (patches, tile_bytes) = match budget {
             CacheBudget::Bytes(bytes) => (CacheBudget::Bytes(bytes - bytes / 8), bytes / 8),
             CacheBudget::Patches(patches) => (budget, patches.saturating_mul(16 << 10)),
         };
@@ -116,7 +135,8 @@ impl Terrain {
             description,
             layout,
             source,
-            cache: RefCell::new(Cache::new(layout.count(), budget)),
+            cache: RefCell::new(Cache::new(layout.count(), patches)),
+            budget,
             tiles: RefCell::new(TileCache::new(tile_bytes)),
             obstacles: Obstacles::default(),
             damage: RefCell::default(),

@@ -1,6 +1,7 @@
 //! `ctl`: the console's client.
 
 mod connection;
+mod paths;
 mod prompt;
 mod session;
 

@@ -4,6 +4,7 @@ use anyhow::bail;
 use serde_json::Value;
 
 use super::connection::Connection;
+use super::paths::anchor;
 use crate::control::render;
 use crate::output;
 
@@ -26,7 +27,7 @@ impl Session {
             self.json = format == "json";
             return self.print(&Value::Null);
         }
-        let result = self.connection.ask(line)?;
+        let result = self.connection.ask(&anchor(line)?)?;
         if words.first() == Some(&"watch") {
             while let Some(event) = self.connection.line() {
                 output::print(event)?;

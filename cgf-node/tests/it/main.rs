@@ -4,10 +4,12 @@ mod harness;
 
 mod behaviors;
 mod capture_forms;
+mod checkpoints;
 mod console_clients;
 mod daemon;
 mod gateway_crossing;
 mod inspecting;
+mod journals;
 mod namespaces;
 mod network_settings;
 mod opendis_exchange;

@@ -239,9 +239,9 @@ impl Console {
         exercise.updates.notice_all(&mut exercise.world);
     }
 
-    fn cut_step_short(&mut self) {
+    pub(crate) fn cut_step_short(&mut self) {
         if let Some((ticket, _)) = self.step.take() {
-            let reason = "the step was cut short by a pause, a resume or a reset";
+            let reason = "the step was cut short by a pause, a resume, a reset or a restore";
             self.reply(ticket, Err(Refusal::new("interrupted", reason)));
         }
     }

@@ -104,6 +104,8 @@ const COMMANDS: &[(&str, &str)] = &[
         "Run for an exercise time, flat out, and stay paused",
     ),
     ("reset [seed N]", "Start the scenario again"),
+    ("checkpoint FILE", "Save the whole exercise"),
+    ("restore FILE", "Go back to a checkpoint"),
     (
         "exercise freeze|start",
         "Tell every node, and list who acknowledged",

@@ -127,6 +127,12 @@ impl Parser<'_> {
             "exercise" => {
                 Command::Freeze(words.choose("action", &[("freeze", true), ("start", false)])?)
             }
+            "checkpoint" => Command::Program(Request::Checkpoint {
+                path: words.take("the file")?.into(),
+            }),
+            "restore" => Command::Program(Request::Restore {
+                path: words.take("the file")?.into(),
+            }),
             "shutdown" => Command::Program(Request::Shutdown),
             "watch" => Command::Program(Request::Watch {
                 since: self.optional("since", whole_number)?,

@@ -1,5 +1,7 @@
 //! What a command gets back.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use crate::refusal::Refusal;
@@ -26,6 +28,16 @@ pub enum Request {
     Shutdown,
     /// Read the behaviour files again, for [`handle_reload`](crate::Simulation::handle_reload).
     Reload,
+    /// Write the [saved](crate::Simulation::save) state to a file.
+    Checkpoint {
+        /// The file, as it was typed.
+        path: PathBuf,
+    },
+    /// Read a checkpoint, for [`handle_restore`](crate::Simulation::handle_restore).
+    Restore {
+        /// The file, as it was typed.
+        path: PathBuf,
+    },
     /// Write this and later replies to the client as JSON, or as text.
     Format {
         /// Which of the two.

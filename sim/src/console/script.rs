@@ -63,6 +63,7 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
             }
             Command::Wait { .. }
             | Command::Step(_)
+            | Command::Program(Request::Restore { .. })
             | Command::Probe(Probe::Next(..))
             | Command::Program(Request::Reload | Request::Watch { .. } | Request::Format { .. }) => {
                 return Err(fault(format!(

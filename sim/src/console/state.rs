@@ -37,6 +37,27 @@ impl Ledger {
         self.open.insert(self.orders);
         json!({"order": self.orders})
     }
+
+    pub(crate) fn is_open(&self, order: u64) -> bool {
+        self.open.contains(&order)
+    }
+
+    pub(crate) fn is_sound(&self, events: u64) -> bool {
+        self.seen <= events && events.max(self.orders) < 1 << 60 && self.ends.len() <= ENDS_MAX
+    }
+
+    /// Opens again the orders that were open in a saved ledger, and cancels any other. Numbers go on.
+    pub(crate) fn go_back_to(&mut self, saved: Self, world: &mut World) {
+        self.seen = world.events.count();
+        for &order in self.open.difference(&saved.open) {
+            world.events.emit(world.now(), "cancelled", None).order = Some(order);
+        }
+        if self.orders == 0 {
+            self.ends = saved.ends;
+        }
+        self.orders = self.orders.max(saved.orders);
+        self.open = saved.open;
+    }
 }
 
 /// Why a client has not had its reply yet.

@@ -240,3 +240,19 @@ pub(crate) struct SavedDriving {
     routes: Jobs,
     passages: Passages,
 }
+
+impl SavedDriving {
+    pub(crate) fn entities(&self) -> impl Iterator<Item = BlockId> {
+        self.drivers.iter().map(|driver| driver.entity)
+    }
+
+    /// Those that have an order whose end a behaviour is to be told of.
+    pub(crate) fn serving_behaviors(&self) -> impl Iterator<Item = BlockId> {
+        let serving = self.drivers.iter().filter(|driver| {
+            let queued = driver.queue.iter().map(|it| &it.0);
+            let mut issuers = driver.holders.iter().flatten().chain(queued);
+            issuers.any(|issuer| matches!(issuer, Issuer::Behavior(_)))
+        });
+        serving.map(|driver| driver.entity)
+    }
+}

@@ -56,6 +56,21 @@ impl Outbox {
         }
     }
 
+    /// Goes on sending for an exercise that was saved with that outbox.
+    pub(crate) fn carry_on_from(&mut self, saved: &Self, catalog: &Catalog) {
+        /// Another run may have sent so many events after it was saved.
+        const EVENTS_SKIPPED: u16 = 10_000;
+        self.codec = Self::new(self.link.clone(), catalog).codec;
+        if self.link.epoch != saved.link.epoch || self.pdus < saved.pdus {
+            self.event = self.event.max(saved.event).wrapping_add(EVENTS_SKIPPED);
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_inside = |(_, range): &(Time, Range<usize>)| self.bytes.get(range.clone()).is_some();
+        self.datagrams.iter().all(is_inside) && self.link.epoch.as_secs() < 1 << 40
+    }
+
     pub(crate) fn protocol(&self) -> Protocol {
         self.link.protocol
     }

@@ -1,6 +1,6 @@
 //! The table of tracks: taking in fixes, and dropping entities that fall silent.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use cgf_executive::Time;
 use cgf_pdu::{Appearance, EntityId, EntityState, Implausible, Timestamp};
@@ -281,4 +281,13 @@ pub(crate) struct SavedTracker {
     clocks: BTreeMap<u32, SenderClock>,
     accuracy: Accuracy,
     started: u64,
+}
+
+impl SavedTracker {
+    pub(crate) fn is_sound(&self) -> bool {
+        let ids: HashSet<_> = self.tracks.iter().map(|track| track.id).collect();
+        self.settings.validate().is_ok()
+            && ids.len() == self.tracks.len()
+            && self.tracks.iter().all(|track| track.fix.check().is_ok())
+    }
 }

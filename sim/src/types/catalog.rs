@@ -17,6 +17,12 @@ const TYPES_MAX: usize = 1_000;
 #[serde(transparent)]
 pub(crate) struct TypeIndex(u16);
 
+impl TypeIndex {
+    pub(crate) fn is_below(self, count: usize) -> bool {
+        usize::from(self.0) < count
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Catalog(Vec<VehicleType>);
 
@@ -37,6 +43,17 @@ impl Catalog {
         catalog.extend(&builtin.r#type)?;
         catalog.extend(own)?;
         Ok(catalog)
+    }
+
+    /// Puts these types first, so that indices which another build saved mean the same.
+    pub(crate) fn ordered_as(mut self, names: &[String]) -> Result<Self, KeyError> {
+        let mut ordered = Vec::new();
+        for name in names {
+            let found = self.find(name).map_err(|it| KeyError::new("type", it))?;
+            ordered.push(self.0.remove(usize::from(found.0)));
+        }
+        ordered.append(&mut self.0);
+        Ok(Self(ordered))
     }
 
     fn extend(&mut self, definitions: &[TypeDefinition]) -> Result<(), KeyError> {

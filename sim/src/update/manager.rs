@@ -301,3 +301,13 @@ pub(crate) struct SavedUpdates {
     entries: Vec<Entry>,
     timer: Option<Timer>,
 }
+
+impl SavedUpdates {
+    pub(crate) fn entities(&self) -> impl Iterator<Item = BlockId> {
+        self.entries.iter().map(|entry| entry.entity)
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.settings.validate().is_ok()
+    }
+}

@@ -27,6 +27,27 @@ pub(crate) struct SavedMinds {
     held: BTreeSet<BlockId>,
 }
 
+impl SavedMinds {
+    /// What the user's files hold.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().map(Source::text)
+    }
+
+    pub(crate) fn has(&self, entity: BlockId) -> bool {
+        let found = self.minds.binary_search_by_key(&entity, |mind| mind.entity);
+        found.is_ok()
+    }
+
+    /// Whether all that it refers to is there.
+    pub(crate) fn is_sound(&self, is_entity: impl Fn(BlockId) -> bool) -> bool {
+        let entities = || self.minds.iter().map(|mind| mind.entity);
+        let breakpoints = self.commons.breakpoints.iter().filter_map(|it| it.entity);
+        entities().is_sorted_by(|a, b| a < b)
+            && entities().chain(breakpoints).all(is_entity)
+            && self.readers.union(&self.held).all(|it| self.has(*it))
+    }
+}
+
 impl<A> Mind<A> {
     fn with<B>(&self, agent: B) -> Mind<B> {
         Mind {

@@ -4,6 +4,7 @@ mod bad_input;
 mod behaving;
 mod diagnosis;
 mod driving;
+mod forged_states;
 mod harness;
 mod interference;
 mod invariants;

@@ -1,7 +1,7 @@
 //! The same inputs give the same bytes, whatever else differs.
 
 use cgf_pdu::Pdu;
-use cgf_sim::{RestoreError, Simulation};
+use cgf_sim::{RestoreError, Saved, Simulation};
 use cgf_terrain::CacheBudget;
 
 use crate::harness::{AMPLE, EQUATOR, HILLS, Rig, crowd, load, remote, sampling};
@@ -68,11 +68,11 @@ fn a_run_that_is_saved_and_restored_equals_the_unbroken_one() {
     play(&mut broken, |rig, tick| {
         // The second of these falls while routes are being planned.
         if [0, 31, 70].contains(&tick) || tick % 450 == 207 {
-            let text = serde_json::to_string(&rig.simulation.save()).unwrap();
-            assert!(tick != 31 || text.contains("\"slices\""));
+            let saved = rig.simulation.save();
+            assert!(tick != 31 || format!("{saved:?}").contains("slices"));
             let terrain = load(busy().as_bytes(), AMPLE).unwrap().2;
             rig.simulation =
-                Simulation::restore(serde_json::from_str(&text).unwrap(), terrain).unwrap();
+                Simulation::restore(Saved::decode(&saved.encode()).unwrap(), terrain).unwrap();
         }
     });
     assert_same(&unbroken, &broken);

@@ -37,6 +37,7 @@ enum Draw {
 }
 
 /// A landscape. The river runs along y between two columns of a lattice of road junctions.
+#[derive(Clone)]
 pub(crate) struct Generator {
     /// The seed.
     seed: u64,

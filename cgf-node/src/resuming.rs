@@ -1,0 +1,151 @@
+//! From a checkpoint to a simulation, and the console's `checkpoint` and `restore`.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, bail};
+use cgf_sim::{Behaviors, Refusal, Reply, Request, Saved, Scenario, Settings, Simulation};
+use cgf_terrain::{CacheBudget, Terrain};
+use serde_json::{Value, json};
+
+use crate::checkpoints::{self, Checkpoints};
+use crate::config::Config;
+use crate::files::read_behaviors;
+use crate::setup::ScenarioSource;
+
+/// The ticket of a scenario's own orders.
+const SCENARIO_TICKET: u64 = u64::MAX;
+
+/// The ground for a state from the file `path`: that of the scenario, if the user named one.
+pub fn terrain(
+    source: &ScenarioSource,
+    (saved, path): (&Saved, &Path),
+    config: &Config,
+) -> anyhow::Result<Terrain> {
+    let cache = CacheBudget::Bytes(config.terrain.cache);
+    if source.is_file() {
+        return source.terrain(&source.parse()?, cache);
+    }
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let terrain = saved.scenario().terrain(folder, cache);
+    terrain.context("its terrain is not beside it; name the scenario too")
+}
+
+/// The scenario's behaviour files as they are now, if the checkpoint has others.
+fn changed_behaviors(source: &ScenarioSource, saved: &Saved) -> anyhow::Result<Option<Behaviors>> {
+    if !source.is_file() {
+        return Ok(None);
+    }
+    let files = source.behavior_paths(&source.parse()?);
+    let behaviors = read_behaviors(&files, saved.scenario())?;
+    Ok(Some(behaviors).filter(|it| !files.is_empty() && !saved.runs(it)))
+}
+
+/// Where a checkpoint is gone on with.
+pub enum Venue {
+    /// In virtual time, exactly as it was saved.
+    Alone,
+    /// On a network, with this node's settings.
+    Network,
+}
+
+/// The simulation in a checkpoint, with the scenario's behaviour files as they are now.
+pub fn resume(
+    source: &ScenarioSource,
+    path: &Path,
+    (config, settings): (&Config, Settings),
+    venue: Venue,
+) -> anyhow::Result<Simulation> {
+    let saved = checkpoints::read(path)?;
+    let behaviors = changed_behaviors(source, &saved)?;
+    let resume = || {
+        let terrain = terrain(source, (&saved, path), config)?;
+        let mut simulation;
+        match venue {
+            Venue::Alone => {
+                simulation = Simulation::restore(saved, terrain)?;
+                simulation.set_truth_period(settings.truth_period);
+                if simulation.status().paused {
+                    simulation.handle_command(0, "resume");
+                }
+            }
+            Venue::Network => {
+                simulation = Simulation::new(Scenario::default(), terrain, settings)?;
+                simulation.handle_restore(saved)?;
+            }
+        }
+        if let Some(behaviors) = behaviors {
+            tracing::info!("the behaviour files differ from the checkpoint's, and replace them");
+            simulation.handle_reload(behaviors)?;
+        }
+        anyhow::Ok(simulation)
+    };
+    resume().with_context(|| format!("cannot restore {}", path.display()))
+}
+
+/// Carries out a reply's request if it is for a checkpoint or a restore, and puts the result in it.
+pub fn serve(
+    reply: &mut Reply,
+    source: &ScenarioSource,
+    simulation: &mut Simulation,
+    periodic: &mut Checkpoints,
+) {
+    let result = match &reply.request {
+        Some(Request::Checkpoint { path }) => {
+            periodic.settle();
+            match reply.ticket {
+                SCENARIO_TICKET => beside_scenario(source, path),
+                _ => Ok(path.clone()),
+            }
+            .and_then(|path| checkpoint(&path, simulation))
+        }
+        Some(Request::Restore { path }) => restore(source, path, simulation),
+        _ => return,
+    };
+    reply.result = result.map_err(|error| {
+        if reply.ticket == SCENARIO_TICKET {
+            tracing::error!("{error:#}");
+        }
+        crate::setup::bad_file(&error)
+    });
+}
+
+/// A scenario may come from a stranger, so it writes only in its own folder.
+fn beside_scenario(source: &ScenarioSource, path: &Path) -> anyhow::Result<PathBuf> {
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
+    let whole = source.folder().join(path);
+    let folder = real(whole.parent().unwrap_or(Path::new("")));
+    let folder = folder.with_context(|| format!("cannot write {}", whole.display()))?;
+    match whole.components().next_back() {
+        Some(Component::Normal(_)) if folder.starts_with(real(source.folder())?) => Ok(whole),
+        _ => bail!(
+            "cannot write {}: a scenario writes only in its own folder",
+            whole.display()
+        ),
+    }
+}
+
+fn checkpoint(path: &Path, simulation: &Simulation) -> anyhow::Result<Value> {
+    let bytes = checkpoints::write(path, &simulation.save())?;
+    let time = simulation.status().time;
+    Ok(json!({"file": path.to_string_lossy(), "time": time, "bytes": bytes}))
+}
+
+fn restore(
+    source: &ScenarioSource,
+    path: &Path,
+    simulation: &mut Simulation,
+) -> anyhow::Result<Value> {
+    let saved = checkpoints::read(path)?;
+    // A checkpoint of some other scenario keeps its own behaviours.
+    let names_the_same = |it: Scenario| it.behavior_files() == saved.scenario().behavior_files();
+    let behaviors = match source.parse().is_ok_and(names_the_same) {
+        true => changed_behaviors(source, &saved)?,
+        false => None,
+    };
+    let restored = simulation.handle_restore(saved);
+    let mut result = restored.with_context(|| format!("cannot restore {}", path.display()))?;
+    result["reloaded"] = behaviors.is_some().into();
+    let reloaded: Option<Result<_, Refusal>> = behaviors.map(|it| simulation.handle_reload(it));
+    reloaded.transpose()?;
+    Ok(result)
+}

@@ -1,0 +1,75 @@
+//! A saved state whose checksum would be right, and whose content is not.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use cgf_pdu::Pdu;
+use cgf_sim::Saved;
+use serde_json::{Value, json};
+
+use crate::harness::{EQUATOR, Rig, crowd, remote};
+
+/// The JSON pointer of every value, with one item standing for each list of them.
+fn places(value: &Value, at: &str, all: &mut Vec<String>) {
+    all.push(at.to_owned());
+    match value {
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                places(value, &format!("{at}/{}", key.replace('/', "~1")), all);
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate().take(12) {
+                places(item, &format!("{at}/{index}"), all);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn forgeries(value: &Value) -> Vec<Value> {
+    match value {
+        Value::Number(number) if number.is_f64() => vec![json!(0.0), json!(-1e300), json!(1e300)],
+        Value::Number(_) => vec![json!(0), json!(99), json!(u32::MAX), json!(1_u64 << 62)],
+        Value::Bool(truth) => vec![json!(!truth)],
+        Value::Array(items) if !items.is_empty() => vec![json!([]), json!([items[0], items[0]])],
+        Value::String(_) => vec![json!("")],
+        _ => vec![Value::Null],
+    }
+}
+
+#[test]
+fn a_state_with_any_one_value_forged_is_refused_or_runs() {
+    let scenario = format!(
+        "{EQUATOR}{}",
+        crowd("T", 2, r#"["4900,4900", "5100,5100"]"#)
+    );
+    let mut rig = Rig::new(&scenario);
+    rig.tell(&[
+        "create A m1a1 5000,5200",
+        "route A 5000,5300",
+        "then turret A 90",
+    ]);
+    rig.hear(100.0, Pdu::EntityState(remote(0.0, 5.0)));
+    rig.run(3.0);
+    let state = json!(rig.simulation.save());
+    let (mut all, mut refused, mut panics) = (Vec::new(), 0, Vec::new());
+    places(&state, "", &mut all);
+    for place in &all {
+        for forgery in forgeries(state.pointer(place).unwrap()) {
+            let mut forged = state.clone();
+            *forged.pointer_mut(place).unwrap() = forgery.clone();
+            let Ok(saved) = serde_json::from_str::<Saved>(&forged.to_string()) else {
+                continue;
+            };
+            let mut rig = Rig::new(EQUATOR);
+            let ran = catch_unwind(AssertUnwindSafe(|| {
+                refused += usize::from(rig.simulation.handle_restore(saved).is_err());
+                rig.run(10.0);
+                rig.ask("list");
+            }));
+            panics.extend(ran.err().map(|_| format!("{place} = {forgery}")));
+        }
+    }
+    assert!(panics.is_empty(), "{panics:#?}");
+    assert!(refused > 100);
+}
