@@ -44,6 +44,7 @@ const KINDS: &[Kind] = &[
             "script",
             "inference",
             "net",
+            "defaults",
             "descriptors",
             "variables",
             "blackboard",

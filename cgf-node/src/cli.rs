@@ -5,9 +5,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::experiments::{batch, evolve, train};
 use crate::{
-    behavior, check, ctl, demo, gateway, generate, inspect, logging, output, replay, run, simulate,
-    soak, terrain,
+    behavior, check, ctl, demo, gateway, generate, inspect, logging, msdl, output, replay, run,
+    simulate, soak, terrain,
 };
 
 /// Puts simulated vehicles on a DIS or SIMNET network.
@@ -36,6 +37,14 @@ enum Command {
     Run(Box<run::Args>),
     /// Run a scenario in virtual time, flat out, with no socket
     Simulate(Box<simulate::Args>),
+    /// Run a scenario over many seeds and values, on all cores
+    Batch(Box<batch::Args>),
+    /// Tune a behaviour's parameters with the genetic algorithm
+    Evolve(Box<evolve::Args>),
+    /// Fit a net to a CSV file or to recorded runs
+    Train(Box<train::Args>),
+    /// Turn an MSDL order of battle into a scenario
+    ImportMsdl(msdl::Args),
     /// Command a running node
     Ctl(ctl::Args),
     /// Check configs, scenarios and behaviours without running them
@@ -76,6 +85,10 @@ pub fn main() -> ExitCode {
         Command::Demo(args) => demo::run(*args),
         Command::Run(args) => run::run(*args),
         Command::Simulate(args) => simulate::run(*args),
+        Command::Batch(args) => batch::run(*args),
+        Command::Evolve(args) => evolve::run(*args),
+        Command::Train(args) => train::run(*args),
+        Command::ImportMsdl(args) => msdl::run(args),
         Command::Ctl(args) => ctl::run(args),
         Command::Check(args) => check::run(args),
         Command::Behavior(args) => behavior::run(args),

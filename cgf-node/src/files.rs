@@ -62,3 +62,20 @@ pub fn keep_apart<'a>(
     }
     Ok(())
 }
+
+/// Refuses, before any work is done, to replace a file that holds more than this generated table.
+pub fn check_replaceable(path: &Path, table: &str) -> anyhow::Result<()> {
+    let check = || {
+        if !path.exists() {
+            let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+            return Ok(folder.metadata().map(drop)?);
+        }
+        ensure!(path.is_file(), "it is not a regular file");
+        let old = read_document(path).and_then(|it| Ok(it.parse::<toml::Table>()?));
+        let is_generated =
+            old.is_ok_and(|it| it.keys().all(|key| key == table || key == "version"));
+        ensure!(is_generated, "it exists, and holds more than `[{table}]`");
+        Ok(())
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
+}

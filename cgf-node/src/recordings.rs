@@ -15,6 +15,7 @@ use crate::capture::Recorder;
 use crate::network::Address;
 use crate::output::Exit;
 use crate::rotation::Rotation;
+use crate::table::csv_text;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RecordingArgs {
@@ -190,19 +191,5 @@ impl Recordings {
         self.flush();
         let finished = self.capture.map_or(Ok(()), Recorder::finish);
         self.failure.map_or(finished, Err)
-    }
-}
-
-/// A CSV field that a spreadsheet reads as text, never as a formula.
-fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    if text.contains([',', ';', '"']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
     }
 }

@@ -101,6 +101,10 @@ impl ScenarioSource {
         self.path.is_some()
     }
 
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -51,6 +51,11 @@ impl Behaviors {
         &self.warnings
     }
 
+    /// The behaviours and their parameters, to look at.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
     /// A behaviour in Graphviz's DOT language.
     pub fn graphviz(&self, behavior: &str) -> Result<String, Refusal> {
         let dot = self.library.graphviz(behavior);

@@ -1,6 +1,7 @@
 //! The simulation's inputs and outputs, and the dispatch of its messages.
 
 mod journaling;
+mod measuring;
 mod restoring;
 
 use std::collections::VecDeque;

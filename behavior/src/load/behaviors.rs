@@ -1,12 +1,13 @@
 //! Gathers the behaviours of all the files, and compiles each variant.
 
 use super::body::{Body, COMMON_KEYS};
-use super::declarations::{check_room, declaration};
+use super::declarations::{check_room, declaration, with_default};
 use super::document::{Checked, Node, Report};
 use super::source::Source;
 use super::{machines, plans, rules, scripts};
 use crate::limits::SLOTS;
 use crate::program::{Behavior, Library, Parameter, Variant};
+use crate::spelling;
 
 /// A kind of behaviour.
 pub(super) struct Model {
@@ -129,6 +130,35 @@ pub(super) fn declare<'a>(
             node,
             variant,
         });
+    }
+    Ok(())
+}
+
+/// Gives a behaviour's parameters the defaults in a `[defaults.NAME]` table.
+pub(super) fn change_defaults(
+    node: &Node,
+    library: &mut Library,
+    drafts: &mut [Draft<'_>],
+) -> Checked {
+    let behavior = library.find_behavior(&node.key);
+    let behavior = behavior.map_err(|fault| node.spot.problem(fault.reason()))?;
+    for entry in node.entries()? {
+        let parameters = &library.behaviors[behavior].parameters;
+        let index = spelling::find(
+            "parameter",
+            &entry.key,
+            parameters.iter().map(Parameter::name),
+        );
+        let index = index.map_err(|why| entry.spot.problem(why))?;
+        let slots: Vec<_> = parameters[..index].iter().map(Parameter::slot).collect();
+        let changed = with_default(&parameters[index], entry, library, &slots)?;
+        for draft in drafts
+            .iter_mut()
+            .filter(|it| it.variant.behavior == behavior)
+        {
+            draft.variant.slots[index] = changed.slot();
+        }
+        library.behaviors[behavior].parameters[index] = changed;
     }
     Ok(())
 }

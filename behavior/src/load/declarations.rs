@@ -89,6 +89,31 @@ pub(super) fn declaration(node: &Node, library: &Library, slots: &[Slot]) -> Che
     Ok(parameter)
 }
 
+/// The parameter with the node's value or code as its default.
+pub(super) fn with_default(
+    parameter: &Parameter,
+    node: &Node,
+    library: &Library,
+    slots: &[Slot],
+) -> Checked<Parameter> {
+    let (code, what) = (code_of(node)?, format!("`{}`", parameter.name()));
+    let mut compiler = Compiler::new(library, slots, Setting::Opening);
+    let expr =
+        syntax::expression(&code).and_then(|it| compiler.typed(&it, parameter.kind(), &what));
+    let mut changed = parameter.clone();
+    changed.default = Some((
+        expr.map_err(|it| node.locate(it))?,
+        spelling::one_line(&code),
+    ));
+    changed.input.optional = true;
+    let admitted = changed
+        .default()
+        .map(|value| changed.admit(value))
+        .transpose();
+    admitted.map_err(|fault| node.spot.problem(fault.reason()))?;
+    Ok(changed)
+}
+
 /// The code in a string, or the same for a plain number, boolean or list of those.
 pub(super) fn code_of(node: &Node) -> Checked<String> {
     Ok(match &node.content {

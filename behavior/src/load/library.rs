@@ -13,7 +13,7 @@ use crate::vocabulary::Vocabulary;
 /// The format of behaviour files.
 const VERSION: f64 = 1.0;
 
-const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 12] = [
     "version",
     "descriptors",
     "variables",
@@ -25,6 +25,7 @@ const SECTIONS: [&str; 11] = [
     "script",
     "inference",
     "net",
+    "defaults",
 ];
 
 impl Library {
@@ -111,6 +112,9 @@ impl Loader<'_> {
                 });
             }
         }
+        self.each(&files, "defaults", |loader, node| {
+            behaviors::change_defaults(node, &mut loader.library, &mut drafts)
+        });
         // After a mistake in a declaration, every use of it would look like another.
         if !self.report.0.is_empty() {
             return Vec::new();

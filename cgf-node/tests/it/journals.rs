@@ -16,6 +16,9 @@ force = "opposing"
 at = "50.05N,11.59E"
 behavior = "watch"
 
+[[order]]
+command = "create First t72 50,50"
+
 [[crowd]]
 prefix = "T"
 type = "t72"
@@ -92,7 +95,9 @@ fn a_live_run_with_traffic_and_orders_is_repeated_exactly() {
     ));
     assert_eq!((again.status, again.stderr.as_str()), (Some(0), ""));
     let live = folder.read("live");
-    for phrase in ["\"at ", "now at ", "collided", "restored", "reloaded", "skipped"] {
+    for phrase in [
+        "\"at ", "now at ", "collided", "restored", "reloaded", "skipped",
+    ] {
         assert!(live.contains(phrase), "no {phrase}");
     }
     assert!(live == folder.read("again"), "the events differ");

@@ -20,8 +20,12 @@ impl Simulation {
 
     /// The journal's next bytes, which bring it up to the present; none if there is no journal.
     pub fn poll_journal(&mut self) -> Vec<u8> {
-        let events = self.exercise.world.events.count();
-        self.note(|| Input::Tick { events }, &[]);
+        let world = &self.exercise.world;
+        // A replay finishes each instant, so it cannot be compared with one that has not begun.
+        if world.executive.next_due() != Some(world.link_now()) {
+            let events = world.events.count();
+            self.note(|| Input::Tick { events }, &[]);
+        }
         let writer = self.journal.as_mut();
         writer.map_or_else(Vec::new, |it| std::mem::take(&mut it.0))
     }

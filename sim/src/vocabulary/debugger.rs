@@ -85,13 +85,24 @@ impl Minds {
     /// The value of an expression in an entity's innermost frame, or with no entity.
     pub(crate) fn evaluate(
         &mut self,
-        (world, driving): Around,
+        around: Around,
         entity: Option<BlockId>,
         code: &str,
     ) -> Result<Json, Refusal> {
+        self.evaluate_with(around, entity, code, &[])
+    }
+
+    /// The same, and with no entity it can use these named numbers.
+    pub(crate) fn evaluate_with(
+        &mut self,
+        (world, driving): Around,
+        entity: Option<BlockId>,
+        code: &str,
+        numbers: &[(&str, f64)],
+    ) -> Result<Json, Refusal> {
         let is_entity = |name: &str| entities::Subject::named(world, name).is_some();
         let expression = match entity {
-            None => Some(self.compile(code, Type::Any, &is_entity)?),
+            None => Some(self.compile_with(code, Type::Any, &is_entity, numbers)?),
             Some(_) => None,
         };
         let (agent, mut habits): (Agent, Habits) = match entity.and_then(|it| self.minds.get(it)) {
@@ -123,7 +134,20 @@ impl Minds {
         kind: Type,
         is_entity: &dyn Fn(&str) -> bool,
     ) -> Result<Expression, Refusal> {
-        let shorthand = |name: &str| is_entity(name).then(|| format!("entity('{name}')"));
+        self.compile_with(code, kind, is_entity, &[])
+    }
+
+    fn compile_with(
+        &self,
+        code: &str,
+        kind: Type,
+        is_entity: &dyn Fn(&str) -> bool,
+        numbers: &[(&str, f64)],
+    ) -> Result<Expression, Refusal> {
+        let shorthand = |name: &str| match numbers.iter().find(|it| it.0 == name) {
+            Some((_, number)) => Some(number.to_string()),
+            None => is_entity(name).then(|| format!("entity('{name}')")),
+        };
         Expression::compile(&self.library, code, kind, &shorthand).map_err(|it| {
             Refusal::new(
                 "bad_expression",

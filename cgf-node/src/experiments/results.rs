@@ -1,0 +1,178 @@
+//! A batch's CSV file: the varied values, `seed`, the measures, and last the `setup`.
+//!
+//! The setup is a checksum of the files and options. It tells whether rows belong together, and as
+//! it comes last, whether a row was written to its end.
+
+use std::cmp::Ordering;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use cgf_sim::text::printable;
+use serde_json::{Map, Value, json};
+
+use super::statistics::Estimate;
+use crate::files::read_document;
+use crate::table::{Table, csv_text, unguarded};
+
+/// A setup is this letter, which keeps a spreadsheet from reading a number, and eight hex digits.
+const SETUP_CHARS: usize = 9;
+
+pub fn setup_name(fingerprint: u32) -> String {
+    format!("s{fingerprint:08x}")
+}
+
+pub struct Run {
+    /// For each varied key, as [`plain`] gives it.
+    pub values: Vec<String>,
+    pub seed: u64,
+    pub measures: Vec<Option<f64>>,
+}
+
+pub struct Results {
+    pub keys: Vec<String>,
+    pub measures: Vec<String>,
+    /// Unknown in a file with no rows.
+    pub setup: Option<String>,
+    pub runs: Vec<Run>,
+}
+
+/// A varied value in the one spelling that survives a spreadsheet: `1.50` is `1.5`.
+pub fn plain(value: &str) -> String {
+    number(value).map_or_else(|| value.trim().to_owned(), |number| number.to_string())
+}
+
+fn number(value: &str) -> Option<f64> {
+    value.trim().parse().ok().filter(|it: &f64| it.is_finite())
+}
+
+impl Results {
+    pub fn read(path: &Path) -> anyhow::Result<Self> {
+        let table = Table::parse(&path.display().to_string(), &read_document(path)?)?;
+        let columns = table
+            .column("seed")
+            .and_then(|seed| Ok((seed, table.column("setup")?)));
+        let (seed, setup) = columns.context("this is not the file of a batch")?;
+        ensure!(
+            seed < setup && setup + 1 == table.header.len(),
+            "{}: `setup` must be the last column",
+            table.name
+        );
+        let headings = |range: std::ops::Range<usize>| {
+            table.header[range]
+                .iter()
+                .map(|it| unguarded(it).to_lowercase())
+                .collect()
+        };
+        let mut results = Self {
+            keys: headings(0..seed),
+            measures: headings(seed + 1..setup),
+            setup: None,
+            runs: Vec::new(),
+        };
+        for (index, row) in table.rows.iter().enumerate() {
+            let name = row.text(setup).to_lowercase();
+            if index + 1 == table.rows.len() && name.len() < SETUP_CHARS {
+                tracing::warn!(
+                    "{}:{}: this row was cut short, and is left out",
+                    table.name,
+                    row.line
+                );
+                break;
+            }
+            let is_the_same = *results.setup.get_or_insert_with(|| name.clone()) == name;
+            ensure!(
+                is_the_same,
+                "{}: this row is of another batch than the first",
+                table.place(row, setup)
+            );
+            let not_a_seed = || format!("{}: this is not a whole number", table.place(row, seed));
+            let measures = (seed + 1..setup).map(|column| table.number(row, column));
+            results.runs.push(Run {
+                values: (0..seed)
+                    .map(|column| plain(unguarded(row.text(column))))
+                    .collect(),
+                seed: row.text(seed).parse().with_context(not_a_seed)?,
+                measures: measures.collect::<Result<_, _>>()?,
+            });
+        }
+        Ok(results)
+    }
+
+    /// Takes in the runs of another part of the same batch.
+    pub fn merge(&mut self, other: Self) -> anyhow::Result<()> {
+        let setups = self.setup.as_ref().zip(other.setup.as_ref());
+        ensure!(
+            (&self.keys, &self.measures) == (&other.keys, &other.measures)
+                && setups.is_none_or(|(a, b)| a == b),
+            "its rows come from other files, options or columns"
+        );
+        self.setup = self.setup.take().or(other.setup);
+        self.runs.extend(other.runs);
+        self.sort();
+        Ok(())
+    }
+
+    /// Puts the runs in order of their values and seeds, each once.
+    pub fn sort(&mut self) {
+        let compare = |(a, b): (&String, &String)| match (number(a), number(b)) {
+            (Some(a), Some(b)) => a.total_cmp(&b),
+            (x, y) => (x.is_none(), a).cmp(&(y.is_none(), b)),
+        };
+        self.runs.sort_by(|a, b| {
+            let values = a.values.iter().zip(&b.values).map(compare);
+            values
+                .fold(Ordering::Equal, Ordering::then)
+                .then(a.seed.cmp(&b.seed))
+        });
+        self.runs
+            .dedup_by(|a, b| (&a.values, a.seed) == (&b.values, b.seed));
+    }
+
+    /// One row of the file.
+    pub fn line(&self, run: &Run) -> String {
+        let value = |it: &String| number(it).map_or_else(|| csv_text(it), |it| it.to_string());
+        let measure = |it: &Option<f64>| it.map(|it| it.to_string()).unwrap_or_default();
+        let cells = run.values.iter().map(value).chain([run.seed.to_string()]);
+        let cells = cells.chain(run.measures.iter().map(measure));
+        let cells: Vec<_> = cells.chain(self.setup.as_deref().map(csv_text)).collect();
+        cells.join(",") + "\n"
+    }
+
+    /// The whole file.
+    pub fn text(&self) -> String {
+        let names = |names: &[String]| {
+            names
+                .iter()
+                .map(|it| csv_text(&printable(it)) + ",")
+                .collect::<String>()
+        };
+        let header = format!("{}seed,{}setup\n", names(&self.keys), names(&self.measures));
+        self.runs
+            .iter()
+            .fold(header, |text, run| text + &self.line(run))
+    }
+
+    /// A row for each set of values and each measure. The runs must be sorted.
+    pub fn summary(&self) -> Vec<Value> {
+        let mut rows = Vec::new();
+        for group in self.runs.chunk_by(|a, b| a.values == b.values) {
+            for (index, name) in self.measures.iter().enumerate() {
+                let value = |it: &String| number(it).map_or_else(|| json!(it), |it| json!(it));
+                let values = group[0].values.iter().map(value);
+                let mut row: Map<_, _> = self
+                    .keys
+                    .iter()
+                    .map(|it| printable(it))
+                    .zip(values)
+                    .collect();
+                row.insert("measure".into(), name.as_str().into());
+                let sample: Vec<_> = group.iter().filter_map(|run| run.measures[index]).collect();
+                if let Value::Object(estimate) = json!(Estimate::of(&sample)) {
+                    row.extend(estimate);
+                }
+                rows.push(row.into());
+            }
+        }
+        rows
+    }
+}

@@ -1,0 +1,128 @@
+//! A scenario with some of its values, or of its behaviours' defaults, changed.
+
+use anyhow::{Context, bail, ensure};
+use cgf_sim::text::{Document, printable};
+use cgf_sim::{Behaviors, Scenario};
+use toml::{Table, Value};
+
+use crate::files::read_document;
+use crate::setup::ScenarioSource;
+
+/// A key such as `crowd.T.count` or `wander.reach`, and its value as it was typed.
+pub type Change = (String, String);
+
+/// A scenario's files, read once, so that editing them does not disturb the runs.
+pub struct Original {
+    document: Document,
+    behaviors: Vec<Document>,
+}
+
+impl Original {
+    pub fn read(source: &ScenarioSource) -> anyhow::Result<Self> {
+        let paths = source.behavior_paths(&source.parse()?);
+        let behaviors = paths.iter().map(|path| read_document(path));
+        Ok(Self {
+            document: source.document().clone(),
+            behaviors: behaviors.collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// What the files hold.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.document)
+            .chain(&self.behaviors)
+            .map(Document::text)
+    }
+
+    /// The scenario with these changes, and its behaviours, which it has been given.
+    pub fn with(&self, changes: &[Change]) -> anyhow::Result<(Scenario, Behaviors)> {
+        let (mut tables, mut defaults) = (self.document.parse::<Table>()?, Vec::new());
+        for (key, text) in changes {
+            let value = text.parse().unwrap_or_else(|_| Value::from(text.as_str()));
+            let steps: Vec<_> = key
+                .split(['.', '[', ']'])
+                .filter(|it| !it.is_empty())
+                .collect();
+            match steps[..] {
+                [behavior, parameter] if behavior != "terrain" => {
+                    defaults.push((behavior, parameter, value))
+                }
+                _ => set(&mut tables, &steps, value)
+                    .with_context(|| format!("cannot vary `{}`", printable(key)))?,
+            }
+        }
+        let mut scenario = match defaults.len() == changes.len() {
+            true => Scenario::parse(&self.document)?,
+            false => Scenario::parse(&Document::decode(
+                "the changed scenario",
+                tables.to_string().as_bytes(),
+            )?)?,
+        };
+        let mut documents = self.behaviors.clone();
+        if !defaults.is_empty() {
+            documents.push(Document::decode(
+                "the changed defaults",
+                defaults_file(defaults).as_bytes(),
+            )?);
+        }
+        let behaviors = Behaviors::check(&documents, &scenario)?;
+        scenario.set_behaviors(behaviors.clone());
+        Ok((scenario, behaviors))
+    }
+}
+
+/// A behaviour file that gives parameters of behaviours these defaults.
+pub fn defaults_file<'a>(defaults: impl IntoIterator<Item = (&'a str, &'a str, Value)>) -> String {
+    let mut behaviors = std::collections::BTreeMap::<_, Table>::new();
+    for (behavior, parameter, value) in defaults {
+        behaviors
+            .entry(behavior)
+            .or_default()
+            .insert(parameter.to_owned(), value);
+    }
+    let behaviors = behaviors
+        .into_iter()
+        .map(|(name, it)| (name.to_owned(), it.into()));
+    let file = Table::from_iter([("defaults".to_owned(), Value::Table(behaviors.collect()))]);
+    format!("version = 1\n\n{file}")
+}
+
+/// Sets `terrain.KEY`, or `TABLE.WHICH.KEY` in the entry that has that name, prefix or index.
+fn set(scenario: &mut Table, steps: &[&str], value: Value) -> anyhow::Result<()> {
+    let (entry, key) = match *steps {
+        ["terrain", key] => (
+            scenario.entry("terrain").or_insert(Table::new().into()),
+            key,
+        ),
+        [table, which, key] => {
+            let entries = scenario.entry(table).or_insert(Value::Array(Vec::new()));
+            let entries = entries
+                .as_array_mut()
+                .context("the scenario has no such list")?;
+            let is_named = |entry: &Value| {
+                let name = entry
+                    .get("name")
+                    .or(entry.get("prefix"))
+                    .and_then(Value::as_str);
+                name.is_some_and(|name| name.trim().to_lowercase() == which)
+            };
+            let found = entries.iter().position(is_named).or(which.parse().ok());
+            if found.is_none() && table == "type" {
+                // An entry with a built-in type's name changes that type.
+                entries.push(Table::from_iter([("name".to_owned(), which.into())]).into());
+            } else {
+                let (table, which) = (printable(table), printable(which));
+                ensure!(
+                    found.is_some_and(|it| it < entries.len()),
+                    "the scenario has no {table} `{which}`"
+                );
+            }
+            let last = entries.len() - 1;
+            (&mut entries[found.unwrap_or(last)], key)
+        }
+        _ => bail!("write BEHAVIOR.PARAMETER, terrain.KEY, or TABLE.NAME.KEY as in crowd.T.count"),
+    };
+    let entry = entry.as_table_mut().context("that is not a table")?;
+    entry.insert(key.to_owned(), value);
+    Ok(())
+}

@@ -1,0 +1,266 @@
+//! From an order of battle to the text of a scenario.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use cgf_pdu::Force;
+use cgf_sim::text::printable;
+use cgf_terrain::{Arena, Geodetic, Position};
+use serde::Serialize;
+use toml::Value;
+
+use super::orbat::Item;
+use super::symbols::Symbols;
+
+/// The room around the outermost items.
+const MARGIN_M: f64 = 5_000.0;
+/// How far from the middle of the forces an item may be, so that one arena holds them all.
+const REACH_M: f64 = 200_000.0;
+/// The distances between items of equipment, and between units, that are given one place.
+const SPACING_M: [f64; 2] = [20.0, 400.0];
+/// Such items stand in rows of so many.
+const ROW: usize = 10;
+const QUANTITY_MAX: usize = 100;
+/// A name leaves room for what makes it unique, and for its members' numbers.
+const NAME_CHARS_MAX: usize = 40;
+
+/// An item that is not in the scenario.
+#[derive(Serialize)]
+pub struct Unmapped {
+    pub line: usize,
+    pub name: String,
+    pub symbol: String,
+    pub reason: String,
+}
+
+#[derive(Default, Serialize)]
+pub struct Conversion {
+    #[serde(skip)]
+    pub text: String,
+    pub units: usize,
+    pub entities: usize,
+    /// The units that are in the scenario only as their subordinates.
+    pub headquarters: usize,
+    pub unmapped: Vec<Unmapped>,
+}
+
+/// An item that has all that a scenario needs.
+struct Mapped<'a> {
+    item: &'a Item<'a>,
+    /// Its template or type.
+    kind: &'a str,
+    force: Force,
+    place: Geodetic,
+    quantity: usize,
+}
+
+impl Conversion {
+    pub fn of(title: &str, items: &[Item], symbols: &Symbols) -> anyhow::Result<Self> {
+        let mut conversion = Self::default();
+        // What a file lists under a unit is all that the unit has, so no template is added to it.
+        let superiors: HashSet<_> = items.iter().filter_map(|item| item.superior).collect();
+        conversion.headquarters = superiors.len();
+        let mut mapped = Vec::new();
+        for (_, item) in items
+            .iter()
+            .enumerate()
+            .filter(|it| !superiors.contains(&it.0))
+        {
+            match map(item, symbols) {
+                Ok(it) => mapped.push(it),
+                Err(reason) => conversion.leave_out(item, reason),
+            }
+        }
+        conversion.text = format!("version = 1\nname = {}\n", Value::from(title));
+        if let Some(middle) = middle(&mapped) {
+            let frame = Arena::from_center(middle, [Arena::MAX_SIZE_M; 2])?;
+            let placed = conversion.place(&mapped, &frame);
+            conversion.write(&placed, &frame);
+        }
+        conversion.unmapped.sort_by_key(|it| it.line);
+        for Unmapped {
+            line,
+            name,
+            symbol,
+            reason,
+        } in &conversion.unmapped
+        {
+            let note = printable(&format!("line {line}, {name} ({symbol}): {reason}"));
+            let _ = write!(conversion.text, "\n# Not imported: {note}\n");
+        }
+        Ok(conversion)
+    }
+
+    fn leave_out(&mut self, item: &Item, reason: String) {
+        let short = |text: &str| text.chars().take(200).collect();
+        let (name, symbol) = (short(item.name), short(item.symbol));
+        self.unmapped.push(Unmapped {
+            line: item.line,
+            name,
+            symbol,
+            reason: short(&reason),
+        });
+    }
+
+    /// Each entity and unit with its x and y in the frame, apart from all the others.
+    fn place<'a>(
+        &mut self,
+        mapped: &'a [Mapped<'a>],
+        frame: &Arena,
+    ) -> Vec<(&'a Mapped<'a>, [f64; 2])> {
+        let (mut placed, mut crowding) = (Vec::new(), HashMap::<_, usize>::new());
+        for it in mapped {
+            let is_near = |at: &[f64; 2]| {
+                at.iter()
+                    .all(|m| (m - Arena::MAX_SIZE_M / 2.0).abs() <= REACH_M)
+            };
+            let Some([x, y]) = frame.from_geodetic(it.place).filter(is_near) else {
+                self.leave_out(
+                    it.item,
+                    "it is over 200 km from the middle of the others".into(),
+                );
+                continue;
+            };
+            for _ in 0..it.quantity {
+                let count = crowding
+                    .entry([x, y].map(|m| m.round() as i64))
+                    .or_default();
+                let spacing_m = SPACING_M[usize::from(it.item.is_unit)];
+                let [east_m, south_m] =
+                    [*count % ROW, *count / ROW].map(|it| it as f64 * spacing_m);
+                placed.push((it, frame.clamp([x + east_m, y - south_m])));
+                *count += 1;
+            }
+        }
+        placed
+    }
+
+    fn write(&mut self, placed: &[(&Mapped, [f64; 2])], frame: &Arena) {
+        let position = |[x, y]: [f64; 2]| Position::Geographic(frame.to_geodetic([x, y, 0.0]));
+        let [across, along] = [0, 1].map(|axis| {
+            let metres = placed.iter().map(|it| it.1[axis]);
+            metres.fold([f64::MAX, f64::MIN], |[low, high], m| {
+                [low.min(m), high.max(m)]
+            })
+        });
+        let center = position([across, along].map(|[low, high]| low.midpoint(high)));
+        // The arena's axes are turned a little from the frame's.
+        let span_m = (across[1] - across[0]).max(along[1] - along[0]) * 1.1 + 2.0 * MARGIN_M;
+        let size_m = ((span_m / 1e3).ceil() * 1e3).min(Arena::MAX_SIZE_M);
+        let text = &mut self.text;
+        let _ = write!(
+            text,
+            "\n[terrain]\nkind = \"flat\"\ncenter = \"{center:.5}\"\nsize = {size_m}\n"
+        );
+        let mut names = Names::default();
+        for &(
+            Mapped {
+                item, kind, force, ..
+            },
+            at,
+        ) in placed
+        {
+            let (table, key, count) = match item.is_unit {
+                true => ("unit", "template", &mut self.units),
+                false => ("entity", "type", &mut self.entities),
+            };
+            *count += 1;
+            let (name, kind, at) = (
+                Value::from(names.claim(item.name, table)),
+                Value::from(*kind),
+                position(at),
+            );
+            let heading = (item.heading_deg * 10.0).round() / 10.0;
+            let _ = write!(
+                text,
+                "\n[[{table}]]\nname = {name}\n{key} = {kind}\nforce = \"{force}\"\nat = \"{at:.7}\"\nheading = {heading}\n"
+            );
+            let formation = item.formation.to_lowercase();
+            let known = ["column", "line", "wedge", "vee", "echelon"];
+            if let Some(formation) = known
+                .iter()
+                .find(|it| item.is_unit && formation.contains(*it))
+            {
+                let _ = writeln!(text, "formation = \"{formation}\"");
+            }
+        }
+    }
+}
+
+fn map<'a>(item: &'a Item, symbols: &'a Symbols) -> Result<Mapped<'a>, String> {
+    let force = item
+        .force
+        .ok_or("it belongs to no side that the file has")?;
+    let kind = symbols
+        .look_up(item, force)
+        .ok_or_else(|| match item.is_unit {
+            true => format!(
+                "the table has no template for its symbol, force and echelon `{}`",
+                item.echelon
+            ),
+            false => format!(
+                "the table has no type for its symbol, force and model `{}`",
+                item.model
+            ),
+        })?;
+    let quantity = Some(item.quantity)
+        .filter(|it| !it.is_empty())
+        .unwrap_or("1")
+        .parse()
+        .ok();
+    let quantity = quantity.filter(|it| (1..=QUANTITY_MAX).contains(it));
+    Ok(Mapped {
+        item,
+        kind,
+        force,
+        place: item.place.clone()?,
+        quantity: quantity.ok_or(format!("its quantity is not from 1 to {QUANTITY_MAX}"))?,
+    })
+}
+
+/// The place of the item nearest to the median of all, which a few strays cannot drag away.
+fn middle(mapped: &[Mapped]) -> Option<Geodetic> {
+    let points: Vec<_> = mapped.iter().map(|it| it.place.to_geocentric()).collect();
+    let median = |axis: usize| {
+        let mut values: Vec<_> = points.iter().map(|point| point[axis]).collect();
+        values.sort_by(f64::total_cmp);
+        values.get(values.len() / 2).copied()
+    };
+    let median = [median(0)?, median(1)?, median(2)?];
+    let square = |point: &[f64; 3]| {
+        (0..3)
+            .map(|axis| (point[axis] - median[axis]).powi(2))
+            .sum::<f64>()
+    };
+    let nearest = points
+        .iter()
+        .zip(mapped)
+        .min_by(|a, b| square(a.0).total_cmp(&square(b.0)));
+    nearest.map(|it| it.1.place)
+}
+
+/// For each name in lower case, how often it has been asked for.
+#[derive(Default)]
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// A name like the wanted one that a command can refer to, and that nothing else has.
+    fn claim(&mut self, wanted: &str, fallback: &str) -> String {
+        let is_break = |c: char| c.is_whitespace() || c.is_control() || "\":#".contains(c);
+        let words: Vec<_> = wanted.split(is_break).filter(|it| !it.is_empty()).collect();
+        let name: String = words.join("_").chars().take(NAME_CHARS_MAX).collect();
+        let mut name = if name.is_empty() {
+            fallback.to_owned()
+        } else {
+            name
+        };
+        loop {
+            let count = self.0.entry(name.to_lowercase()).or_default();
+            *count += 1;
+            match *count {
+                1 => return name,
+                count => name = format!("{name}_{count}"),
+            }
+        }
+    }
+}

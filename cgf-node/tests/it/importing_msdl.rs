@@ -1,0 +1,167 @@
+//! `import-msdl`.
+
+use crate::harness::{Finished, Folder};
+use crate::wire::words;
+
+const SIDES: &str = "<ForceSides>
+  <ForceSide><ObjectHandle>r</ObjectHandle><ForceSideName>Red</ForceSideName><Associations><Association>
+    <AffiliateHandle>b</AffiliateHandle><Relationship>HO</Relationship></Association></Associations></ForceSide>
+  <ForceSide><ObjectHandle>army</ObjectHandle><AllegianceHandle>r</AllegianceHandle></ForceSide>
+  <ForceSide><ObjectHandle>b</ObjectHandle><ForceSideName>Blue</ForceSideName></ForceSide>
+</ForceSides>";
+
+/// The Eiffel Tower, 48.8582N 2.2945E, in each of MSDL's forms.
+const PLACES: [&str; 4] = [
+    "<GDC><Latitude>48.8582</Latitude><Longitude>2.2945</Longitude></GDC>",
+    "<GCC><X>4200952.5</X><Y>168323.8</Y><Z>4780198.4</Z></GCC>",
+    "<UTM><UTMGridZone>31U</UTMGridZone><UTMEasting>448252</UTMEasting><UTMNorthing>5411933</UTMNorthing></UTM>",
+    "<MGRS><MGRSGridZone>31U</MGRSGridZone><MGRSGridSquare>DQ</MGRSGridSquare><MGRSPrecision>5</MGRSPrecision>\
+     <MGRSEasting>48252</MGRSEasting><MGRSNorthing>11933</MGRSNorthing></MGRS>",
+];
+
+fn equipment(name: &str, symbol: &str, side: &str, place: &str) -> String {
+    format!(
+        "<EquipmentItem><Name>{name}</Name><SymbolIdentifier>{symbol}</SymbolIdentifier>\
+         <Disposition><Location><CoordinateData>{place}</CoordinateData></Location></Disposition><Relations>\
+         <HoldingOrganization><OwnerData><ForceOwnerHandle>{side}</ForceOwnerHandle></OwnerData>\
+         </HoldingOrganization></Relations></EquipmentItem>\n"
+    )
+}
+
+fn document(equipment: &str) -> String {
+    format!(
+        "<MilitaryScenario>{SIDES}<Organizations><Equipment>\n{equipment}</Equipment></Organizations></MilitaryScenario>"
+    )
+}
+
+fn import(folder: &Folder, bytes: impl AsRef<[u8]>, options: &str) -> Finished {
+    folder.write("in.xml", bytes);
+    folder.run(&words(&format!(
+        "import-msdl in.xml -o s.toml --force --json {options}"
+    )))
+}
+
+/// The scenario's entries of one kind, each as these keys' values.
+fn entries(folder: &Folder, table: &str, keys: &[&str]) -> Vec<String> {
+    let scenario: toml::Table = folder.read("s.toml").parse().unwrap();
+    let entry = |it: &toml::Value| {
+        keys.iter()
+            .map(|key| it[key].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    scenario[table]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(entry)
+        .collect()
+}
+
+#[test]
+fn each_form_of_location_gives_the_same_place() {
+    let folder = Folder::new();
+    for place in PLACES {
+        import(
+            &folder,
+            document(&equipment("T", "S-G-EVAT------G", "b", place)),
+            "",
+        )
+        .ok();
+        let at = entries(&folder, "entity", &["at"]).remove(0);
+        let (lat, lon) = at.trim_end_matches('E').split_once("N,").unwrap();
+        let error =
+            (lat.parse::<f64>().unwrap() - 48.8582).hypot(lon.parse::<f64>().unwrap() - 2.2945);
+        assert!(error < 2e-5, "{place} gives {at}");
+    }
+}
+
+#[test]
+fn sides_and_the_table_decide_what_is_made_and_the_rest_is_listed() {
+    let folder = Folder::new();
+    let far = PLACES[0].replace("48.", "28.");
+    let text = document(
+        &[
+            equipment("A &amp; \"B\"", "S-G-EVAT------G", "b", PLACES[0]),
+            equipment("a &#38; b", "S-G-EVAT------G", "army", PLACES[0]),
+            equipment("Ship", "S-S-CL--------S", "b", PLACES[0]),
+            equipment("Stray", "S-G-EVAT------G", "b", &far),
+            equipment("Nobody's", "S-G-EVAT------G", "x", PLACES[0]),
+        ]
+        .concat(),
+    );
+    let report = import(&folder, &text, "").json();
+    let made = || entries(&folder, "entity", &["name", "type", "force"]);
+    assert_eq!(made(), ["A_&_B m1a1 friendly", "a_&_b_2 t72 opposing"]);
+    let unmapped = report["unmapped"].as_array().unwrap();
+    assert_eq!(unmapped.len(), 3);
+    for (item, (line, phrase)) in
+        unmapped
+            .iter()
+            .zip([(9, "no type"), (10, "200 km"), (11, "no side")])
+    {
+        assert!(
+            item["line"] == line && item["reason"].as_str().unwrap().contains(phrase),
+            "{item}"
+        );
+    }
+    let clean = folder.read("s.toml");
+    let prefixed = text
+        .replace('<', "<m:")
+        .replace("<m:/", "</m:")
+        .replace('\n', "\r\n");
+    let utf16 = format!("\u{FEFF}<?xml version='1.0' encoding='UTF-16'?>{prefixed}");
+    import(
+        &folder,
+        utf16
+            .encode_utf16()
+            .flat_map(u16::to_be_bytes)
+            .collect::<Vec<_>>(),
+        "",
+    )
+    .ok();
+    assert_eq!(folder.read("s.toml"), clean);
+
+    let table = folder.run(&words("import-msdl --print-table")).ok();
+    folder.write(
+        "t.csv",
+        table.replacen('\n', "\nS*S,,,,,t72\n", 1).replace(',', ";"),
+    );
+    import(&folder, &text, "--table t.csv --friendly red").ok();
+    assert_eq!(
+        made(),
+        [
+            "A_&_B t72 opposing",
+            "a_&_b_2 m1a1 friendly",
+            "Ship t72 opposing"
+        ]
+    );
+    folder
+        .run(&words("import-msdl in.xml -o s.toml"))
+        .fails(1, &["would be lost"]);
+}
+
+#[test]
+fn bad_xml_is_refused_and_entities_are_not_expanded() {
+    let folder = Folder::new();
+    folder.write("secret", "private words");
+    let sound = document(&equipment("&e;", "S-G-EVAT------G", "b", PLACES[0]));
+    let external = format!(
+        "<!DOCTYPE m [<!ENTITY e SYSTEM '{}'>]>{sound}",
+        folder.path("secret").display()
+    );
+    for (text, phrase) in [
+        (external, "in.xml:7: the entity &e; is not expanded"),
+        (
+            format!("<!DOCTYPE m [<!ENTITY e 'ha'>]>{sound}"),
+            "is not expanded",
+        ),
+        (sound[..300].to_owned(), "in.xml:"),
+        ("<a>".repeat(100_000), "nested 64 deep"),
+        ("<osm/>".to_owned(), "MSDL's is <MilitaryScenario>"),
+        ("name = 'Crossing'".to_owned(), "not XML"),
+    ] {
+        import(&folder, text, "").fails(1, &[phrase]);
+        assert!(!folder.path("s.toml").exists());
+    }
+}
