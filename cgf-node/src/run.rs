@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cgf_sim::text::parse_duration;
-use cgf_sim::{Request, Status};
+use cgf_sim::{LinkReport, Request, Status};
 
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
@@ -17,7 +17,7 @@ use crate::output;
 use crate::recordings::Recordings;
 use crate::resuming::{self, Venue};
 use crate::setup::{ExerciseArgs, ScenarioSource};
-use crate::traffic::{Ending, block_on};
+use crate::traffic::{Ending, between, block_on};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +33,9 @@ pub struct DaemonArgs {
     /// Start with exercise time paused
     #[arg(long)]
     paused: bool,
+    /// Run this many times faster than real time, as every other node then must
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = between(0.001, 1e3))]
+    speed: f64,
     /// End after this long
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     duration: Option<Duration>,
@@ -88,7 +91,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             socket.display()
         );
 
-        let mut node = Node::new(simulation, network, recordings, Clock::start(1.0));
+        let mut node = Node::new(simulation, network, recordings, Clock::start(args.speed));
         let journal = args.journal.as_deref();
         let journal = journal.map(|path| JournalFile::create(path, &mut node.simulation));
         let mut keeping = Keeping {
@@ -147,7 +150,9 @@ async fn attend(
         node.service.alive();
         match inquiry {
             Some(Inquiry::Command { ticket, line }) => {
-                node.report_link();
+                if LinkReport::is_read_by(&line) {
+                    node.report_link();
+                }
                 node.simulation.handle_command(ticket, &line);
                 node.send();
             }

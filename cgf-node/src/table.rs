@@ -11,8 +11,8 @@ pub struct Table {
     pub name: String,
     pub header: Vec<String>,
     pub rows: Vec<Row>,
-    /// Whether `1,5` is a number, as it is where cells are not parted by commas.
-    decimal_comma: bool,
+    /// Whether it has numbers like `1,5`, as it can where cells are not parted by commas.
+    pub decimal_comma: bool,
 }
 
 pub struct Row {
@@ -56,7 +56,8 @@ impl Table {
             }
         }
         ensure!(!rows.is_empty(), "{name} is empty");
-        let mut header: Vec<_> = rows.remove(0).cells.iter().map(str::to_owned).collect();
+        let first = rows.remove(0);
+        let mut header: Vec<_> = first.cells.iter().map(str::to_owned).collect();
         while header.pop_if(|last| last.is_empty()).is_some() {}
         ensure!(
             header.len() <= COLUMNS_MAX,
@@ -65,15 +66,18 @@ impl Table {
         let is_long = |row: &&Row| row.cells.iter().skip(header.len()).any(|it| !it.is_empty());
         if let Some(row) = rows.iter().find(is_long) {
             bail!(
-                "{name}:{}: this row has more cells than the header",
-                row.line
+                "{name}:{}: this row has more cells than the header, in line {}",
+                row.line,
+                first.line
             );
         }
+        let mut cells = rows.iter().flat_map(|row| &row.cells);
+        let decimal_comma = delimiter != b',' && cells.any(has_decimal_comma);
         Ok(Self {
             name,
             header,
             rows,
-            decimal_comma: delimiter != b',',
+            decimal_comma,
         })
     }
 
@@ -97,6 +101,12 @@ impl Table {
         let text = row.text(column);
         let number = match text {
             "" => return Ok(None),
+            _ if self.decimal_comma && text.contains('.') => {
+                let place = self.place(row, column);
+                bail!(
+                    "{place}: the file has both decimal commas and points; write no thousands separators"
+                )
+            }
             _ if self.decimal_comma => text.replace(',', ".").parse(),
             _ => text.parse(),
         };
@@ -119,6 +129,11 @@ impl Table {
             printable(&self.header[column])
         )
     }
+}
+
+/// Whether a cell would be a number if its comma were a point.
+pub fn has_decimal_comma(cell: &str) -> bool {
+    cell.contains(',') && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// A CSV field that a spreadsheet reads as text, never as a formula.

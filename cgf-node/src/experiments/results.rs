@@ -6,13 +6,13 @@
 use std::cmp::Ordering;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use cgf_sim::text::printable;
 use serde_json::{Map, Value, json};
 
 use super::statistics::Estimate;
 use crate::files::read_document;
-use crate::table::{Table, csv_text, unguarded};
+use crate::table::{Table, csv_text, has_decimal_comma, unguarded};
 
 /// A setup is this letter, which keeps a spreadsheet from reading a number, and eight hex digits.
 const SETUP_CHARS: usize = 9;
@@ -78,6 +78,19 @@ impl Results {
                     row.line
                 );
                 break;
+            }
+            ensure!(
+                name.len() == SETUP_CHARS,
+                "{}: this is not as a batch wrote it",
+                table.place(row, setup)
+            );
+            let is_unclear =
+                |column: &usize| table.decimal_comma && has_decimal_comma(row.text(*column));
+            if let Some(column) = (0..seed).find(is_unclear) {
+                bail!(
+                    "{}: this could be a number or a position; save the file with commas between its cells",
+                    table.place(row, column)
+                );
             }
             let is_the_same = *results.setup.get_or_insert_with(|| name.clone()) == name;
             ensure!(

@@ -170,6 +170,8 @@ fn mistakes_are_named_and_values_cannot_act_as_formulas() {
         "{rows}"
     );
     batch(&folder, options).fails(0, &["0 are left"]);
+    folder.write("r.csv", rows.replace(',', ";").replace("-5", "-5,5"));
+    batch(&folder, options).fails(1, &["r.csv:2:", "a number or a position"]);
 }
 
 #[test]
@@ -267,6 +269,7 @@ fn a_csv_file_reads_the_same_however_it_was_saved() {
     train(clean.replace("1,1,", "1,one,").as_bytes())
         .fails(1, &["t.csv:5: b: `one` is not a number"]);
     train(clean.replace(".5", ",5").as_bytes()).fails(1, &["t.csv:2: this row has more cells"]);
+    train(b"a;b;y\n1.153;0;0,5\n").fails(1, &["t.csv:2: a:", "both decimal commas and points"]);
     train(b"a,b\n1,2\n").fails(1, &["no column `y`"]);
     train(b"a,b,y\ncaf\xE9").fails(1, &["t.csv:2:4", "UTF-8"]);
 }

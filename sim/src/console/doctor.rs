@@ -7,6 +7,7 @@ use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
 use serde_json::{Map, Value, json};
 
+use super::line::Words;
 use crate::exercise::Exercise;
 use crate::network::{Fault, Peer};
 use crate::text::values::rounded;
@@ -39,6 +40,15 @@ pub struct LinkReport {
     pub cpu: Duration,
     /// Its resident memory.
     pub resident_bytes: u64,
+}
+
+impl LinkReport {
+    /// Whether this command reads the report. Making one takes longer than most commands do.
+    pub fn is_read_by(line: &str) -> bool {
+        let verb = Words::split(line).ok().and_then(|words| words.peek());
+        let is_it = |reader: &&str| verb.is_some_and(|verb| verb.eq_ignore_ascii_case(reader));
+        ["status", "doctor", "metrics"].iter().any(is_it)
+    }
 }
 
 pub(super) fn peers(exercise: &Exercise) -> Value {
