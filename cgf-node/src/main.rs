@@ -35,6 +35,7 @@ mod soak;
 mod table;
 mod terrain;
 mod traffic;
+mod view;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -13,7 +13,7 @@ use crate::files::read_behaviors;
 use crate::setup::ScenarioSource;
 
 /// The ticket of a scenario's own orders.
-const SCENARIO_TICKET: u64 = u64::MAX;
+pub const SCENARIO_TICKET: u64 = u64::MAX;
 
 /// The ground for a state from the file `path`: that of the scenario, if the user named one.
 pub fn terrain(
@@ -92,11 +92,7 @@ pub fn serve(
     let result = match &reply.request {
         Some(Request::Checkpoint { path }) => {
             periodic.settle();
-            match reply.ticket {
-                SCENARIO_TICKET => beside_scenario(source, path),
-                _ => Ok(path.clone()),
-            }
-            .and_then(|path| checkpoint(&path, simulation))
+            destination(reply.ticket, source, path).and_then(|path| checkpoint(&path, simulation))
         }
         Some(Request::Restore { path }) => restore(source, path, simulation),
         _ => return,
@@ -109,8 +105,12 @@ pub fn serve(
     });
 }
 
-/// A scenario may come from a stranger, so it writes only in its own folder.
-fn beside_scenario(source: &ScenarioSource, path: &Path) -> anyhow::Result<PathBuf> {
+/// The file that a command writes. A scenario may come from a stranger, so it writes only in its
+/// own folder.
+pub fn destination(ticket: u64, source: &ScenarioSource, path: &Path) -> anyhow::Result<PathBuf> {
+    if ticket != SCENARIO_TICKET {
+        return Ok(path.to_owned());
+    }
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
     let whole = source.folder().join(path);
     let folder = real(whole.parent().unwrap_or(Path::new("")));

@@ -18,6 +18,7 @@ use crate::recordings::Recordings;
 use crate::resuming::{self, Venue};
 use crate::setup::{ExerciseArgs, ScenarioSource};
 use crate::traffic::{Ending, between, block_on};
+use crate::view::{Scratch, View};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +48,9 @@ pub struct DaemonArgs {
     journal: Option<PathBuf>,
     #[command(flatten)]
     exercise: ExerciseArgs,
+    /// Whether the plan view is served when the configuration does not say.
+    #[arg(skip)]
+    pub shows_view: bool,
 }
 
 /// The files that a run can be gone on with or repeated from.
@@ -64,7 +68,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Runs a node until it is told to end.
 pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
-    let config: Config = args.exercise.config.load()?;
+    let mut config: Config = args.exercise.config.load()?;
+    if args.shows_view {
+        config.view.turn_on_unless_set();
+    }
+    let scratch = Scratch::lodge(source, &config.view)?;
+    let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
     for output in args.exercise.recordings.paths().chain(&args.journal) {
         keep_apart(output, &args.exercise.checkpoints.restore)?;
     }
@@ -83,6 +92,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         let checkpoints = Checkpoints::new(&args.exercise.checkpoints, Duration::ZERO)?;
         let network = Network::open(&config.network)?;
         let mut server = Server::open(&socket)?;
+        let mut view = View::open(&config.view, source, &simulation, server.history())?;
         let recordings = Recordings::create(&args.exercise.recordings)?;
         tracing::info!("{network}");
         let entities = simulation.status().local_entities;
@@ -90,6 +100,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             "{entities} entities; `cgf-node ctl` talks to {}",
             socket.display()
         );
+        view.introduce(args.exercise.json);
 
         let mut node = Node::new(simulation, network, recordings, Clock::start(args.speed));
         let journal = args.journal.as_deref();
@@ -103,6 +114,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             source,
             &mut node,
             &mut server,
+            &mut view,
             &mut keeping,
             &mut signals,
             args.duration,
@@ -111,7 +123,8 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         tracing::info!("ending: {why}");
         node.service.stopping();
         let saved = keeping.checkpoints.finish(&node.simulation);
-        let status = stand_down(source, &mut node, &mut server, &mut keeping);
+        let status = stand_down(source, &mut node, &mut server, &mut view, &mut keeping);
+        view.close().await;
         let journaled = keeping
             .journal
             .map_or(Ok(()), |it| it.finish(&mut node.simulation));
@@ -131,6 +144,7 @@ async fn attend(
     source: &ScenarioSource,
     node: &mut Node,
     server: &mut Server,
+    view: &mut View,
     keeping: &mut Keeping,
     signals: &mut Ending,
     duration: Option<Duration>,
@@ -143,6 +157,7 @@ async fn attend(
         let inquiry = tokio::select! {
             () = signals.reached() => return "a signal",
             inquiry = server.next() => Some(inquiry),
+            inquiry = view.next() => inquiry,
             _ = tokio::time::timeout(left, node.wait()) => None,
         };
         node.govern(node.clock.now().min(end));
@@ -159,9 +174,10 @@ async fn attend(
             Some(Inquiry::Hangup { ticket }) => node.simulation.handle_hangup(ticket),
             None => {}
         }
-        if deliver(source, node, server, keeping) {
+        if deliver(source, node, server, view, keeping) {
             return "the shutdown command";
         }
+        view.answer(&node.simulation);
         keeping.checkpoints.tend(&node.simulation);
         if node.simulation.link_time() >= end {
             return "the duration is over";
@@ -174,6 +190,7 @@ fn deliver(
     source: &ScenarioSource,
     node: &mut Node,
     server: &mut Server,
+    view: &mut View,
     keeping: &mut Keeping,
 ) -> bool {
     let mut shutdown = false;
@@ -185,8 +202,11 @@ fn deliver(
             node.recordings.event(&event);
             server.announce(event);
         }
-        let Some(mut reply) = node.simulation.poll_reply() else {
+        let Some(reply) = node.simulation.poll_reply().or_else(|| view.poll_reply()) else {
             return shutdown;
+        };
+        let Some(mut reply) = view.vet(reply, source, &node.simulation) else {
+            continue;
         };
         shutdown |= reply.request == Some(Request::Shutdown);
         if reply.request == Some(Request::Reload) {
@@ -199,7 +219,9 @@ fn deliver(
             &mut keeping.checkpoints,
         );
         node.send();
-        server.reply(reply);
+        if let Some(reply) = view.reply(reply) {
+            server.reply(reply);
+        }
     }
 }
 
@@ -208,12 +230,13 @@ fn stand_down(
     source: &ScenarioSource,
     node: &mut Node,
     server: &mut Server,
+    view: &mut View,
     keeping: &mut Keeping,
 ) -> Status {
     let entities = node.simulation.status().local_entities;
     node.simulation.handle_shutdown();
     node.send();
-    deliver(source, node, server, keeping);
+    deliver(source, node, server, view, keeping);
     node.report_link();
     let mut status = node.simulation.status();
     status.local_entities = entities;

@@ -68,11 +68,13 @@ pub fn settings(config: &Config) -> Settings {
 }
 
 /// A scenario's text, and the folder that its paths start from.
+#[derive(Clone)]
 pub struct ScenarioSource {
     document: Document,
     /// Where it was read from, unless it is built in.
     path: Option<PathBuf>,
     folder: PathBuf,
+    named: bool,
 }
 
 impl ScenarioSource {
@@ -85,6 +87,7 @@ impl ScenarioSource {
             document: read_document(path)?,
             path: Some(path.to_owned()),
             folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+            named: true,
         })
     }
 
@@ -93,16 +96,30 @@ impl ScenarioSource {
             document: Document::decode(name, text.as_bytes())?,
             path: None,
             folder: PathBuf::new(),
+            named: false,
         })
     }
 
     /// Whether the user named it.
     pub fn is_file(&self) -> bool {
-        self.path.is_some()
+        self.named
     }
 
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    /// A built-in scenario whose text has been written to a file.
+    pub fn lodged_at(&self, path: &Path) -> Self {
+        Self {
+            path: Some(path.to_owned()),
+            folder: path.parent().map(Path::to_owned).unwrap_or_default(),
+            ..self.clone()
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     pub fn folder(&self) -> &Path {

@@ -20,6 +20,7 @@ use crate::recordings::Recordings;
 use crate::resuming::{self, Venue};
 use crate::setup::{ExerciseArgs, ScenarioSource};
 use crate::traffic::{Ending, block_on};
+use crate::view::run_errand;
 
 /// How often progress is shown and signals are looked for.
 const GLANCE: Duration = Duration::from_millis(100);
@@ -166,6 +167,7 @@ impl Run {
                     over |= reply.request == Some(Request::Shutdown);
                     let (simulation, periodic) = (&mut self.simulation, &mut self.checkpoints);
                     resuming::serve(&mut reply, &self.source, simulation, periodic);
+                    run_errand(&mut reply, &self.source, simulation);
                     reply.result.context("a scenario's order failed")?;
                 }
             }

@@ -1,6 +1,6 @@
 //! A user's behaviour files, checked against the node's vocabulary.
 
-use cgf_behavior::{Library, LoadError, Source};
+use cgf_behavior::{Library, LoadError, Source, Value};
 
 use crate::refusal::Refusal;
 use crate::scenario::Scenario;
@@ -12,7 +12,7 @@ use crate::vocabulary::{load, reference};
 pub struct Behaviors {
     pub(crate) sources: Vec<Source>,
     /// Only for looking at: its areas have no corners.
-    library: Library,
+    pub(crate) library: Library,
     warnings: Vec<String>,
 }
 
@@ -32,11 +32,8 @@ impl Behaviors {
     }
 
     pub(crate) fn of(sources: Vec<Source>, scenario: &Scenario) -> Result<Self, BehaviorError> {
-        let areas = scenario
-            .areas
-            .iter()
-            .map(|it| (it.name.trim().to_owned(), [[0.0; 2]].into_iter().collect()));
-        let (library, warnings) = load(&sources, &areas.collect()).map_err(BehaviorError)?;
+        let (library, warnings) =
+            load(&sources, &scenario.nominal_areas()).map_err(BehaviorError)?;
         let warnings = warnings.iter().map(|it| format!("{it:#}")).collect();
         Ok(Self {
             sources,
@@ -69,6 +66,14 @@ impl Behaviors {
 }
 
 impl Scenario {
+    /// Its areas by name alone, which is all that a check needs.
+    pub(crate) fn nominal_areas(&self) -> Vec<(String, Value)> {
+        let names = self.areas.iter().map(|it| it.name.trim().to_owned());
+        names
+            .map(|name| (name, [[0.0; 2]].into_iter().collect()))
+            .collect()
+    }
+
     /// Gives the scenario the files that [`behavior_files`](Self::behavior_files) names.
     pub fn set_behaviors(&mut self, behaviors: Behaviors) {
         self.sources = behaviors.sources;

@@ -10,6 +10,7 @@ use cgf_pdu::{EntityId, Marking};
 use cgf_terrain::Terrain;
 
 use crate::assignment::Assignment;
+use crate::display::Display;
 use crate::driving::Driving;
 use crate::events::EventLog;
 use crate::message::Message;
@@ -40,6 +41,7 @@ pub(crate) struct Exercise {
     pub(crate) driving: Driving,
     pub(crate) minds: Minds,
     pub(crate) updates: Updates,
+    pub(crate) display: Display,
     /// The tracker's next `Expire` message, while it has any tracks.
     pub(crate) expiry: Option<Timer>,
     pub(crate) inbox: Inbox,
@@ -74,6 +76,7 @@ impl Exercise {
             driving: Driving::default(),
             minds: Minds::new(library, sources, areas),
             updates: Updates::new(settings.update),
+            display: Display::default(),
             expiry: None,
             inbox: Inbox::default(),
             outbox: Outbox::new(settings.link.clone(), &catalog),

@@ -21,8 +21,10 @@
 //! ```
 
 mod assignment;
+mod authoring;
 mod behaviors;
 mod console;
+mod display;
 mod driving;
 mod events;
 mod exercise;
@@ -49,8 +51,10 @@ mod vocabulary;
 mod warming;
 mod world;
 
+pub use authoring::Finding;
 pub use behaviors::{BehaviorError, Behaviors};
 pub use console::{LinkReport, Reply, Request, Status, keywords};
+pub use display::{Viewer, Viewport};
 pub use events::Event;
 pub use journal::JournalError;
 pub use refusal::Refusal;

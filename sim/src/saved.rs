@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::behaviors::Behaviors;
 use crate::console::{Console, Ledger};
+use crate::display::Display;
 use crate::driving::{Driving, SavedDriving};
 use crate::events::EventLog;
 use crate::exercise::Exercise;
@@ -53,6 +54,8 @@ pub struct Saved {
     outbox: Outbox,
     events: EventLog,
     orders: Ledger,
+    #[serde(default)]
+    display: Display,
 }
 
 /// Why a saved state cannot be gone on with.
@@ -107,6 +110,7 @@ impl Saved {
             outbox: exercise.outbox.clone(),
             events: world.events.clone(),
             orders: console.ledger.clone(),
+            display: exercise.display.clone(),
         }
     }
 
@@ -168,6 +172,7 @@ impl Saved {
             expiry: self.expiry,
             inbox: self.inbox,
             outbox: self.outbox,
+            display: self.display,
         };
         Ok((exercise, Console::resume(self.orders)))
     }

@@ -10,11 +10,12 @@ use std::time::Duration;
 
 use cgf_executive::{BlockId, Priority, Time};
 use cgf_pdu::EntityId;
-use cgf_terrain::Terrain;
+use cgf_terrain::{RouteRequest, Terrain};
 use serde_json::json;
 
 use crate::behaviors::Behaviors;
 use crate::console::{Console, LinkReport, Reply, Status, check_orders, reload};
+use crate::display::{Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::Exercise;
 use crate::journal::{Input, Writer};
@@ -237,7 +238,9 @@ impl Simulation {
 
     /// The next event.
     pub fn poll_event(&mut self) -> Option<Event> {
-        self.exercise.world.events.poll()
+        let event = self.exercise.world.events.poll()?;
+        self.exercise.display.notice(&event);
+        Some(event)
     }
 
     /// The next true state, if [`Settings::truth_period`] asks for them.
@@ -248,6 +251,39 @@ impl Simulation {
     /// The time and the counters.
     pub fn status(&self) -> Status {
         Status::of(&self.exercise, self.console.report.overflows)
+    }
+
+    /// What has changed in a viewport since this viewer's last frame, as JSON. It is no input:
+    /// the run is the same however often it is asked for.
+    pub fn frame(
+        &self,
+        viewer: &mut Viewer,
+        port: &Viewport,
+    ) -> Result<serde_json::Value, Refusal> {
+        port.check()?;
+        Ok(self.console.frame(&self.exercise, viewer, port))
+    }
+
+    /// What the `view` commands have chosen to look at.
+    pub fn viewport(&self) -> Viewport {
+        Viewport::of(&self.exercise.display.camera, self.terrain().arena())
+    }
+
+    /// The ground.
+    pub fn terrain(&self) -> &Terrain {
+        &self.exercise.world.terrain
+    }
+
+    /// What the planner would judge the ground by for one of our entities, from where it is.
+    pub fn planning_rules(&self, entity: &str) -> Option<RouteRequest> {
+        let Exercise { world, driving, .. } = &self.exercise;
+        Some(driving.planning_rules(world, world.roster.find(entity)?))
+    }
+
+    /// The scenario with its forces where they are now, the orders that they have, and those that
+    /// are still to come.
+    pub fn laydown(&self) -> toml::Table {
+        self.console.laydown(&self.exercise)
     }
 
     /// The ids of the entities that are being tracked, in no particular order.

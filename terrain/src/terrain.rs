@@ -66,16 +66,7 @@ pub struct DamagedPatch {
 /// The same ground and obstacles, with an empty cache.
 impl Clone for Terrain {
     fn clone(&self) -> Self {
-        Self {
-            obstacles: self.obstacles.clone(),
-            fingerprint: self.fingerprint,
-            ..Self::new(
-                self.description.clone(),
-                self.source.clone(),
-                0,
-                self.budget,
-            )
-        }
+        self.twin(self.budget)
     }
 }
 
@@ -141,6 +132,24 @@ impl Terrain {
             obstacles: Obstacles::default(),
             damage: RefCell::default(),
         }
+    }
+
+    /// The same ground and obstacles with a cache of their own, as for another thread.
+    pub fn twin(&self, budget: CacheBudget) -> Self {
+        Self {
+            obstacles: self.obstacles.clone(),
+            fingerprint: self.fingerprint,
+            ..Self::new(self.description.clone(), self.source.clone(), 0, budget)
+        }
+    }
+
+    /// The south-west corners of the cached patches under a box, row by row.
+    pub fn cached_patches(&self, [a, b]: [[f64; 2]; 2]) -> Vec<[f64; 2]> {
+        let (cache, places) = (self.cache.borrow(), self.layout.under(&Rect::new(a, b)));
+        let cached = places.filter(|&place| cache.peek(self.layout.number(place)).is_some());
+        cached
+            .map(|place| Layout::square_at(place).min.into())
+            .collect()
     }
 
     /// Writes the terrain, without its obstacles, to a `.cgft` file, whole or not at all.

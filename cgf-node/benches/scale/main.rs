@@ -2,7 +2,8 @@
 //!
 //! `cargo bench --bench scale -- [quick] [PART...] [COUNT] [TERRAIN.cgft]`
 //!
-//! `quick` takes shorter runs. The parts are `crowd`, `live`, `tracking`, `sockets` and `idle`.
+//! `quick` takes shorter runs. The parts are `crowd`, `live`, `tracking`, `sockets`, `idle`
+//! and `view`.
 //! A count replaces the sizes of the crowds. A terrain file is only used to compare its hilliness
 //! with that of the generated ground.
 
@@ -14,6 +15,7 @@ mod program;
 mod sockets;
 mod tracking;
 mod traffic;
+mod view;
 
 use anyhow::bail;
 
@@ -27,12 +29,13 @@ struct Plan {
 
 type Part = fn(&Plan) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("crowd", crowd::measure),
     ("live", live::measure),
     ("tracking", tracking::measure),
     ("sockets", sockets::measure),
     ("idle", idle::measure),
+    ("view", view::measure),
 ];
 
 fn main() -> anyhow::Result<()> {

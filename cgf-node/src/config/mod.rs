@@ -2,6 +2,7 @@
 
 mod layers;
 mod terrain;
+mod view;
 
 use cgf_sim::text::KeyError;
 use cgf_sim::{TrackerSettings, UpdateSettings};
@@ -11,6 +12,7 @@ use crate::network::NetworkSettings;
 
 pub use layers::{ConfigArgs, Validate};
 pub use terrain::TerrainSettings;
+pub use view::{Listen, ViewSettings};
 
 /// Everything that a configuration file can say.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -20,13 +22,8 @@ pub struct Config {
     pub update: UpdateSettings,
     pub tracker: TrackerSettings,
     pub terrain: TerrainSettings,
-    /// Reserved for the plan view. It has no keys.
-    view: View,
+    pub view: ViewSettings,
 }
-
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct View {}
 
 impl Validate for Config {
     fn validate(&self) -> Result<(), KeyError> {

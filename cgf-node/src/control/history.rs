@@ -11,7 +11,7 @@ const EVENTS_MAX: usize = 20_000;
 const BATCH_MAX: usize = 256;
 
 #[derive(Default)]
-pub(super) struct History(VecDeque<Event>);
+pub struct History(VecDeque<Event>);
 
 impl History {
     pub(super) fn push(&mut self, event: Event) {
@@ -24,6 +24,13 @@ impl History {
     /// The number of the latest event.
     pub(super) fn latest(&self) -> u64 {
         self.0.back().map_or(0, |event| event.seq)
+    }
+
+    /// The last few of the events after number `seen`.
+    pub fn latest_after(&self, seen: u64, most: usize) -> Vec<Event> {
+        let start = self.0.partition_point(|event| event.seq <= seen);
+        let start = start.max(self.0.len().saturating_sub(most));
+        self.0.range(start..).cloned().collect()
     }
 
     /// Lines for a batch of the events after number `seen`, which moves on past them.

@@ -7,6 +7,7 @@ mod socket;
 mod text;
 
 pub use client::Inquiry;
+pub use history::History;
 pub use server::Server;
 pub use socket::{default_socket, live_sockets};
 pub use text::render;

@@ -95,6 +95,10 @@ impl Server {
         }
     }
 
+    pub fn history(&self) -> watch::Receiver<History> {
+        self.history.subscribe()
+    }
+
     pub fn announce(&mut self, event: Event) {
         self.history.send_modify(|history| history.push(event));
     }

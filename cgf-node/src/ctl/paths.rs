@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 
 /// The words of each command that is followed by a file.
-const FILE_COMMANDS: &[&[&str]] = &[&["checkpoint"], &["restore"]];
+const FILE_COMMANDS: &[&[&str]] = &[&["checkpoint"], &["restore"], &["save"], &["view", "save"]];
 
 /// The line, with its file, if it has one, made absolute.
 pub(super) fn anchor(line: &str) -> anyhow::Result<String> {

@@ -45,7 +45,8 @@ fn on_earth(text: &str) -> Result<String, String> {
     place.ok_or("give a latitude and longitude, like 50.0N,11.5E, or MGRS".into())
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
+    args.daemon.shows_view = true;
     let text = scenario(&args);
     let source = ScenarioSource::built_in("demo", &text)?;
     let Some(folder) = &args.save else {

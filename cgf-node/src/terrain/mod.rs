@@ -11,6 +11,8 @@ mod query;
 mod render;
 mod route;
 
+pub use picture::{Colour, Picture};
+
 #[derive(clap::Args)]
 pub struct TerrainArgs {
     #[command(subcommand)]

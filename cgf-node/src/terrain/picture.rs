@@ -1,9 +1,11 @@
 //! A map of terrain, drawn with north up and light from the north-west.
 
 use cgf_terrain::{Feature, Surface, Terrain, VisibleArea};
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{
+    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
+};
 
-type Colour = [u8; 3];
+pub type Colour = [u8; 3];
 
 const TREE: Colour = [38, 104, 52];
 const BUILDING: Colour = [120, 52, 44];
@@ -13,6 +15,9 @@ const SEEN: Colour = [255, 70, 30];
 const WHITE: Colour = [255; 3];
 /// Beyond this many metres a pixel, roads and buildings would only be noise.
 const DETAIL_M: f64 = 60.0;
+/// A map reads this many patches at most. Past that it takes so many samples along its longer side.
+const PATCHES_MAX: f64 = 16_384.0;
+const SAMPLES: u32 = 128;
 
 fn colour(surface: Surface) -> Colour {
     match surface {
@@ -62,6 +67,41 @@ impl Picture {
 
     pub fn to_png(&self) -> anyhow::Result<Vec<u8>> {
         Ok(self.pixels.encode_png()?)
+    }
+
+    /// Draws the terrain in a bounded time: over a great deal of ground, from samples alone.
+    pub fn draw_map(&mut self, terrain: &Terrain) {
+        let [min, max] = self.bounds.map(|corner| terrain.arena().clamp(corner));
+        let size_m = [max[0] - min[0], max[1] - min[1]];
+        if size_m[0] * size_m[1] <= PATCHES_MAX * Terrain::PATCH_M.powi(2) {
+            return self.draw_terrain(terrain);
+        }
+        let mut samples = Self::new([min, max], SAMPLES);
+        samples.recolour(|at, _| {
+            let ground = terrain.ground(at);
+            let towards_light = 0.7 * (ground.gradient[0] - ground.gradient[1]);
+            lit(colour(ground.surface).map(f64::from), towards_light)
+        });
+        self.lay_over(&samples.pixels, [min, max]);
+    }
+
+    /// Stretches a picture over some ground.
+    pub fn lay_over(&mut self, other: &Pixmap, [min, max]: [[f64; 2]; 2]) {
+        let [width, height, left, top] = [
+            (max[0] - min[0]) / f64::from(other.width()),
+            (max[1] - min[1]) / f64::from(other.height()),
+            min[0] - self.bounds[0][0],
+            self.bounds[1][1] - max[1],
+        ]
+        .map(|length_m| (length_m / self.pixel_m) as f32);
+        let place = Transform::from_row(width, 0.0, 0.0, height, left, top);
+        let paint = PixmapPaint::default();
+        self.pixels
+            .draw_pixmap(0, 0, other.as_ref(), &paint, place, None);
+    }
+
+    pub fn line(&mut self, line: &[[f64; 2]], colour: Colour, pixels: f64) {
+        self.stroke(line, colour, pixels, LineCap::Round);
     }
 
     pub fn draw_terrain(&mut self, terrain: &Terrain) {
@@ -136,7 +176,7 @@ impl Picture {
                     .z_m
             };
             let towards_light = (z_m(0.7, -0.7) - z_m(-0.7, 0.7)) / (2.0 * reach_m);
-            old.map(|channel| channel * (0.95 + 0.3 * (towards_light * 3.5).tanh()))
+            lit(old, towards_light)
         });
     }
 
@@ -202,7 +242,7 @@ impl Picture {
     }
 
     /// An area's edges are left hard, or the seams between its patches would show.
-    fn fill(&mut self, rings: &[Vec<[f64; 2]>], colour: Colour, anti_alias: bool) {
+    pub fn fill(&mut self, rings: &[Vec<[f64; 2]>], colour: Colour, anti_alias: bool) {
         if let Some(path) = self.path(rings.iter().map(Vec::as_slice)) {
             self.pixels.fill_path(
                 &path,
@@ -233,6 +273,11 @@ impl Picture {
     fn dot(&mut self, at: [f64; 2], colour: Colour, pixels: f64) {
         self.stroke(&[at, at], colour, pixels, LineCap::Round);
     }
+}
+
+/// A colour on ground that has this slope towards the light.
+fn lit(colour: [f64; 3], slope: f64) -> [f64; 3] {
+    colour.map(|channel| channel * (0.95 + 0.3 * (slope * 3.5).tanh()))
 }
 
 fn paint([red, green, blue]: Colour) -> Paint<'static> {

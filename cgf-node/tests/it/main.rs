@@ -25,4 +25,5 @@ mod simulating;
 mod soaking;
 mod soaking_a_relay;
 mod terrain;
+mod view;
 mod wire;

@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::behaving::Probe;
 use super::listing::Listing;
 use super::reply::Request;
+use super::viewing::Viewing;
 use crate::assignment::Assignment;
 use crate::order::Order;
 use crate::scenario::Recruit;
@@ -30,6 +31,7 @@ pub(super) enum Command {
         then: bool,
     },
     Probe(Probe),
+    View(Viewing),
     Wait {
         order: u64,
         timeout: Option<Duration>,

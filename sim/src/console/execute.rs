@@ -28,13 +28,26 @@ const ANSWER_TIME: Duration = Duration::from_secs(1);
 impl Console {
     /// Carries out a client's line. Its reply comes now or, for one that waits, later.
     pub(crate) fn command(&mut self, exercise: &mut Exercise, ticket: u64, line: &str) {
-        let command = parse(line, &exercise.world);
-        if let Some(result) = command
-            .and_then(|c| self.run(exercise, ticket, c))
-            .transpose()
-        {
+        if let Some(result) = self.obey(exercise, ticket, line).transpose() {
             self.reply(ticket, result);
         }
+    }
+
+    /// Reads and runs a line, and keeps the wording of an order for `save`.
+    fn obey(
+        &mut self,
+        exercise: &mut Exercise,
+        ticket: u64,
+        line: &str,
+    ) -> Result<Option<Value>, Refusal> {
+        let (command, before) = (parse(line, &exercise.world)?, self.ledger.orders);
+        let result = self.run(exercise, ticket, command)?;
+        if self.ledger.orders > before {
+            self.ledger
+                .wordings
+                .insert(self.ledger.orders, line.trim().to_owned());
+        }
+        Ok(result)
     }
 
     /// Carries out one of the scenario's orders. Nobody waits for it, so a refusal is an event.
@@ -57,8 +70,8 @@ impl Console {
             return;
         }
         let line = order.command.clone();
-        let command = parse(&line, &exercise.world);
-        match command.and_then(|command| self.run(exercise, SCENARIO_TICKET, command)) {
+        self.ledger.scripted.insert(index);
+        match self.obey(exercise, SCENARIO_TICKET, &line) {
             Ok(Some(Value::Null) | None) => {}
             Ok(Some(result)) => tracing::debug!("{}: {result}", printable(&line)),
             Err(Refusal { code, reason }) => {
@@ -101,6 +114,7 @@ impl Console {
                 then,
             } => self.behave(exercise, &entity, assignment, then)?,
             Command::Probe(probe) => return self.probe(exercise, ticket, probe),
+            Command::View(viewing) => return self.view(exercise, ticket, viewing),
             Command::List(listing) => {
                 let (rows, more) = listing.page(exercise);
                 if ticket != SCENARIO_TICKET {
@@ -128,6 +142,7 @@ impl Console {
                 let recruits =
                     recruits.map_err(|error| Refusal::new("bad_scenario", error.to_string()))?;
                 self.cut_step_short();
+                self.ledger.scripted.clear();
                 exercise.start(seed, recruits);
                 Value::Null
             }

@@ -95,6 +95,29 @@ const COMMANDS: &[(&str, &str)] = &[
         "doctor",
         "Show what we send, where to, and what looks wrong",
     ),
+    (
+        "view",
+        "Show the plan view's address, centre, scale and layers",
+    ),
+    (
+        "view center POS|NAME",
+        "Centre the plan view on a place or an entity",
+    ),
+    ("view pan DX,DY", "Move it, in metres east and north"),
+    ("view scale M", "Show this many metres from edge to edge"),
+    (
+        "view layer terrain|grid|labels|units|areas|routes|shots|fixes|visible|planner|patches on|off",
+        "Choose what it draws",
+    ),
+    (
+        "view select [NAME]",
+        "Choose whose visible area and local map it draws",
+    ),
+    ("view save FILE.png", "Write it as a picture"),
+    (
+        "save FILE.toml [replace]",
+        "Write a scenario that starts from where things stand",
+    ),
     ("get [KEY]", "Show a live setting, or all of them"),
     ("set KEY VALUE", "Change a live setting"),
     ("pause", "Stop exercise time on this node"),

@@ -5,7 +5,9 @@ mod command;
 mod describe;
 mod doctor;
 mod execute;
+mod frames;
 mod help;
+mod laydown;
 mod line;
 mod listing;
 mod live_settings;
@@ -14,6 +16,7 @@ mod parse;
 mod reply;
 mod script;
 mod state;
+mod viewing;
 
 pub(crate) use behaving::reload;
 pub use describe::Status;

@@ -11,6 +11,7 @@ use super::help::{verb, with_usage};
 use super::line::{Words, bad};
 use super::listing::Listing;
 use super::reply::Request;
+use super::viewing::{Viewing, file_name};
 use crate::assignment::Assignment;
 use crate::motion::State;
 use crate::order::{Itinerary, Order};
@@ -110,6 +111,11 @@ impl Parser<'_> {
                     within(parse_number(word)?, 0.0..=1e6, "m")
                 })?,
             },
+            "view" => Command::View(Viewing::parse(words, self.world)?),
+            "save" => Command::Program(Request::SaveScenario {
+                path: words.read("the file", |word| file_name(word, "toml"))?,
+                replace: words.option(&["replace"])?.is_some(),
+            }),
             "types" => Command::Types,
             "status" => Command::Status,
             "metrics" => Command::Metrics,

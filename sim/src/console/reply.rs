@@ -43,6 +43,20 @@ pub enum Request {
         /// Which of the two.
         json: bool,
     },
+    /// Add the plan view's address to the result.
+    View,
+    /// Draw the frame for [`Simulation::viewport`](crate::Simulation::viewport) to a PNG file.
+    Picture {
+        /// The file, as it was typed.
+        path: PathBuf,
+    },
+    /// Write [`Simulation::laydown`](crate::Simulation::laydown) to a scenario file.
+    SaveScenario {
+        /// The file, as it was typed.
+        path: PathBuf,
+        /// Whether a file that is there may be lost.
+        replace: bool,
+    },
     /// Stream events to the client.
     Watch {
         /// Begin with the event after this one, and not with the next to happen.

@@ -24,6 +24,12 @@ pub(crate) struct Ledger {
     /// The number of the latest order.
     pub(super) orders: u64,
     pub(super) open: BTreeSet<u64>,
+    /// The lines that gave the open orders.
+    #[serde(default)]
+    pub(super) wordings: BTreeMap<u64, String>,
+    /// Which of the scenario's orders have had their turn.
+    #[serde(default)]
+    pub(super) scripted: BTreeSet<usize>,
     /// Oldest first.
     pub(super) ends: VecDeque<Event>,
     /// The number of the latest event that has been looked at.
@@ -57,6 +63,7 @@ impl Ledger {
         }
         self.orders = self.orders.max(saved.orders);
         self.open = saved.open;
+        (self.wordings, self.scripted) = (saved.wordings, saved.scripted);
     }
 }
 
@@ -123,6 +130,7 @@ impl Console {
                 self.reply(ticket, Ok(json!(end)));
             }
             self.ledger.open.remove(&number);
+            self.ledger.wordings.remove(&number);
             if self.ledger.ends.len() == ENDS_MAX {
                 self.ledger.ends.pop_front();
             }

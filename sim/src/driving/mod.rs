@@ -10,6 +10,7 @@ mod leg;
 mod manual;
 mod meetings;
 mod navigation;
+mod outlook;
 mod passages;
 mod path;
 mod planner;

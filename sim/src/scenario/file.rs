@@ -87,7 +87,7 @@ pub(crate) struct CrowdEntry {
 pub(crate) struct AreaEntry {
     pub(crate) name: String,
     /// Its corners, or two opposite corners of a box.
-    polygon: Vec<Position>,
+    pub(crate) polygon: Vec<Position>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

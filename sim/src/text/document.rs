@@ -95,7 +95,8 @@ impl Document {
         Ok(document)
     }
 
-    pub(crate) fn name(&self) -> &str {
+    /// What errors call the file.
+    pub fn name(&self) -> &str {
         &self.name
     }
 

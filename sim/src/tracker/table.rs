@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use cgf_executive::Time;
-use cgf_pdu::{Appearance, EntityId, EntityState, Implausible, Timestamp};
+use cgf_pdu::{Appearance, Articulation, EntityId, EntityState, Implausible, Timestamp};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,8 @@ impl Tracker {
             marking: state.marking,
             appearance: state.appearance,
             fix: state.kinematics,
+            turret_rad: Articulation::find(state.parameters, Articulation::TURRET_AZIMUTH)
+                .filter(|angle| angle.is_finite()),
             stamp,
             fixed: Time::from_micros(now.micros().saturating_sub(delay_us)),
             heard: now,

@@ -19,6 +19,9 @@ pub(crate) struct Track {
     pub(crate) appearance: Appearance,
     /// Geocentric, as it was sent.
     pub(crate) fix: Kinematics,
+    /// The azimuth of its turret, if it said.
+    #[serde(default)]
+    pub(crate) turret_rad: Option<f32>,
     /// The sender's time for the fix, if it gave one.
     pub(super) stamp: Option<Timestamp>,
     /// The link time at which the fix was true.

@@ -57,6 +57,18 @@ impl Fix {
         }
     }
 
+    /// When it was sent, and its position, velocity and acceleration.
+    pub(super) fn motion(&self) -> (Time, [DVec3; 3]) {
+        (
+            self.sent,
+            [
+                self.position_m,
+                self.velocity_mps.into(),
+                self.acceleration_mps2.into(),
+            ],
+        )
+    }
+
     /// How long it must be before a threshold can be passed, provided that the entity keeps its
     /// activity and the plane under it. `None` if one has been passed.
     pub(super) fn safe_for_s(

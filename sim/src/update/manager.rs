@@ -119,6 +119,11 @@ impl Updates {
         }
     }
 
+    /// When an entity was last published, and the position, velocity and acceleration that it had.
+    pub(crate) fn last_fix(&self, entity: BlockId) -> Option<(Time, [glam::DVec3; 3])> {
+        self.entries[entity].fix.as_ref().map(Fix::motion)
+    }
+
     /// Forgets an entity, and tells nobody.
     pub(crate) fn remove(&mut self, entity: BlockId) {
         self.entries.remove(entity);

@@ -5,7 +5,7 @@ use cgf_behavior::{Diagnostic, Library, LoadError, Source, Value, Vocabulary};
 use super::words::WORDS;
 
 /// A user's file can replace any of these behaviours, or add variants to it.
-const BUILT_IN: [(&str, &str); 2] = [
+pub(crate) const BUILT_IN: [(&str, &str); 2] = [
     (
         "built-in common.toml",
         include_str!("behaviors/common.toml"),

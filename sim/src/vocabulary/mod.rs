@@ -20,7 +20,7 @@ mod debugger;
 mod operator;
 mod saved;
 
-pub(crate) use library::load;
+pub(crate) use library::{BUILT_IN, load};
 pub(crate) use minds::{Minds, Queued};
-pub(crate) use reference::{explain, reference, topics};
+pub(crate) use reference::{explain, reference, topics, words};
 pub(crate) use saved::SavedMinds;

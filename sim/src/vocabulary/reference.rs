@@ -22,7 +22,7 @@ be used in a scenario's `when`, and in `eval`.
 ";
 
 /// Every word with its topic.
-fn words() -> impl Iterator<Item = (&'static str, &'static Word)> {
+pub(crate) fn words() -> impl Iterator<Item = (&'static str, &'static Word)> {
     let language = Library::builtin_words().map(|word| ("The language", word));
     WORDS
         .iter()

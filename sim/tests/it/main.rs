@@ -3,6 +3,7 @@
 mod bad_input;
 mod behaving;
 mod diagnosis;
+mod display;
 mod driving;
 mod forged_states;
 mod harness;

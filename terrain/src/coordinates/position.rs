@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use geoconvert::Mgrs;
+use geoconvert::{LatLon, Mgrs};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::geodetic::Geodetic;
@@ -40,6 +40,25 @@ impl Position {
             Self::Local(_) => None,
             Self::Geographic(place) => Some(place),
         }
+    }
+}
+
+impl Geodetic {
+    /// The MGRS reference of the metre square that it is in, if it is a place on earth.
+    pub fn mgrs(&self) -> Option<String> {
+        // The library panics within rounding of the equator. The nudge is 0.1 mm.
+        let lat_deg = if self.lat_deg.abs() < 1e-9 {
+            1e-9
+        } else {
+            self.lat_deg
+        };
+        let lon_deg = (self.lon_deg + 180.0).rem_euclid(360.0) - 180.0;
+        Some(
+            LatLon::create(lat_deg, lon_deg)
+                .ok()?
+                .to_mgrs(5)
+                .to_string(),
+        )
     }
 }
 

@@ -1,0 +1,91 @@
+//! `save`: the scenario's own text, with its forces and orders as they are now.
+
+use std::path::Path;
+
+use anyhow::{bail, ensure};
+use cgf_sim::Refusal;
+use cgf_sim::text::Document;
+use toml_edit::{DocumentMut, Value};
+
+use super::editor::spelling;
+use crate::files::{read_document, write_whole};
+use crate::setup::ScenarioSource;
+
+/// The tables that a laydown stands in for.
+const REPLACED: [&str; 4] = ["entity", "crowd", "unit", "order"];
+
+pub fn save(
+    source: &ScenarioSource,
+    mut now: toml::Table,
+    path: &Path,
+    replace: bool,
+) -> anyhow::Result<()> {
+    if !replace && path.exists() {
+        let reason = format!("{} exists; add `replace` to write over it", path.display());
+        bail!(Refusal::new("file_exists", reason));
+    }
+    let tables: toml::Table = REPLACED
+        .iter()
+        .filter_map(|key| now.remove_entry(*key))
+        .collect();
+    let mut scenario = setting(source, now)?;
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let home = real(source.folder());
+    if let Some(home) = home.filter(|home| Some(home) != path.parent().and_then(real).as_ref()) {
+        anchor_paths(&mut scenario, &home);
+    }
+    let text = format!(
+        "{}\n\n{}",
+        scenario.to_string().trim_end(),
+        toml::to_string(&tables)?
+    );
+    ensure!(
+        text.len() <= Document::BYTES_MAX,
+        "the scenario would be larger than the limit of 64 MiB"
+    );
+    write_whole(path, text.trim_start().as_bytes())
+}
+
+/// The text of all that is not replaced, given what the running scenario has there.
+fn setting(source: &ScenarioSource, running: toml::Table) -> anyhow::Result<DocumentMut> {
+    let mut started = toml::Table::try_from(source.parse()?)?;
+    started.retain(|key, _| !REPLACED.contains(&key));
+    // A checkpoint can bring a scenario of its own.
+    if started != running {
+        return Ok(toml::to_string(&running)?.parse()?);
+    }
+    let mut scenario: DocumentMut = source.document().text().parse()?;
+    scenario.retain(|key, _| !REPLACED.contains(&key.trim().to_lowercase().as_str()));
+    // The editor may have added behaviour files since the start.
+    if let Some(file) = source.path() {
+        let now: DocumentMut = read_document(file)?.text().parse()?;
+        if let Some(files) = now.get(&spelling(now.as_table(), "behaviors")) {
+            let key = spelling(scenario.as_table(), "behaviors");
+            scenario[&key] = files.clone();
+        }
+    }
+    Ok(scenario)
+}
+
+/// Makes the paths in a scenario absolute, for a copy that goes to another folder.
+fn anchor_paths(scenario: &mut DocumentMut, home: &Path) {
+    let anchor = |value: &mut Value| {
+        if let Some(path) = value.as_str().map(|path| home.join(path)) {
+            *value = path.to_string_lossy().as_ref().into();
+        }
+    };
+    let key = spelling(scenario.as_table(), "behaviors");
+    let files = scenario.get_mut(&key).and_then(|it| it.as_array_mut());
+    files
+        .into_iter()
+        .flat_map(|it| it.iter_mut())
+        .for_each(anchor);
+    let key = spelling(scenario.as_table(), "terrain");
+    if let Some(terrain) = scenario.get_mut(&key).and_then(|it| it.as_table_like_mut()) {
+        let key = spelling(terrain, "file");
+        terrain
+            .get_mut(&key)
+            .and_then(|it| it.as_value_mut())
+            .map(anchor);
+    }
+}

@@ -1,0 +1,77 @@
+// The order of battle: units and entities by force, and the remote entities.
+
+import { byId, control, h, render } from "./dom.js";
+import { jumpTo } from "./map.js";
+import { inquire, word } from "./node.js";
+import { lookAgain, on, select, world } from "./world.js";
+
+/** @import { Reply } from "./world.js" */
+
+/** @type {Map<string, boolean>} The branches that the operator has opened or closed. */
+const opened = new Map();
+
+/** @param {string} key @param {Reply} it @param {string} note */
+function row(key, it, note) {
+  const click = async (/** @type {MouseEvent} */ event) => {
+    event.preventDefault();
+    select(key);
+    jumpTo(
+      it.id
+        ? await inquire(`show ${word(key)}`)
+        : world.parts.roll.units.find((/** @type {Reply} */ unit) => unit.name === key),
+    );
+  };
+  return h(
+    "button",
+    { type: "button", class: "row", "data-key": key, click },
+    h("span", { class: `mark ${it.force} ${it.damage === "destroyed" ? "lost" : ""}` }),
+    h("span", { class: "grow" }, it.name || key),
+    h("small", {}, note),
+  );
+}
+
+/** @param {string} key @param {Node | string} title @param {Node[]} children @param {boolean} usually */
+function branch(key, title, children, usually) {
+  const open = world.find !== "" || (opened.get(key) ?? usually);
+  const summary = h("summary", { class: typeof title === "string" ? "group" : "unit" }, title);
+  summary.addEventListener("click", (event) => event.defaultPrevented || opened.set(key, !details.open));
+  const details = h("details", { open }, summary, h("div", { class: "nest" }, ...children));
+  return details;
+}
+
+/** @param {Reply} roll */
+function tree({ local, remote, more }) {
+  /** @param {Reply} it */
+  const entity = (it) => row(it.id, it, it.type);
+  const forces = ["friendly", "opposing", "neutral", "other"].map((force) => {
+    const children = local.filter((/** @type {Reply} */ it) => it.force === force).map(entity);
+    return children.length > 0 && branch(force, force[0].toUpperCase() + force.slice(1), children, true);
+  });
+  const isEmpty = local.length + remote.length === 0;
+  return [
+    ...forces,
+    remote.length > 0 && branch("remote", "Remote", remote.map(entity), true),
+    more && h("p", { class: "dim" }, "There are more. Type part of a name to find one."),
+    isEmpty &&
+      h(
+        "p",
+        { class: "dim" },
+        world.find ? "No name has that in it." : "There is nothing yet. Place something on the map.",
+      ),
+  ];
+}
+
+export function startBattle() {
+  on("roll view selection", () => {
+    const { roll, selection } = world.parts;
+    if (!roll) return;
+    render(byId("roll"), roll, () => tree(roll));
+    for (const it of byId("roll").querySelectorAll("button")) {
+      it.ariaPressed = String([world.selected, selection?.id].includes(it.dataset.key));
+    }
+  });
+  control("find").addEventListener("input", () => {
+    world.find = control("find").value;
+    lookAgain();
+  });
+}

@@ -1,0 +1,234 @@
+// Drawing the map, layer by layer.
+
+import { camera, toGround, toScreen } from "./camera.js";
+import { COLOURS, drawCluster, drawSymbol, FONT, INK, label, stroke } from "./symbols.js";
+import { drawGround, drawOverlays } from "./tiles.js";
+import { linkTime, pose, shows, time, world } from "./world.js";
+
+/** @import { Figure } from "./world.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {{key: string, symbol: Figure, at: number[], heading: number}} Placed On the screen. */
+
+const MARK = "#8228aa";
+/** With more symbols than this, names would hide the map. */
+const LABELS_MAX = 250;
+const SHOT_S = 4;
+
+/** The least of 1, 2, 5, 10, 20... that is no smaller. @param {number} length */
+function roundUp(length) {
+  const unit = 10 ** Math.floor(Math.log10(length));
+  return unit * ([1, 2, 5].find((it) => it * unit >= length) ?? 10);
+}
+
+/** @param {number} metres @param {number} step */
+const distanceText = (metres, step) => (step >= 1000 ? `${metres / 1000} km` : `${metres} m`);
+
+/** Begins a path through points on the ground. @param {Pen} pen @param {number[][]} points */
+function trace(pen, points) {
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...toScreen(point));
+}
+
+/** @param {Pen} pen @param {number[]} at On the screen. @param {number} radius */
+function circle(pen, [x, y], radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Two corners stand for a box. @param {number[][]} corners */
+function ring(corners) {
+  const [a, b] = corners;
+  return corners.length === 2 ? [a, [b[0], a[1]], b, [a[0], b[1]]] : corners;
+}
+
+/** @param {Pen} pen */
+function drawGrid(pen) {
+  const step = roundUp(100 * camera.pixel);
+  const [low, high] = [toGround([0, camera.height]), toGround([camera.width, 0])];
+  for (const axis of [0, 1]) {
+    for (let line = Math.ceil(low[axis] / step); line * step < high[axis]; line += 1) {
+      const at = Math.round(toScreen([line * step, line * step])[axis]);
+      pen.fillStyle = "#1c2c4030";
+      if (axis === 0) pen.fillRect(at, 0, 1, camera.height);
+      else pen.fillRect(0, at, camera.width, 1);
+      if (at > 30)
+        label(pen, distanceText(line * step, step), axis === 0 ? [at + 4, 13] : [4, at - 4], "#44505f");
+    }
+  }
+}
+
+/** @param {Pen} pen */
+function drawScaleBar(pen) {
+  const length = roundUp(70 * camera.pixel);
+  const [pixels, y] = [length / camera.pixel, camera.height - 32];
+  const left = camera.width - 16 - pixels;
+  const bar = new Path2D(`M${left} ${y - 6}v6h${pixels}v-6`);
+  stroke(pen, "#fff", 4, bar);
+  stroke(pen, INK, 1.6, bar);
+  label(pen, distanceText(length, length), [left + 7, y - 5]);
+}
+
+/** @param {Pen} pen */
+function drawAreas(pen) {
+  for (const corners of world.parts.ground.obstacles) {
+    trace(pen, corners);
+    pen.fillStyle = "#30343cc0";
+    pen.fill();
+  }
+  for (const { name, corners } of world.parts.ground.areas) {
+    trace(pen, ring(corners));
+    pen.closePath();
+    pen.fillStyle = `${MARK}14`;
+    pen.fill();
+    pen.setLineDash([7, 4]);
+    stroke(pen, MARK, 1.4);
+    pen.setLineDash([]);
+    const [x, y] = toScreen(ring(corners).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a)));
+    label(pen, name, [x, y - 5], MARK);
+  }
+}
+
+/** @param {Pen} pen */
+function drawPatches(pen) {
+  for (const [west, south, east, north] of world.parts.patches) {
+    trace(
+      pen,
+      ring([
+        [west, south],
+        [east, north],
+      ]),
+    );
+    pen.closePath();
+    pen.fillStyle = "#2060e030";
+    pen.fill();
+    stroke(pen, "#2060e080", 1);
+  }
+}
+
+/** @param {Pen} pen @param {Placed} placed */
+function drawRoute(pen, { key, symbol, at }) {
+  const [colour, isSelected] = [COLOURS[symbol.side][1], key === world.selected];
+  trace(pen, [toGround(at), ...symbol.route]);
+  stroke(pen, "#ffffffa0", isSelected ? 5 : 3);
+  pen.setLineDash(isSelected ? [] : [6, 4]);
+  stroke(pen, colour, isSelected ? 2.4 : 1.3);
+  pen.setLineDash([]);
+  circle(pen, toScreen(symbol.route[symbol.route.length - 1]), isSelected ? 4.5 : 2.5);
+  pen.fillStyle = colour;
+  pen.fill();
+}
+
+/** A dot at the last fix, and a ring where dead reckoning puts the entity. @param {Pen} pen @param {Placed} placed */
+function drawFix(pen, { symbol, at }) {
+  if (!symbol.fix) return;
+  const [sent, x, y, vx, vy, ax, ay] = symbol.fix;
+  const t = linkTime() - sent;
+  const reckoned = symbol.local ? [x + (vx + (ax * t) / 2) * t, y + (vy + (ay * t) / 2) * t] : toGround(at);
+  trace(pen, [[x, y], reckoned, toGround(at)]);
+  stroke(pen, MARK, 1.2);
+  circle(pen, toScreen(reckoned), 5);
+  stroke(pen, MARK, 1.8);
+  circle(pen, toScreen([x, y]), 3);
+  pen.fillStyle = MARK;
+  pen.fill();
+}
+
+/** @param {Pen} pen */
+function drawShots(pen) {
+  for (const [fired, x, y, toX, toY] of world.parts.shots) {
+    pen.globalAlpha = Math.max(0, Math.min(1, 1.3 * (1 - (time() - fired) / SHOT_S)));
+    trace(pen, [
+      [x, y],
+      [toX, toY],
+    ]);
+    stroke(pen, "#fff6c8", 4);
+    stroke(pen, "#f25c00", 1.8);
+    circle(pen, toScreen([toX, toY]), 6);
+    stroke(pen, "#f25c00", 2.2);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** Names each symbol that there is room to name, the selected one first. @param {Pen} pen @param {Placed[]} all */
+function drawLabels(pen, all) {
+  const isAll = shows("labels") && all.length + world.clusters.size <= LABELS_MAX;
+  const named = all.filter((it) => isAll || it.key === world.selected).reverse();
+  const taken = named.map(({ at: [x, y] }) => [x - 10, y - 8, x + 10, y + 8]);
+  for (const { key, symbol, at } of named) {
+    const text = symbol.name || key;
+    const [width, y] = [pen.measureText(text).width, at[1]];
+    const gap = 16 + Math.max(0, (symbol.hull?.[0] ?? 0) / camera.pixel / 2 - 12);
+    /** @param {number} x */
+    const isFree = (x) => !taken.some(([l, t, r, b]) => x < r && l < x + width && y - 6 < b && t < y + 6);
+    const left = [at[0] + gap, at[0] - gap - width].find(isFree);
+    if (left === undefined) continue;
+    taken.push([left, y - 6, left + width, y + 6]);
+    label(pen, text, [left, y + 4]);
+  }
+}
+
+/** Every symbol where it is now, in the order of drawing. @returns {Placed[]} */
+export function placeSymbols() {
+  const placed = [...world.symbols].map(([key, symbol]) => {
+    const { x, y, heading } = pose(symbol);
+    return { key, symbol, at: toScreen([x, y]), heading };
+  });
+  /** @param {Placed} it */
+  const rank = (it) => (it.key === world.selected ? 2 : Number(it.symbol.damage !== "destroyed"));
+  return placed.sort((a, b) => rank(a) - rank(b));
+}
+
+/** @param {Pen} pen @param {number[][]} sketch Points that the operator has clicked so far. */
+export function drawMap(pen, sketch) {
+  /** @param {number[]} at */
+  const moveTo = ([x, y], scale = 1, ratio = devicePixelRatio) =>
+    pen.setTransform(ratio * scale, 0, 0, ratio * scale, x * ratio, y * ratio);
+  moveTo([0, 0]);
+  Object.assign(pen, {
+    font: FONT,
+    lineJoin: "round",
+    lineCap: "round",
+    textAlign: "left",
+    fillStyle: "#c9cdca",
+  });
+  pen.fillRect(0, 0, camera.width, camera.height);
+  if (!world.parts.ground) return;
+  if (!camera.origin) {
+    drawGround(pen, world.parts.ground.size);
+    drawOverlays(pen);
+    drawPatches(pen);
+    if (shows("areas")) drawAreas(pen);
+  }
+  if (shows("grid")) drawGrid(pen);
+
+  const placed = placeSymbols();
+  for (const it of placed) if (it.symbol.route.length > 0) drawRoute(pen, it);
+  for (const [x, y, side, count] of world.clusters.values()) {
+    moveTo(toScreen([x, y]));
+    drawCluster(pen, side, count);
+  }
+  const scale = placed.length > LABELS_MAX ? 0.6 : 1;
+  for (const { key, symbol, at, heading } of placed) {
+    const own = key === world.selected || symbol.strength ? 1 : scale;
+    moveTo(at, symbol.strength ? 1.2 : own);
+    if (key === world.selected) {
+      circle(pen, [0, 0], Math.max(19, (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel));
+      pen.fillStyle = "#ffe27a90";
+      pen.fill();
+      stroke(pen, "#b87900", 1.5);
+    }
+    drawSymbol(pen, symbol, heading, camera.pixel * own);
+  }
+  moveTo([0, 0]);
+  pen.textAlign = "left";
+  for (const it of placed) drawFix(pen, it);
+  drawShots(pen);
+  drawLabels(pen, placed);
+  trace(pen, sketch);
+  stroke(pen, MARK, 2);
+  for (const point of sketch) {
+    circle(pen, toScreen(point), 3);
+    stroke(pen, MARK, 3);
+  }
+  drawScaleBar(pen);
+}

@@ -1,0 +1,55 @@
+// Talking to the node. The token is in the page's path, so every relative address carries it.
+
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/**
+ * @param {string} route
+ * @param {unknown} body
+ * @returns {Promise<any>}
+ */
+export async function post(route, body = null) {
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(`api/${route}`, request).catch(() => {
+    throw new Refusal("unreachable", "the node does not answer");
+  });
+  if (!response.ok) throw new Refusal(String(response.status), await response.text());
+  const answer = await response.json();
+  if (!answer.ok) throw new Refusal(answer.code, answer.error);
+  return answer.result;
+}
+
+/** @type {((text: string, tone: string) => void)[]} Those who are told of each command and reply. */
+export const scribes = [];
+
+/** The result of a command that only asks. @param {string} line */
+export const inquire = async (line) => (await post("command", { line })).value;
+
+/** Gives a console command on the operator's behalf, and gives its result. @param {string} line */
+export async function command(line) {
+  /** @param {string} text @param {string} tone */
+  const note = (text, tone) => {
+    for (const scribe of scribes) scribe(text, tone);
+  };
+  note(`> ${line}`, "dim");
+  try {
+    const { text, value } = await post("command", { line });
+    note(text.trimEnd() || "ok", "");
+    return value;
+  } catch (error) {
+    note(`error: ${/** @type {Error} */ (error).message}`, "bad");
+    throw error;
+  }
+}
+
+/** A name as one word of a command. @param {string} text */
+export const word = (text) => (/^[^\s#]+$/.test(text) ? text : `"${text}"`);

@@ -1,0 +1,157 @@
+// The page's copy of what is in view, kept true by the node's deltas and extrapolated between them.
+
+import { camera } from "./camera.js";
+import { post, Refusal } from "./node.js";
+
+/**
+ * @typedef {object} Figure An entity or a unit, with the attributes of the display manager's symbol.
+ * @property {number[]} course Time, x, y, direction, speed, acceleration, turn rate and crab.
+ * @property {string} name
+ * @property {string} side
+ * @property {boolean} local
+ * @property {string} icon
+ * @property {string} damage
+ * @property {number[] | null} hull
+ * @property {number | null} turret
+ * @property {number[] | null} strength
+ * @property {number[][]} route
+ * @property {number[] | null} fix
+ */
+/** @typedef {{x: number, y: number, heading: number}} Pose */
+/** @typedef {Record<string, any>} Reply A result of the console, as its manual describes it. */
+
+const PERIOD_MS = 200;
+/** Counts change slowly, and cost the node more. */
+const DENSE_PERIOD_MS = 1000;
+/** With no frame for this long, things stop where they are. */
+const COASTING_S = 3;
+
+export const world = {
+  /** @type {Map<string, Figure>} */
+  symbols: new Map(),
+  /** @type {Map<string, [number, number, string, number]>} Position, side and count. */
+  clusters: new Map(),
+  /** @type {Record<string, any>} The latest of each other part of a frame. */
+  parts: {},
+  /** @type {string | null} An entity's id, or a unit's name. */
+  selected: null,
+  find: "",
+  network: false,
+  /** Why there are no frames, if there are none. */
+  trouble: "",
+};
+
+const bus = new EventTarget();
+let received = 0;
+let wake = () => {};
+let hurried = false;
+
+/** Listens for parts of frames, for any `frame`, or for a change in the `view`. @param {string} parts @param {() => void} listener */
+export function on(parts, listener) {
+  for (const part of parts.split(" ")) bus.addEventListener(part, listener);
+}
+
+/** @param {string} part */
+export const emit = (part) => bus.dispatchEvent(new Event(part));
+
+/** Says that the page looks at something else now, and asks for a frame soon. */
+export function lookAgain() {
+  hurried = true;
+  wake();
+  emit("view");
+}
+
+/** @param {string | null} key */
+export function select(key) {
+  if (key === world.selected) return;
+  world.selected = key;
+  lookAgain();
+}
+
+/** @param {string} layer */
+export const shows = (layer) => Boolean(world.parts.camera?.layers.includes(layer));
+
+const coasted = () => Math.min(COASTING_S, (performance.now() - received) / 1000);
+export const linkTime = () => (world.parts.link_time ?? 0) + coasted();
+export const time = () => (world.parts.status?.time ?? 0) + (world.parts.status?.paused ? 0 : coasted());
+
+/** Where a symbol is now, by the closed form of its activity. @param {Figure} symbol @returns {Pose} */
+export function pose({ course: [start, x, y, direction, v, a, w, crab], local }) {
+  let t = Math.max(0, (local ? time() : linkTime()) - start);
+  // Braking ends at rest.
+  if (v * a < 0) t = Math.min(t, -v / a);
+  const [turn, speed] = [w * t, v + a * t];
+  let ahead = (v + (a * t) / 2) * t;
+  let aside = (ahead * turn) / 2;
+  if (Math.abs(turn) > 1e-3) {
+    ahead = (speed * Math.sin(turn) + (a * (Math.cos(turn) - 1)) / w) / w;
+    aside = (v - speed * Math.cos(turn) + (a * Math.sin(turn)) / w) / w;
+  }
+  const [sin, cos] = [Math.sin(direction), Math.cos(direction)];
+  return {
+    x: x + sin * ahead + cos * aside,
+    y: y + cos * ahead - sin * aside,
+    heading: direction + turn + crab,
+  };
+}
+
+/** @param {Reply} frame */
+function apply({ symbols = {}, clusters = {}, ...parts }) {
+  received = performance.now();
+  if (parts.whole) {
+    world.symbols.clear();
+    world.clusters.clear();
+  }
+  for (const [key, changes] of Object.entries(symbols)) {
+    if (changes) world.symbols.set(key, { ...world.symbols.get(key), ...changes });
+    else world.symbols.delete(key);
+  }
+  for (const [key, cluster] of Object.entries(clusters)) {
+    if (cluster) world.clusters.set(key, cluster);
+    else world.clusters.delete(key);
+  }
+  Object.assign(world.parts, parts);
+  for (const part of Object.keys(parts)) emit(part);
+  if (Object.keys(symbols).length + Object.keys(clusters).length > 0) emit("symbols");
+}
+
+/** Asks for one frame after another, for as long as the page is open and shown. */
+export async function follow() {
+  document.addEventListener("visibilitychange", lookAgain);
+  for (;;) {
+    const view = {
+      center: [camera.x, camera.y],
+      pixel_m: camera.pixel,
+      pixels: [camera.width, camera.height],
+      origin: camera.origin,
+      selected: world.selected,
+      find: world.find,
+      network: world.network,
+    };
+    hurried = false;
+    try {
+      if (!document.hidden) {
+        const frame = await post("frame", {
+          after: world.parts.frame,
+          seen: world.parts.events?.at(-1).seq,
+          view,
+        });
+        world.trouble = "";
+        apply(frame);
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal)) reportError(error);
+      const isNew = error instanceof Refusal && error.code === "403";
+      world.trouble = isNew
+        ? "the node has restarted; open its new address"
+        : /** @type {Error} */ (error).message;
+      emit("trouble");
+    }
+    await new Promise((resolve) => setTimeout(resolve, PERIOD_MS / 2));
+    const period = world.clusters.size > 0 || world.trouble ? DENSE_PERIOD_MS : PERIOD_MS;
+    await new Promise((resolve) => {
+      wake = () => resolve(null);
+      setTimeout(resolve, hurried ? 0 : period - PERIOD_MS / 2);
+    });
+  }
+}

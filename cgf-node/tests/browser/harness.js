@@ -1,0 +1,80 @@
+// A real Chromium on the page whose address is the first argument. Any error in the page fails the script.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { chromium } from "playwright-core";
+
+const PATIENCE_MS = 90_000;
+
+/** Waits until `probe` gives something. @template T @param {string} what @param {() => Promise<T>} probe */
+export async function eventually(what, probe) {
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; ) {
+    const found = await probe();
+    if (found) return found;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  assert.fail(`gave up waiting for ${what}`);
+}
+
+/** @param {import("playwright-core").Page} page */
+function helpers(page) {
+  return {
+    page,
+    /** @param {string} name */
+    press: (name) => page.getByRole("button", { name, exact: true }).click(),
+    /** Asks the node itself, past the page. @param {string} line */
+    async ask(line) {
+      const answer = await (
+        await page.request.post(`${process.argv[2]}api/command`, { data: { line } })
+      ).json();
+      assert(answer.ok, answer.error);
+      return answer.result.value;
+    },
+    /** Where a point on the ground is in the window. @param {number[]} point */
+    async pixel(point) {
+      const box = await page.locator("#canvas").boundingBox();
+      const [x, y] = await page.evaluate(async (at) => (await import("./camera.js")).toScreen(at), point);
+      return [box.x + x, box.y + y];
+    },
+    /** How many of the map's pixels near a point on the ground have exactly this colour. @param {number[]} point @param {number[]} colour */
+    painted: (point, colour) =>
+      page.evaluate(
+        async ([at, wanted]) => {
+          const [x, y] = (await import("./camera.js")).toScreen(at);
+          const { data } = document
+            .getElementById("canvas")
+            .getContext("2d")
+            .getImageData(x - 12, y - 12, 24, 24);
+          return data.filter(
+            (_, index) => index % 4 === 0 && wanted.every((it, part) => data[index + part] === it),
+          ).length;
+        },
+        [point, colour],
+      ),
+  };
+}
+
+/** @param {(tools: ReturnType<typeof helpers>) => Promise<void>} script */
+export async function browse(script, viewport = { width: 1366, height: 768 }) {
+  const executablePath =
+    process.env.CGF_TEST_CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const args = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  const browser = await chromium.launch({ executablePath, args });
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(PATIENCE_MS);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(process.argv[2]) || faults.push(request.url()));
+  try {
+    await page.goto(process.argv[2]);
+    await page.locator("#roll .row").first().waitFor({ state: "attached" });
+    await script(helpers(page));
+    assert.deepEqual(faults, []);
+  } catch (error) {
+    console.error(faults, await page.locator("#toast, #findings, #transcript").allTextContents());
+    throw error;
+  } finally {
+    await browser.close();
+  }
+}

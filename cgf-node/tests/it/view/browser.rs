@@ -1,0 +1,96 @@
+//! The page in a real Chromium, driven by the scripts in `tests/browser`.
+
+use std::net::UdpSocket;
+use std::process::Command;
+
+use cgf_pdu::{EntityId, EntityState, Header, Kinematics, Marking, Pdu, Timestamp};
+use rustix::process::Signal;
+
+use super::ANY_PORT;
+use crate::harness::{Folder, Running, eventually, free_port, shipped};
+
+/// Starts `demo`, and gives the address that it prints.
+fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
+    let mut command = folder.command(&["demo", "--duration", "10m", "--set", ANY_PORT]);
+    command
+        .args(["--set", &format!("network.port={port}")])
+        .args(more);
+    command.env("TMPDIR", folder.path(""));
+    let node = folder.spawn(command);
+    let address = eventually("the address", || {
+        Some(
+            node.output()
+                .strip_prefix("plan view: ")?
+                .split_once('\n')?
+                .0
+                .to_owned(),
+        )
+    });
+    (node, address)
+}
+
+/// Runs a script, which ends itself if it takes too long.
+fn browse(script: &str, address: &str) {
+    let script = shipped(&format!("cgf-node/tests/browser/{script}"));
+    let run = Command::new("node")
+        .args([&script, address])
+        .output()
+        .unwrap();
+    let [said, complained] =
+        [run.stdout, run.stderr].map(|it| String::from_utf8_lossy(&it).into_owned());
+    assert!(run.status.success(), "{said}{complained}");
+    println!("{said}");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn an_operator_places_orders_and_reprograms_a_tank() {
+    let folder = Folder::new();
+    let (node, address) = demo(&folder, free_port(), &[]);
+    browse("operate.js", &address);
+    node.signal(Signal::TERM);
+    // What was saved outlives the node, and can be run.
+    let log = node.finish().stderr;
+    let kept = log
+        .split("is kept in ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    folder.run(&["check", &format!("{kept}/saved.toml")]).ok();
+    let saved = std::fs::read_to_string(format!("{kept}/saved.toml")).unwrap();
+    assert!(
+        saved.contains("name = \"Green1\"") && saved.contains("behave Green1 shuttle"),
+        "{saved}"
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn a_crowd_and_a_hostile_marking_are_shown_for_what_they_are() {
+    let (folder, port) = (Folder::new(), free_port());
+    let (_node, address) = demo(
+        &folder,
+        port,
+        &["--count", "50000", "--flat", "0", "--paused"],
+    );
+    let state = EntityState {
+        id: EntityId::new(7, 7, 7),
+        marking: Marking::new("<b>x</b>"),
+        kinematics: Kinematics {
+            // Where the equator meets longitude 0, far from the demo's arena.
+            position_m: [6_378_137.0, 0.0, 0.0],
+            ..Kinematics::default()
+        },
+        ..EntityState::default()
+    };
+    let mut datagram = Vec::new();
+    Pdu::EntityState(state).encode(Header::new(7, 1, Timestamp::default()), &mut datagram);
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    eventually("the remote entity", || {
+        socket.send_to(&datagram, ("127.0.0.1", port)).unwrap();
+        (folder.run(&["ctl", "show", "7:7:7"]).status == Some(0)).then_some(())
+    });
+    browse("crowd.js", &address);
+}

@@ -1,0 +1,141 @@
+//! A viewer's frame: the display manager's deltas, and what the console would say beside them.
+
+use cgf_executive::BlockId;
+use cgf_terrain::Terrain;
+use serde_json::{Map, Value, json};
+
+use super::describe::{self, Status};
+use super::doctor;
+use super::state::Console;
+use crate::display::{Layer, Stage, Viewer, Viewport, survey};
+use crate::exercise::Exercise;
+use crate::motion::Bounds;
+use crate::world::World;
+
+/// The order of battle lists this many local entities, and as many remote ones.
+const LISTED_MAX: usize = 300;
+/// The most runs of cached patches in a frame.
+const RUNS_MAX: usize = 10_000;
+
+impl Console {
+    pub(crate) fn frame(&self, exercise: &Exercise, viewer: &mut Viewer, port: &Viewport) -> Value {
+        let (world, camera) = (&exercise.world, &exercise.display.camera);
+        let mut frame = Map::new();
+        frame.insert("link_time".into(), world.link_now().seconds().into());
+        frame.insert(
+            "status".into(),
+            json!(Status::of(exercise, self.report.overflows)),
+        );
+        if viewer.is_new() {
+            frame.insert("ground".into(), ground(exercise));
+        }
+
+        let mut selection = port
+            .selected
+            .as_ref()
+            .and_then(|it| describe::show(exercise, it).ok());
+        let fields = selection.as_mut().and_then(Value::as_object_mut);
+        // A remote entity's age would make every frame news.
+        fields.map(|fields| fields.shift_remove("age"));
+        let id = selection
+            .as_ref()
+            .and_then(|it| it["id"].as_str()?.parse().ok());
+        let stage = Stage {
+            world,
+            driving: &exercise.driving,
+            updates: &exercise.updates,
+            camera,
+        };
+        viewer.show_scene(survey(stage, port, id), &mut frame);
+
+        let mut show = |part, value| viewer.show(part, value, &mut frame);
+        let mut setting = camera.describe(world.terrain.arena());
+        setting["moves"] = camera.moves.into();
+        show("camera", setting);
+        let layer = |layer| camera.shows(layer) && port.origin.is_none();
+        let (bounds, now_s) = (port.bounds(), world.now().seconds());
+        show(
+            "shots",
+            match layer(Layer::Shots) {
+                true => exercise.display.shots(now_s, &bounds),
+                false => json!([]),
+            },
+        );
+        show(
+            "patches",
+            match layer(Layer::Patches) {
+                true => json!(cached_runs(&world.terrain, &bounds)),
+                false => json!([]),
+            },
+        );
+        let ours = id.and_then(|id| world.roster.by_id(id));
+        show("selection", selection.into());
+        show(
+            "stack",
+            ours.map(|it| exercise.minds.describe(world, it)).into(),
+        );
+        show("breakpoints", exercise.minds.breakpoints(world));
+        if let Some(part) = &port.find {
+            show("roll", roll(world, &part.trim().to_lowercase()));
+        }
+        if port.network {
+            show("peers", doctor::peers(exercise));
+            show("doctor", doctor::doctor(exercise, &self.report));
+        }
+        frame.into()
+    }
+}
+
+/// What never changes.
+fn ground(exercise: &Exercise) -> Value {
+    let (scenario, terrain) = (&exercise.scenario, &exercise.world.terrain);
+    let corners = |polygon: &[_]| -> Vec<_> {
+        let resolved = polygon.iter().map(|it| terrain.arena().resolve(it));
+        resolved.flatten().collect()
+    };
+    let areas = scenario.areas.iter();
+    let areas = areas.map(|it| json!({"name": it.name, "corners": corners(&it.polygon)}));
+    let obstacles = scenario.obstacles.iter().map(|it| corners(&it.polygon));
+    json!({
+        "name": scenario.name, "size": terrain.arena().size_m(),
+        "sources": terrain.description().sources, "credits": terrain.description().credits,
+        "areas": areas.collect::<Vec<_>>(), "obstacles": obstacles.collect::<Vec<_>>(),
+    })
+}
+
+/// Each run of cached patches along a row, as its west, south, east and north edges.
+fn cached_runs(terrain: &Terrain, bounds: &Bounds) -> Vec<[f64; 4]> {
+    let mut runs: Vec<[f64; 4]> = Vec::new();
+    for [x, y] in terrain.cached_patches([bounds.low.into(), bounds.high.into()]) {
+        match runs.last_mut() {
+            Some(run) if (run[2], run[1]) == (x, y) => run[2] += Terrain::PATCH_M,
+            _ => runs.push([x, y, x + Terrain::PATCH_M, y + Terrain::PATCH_M]),
+        }
+    }
+    runs.truncate(RUNS_MAX);
+    runs
+}
+
+/// The order of battle: the first entities whose names contain `part`, which is in lower case.
+fn roll(world: &World, part: &str) -> Value {
+    let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(part);
+    let row = |entity: BlockId| {
+        let it = &world.roster[entity];
+        json!({"id": it.id, "name": it.name, "force": it.force.side(), "type": world.kind(entity).name})
+    };
+    let ours = world.roster.iter().filter(|it| matches(&it.name));
+    let ours: Vec<_> = ours.take(LISTED_MAX).map(|it| row(it.block)).collect();
+
+    let tracks = world.tracker.iter();
+    let tracks =
+        tracks.filter(|it| matches(&it.marking.to_string()) || matches(&it.id.to_string()));
+    let mut tracks: Vec<_> = tracks.take(LISTED_MAX).collect();
+    tracks.sort_by_key(|track| track.id);
+    let theirs = tracks.iter().map(|it| {
+        let kind = world.catalog.exact(it.entity_type);
+        let kind = kind.map_or_else(|| it.entity_type.to_string(), |kind| kind.name.clone());
+        json!({"id": it.id, "name": it.marking.to_string(), "force": it.force.side(), "type": kind})
+    });
+    let more = ours.len().max(tracks.len()) == LISTED_MAX;
+    json!({"local": ours, "remote": theirs.collect::<Vec<_>>(), "more": more})
+}

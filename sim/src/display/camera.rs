@@ -1,0 +1,96 @@
+//! What the `view` commands set: where the display looks, and what it draws.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use cgf_terrain::Arena;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::text::values::rounded;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Layer {
+    Terrain,
+    Grid,
+    Labels,
+    Units,
+    Areas,
+    Routes,
+    Shots,
+    Fixes,
+    Visible,
+    Planner,
+    Patches,
+}
+
+impl Layer {
+    pub(crate) const NAMES: [(&str, Self); 11] = [
+        ("terrain", Self::Terrain),
+        ("grid", Self::Grid),
+        ("labels", Self::Labels),
+        ("units", Self::Units),
+        ("areas", Self::Areas),
+        ("routes", Self::Routes),
+        ("shots", Self::Shots),
+        ("fixes", Self::Fixes),
+        ("visible", Self::Visible),
+        ("planner", Self::Planner),
+        ("patches", Self::Patches),
+    ];
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Camera {
+    /// The arena's middle, until it is set.
+    pub(crate) center: Option<DVec2>,
+    /// The ground from the left edge to the right one; the whole arena, until it is set.
+    pub(crate) width_m: Option<f64>,
+    /// The entity whose visible area and local map are drawn.
+    pub(crate) selected: Option<String>,
+    pub(crate) layers: BTreeSet<Layer>,
+    /// Counts the commands that moved it, so that a page follows even one that repeats the last.
+    pub(crate) moves: u64,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        use Layer::{Areas, Grid, Labels, Routes, Shots, Terrain, Units};
+        Self {
+            center: None,
+            width_m: None,
+            selected: None,
+            layers: [Terrain, Grid, Labels, Units, Areas, Routes, Shots].into(),
+            moves: 0,
+        }
+    }
+}
+
+impl Camera {
+    pub(crate) const WIDTHS_M: RangeInclusive<f64> = 10.0..=2e6;
+    /// The width and height of what `view save` writes.
+    pub(crate) const PICTURE_PIXELS: DVec2 = DVec2::new(1600.0, 1000.0);
+
+    pub(crate) fn center(&self, arena: &Arena) -> DVec2 {
+        self.center.unwrap_or(DVec2::from(arena.size_m()) / 2.0)
+    }
+
+    pub(crate) fn width_m(&self, arena: &Arena) -> f64 {
+        let fitting_m = DVec2::from(arena.size_m()) / Self::PICTURE_PIXELS * Self::PICTURE_PIXELS.x;
+        self.width_m.unwrap_or(fitting_m.max_element())
+    }
+
+    pub(crate) fn shows(&self, layer: Layer) -> bool {
+        self.layers.contains(&layer)
+    }
+
+    pub(crate) fn describe(&self, arena: &Arena) -> Value {
+        let center = self.center(arena);
+        json!({
+            "x": rounded(center.x, 2), "y": rounded(center.y, 2), "scale": rounded(self.width_m(arena), 2),
+            "selected": self.selected, "layers": self.layers,
+        })
+    }
+}

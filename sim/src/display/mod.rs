@@ -1,0 +1,17 @@
+//! The display manager: it tells each viewer what has changed in the part of the world that it sees.
+//!
+//! Nothing in the simulation draws, or knows that it is watched. A viewer asks for a frame when it
+//! is ready for one, and asking changes nothing.
+
+mod camera;
+mod course;
+mod scene;
+mod state;
+mod survey;
+mod symbol;
+mod viewer;
+
+pub(crate) use camera::{Camera, Layer};
+pub(crate) use state::Display;
+pub(crate) use survey::{Stage, survey};
+pub use viewer::{Viewer, Viewport};

@@ -1,0 +1,227 @@
+//! Finding what is in a viewport, and how it looks.
+
+use std::collections::HashMap;
+
+use cgf_executive::BlockId;
+use cgf_pdu::EntityId;
+use cgf_terrain::Arena;
+use glam::{DVec2, DVec3};
+
+use super::camera::{Camera, Layer};
+use super::course::Course;
+use super::scene::{Cell, Cluster, Key, SIDES, Scene, side};
+use super::symbol::{Symbol, damage, icon};
+use super::viewer::Viewport;
+use crate::driving::Driving;
+use crate::motion::Bounds;
+use crate::text::values::rounded;
+use crate::tracker::Track;
+use crate::update::Updates;
+use crate::world::World;
+
+/// With more entities than this in view, those that share a cell are sent as a count.
+const SYMBOLS_MAX: usize = 1_000;
+/// A cell is from one to two times this wide, and wider if there would be too many.
+const CELL_PIXELS: f64 = 44.0;
+const CELLS_MAX: f64 = 1_500.0;
+/// With more entities than this in view, only the selected one's route is drawn.
+const ROUTES_MAX: usize = 200;
+const ROUTE_POINTS_MAX: usize = 400;
+
+/// What the display looks at.
+#[derive(Clone, Copy)]
+pub(crate) struct Stage<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) driving: &'a Driving,
+    pub(crate) updates: &'a Updates,
+    pub(crate) camera: &'a Camera,
+}
+
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Local(BlockId),
+    Remote(&'a Track),
+}
+
+struct Sighting<'a> {
+    subject: Subject<'a>,
+    at: DVec2,
+    side: usize,
+}
+
+/// The scene in a viewport. The selected entity is in it wherever it is.
+pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) -> Scene {
+    let (world, far_plane) = (stage.world, port.far_plane());
+    let plane = far_plane.as_ref().unwrap_or(world.terrain.arena());
+    let mut scene = Scene {
+        slack_m: port.pixel_m / 4.0,
+        ..Scene::default()
+    };
+    let mut seen = remotes(world, plane, &port.bounds());
+    if far_plane.is_none() {
+        add_locals(world, &port.bounds(), &mut seen);
+    }
+    let routes = stage.camera.shows(Layer::Routes);
+    let all_routes = routes && seen.len() <= ROUTES_MAX;
+    if seen.len() > SYMBOLS_MAX {
+        seen = gather(seen, port, &mut scene.clusters);
+    }
+    let chosen = selected.and_then(|id| match world.roster.by_id(id) {
+        Some(entity) => far_plane.is_none().then_some(Subject::Local(entity)),
+        None => world.tracker.get(id).map(Subject::Remote),
+    });
+    let subjects = seen.iter().map(|it| (it.subject, all_routes));
+    for (subject, with_route) in subjects.chain(chosen.map(|it| (it, routes))) {
+        scene.symbols.extend(match subject {
+            Subject::Local(entity) => {
+                let key = Key::Entity(world.roster[entity].id);
+                Some((key, local(stage, entity, with_route)))
+            }
+            Subject::Remote(track) => {
+                remote(stage, plane, track).map(|symbol| (Key::Entity(track.id), symbol))
+            }
+        });
+    }
+    scene
+}
+
+fn holds(bounds: &Bounds, at: DVec2) -> bool {
+    bounds.overlaps(&Bounds::around(at, at, 0.0))
+}
+
+fn add_locals(world: &World, bounds: &Bounds, seen: &mut Vec<Sighting>) {
+    let mut entities = Vec::new();
+    world.bodies.near(bounds, |entity| entities.push(entity));
+    // In this order they lie in memory.
+    entities.sort_unstable();
+    let sightings = entities.into_iter().map(|entity| Sighting {
+        subject: Subject::Local(entity),
+        at: world.state(entity).position,
+        side: side(world.roster[entity].force),
+    });
+    seen.extend(sightings.filter(|it| holds(bounds, it.at)));
+}
+
+fn remotes<'a>(world: &'a World, plane: &Arena, bounds: &Bounds) -> Vec<Sighting<'a>> {
+    let sighting = |track: &'a Track| {
+        let ([x, y, _], _) = plane.from_geocentric(track.position_m(world.link_now()).into())?;
+        let at = DVec2::new(x, y);
+        holds(bounds, at).then(|| Sighting {
+            subject: Subject::Remote(track),
+            at,
+            side: side(track.force),
+        })
+    };
+    world.tracker.iter().filter_map(sighting).collect()
+}
+
+/// Counts the entities that share a cell with others of their side, and gives back the rest.
+fn gather<'a>(
+    seen: Vec<Sighting<'a>>,
+    port: &Viewport,
+    clusters: &mut HashMap<Cell, Cluster>,
+) -> Vec<Sighting<'a>> {
+    let pixels = CELL_PIXELS.max((port.pixels[0] * port.pixels[1] / CELLS_MAX).sqrt());
+    // Cells lie still on the ground while the view pans, and for a while as it zooms.
+    let cell_m = (pixels * port.pixel_m).log2().ceil().exp2();
+    let bounds = port.bounds();
+    let first = (bounds.low / cell_m).floor();
+    let counts = (bounds.high / cell_m).floor() - first + 1.0;
+    let index = |it: &Sighting| {
+        let place = (it.at / cell_m).floor() - first;
+        (place.y * counts.x + place.x) as usize * SIDES.len() + it.side
+    };
+    let mut sums = vec![(0, DVec2::ZERO); counts.element_product() as usize * SIDES.len()];
+    for sighting in &seen {
+        let (count, sum) = &mut sums[index(sighting)];
+        (*count, *sum) = (*count + 1, *sum + sighting.at);
+    }
+    for (place, &(count, sum)) in sums.iter().enumerate().filter(|(_, it)| it.0 > 1) {
+        let (mean, side) = (sum / count as f64, place % SIDES.len());
+        let (cell, step_m) = ((mean / cell_m).floor(), cell_m / 8.0);
+        let cluster = Cluster {
+            at: ((mean / step_m).floor() + 0.5) * step_m,
+            side: SIDES[side],
+            count,
+        };
+        clusters.insert((cell.x as i64, cell.y as i64, side), cluster);
+    }
+    let alone = seen.into_iter().filter(|it| sums[index(it)].0 == 1);
+    alone.collect()
+}
+
+fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
+    let world = stage.world;
+    let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
+    let (kind, now) = (world.kind(entity), world.now());
+    let route = with_route.then(|| stage.driving.way_ahead(entity));
+    let fix = stage.updates.last_fix(entity);
+    Symbol {
+        course: Course::following(&body.activity, now),
+        name: identity.name.to_string(),
+        side: SIDES[side(identity.force)],
+        local: true,
+        icon: icon(kind.dis),
+        damage: "none",
+        hull: Some([kind.length_m, kind.width_m]),
+        turret: kind
+            .has_turret()
+            .then(|| whole_degrees(body.turret.angle_at(now))),
+        strength: None,
+        route: thinned(&route.unwrap_or_default()),
+        fix: fix
+            .filter(|_| stage.camera.shows(Layer::Fixes))
+            .map(|(sent, motion)| {
+                let [at, velocity, acceleration] = motion.map(DVec3::truncate);
+                // The heartbeats of an entity at rest are no news.
+                let moves = velocity != DVec2::ZERO || acceleration != DVec2::ZERO;
+                let time_s = if moves { sent.seconds() } else { 0.0 };
+                [
+                    time_s,
+                    at.x,
+                    at.y,
+                    velocity.x,
+                    velocity.y,
+                    acceleration.x,
+                    acceleration.y,
+                ]
+                .map(|it| rounded(it, 3))
+            }),
+    }
+}
+
+fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
+    let now = stage.world.link_now();
+    let ([x, y, _], axes) = plane.from_geocentric(track.position_m(now).into())?;
+    let velocity_mps = DVec3::from(axes.to_local(track.velocity_mps(now).into())).truncate();
+    let attitude = track.axes(now).attitude([axes.east, axes.north, axes.up]);
+    let fix = plane.from_geocentric(track.fix.position_m);
+    let kind = stage.world.catalog.nearest(track.entity_type);
+    Some(Symbol {
+        course: Course::straight(now, DVec2::new(x, y), velocity_mps, attitude.heading_rad),
+        name: track.marking.to_string(),
+        side: SIDES[side(track.force)],
+        local: false,
+        icon: icon(track.entity_type),
+        damage: damage(track.appearance),
+        hull: kind.map(|kind| [kind.length_m, kind.width_m]),
+        turret: track.turret_rad.map(|it| whole_degrees(it.into())),
+        strength: None,
+        route: Vec::new(),
+        fix: fix
+            .filter(|_| stage.camera.shows(Layer::Fixes))
+            .map(|([x, y, _], _)| [0.0, rounded(x, 2), rounded(y, 2), 0.0, 0.0, 0.0, 0.0]),
+    })
+}
+
+fn whole_degrees(angle_rad: f64) -> f64 {
+    angle_rad.to_degrees().round().rem_euclid(360.0)
+}
+
+/// Every so many points, counted from the last, so that they stay the same as the first are passed.
+fn thinned(points: &[DVec2]) -> Vec<[f64; 2]> {
+    let stride = points.len().div_ceil(ROUTE_POINTS_MAX).max(1);
+    let kept = points.iter().rev().step_by(stride).rev();
+    kept.map(|at| [rounded(at.x, 1), rounded(at.y, 1)])
+        .collect()
+}

@@ -1,0 +1,86 @@
+//! The attributes that trigger a frame.
+
+use cgf_pdu::{Appearance, EntityType};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::course::Course;
+
+/// Declares a symbol's attributes. A viewer is sent one when it differs from what that viewer has.
+macro_rules! frame_triggering {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {
+        /// An entity or a unit, as it is drawn.
+        #[derive(Clone, Debug, Serialize)]
+        pub(super) struct Symbol {
+            /// The one attribute that changes by itself: it differs when extrapolating it fails.
+            pub(super) course: Course,
+            $($(#[$doc])* pub(super) $name: $type,)*
+        }
+
+        impl Symbol {
+            /// Brings a viewer's copy up to date, and gives the attributes that changed.
+            pub(super) fn update(&mut self, now: Self, slack_m: f64) -> Map<String, Value> {
+                let mut changes = Map::new();
+                if !now.course.follows_from(&self.course, slack_m) {
+                    self.course = now.course;
+                    changes.insert("course".into(), json!(self.course));
+                }
+                $(if self.$name != now.$name {
+                    self.$name = now.$name;
+                    changes.insert(stringify!($name).into(), json!(self.$name));
+                })*
+                changes
+            }
+        }
+    };
+}
+
+frame_triggering! {
+    /// A remote entity's marking.
+    name: String,
+    /// `friendly`, `opposing`, `neutral` or `other`.
+    side: &'static str,
+    /// Whether this node simulates it.
+    local: bool,
+    /// What goes in its frame.
+    icon: &'static str,
+    damage: &'static str,
+    /// Its length and width in metres, if they are known.
+    hull: Option<[f64; 2]>,
+    /// Whole degrees clockwise from the hull's heading.
+    turret: Option<f64>,
+    /// For a unit: how many of its members can fight, and how many it has.
+    strength: Option<[usize; 2]>,
+    /// The points that it has yet to drive through.
+    route: Vec<[f64; 2]>,
+    /// The last state on the network: link time, then position, velocity and acceleration in plan.
+    fix: Option<[f64; 7]>,
+}
+
+pub(super) fn damage(appearance: Appearance) -> &'static str {
+    let levels = [
+        (Appearance::DESTROYED, "destroyed"),
+        (Appearance::FIREPOWER_KILL, "firepower"),
+        (Appearance::MOBILITY_KILL, "mobility"),
+    ];
+    let level = levels.iter().find(|(bits, _)| appearance.has(*bits));
+    level.map_or("none", |level| level.1)
+}
+
+/// The icon for a kind, domain and category of SISO-REF-010.
+pub(super) fn icon(dis: EntityType) -> &'static str {
+    match (dis.kind, dis.domain, dis.category) {
+        (1, 1, 1) => "armor",
+        (1, 1, 2 | 3) => "mechanized",
+        (1, 1, 4 | 5) => "artillery",
+        (1, 1, 28) => "air_defense",
+        (1, 1, _) => "wheeled",
+        (1, 2, 20..=25) => "rotary",
+        (1, 2, 50) => "drone",
+        (1, 2 | 5, _) => "fixed_wing",
+        (1, 3 | 4, _) => "ship",
+        (2, ..) => "munition",
+        (3, ..) => "infantry",
+        _ => "unknown",
+    }
+}
