@@ -31,6 +31,10 @@ use crate::world::{Managers, World};
 /// How often a scenario's `when` is tried.
 pub(crate) const WHEN_PERIOD: Duration = Duration::from_secs(1);
 
+/// So many of a scenario's behaviours start at time 0. Each further one starts a gap later.
+const STARTING_TOGETHER_MAX: usize = 4_096;
+const STARTING_GAP: Duration = Duration::from_micros(20);
+
 /// The world and the managers that work on it.
 pub(crate) struct Exercise {
     pub(crate) scenario: Scenario,
@@ -271,6 +275,10 @@ impl Exercise {
                 }
             }
         }
+        // In a large crowd they start in turn, or all would go on deciding at the same instants.
+        for (nth, (entity, _)) in (1..).zip(assignments.iter().skip(STARTING_TOGETHER_MAX)) {
+            minds.put_off(world, *entity, world.now() + STARTING_GAP * nth);
+        }
     }
 
     /// Removes an entity, and tells other nodes.
@@ -322,7 +330,9 @@ impl Exercise {
         self.inbox
             .receive(world, &mut self.outbox, source, datagram);
         for id in self.inbox.fixed.drain(..) {
-            let track = world.tracker.get(id).filter(|_| world.roster.len() > 0);
+            let track = (world.roster.len() > 0)
+                .then(|| world.tracker.get(id))
+                .flatten();
             if let Some(mover) = track.and_then(|track| world.remote_hull(track)) {
                 self.driving.remote_moved(world, &mover);
             }

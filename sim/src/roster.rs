@@ -1,11 +1,13 @@
 //! Who our entities are: their names, and their numbers on the network.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasher, RandomState};
+use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::ops::Index;
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, Force, Marking};
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
@@ -46,8 +48,8 @@ impl Roster {
             node,
             identities: Slots::default(),
             by_name: HashTable::new(),
-            hasher: RandomState::new(),
-            by_id: HashMap::new(),
+            hasher: RandomState::default(),
+            by_id: HashMap::default(),
             next_number: 0,
         }
     }

@@ -31,8 +31,8 @@ use crate::warming::BATCH;
 
 pub use journaling::{Journal, Played};
 
-/// One call of `advance` returns after about this many messages: a few milliseconds' work.
-const WORK_MAX: usize = 4_000;
+/// One call of `advance` returns after about this many messages: a millisecond's work or two.
+const WORK_MAX: usize = 1_000;
 /// A slice of route planning counts as this many.
 const PLANNING_WORK: usize = 300;
 

@@ -86,9 +86,14 @@ fn receiving() -> anyhow::Result<[f64; 2]> {
         std::thread::sleep(Duration::from_millis(40));
 
         send(burst, bare_port)?;
-        let start_s = thread_cpu_s();
-        drained += drain(&bare);
-        bare_s += thread_cpu_s() - start_s;
+        // Like the node, it does not run where the datagrams were written.
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let start_s = thread_cpu_s();
+                drained += drain(&bare);
+                bare_s += thread_cpu_s() - start_s;
+            });
+        });
     }
     let cpu_s = node.program.cpu_s()? - cpu_s;
     ensure!(node.count("stale")? == 0.0, "the node refused some states");

@@ -4,10 +4,10 @@
 //! as it can be extrapolated. So most fixes change nothing in the tree, and no two of its boxes
 //! are equal, however many tracks a sender piles up in one place.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use cgf_pdu::EntityId;
+use foldhash::HashMap;
 use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn it_finds_what_a_search_of_every_track_finds() {
         let mut random = fastrand::Rng::with_seed(5);
-        let (mut index, mut truth) = (TrackIndex::default(), HashMap::new());
+        let (mut index, mut truth) = (TrackIndex::default(), HashMap::default());
         let mut found = 0;
         for _ in 0..20_000 {
             let id = EntityId::new(1, 1, random.u16(1..400));

@@ -1,9 +1,10 @@
 //! The table of tracks: taking in fixes, and dropping entities that fall silent.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use cgf_executive::Time;
 use cgf_pdu::{Appearance, Articulation, EntityId, EntityState, Implausible, Timestamp};
+use foldhash::HashMap;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 

@@ -95,13 +95,18 @@ impl Fix {
         if self.appearance != truth.appearance || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
             return None;
         }
-        // A turn or a slew is short, and is simply watched.
-        if [pose.yaw_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
+        // A turn on the move or a slew is short, and is simply watched.
+        let pivots = [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2];
+        let curving_radps = pose.yaw_radps * f64::from(!pivots);
+        if [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
             return Some(0.0);
         }
         let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);
         let drift_mps2 = acceleration_mps2.distance(pose.acceleration_mps2);
-        let turning_s = spare_rad / yaw_radps.abs();
+        // On a slope, a pivot's rate of yaw varies by the square of the gradient at most.
+        let wobble_radps = pose.yaw_radps.abs() * pose.ground.steepest_grade().powi(2);
+        let spin_radps = (self.up.as_dvec3() * yaw_radps).distance(pose.up * pose.yaw_radps);
+        let turning_s = spare_rad / (spin_radps + wobble_radps);
         let slewing_s = spare_part_rad / turret_radps.abs();
         Some(
             seconds_to_close(spare_m, drift_mps, drift_mps2)

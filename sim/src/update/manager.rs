@@ -25,6 +25,15 @@ const PHASES: u64 = 10;
 /// When all entities have news at once, each is told of this much later than the one before.
 const SPACING_US: u64 = 10;
 
+/// Entities of one cohort share their instants. In a large crowd those are neighbours in memory and
+/// on the ground, which makes them cheaper to look at together.
+fn cohort(entity: BlockId) -> u64 {
+    match entity.index() as u64 {
+        few @ ..4_096 => few,
+        many => many / 32,
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {
     entity: BlockId,
@@ -239,7 +248,7 @@ impl Updates {
         let period_us = self.settings.period.as_micros() as u64;
         let mut interval_us = self.settings.heartbeat.as_micros() as u64;
         if self.entries[entity].fix.is_none() {
-            let part = (entity.index() as f64 * GOLDEN).fract();
+            let part = (cohort(entity) as f64 * GOLDEN).fract();
             interval_us -= (interval_us as f64 * part) as u64;
         }
         if interval_us >= period_us {
@@ -251,7 +260,7 @@ impl Updates {
     /// The entity's first instant that is not before `earliest`.
     fn instant_from(&self, entity: BlockId, earliest: Time) -> Time {
         let period_us = self.settings.period.as_micros() as u64;
-        let phase_us = entity.index() as u64 % PHASES * period_us / PHASES;
+        let phase_us = cohort(entity) % PHASES * period_us / PHASES;
         let periods = earliest
             .micros()
             .saturating_sub(phase_us)

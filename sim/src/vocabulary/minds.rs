@@ -159,6 +159,17 @@ impl Minds {
         }
     }
 
+    /// Has a behaviour that has just been given begin later.
+    pub(crate) fn put_off(&mut self, world: &mut World, entity: BlockId, due: Time) {
+        if self
+            .minds
+            .get(entity)
+            .is_some_and(|it| it.agent.is_running())
+        {
+            self.wake_at(world, entity, Some(due));
+        }
+    }
+
     /// Handles the message that a mind's time has come.
     pub(crate) fn wake(&mut self, around: Around, entity: BlockId) {
         self.minds[entity].timer = None;
