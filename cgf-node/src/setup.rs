@@ -126,8 +126,13 @@ impl ScenarioSource {
         &self.folder
     }
 
+    /// The scenario, with the definitions in the files that it names.
     pub fn parse(&self) -> anyhow::Result<Scenario> {
-        Ok(Scenario::parse(&self.document)?)
+        let mut scenario = Scenario::parse(&self.document)?;
+        for file in scenario.definition_files().to_vec() {
+            scenario.add_definitions(&read_document(&self.folder.join(file))?)?;
+        }
+        Ok(scenario)
     }
 
     /// The paths of the behaviour files that the scenario names.

@@ -1,5 +1,6 @@
 //! A behaviour with its arguments and descriptors, as a scenario or the console gives it.
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::motion::Bounds;
@@ -14,10 +15,34 @@ pub(crate) struct Assignment {
     pub(crate) pairs: Vec<(String, String)>,
     /// A crowd's area, for a behaviour that has a parameter `area` and is not given it.
     pub(crate) area: Option<Bounds>,
+    /// A mission's descriptors, which its drills get too.
+    pub(crate) descriptors: Vec<(String, String)>,
+    /// Added to each position that it names, when a mission is handed down to a subunit.
+    pub(crate) shift: DVec2,
 }
 
 impl Assignment {
+    /// With no arguments.
+    pub(crate) fn named(behavior: &str) -> Self {
+        Self {
+            behavior: behavior.to_owned(),
+            pairs: Vec::new(),
+            area: None,
+            descriptors: Vec::new(),
+            shift: DVec2::ZERO,
+        }
+    }
+
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        Self::read(text, false)
+    }
+
+    /// As a mission is given: a value with no `KEY=` has an empty key.
+    pub(crate) fn parse_loose(text: &str) -> Result<Self, String> {
+        Self::read(text, true)
+    }
+
+    fn read(text: &str, loose: bool) -> Result<Self, String> {
         let text = text.trim();
         let (behavior, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         if behavior.is_empty() {
@@ -29,21 +54,25 @@ impl Assignment {
             );
         }
         Ok(Self {
-            behavior: behavior.to_owned(),
-            pairs: parse_pairs(rest)?,
-            area: None,
+            pairs: read_pairs(rest, loose)?,
+            ..Self::named(behavior)
         })
     }
 }
 
 /// Reads `KEY=VALUE...`, up to a `#`. Quotes hold a value with spaces.
 pub(crate) fn parse_pairs(text: &str) -> Result<Vec<(String, String)>, String> {
+    read_pairs(text, false)
+}
+
+fn read_pairs(text: &str, loose: bool) -> Result<Vec<(String, String)>, String> {
     let (mut pairs, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() && !rest.starts_with('#') {
         let pair = rest
             .split_once('=')
             .map(|(key, after)| (key.trim_end(), after.trim_start()));
-        let Some((key, after)) = pair.filter(|(key, _)| !key.contains(char::is_whitespace)) else {
+        let pair = pair.filter(|(key, _)| !key.contains(char::is_whitespace));
+        let Some((key, after)) = pair.or(loose.then_some(("", rest))) else {
             let word = rest.split_whitespace().next().unwrap_or(rest);
             return Err(format!("{} is not of the form KEY=VALUE", quoted(word)));
         };

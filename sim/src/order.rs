@@ -1,5 +1,6 @@
 //! Orders: what an entity can be told to do, who told it, and how that ended.
 
+use cgf_pdu::EntityId;
 use cgf_terrain::Preference;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,14 @@ pub(crate) enum Order {
     Gun {
         rad: f64,
     },
+    /// Fly this high above the ground.
+    Altitude {
+        m: f64,
+    },
+    /// Fire one shot or burst.
+    Fire {
+        target: EntityId,
+    },
 }
 
 /// Where a route is to go, and how.
@@ -54,6 +63,19 @@ pub(crate) struct Itinerary {
     pub(crate) speed_mps: Option<f64>,
     pub(crate) preference: Preference,
     pub(crate) threats: Vec<DVec2>,
+}
+
+impl Itinerary {
+    /// The fastest way there.
+    pub(crate) fn to(to: DVec2, speed_mps: Option<f64>) -> Self {
+        Self {
+            to,
+            via: Vec::new(),
+            speed_mps,
+            preference: Preference::default(),
+            threats: Vec::new(),
+        }
+    }
 }
 
 /// The controls that orders work. A new order cancels only those that hold a control it needs.
@@ -73,12 +95,12 @@ impl Control {
 impl Order {
     pub(crate) fn controls(&self) -> &'static [Control] {
         match self {
-            Self::Acceleration { .. } | Self::Mark => &[],
+            Self::Acceleration { .. } | Self::Altitude { .. } | Self::Mark => &[],
             Self::Speed { .. } => &[Control::Throttle],
             Self::Turn { .. } | Self::Heading { .. } => &[Control::Steering],
             Self::Goto { .. } | Self::Back { .. } | Self::Route(_) | Self::Halt => Control::HULL,
             Self::Turret { .. } => &[Control::Turret],
-            Self::Gun { .. } => &[Control::Gun],
+            Self::Gun { .. } | Self::Fire { .. } => &[Control::Gun],
         }
     }
 
@@ -95,6 +117,8 @@ pub(crate) enum Issuer {
     Operator(u64),
     /// The entity's behaviour, by a message with this token.
     Behavior(u64),
+    /// The entity's unit, by a message.
+    Unit,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! Seeded random streams that can be saved.
 
+use cgf_executive::Time;
+use cgf_pdu::EntityId;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +10,32 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub(crate) struct Random(u64);
 
+/// What chance is drawn for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Scan = 1,
+    Hearing,
+    Radio,
+    Gunnery,
+    Choice,
+    Damage,
+    Command,
+}
+
 impl Random {
+    /// The stream for one thing that one entity does at one instant. It need not be saved.
+    pub(crate) fn at(seed: u64, purpose: Purpose, id: EntityId, time: Time) -> Self {
+        let parts = [purpose as u16, id.site, id.application, id.entity];
+        let stream = parts
+            .iter()
+            .fold(0, |all, part| all << 16 | u64::from(*part));
+        Self::new(Self::new(seed, stream).0, time.micros())
+    }
+
+    pub(crate) fn chance(&mut self, probability: f64) -> bool {
+        self.between(0.0, 1.0) < probability
+    }
+
     /// Stream number `stream` of a scenario's seed.
     pub(crate) fn new(seed: u64, stream: u64) -> Self {
         let mixed = fastrand::Rng::with_seed(seed).u64(..);

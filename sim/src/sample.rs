@@ -36,24 +36,22 @@ pub struct Sample {
 
 impl Sample {
     pub(crate) fn of(world: &World, entity: BlockId) -> Self {
-        let (state, kind) = (world.state(entity), world.kind(entity));
-        let [x, y] = state.position.into();
-        let ground = world.terrain.ground([x, y]);
-        let alt_m = ground.alt_m() + world.height_offset_m;
+        let pose = world.pose(entity);
+        let (state, [x, y, alt_m]) = (pose.state, pose.position_m().into());
+        let alt_m: f64 = alt_m + world.height_offset_m;
         let place = world.terrain.arena().to_geodetic([x, y, alt_m]);
-        let range_m = world.bodies[entity].range_at_m(world.now());
         Self {
             time: world.now().seconds(),
             name: world.roster[entity].name.to_string(),
             x: rounded(x, 4),
             y: rounded(y, 4),
-            z: rounded(ground.z_m, 4),
+            z: rounded(pose.ground.z_m + pose.lift_m, 4),
             lat: rounded(place.lat_deg, 9),
             lon: rounded(place.lon_deg, 9),
             alt: rounded(alt_m, 4),
             heading: compass_deg(state.heading_rad()),
             speed: rounded(state.speed_mps, 4),
-            fuel: rounded(kind.fuel * range_m / kind.range_m, 4),
+            fuel: rounded(world.fuel(entity), 4),
         }
     }
 }

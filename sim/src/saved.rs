@@ -17,6 +17,7 @@ use crate::display::Display;
 use crate::driving::{Driving, SavedDriving};
 use crate::events::EventLog;
 use crate::exercise::Exercise;
+use crate::forces::{Forces, SavedForces};
 use crate::message::Message;
 use crate::motion::{Bodies, Body};
 use crate::network::{Inbox, Outbox};
@@ -24,7 +25,7 @@ use crate::roster::{Identity, Roster};
 use crate::scenario::Scenario;
 use crate::text::KeyError;
 use crate::tracker::{SavedTracker, Tracker};
-use crate::types::Catalog;
+use crate::types::Definitions;
 use crate::update::{SavedUpdates, Updates};
 use crate::vocabulary::{Minds, SavedMinds};
 use crate::world::{Managers, World};
@@ -34,9 +35,12 @@ use crate::world::{Managers, World};
 pub struct Saved {
     terrain_fingerprint: u64,
     scenario: Scenario,
+    /// What the scenario's files of definitions held.
+    definitions: Vec<Definitions>,
     seed: u64,
     /// The entity types, in the order that their indices count in.
     type_names: Vec<String>,
+    munition_names: Vec<String>,
 
     truth_period: Option<Duration>,
     height_offset_m: f64,
@@ -46,6 +50,7 @@ pub struct Saved {
     next_number: u32,
     bodies: Vec<Body>,
     driving: SavedDriving,
+    forces: SavedForces,
     minds: SavedMinds,
     updates: SavedUpdates,
     tracker: SavedTracker,
@@ -91,7 +96,9 @@ impl Saved {
         Self {
             terrain_fingerprint: world.terrain.fingerprint(),
             scenario: exercise.scenario.clone(),
+            definitions: exercise.scenario.defined.clone(),
             seed: exercise.seed,
+            munition_names: world.catalog.munition_names(),
             type_names: world.catalog.iter().map(|it| it.name.clone()).collect(),
 
             truth_period: exercise.truth_period,
@@ -102,6 +109,7 @@ impl Saved {
             next_number: world.roster.next_number,
             bodies: world.bodies.iter().cloned().collect(),
             driving: exercise.driving.save(),
+            forces: exercise.forces.save(),
             minds: exercise.minds.save(),
             updates: exercise.updates.save(),
             tracker: world.tracker.save(),
@@ -139,7 +147,7 @@ impl Saved {
         catch_unwind(AssertUnwindSafe(|| self.assemble(terrain))).map_err(|_| unsound("state"))?
     }
 
-    fn assemble(self, terrain: Terrain) -> Result<(Exercise, Console), RestoreError> {
+    fn assemble(mut self, terrain: Terrain) -> Result<(Exercise, Console), RestoreError> {
         let mut roster = Roster::new(self.outbox.link.node());
         roster.next_number = self.next_number;
         self.identities
@@ -148,11 +156,13 @@ impl Saved {
         let mut bodies = Bodies::new(terrain.arena().size_m().into());
         self.bodies.into_iter().for_each(|body| bodies.insert(body));
 
+        self.scenario.defined = self.definitions;
+        let catalog = self.scenario.catalog()?;
         let mut world = World {
             executive: Executive::restore(self.executive),
             managers: self.managers,
             terrain,
-            catalog: Catalog::new(&self.scenario.types)?.ordered_as(&self.type_names)?,
+            catalog: catalog.ordered_as(&self.type_names, &self.munition_names)?,
             roster,
             bodies,
             tracker: Tracker::restore(self.tracker),
@@ -160,6 +170,7 @@ impl Saved {
             height_offset_m: self.height_offset_m,
         };
         let exercise = Exercise {
+            forces: Forces::restore(self.forces, &world),
             minds: Minds::restore(self.minds, &mut world)?,
             world,
             scenario: self.scenario,

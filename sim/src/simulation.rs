@@ -14,10 +14,12 @@ use cgf_terrain::{RouteRequest, Terrain};
 use serde_json::json;
 
 use crate::behaviors::Behaviors;
+use crate::combat::fire_barrage;
 use crate::console::{Console, LinkReport, Reply, Status, check_orders, reload};
 use crate::display::{Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::Exercise;
+use crate::figure::Figure;
 use crate::journal::{Input, Writer};
 use crate::message::Message;
 use crate::refusal::Refusal;
@@ -219,9 +221,8 @@ impl Simulation {
     /// Removes every entity, and tells other nodes.
     pub fn handle_shutdown(&mut self) {
         self.note(|| Input::Shutdown, &[]);
-        for entity in self.exercise.entities() {
-            self.exercise.remove(entity);
-        }
+        self.exercise.stand_all_down();
+        self.exercise.remove_all(&self.exercise.entities());
         self.console.notice_ends(&mut self.exercise.world);
     }
 
@@ -356,6 +357,7 @@ impl Simulation {
         let Exercise {
             world,
             driving,
+            forces,
             minds,
             updates,
             outbox,
@@ -367,11 +369,39 @@ impl Simulation {
             Message::Slewed => driving.slewed(world, to),
             Message::Struck(by) => driving.struck(world, to, by),
             Message::OrderEnded { token, ending } => {
-                minds.order_ended((world, driving), to, token, ending)
+                minds.order_ended((world, driving, forces), to, token, ending)
             }
-            Message::Wake => minds.wake((world, driving), to),
+            Message::Wake => minds.wake((world, driving, forces), to),
             Message::Letter(letter) => minds.deliver(world, to, *letter),
             Message::Posted(side) => minds.posted(world, side),
+            Message::Scan => return 1 + forces.sensing.scan(world),
+            Message::Radio(sighting) => forces.sensing.receive(world, &sighting),
+            Message::Alert => {
+                forces.combat.alert(world, driving, &forces.sensing, to);
+                forces.units.alerted(world, &forces.sensing, to);
+            }
+            Message::Aim => forces
+                .combat
+                .aim((world, outbox), driving, &mut forces.sensing, to),
+            Message::Damaged => exercise.damaged(to),
+            Message::Land(shot) => forces
+                .combat
+                .land((world, outbox), &mut forces.sensing, &shot),
+            Message::Barrage(barrage) => {
+                fire_barrage((world, outbox), forces.sensing.seed, barrage)
+            }
+            Message::Fired { shooter, target } => {
+                Figure::find(world, shooter).inspect(|it| forces.sensing.hear(world, it, target));
+            }
+            Message::Burst(burst) => forces.combat.feel(world, &mut forces.sensing, &burst),
+            Message::Driven(ending) => forces.units.driven((world, driving), to, ending),
+            Message::Brief(brief) => minds.assume((world, driving, forces), to, brief.0, &brief.1),
+            Message::Dismiss(serial) => minds.dismiss((world, driving, forces), to, serial),
+            Message::Unit(unit, signal) => {
+                return 1 + forces
+                    .units
+                    .signalled((world, driving), &forces.sensing, unit, signal);
+            }
             Message::Plan => {
                 driving.work_on_routes(world);
                 return PLANNING_WORK;

@@ -1,5 +1,7 @@
 //! What drivers and managers share: the executive, the ground, and everything on it.
 
+use std::f64::consts::{PI, TAU};
+
 use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
 use cgf_pdu::EntityId;
 use cgf_terrain::Terrain;
@@ -8,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::events::{Event, EventLog};
 use crate::message::Message;
-use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, State};
+use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, Ramp, State};
 use crate::roster::Roster;
 use crate::tracker::{Track, Tracker};
-use crate::types::{Catalog, VehicleType};
+use crate::types::{Catalog, Locomotion, VehicleType};
 
 /// How far from our ground a remote land vehicle is looked for, and how far it may come in an
 /// activity's time. Other simulators' ground often differs from ours by a geoid's height.
@@ -91,7 +93,47 @@ impl World {
     }
 
     pub(crate) fn pose(&self, entity: BlockId) -> Pose {
-        Pose::at(&self.bodies[entity].activity, self.now(), &self.terrain)
+        Pose::at(&self.bodies[entity], self.now(), &self.terrain)
+    }
+
+    /// Puts an entity where an activity at rest has it. An aircraft that can fly is then flying.
+    pub(crate) fn put(&mut self, entity: BlockId, mut rest: Activity) {
+        let kind = &self.catalog[self.bodies[entity].kind];
+        let ground_m = || self.terrain.ground(rest.from.position.into()).z_m;
+        let flies = self.bodies[entity].has_power(rest.start);
+        if let Some(flight) = self.bodies.flight_mut(entity) {
+            flight.z = Ramp::fixed(ground_m() + flight.altitude_m * f64::from(flies));
+            if kind.moves == Locomotion::Fixed && flies {
+                rest.from.speed_mps = kind.min_speed_mps;
+                rest.end = rest.start;
+            }
+        }
+        self.bodies.begin(entity, rest);
+        self.bodies.changed.push(entity);
+    }
+
+    /// Starts the turret towards an angle, the short way round, and says when it will be there.
+    pub(crate) fn slew_turret(&mut self, entity: BlockId, to_rad: f64) -> Time {
+        let (now, turret) = (self.now(), self.bodies[entity].turret);
+        let by_rad = (to_rad - turret.angle_at(now) + PI).rem_euclid(TAU) - PI;
+        let ramp = turret.slew(now, by_rad, self.kind(entity).turret_rate_radps);
+        self.bodies.set_turret(entity, ramp);
+        ramp.end
+    }
+
+    /// The same for the gun, as far as it goes.
+    pub(crate) fn slew_gun(&mut self, entity: BlockId, to_rad: f64) -> Time {
+        let (now, gun, kind) = (self.now(), self.bodies[entity].gun, self.kind(entity));
+        let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - gun.angle_at(now);
+        let ramp = gun.slew(now, by_rad, kind.gun_rate_radps);
+        self.bodies.set_gun(entity, ramp);
+        ramp.end
+    }
+
+    /// The litres that are left.
+    pub(crate) fn fuel(&self, entity: BlockId) -> f64 {
+        let kind = self.kind(entity);
+        kind.fuel * self.bodies[entity].range_at_m(self.now()) / kind.range_m
     }
 
     /// The geocentric point on the ground at `at`, as other nodes see our ground.

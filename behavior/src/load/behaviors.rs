@@ -184,8 +184,14 @@ fn parameters(node: &Node, library: &Library) -> Checked<Vec<Parameter>> {
 }
 
 impl Draft<'_> {
-    pub fn compile<'a>(self, library: &'a Library, report: &'a mut Report) -> Body<'a> {
+    pub fn compile<'a>(
+        self,
+        library: &'a Library,
+        sources: &[Source],
+        report: &'a mut Report,
+    ) -> Body<'a> {
         let mut body = Body {
+            is_hosts: sources[self.node.spot.file].replaceable,
             library,
             report,
             variant: self.variant,

@@ -27,6 +27,8 @@ pub(super) const COMMON_KEYS: [&str; 6] = [
 pub(super) struct Body<'a> {
     /// Everything but the variants.
     pub library: &'a Library,
+    /// Whether it is in one of the host's own files.
+    pub is_hosts: bool,
     /// Where mistakes go.
     pub report: &'a mut Report,
     /// What is built.
@@ -207,6 +209,7 @@ impl Body<'_> {
             parameters: self.library.behaviors[self.variant.behavior]
                 .parameters
                 .len(),
+            is_hosts: self.is_hosts,
             ..Compiler::new(self.library, &self.variant.slots, setting)
         }
     }

@@ -64,7 +64,8 @@ impl<'a> Compiler<'a> {
     /// What `name` calls. If it is unknown, the message suggests a question or an action.
     pub fn callee(&self, name: &str, at: usize, question: bool) -> Compiled<Callee<'a>> {
         let library = self.library;
-        library.callee(name).ok_or_else(|| {
+        let word = library.word(name).filter(|_| self.is_hosts);
+        word.or_else(|| library.callee(name)).ok_or_else(|| {
             let words = library
                 .vocabulary
                 .words

@@ -28,6 +28,8 @@ pub(super) struct Compiler<'a> {
     pub slots: &'a [Slot],
     /// How many of those are parameters.
     pub parameters: usize,
+    /// Whether the code is the host's own, for which no behaviour hides a word.
+    pub is_hosts: bool,
     /// Where the code stands.
     pub setting: Setting,
     /// Inside a condition, whether it has used `received`.
@@ -42,6 +44,7 @@ impl<'a> Compiler<'a> {
             library,
             slots,
             parameters: 0,
+            is_hosts: false,
             setting,
             reads_messages: None,
             shorthand: &|_| None,

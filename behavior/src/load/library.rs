@@ -1,6 +1,7 @@
 //! The order of loading: declarations first, so that files can use each other's in any order.
 
 use super::behaviors::{self, MODELS};
+use super::calls::Callee;
 use super::checks::{self, Origins};
 use super::declarations::{self, check_room, declare};
 use super::document::{self, Checked, Node, Problem, Report, Spot};
@@ -124,7 +125,7 @@ impl Loader<'_> {
             if self.report.is_full() {
                 break;
             }
-            let body = draft.compile(&self.library, &mut self.report);
+            let body = draft.compile(&self.library, self.sources, &mut self.report);
             let states = body.variant.states.iter();
             transitions += states.map(|state| state.transitions.len()).sum::<usize>();
             if let Some(spot) = body.spots.first().filter(|_| transitions > TRANSITIONS) {
@@ -197,9 +198,10 @@ impl Loader<'_> {
     /// Claims a name for something that can be called.
     fn define(&mut self, node: &Node) -> Checked {
         let name = node.name()?;
-        if self.library.word(name).is_some() {
+        // A host's word can be hidden, so that a file goes on working when the host gains words.
+        if matches!(self.library.word(name), Some(Callee::Builtin(..))) {
             return Err(node.spot.problem(format!(
-                "`{name}` is already a word of the vocabulary; choose another name"
+                "`{name}` is already a word of the language; choose another name"
             )));
         }
         if let Some((_, spot)) = self.defined.iter().rfind(|it| it.0 == name) {

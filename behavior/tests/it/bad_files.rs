@@ -90,7 +90,10 @@ fn a_mistake_in_the_layout_is_placed_and_explained() {
             "[machine.take-cover]",
             "f:1:10: `take-cover` cannot be a name",
         ),
-        ("script.say.sequence = ''", "f:1:8: `say` is already a word"),
+        (
+            "script.wait.sequence = ''",
+            "f:1:8: `wait` is already a word",
+        ),
         (
             "script.a.sequence = ''\nrules.a.rule = ''",
             "is already defined at f:",

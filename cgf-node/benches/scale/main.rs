@@ -2,11 +2,12 @@
 //!
 //! `cargo bench --bench scale -- [quick] [PART...] [COUNT] [TERRAIN.cgft]`
 //!
-//! `quick` takes shorter runs. The parts are `crowd`, `live`, `tracking`, `sockets`, `idle`
-//! and `view`.
+//! `quick` takes shorter runs. The parts are `crowd`, `brigades`, `live`, `tracking`, `sockets`,
+//! `idle` and `view`.
 //! A count replaces the sizes of the crowds. A terrain file is only used to compare its hilliness
 //! with that of the generated ground.
 
+mod brigades;
 mod crowd;
 mod figure;
 mod idle;
@@ -29,8 +30,9 @@ struct Plan {
 
 type Part = fn(&Plan) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("crowd", crowd::measure),
+    ("brigades", brigades::measure),
     ("live", live::measure),
     ("tracking", tracking::measure),
     ("sockets", sockets::measure),

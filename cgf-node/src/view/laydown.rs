@@ -74,12 +74,14 @@ fn anchor_paths(scenario: &mut DocumentMut, home: &Path) {
             *value = path.to_string_lossy().as_ref().into();
         }
     };
-    let key = spelling(scenario.as_table(), "behaviors");
-    let files = scenario.get_mut(&key).and_then(|it| it.as_array_mut());
-    files
-        .into_iter()
-        .flat_map(|it| it.iter_mut())
-        .for_each(anchor);
+    for key in ["behaviors", "definitions"] {
+        let key = spelling(scenario.as_table(), key);
+        let files = scenario.get_mut(&key).and_then(|it| it.as_array_mut());
+        files
+            .into_iter()
+            .flat_map(|it| it.iter_mut())
+            .for_each(anchor);
+    }
     let key = spelling(scenario.as_table(), "terrain");
     if let Some(terrain) = scenario.get_mut(&key).and_then(|it| it.as_table_like_mut()) {
         let key = spelling(terrain, "file");

@@ -161,7 +161,7 @@ fn the_demo_needs_no_file_and_its_saved_scenario_plays_out() {
             )))
             .json()
     };
-    assert_eq!(demo("--seed 3")["local_entities"], 16);
+    assert_eq!(demo("--seed 3")["local_entities"], 40);
     assert_eq!(
         demo("--count 7 --type t72 --flat -20 --center 36N,123W --record r.pcap")["local_entities"],
         7
@@ -176,11 +176,11 @@ fn the_demo_needs_no_file_and_its_saved_scenario_plays_out() {
     folder.run(&words("demo --save d")).ok();
     folder
         .run(&words(
-            "simulate d/scenario.toml --config d/node.toml --duration 25m --events e",
+            "simulate d/scenario.toml --config d/node.toml --duration 14m --events e",
         ))
         .ok();
     let events = folder.read("e");
-    assert!(events.matches("\"arrived\"").count() >= 4 && !events.contains("\"failed\""));
+    assert!(events.contains("objective taken") && events.matches("\"destroyed\"").count() >= 10);
     folder
         .run(&words("demo --save d --count 3"))
         .fails(1, &["would be lost"]);

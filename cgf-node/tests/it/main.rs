@@ -8,6 +8,7 @@ mod checkpoints;
 mod console_clients;
 mod daemon;
 mod experiments;
+mod fighting;
 mod fixtures;
 mod gateway_crossing;
 mod importing_msdl;

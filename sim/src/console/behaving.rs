@@ -10,10 +10,13 @@ use super::line::{Words, bad};
 use super::state::Console;
 use crate::assignment::{Assignment, parse_pairs};
 use crate::behaviors::Behaviors;
+use crate::driving::{Driving, check_able};
 use crate::exercise::Exercise;
+use crate::forces::Forces;
 use crate::refusal::Refusal;
 use crate::text::parse_duration;
-use crate::vocabulary::{Queued, load};
+use crate::vocabulary::{Minds, Queued, load};
+use crate::world::World;
 
 /// How long `next` runs, in exercise time, for a state to be entered.
 const NEXT_LIMIT: Duration = Duration::from_secs(600);
@@ -77,13 +80,21 @@ impl Console {
             world,
             driving,
             minds,
+            forces,
             ..
         } = exercise;
         let (entity, number) = (find_local(world, name)?, self.ledger.orders + 1);
         let briefing = minds.brief(world, &assignment, Some(entity), &|_| false)?;
+        check_able(world, entity, false)?;
+        take_over((world, driving, forces), minds, entity);
         match then {
-            true => minds.enqueue((world, driving), entity, number, Queued::Behave(assignment))?,
-            false => minds.behave((world, driving), entity, &briefing, Some(number)),
+            true => minds.enqueue(
+                (world, driving, forces),
+                entity,
+                number,
+                Queued::Behave(assignment),
+            )?,
+            false => minds.behave((world, driving, forces), entity, &briefing, Some(number)),
         }
         Ok(self.ledger.accept())
     }
@@ -99,6 +110,7 @@ impl Console {
             world,
             driving,
             minds,
+            forces,
             ..
         } = exercise;
         let mut result = Value::Null;
@@ -108,7 +120,7 @@ impl Console {
             Probe::Assign(name, pairs) => minds.assign(world, find_local(world, &name)?, &pairs)?,
             Probe::Evaluate(name, code) => {
                 let entity = name.map(|name| find_local(world, &name)).transpose()?;
-                result = minds.evaluate((world, driving), entity, &code)?;
+                result = minds.evaluate((world, driving, forces), entity, &code)?;
             }
             Probe::Break(None, _) => result = minds.breakpoints(world),
             Probe::Break(Some(place), name) => {
@@ -153,18 +165,29 @@ impl Console {
     }
 }
 
+/// Takes a member out of its unit's hands, for an order of the operator's own.
+pub(super) fn take_over(
+    (world, driving, forces): (&mut World, &mut Driving, &mut Forces),
+    minds: &mut Minds,
+    entity: BlockId,
+) {
+    forces.units.set_detached((world, driving), entity, true);
+    minds.dismiss((world, driving, forces), entity, None);
+}
+
 /// Moves every mind to new files, which were checked with the same scenario.
 pub(crate) fn reload(exercise: &mut Exercise, behaviors: Behaviors) -> Result<Value, Refusal> {
     let Exercise {
         world,
         driving,
         minds,
+        forces,
         ..
     } = exercise;
     let result = json!({"files": behaviors.sources.len(), "warnings": behaviors.warnings()});
     let loaded = load(&behaviors.sources, &minds.areas);
     let (library, _) = loaded.map_err(|error| Refusal::new("bad_file", error.to_string()))?;
-    minds.reload((world, driving), library, behaviors.sources);
+    minds.reload((world, driving, forces), library, behaviors.sources);
     world.events.emit(world.now(), "reloaded", None);
     Ok(result)
 }

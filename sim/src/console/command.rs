@@ -9,8 +9,10 @@ use super::listing::Listing;
 use super::reply::Request;
 use super::viewing::Viewing;
 use crate::assignment::Assignment;
+use crate::message::Barrage;
 use crate::order::Order;
-use crate::scenario::Recruit;
+use crate::scenario::{Recruit, UnitEntry};
+use crate::types::{Damage, Formation, Roe};
 
 #[derive(Debug)]
 pub(super) enum Command {
@@ -30,6 +32,7 @@ pub(super) enum Command {
         /// Whether it waits for the entity's earlier orders.
         then: bool,
     },
+    Force(ForceCommand),
     Probe(Probe),
     View(Viewing),
     Wait {
@@ -57,4 +60,35 @@ pub(super) enum Command {
     /// `exercise freeze`, or `exercise start`.
     Freeze(bool),
     Program(Request),
+}
+
+/// A command for units, for fire, or of the instructor's. A bare name is an entity's or a unit's.
+#[derive(Debug)]
+pub(super) enum ForceCommand {
+    Unit(Box<UnitEntry>),
+    Units,
+    Templates,
+    Missions,
+    Task {
+        name: String,
+        assignment: Assignment,
+        then: bool,
+    },
+    Formation(String, Formation),
+    Release(String),
+    Roe(String, Roe),
+    Fire {
+        entity: String,
+        target: String,
+        then: bool,
+    },
+    Barrage(Barrage),
+    Contacts(String),
+    Place {
+        entity: String,
+        at: DVec2,
+        heading_rad: Option<f64>,
+    },
+    Damage(String, Damage),
+    Resupply(String),
 }

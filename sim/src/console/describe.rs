@@ -5,16 +5,17 @@ use cgf_pdu::{Appearance, EntityId};
 use cgf_terrain::Geodetic;
 use glam::DVec2;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::exercise::Exercise;
+use crate::forces::Forces;
 use crate::motion::Bounds;
 use crate::refusal::Refusal;
 use crate::sample::{Sample, compass_deg};
 use crate::text::values::rounded;
 use crate::text::words::{quoted, unknown};
 use crate::tracker::Track;
-use crate::types::VehicleType;
+use crate::types::{Damage, VehicleType};
 use crate::world::World;
 
 /// The time and the counters.
@@ -94,13 +95,23 @@ pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
         world.kind(entity),
     );
     let (sample, pose) = (Sample::of(world, entity), world.pose(entity));
-    let attitude = pose.ground.attitude(pose.state.direction.into());
+    let (pitch_rad, roll_rad) = (pose.forward.z.asin(), (-pose.right().z).atan2(pose.up.z));
+    let Forces { units, combat, .. } = &exercise.forces;
+    let munitions = kind
+        .weapons
+        .iter()
+        .map(|it| world.catalog[it.munition].name.clone());
+    let ammunition: Map<_, _> = munitions
+        .zip(combat.rounds(world, entity).map(Value::from))
+        .collect();
     json!({
         "name": identity.name, "id": identity.id, "type": kind.name, "force": identity.force,
         "local": true, "x": sample.x, "y": sample.y, "z": sample.z,
         "lat": sample.lat, "lon": sample.lon, "alt": sample.alt,
-        "heading": sample.heading, "pitch": degrees(attitude.pitch_rad), "roll": degrees(attitude.roll_rad),
-        "speed": sample.speed, "damage": "none", "entity_type": kind.dis,
+        "heading": sample.heading, "pitch": degrees(pitch_rad), "roll": degrees(roll_rad),
+        "speed": sample.speed, "damage": body.damage, "entity_type": kind.dis,
+        "unit": units.unit_of(entity).map(|it| &units[it].name), "roe": combat.roe(entity),
+        "station_error": units.station_error_m(entity).map(|m| rounded(m, 1)), "ammunition": ammunition,
         "fuel": sample.fuel, "order": exercise.minds.order_number(entity).or(exercise.driving.order_number(entity)),
         "behavior": exercise.minds.behavior(entity),
         "turret": compass_deg(body.turret.angle_at(world.now())),
@@ -118,12 +129,6 @@ pub(super) fn remote(world: &World, track: &Track) -> Value {
     let xyz = flat.map(|([x, y, alt_m], _)| [x, y, alt_m - world.terrain.ground([x, y]).geoid_m]);
     let [x, y, z] = [0, 1, 2].map(|axis| xyz.map(|xyz| rounded(xyz[axis], 3)));
     let known = world.catalog.exact(track.entity_type);
-    let damages = [
-        (Appearance::DESTROYED, "destroyed"),
-        (Appearance::FIREPOWER_KILL, "firepower"),
-        (Appearance::MOBILITY_KILL, "mobility"),
-    ];
-    let damage = damages.iter().find(|(bits, _)| track.appearance.has(*bits));
     let marking = track.marking.to_string();
     json!({
         "name": if marking.is_empty() { track.id.to_string() } else { marking },
@@ -134,7 +139,7 @@ pub(super) fn remote(world: &World, track: &Track) -> Value {
         "heading": compass_deg(attitude.heading_rad),
         "pitch": degrees(attitude.pitch_rad), "roll": degrees(attitude.roll_rad),
         "speed": rounded(track.velocity_mps(now).length(), 3),
-        "damage": damage.map_or("none", |damage| damage.1), "entity_type": track.entity_type,
+        "damage": Damage::shown_by(track.appearance), "entity_type": track.entity_type,
         "frozen": track.appearance.has(Appearance::FROZEN),
         "age": rounded(now.seconds_since(track.heard), 3),
     })
@@ -143,7 +148,7 @@ pub(super) fn remote(world: &World, track: &Track) -> Value {
 pub(super) fn types(world: &World) -> Value {
     let row = |kind: &VehicleType| {
         json!({
-            "dis": kind.dis, "name": kind.name, "length": kind.length_m, "width": kind.width_m,
+            "dis": kind.dis, "name": kind.name, "moves": kind.moves, "length": kind.length_m, "width": kind.width_m,
             "top_speed": rounded(kind.top_speed_mps, 3), "cruise_speed": rounded(kind.cruise_speed_mps, 3),
         })
     };
@@ -179,14 +184,25 @@ pub(super) fn near(exercise: &Exercise, at: DVec2, radius_m: f64) -> Result<Valu
 
 pub(super) fn show(exercise: &Exercise, word: &str) -> Result<Value, Refusal> {
     let world = &exercise.world;
-    match (
-        world.roster.find(word),
-        remotes_named(world, word).as_slice(),
-    ) {
-        (Some(entity), _) => Ok(local(exercise, entity)),
-        (None, []) => Err(no_such_entity(world, word)),
-        (None, [track]) => Ok(remote(world, track)),
-        (None, several) => {
+    match world.roster.find(word) {
+        Some(entity) => Ok(local(exercise, entity)),
+        None => Ok(remote(world, find_remote(world, word)?)),
+    }
+}
+
+/// An entity of ours or of another node's.
+pub(super) fn find_any(world: &World, word: &str) -> Result<EntityId, Refusal> {
+    match world.roster.find(word) {
+        Some(entity) => Ok(world.roster[entity].id),
+        None => Ok(find_remote(world, word)?.id),
+    }
+}
+
+fn find_remote<'a>(world: &'a World, word: &str) -> Result<&'a Track, Refusal> {
+    match remotes_named(world, word).as_slice() {
+        [] => Err(no_such_entity(world, word)),
+        [track] => Ok(track),
+        several => {
             let ids: Vec<_> = several
                 .iter()
                 .take(10)

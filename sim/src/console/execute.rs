@@ -4,11 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::behaving::take_over;
 use super::command::Command;
 use super::describe::{self, Status, find_local};
+use super::forces::find_all;
 use super::parse::parse;
 use super::state::{Console, Wait};
-use super::{doctor, help, live_settings, metrics};
+use super::{doctor, help, intelligence, live_settings, metrics};
+use crate::driving::check_able;
 use crate::exercise::{Exercise, WHEN_PERIOD};
 use crate::message::Message;
 use crate::network::send_freeze;
@@ -57,13 +60,14 @@ impl Console {
             world,
             driving,
             minds,
+            forces,
             ..
         } = exercise;
         let order = &scenario.orders[index];
         if order
             .when
             .as_ref()
-            .is_some_and(|when| !minds.holds((world, driving), when))
+            .is_some_and(|when| !minds.holds((world, driving, forces), when))
         {
             let due = world.now() + WHEN_PERIOD;
             world.send_at(world.managers.console, due, Message::ScenarioOrder(index));
@@ -100,7 +104,8 @@ impl Console {
             Command::Nothing => Value::Null,
             Command::Create(recruit) => create(exercise, recruit)?,
             Command::Remove(name) => {
-                exercise.remove(find_local(&exercise.world, &name)?);
+                let entities = find_all(exercise, &name)?;
+                exercise.remove_all(&entities);
                 Value::Null
             }
             Command::Order {
@@ -113,6 +118,7 @@ impl Console {
                 assignment,
                 then,
             } => self.behave(exercise, &entity, assignment, then)?,
+            Command::Force(command) => self.force_command(exercise, command)?,
             Command::Probe(probe) => return self.probe(exercise, ticket, probe),
             Command::View(viewing) => return self.view(exercise, ticket, viewing),
             Command::List(listing) => {
@@ -123,7 +129,10 @@ impl Console {
                 return Ok(None);
             }
             Command::Near { at, radius_m } => describe::near(exercise, at, radius_m)?,
-            Command::Show(name) => describe::show(exercise, &name)?,
+            Command::Show(name) => match exercise.forces.units.find(&name) {
+                Some(unit) => intelligence::unit(exercise, unit),
+                None => describe::show(exercise, &name)?,
+            },
             Command::Types => describe::types(&exercise.world),
             Command::Status => json!(Status::of(exercise, self.report.overflows)),
             Command::Metrics => metrics::metrics(exercise, &self.report),
@@ -169,26 +178,50 @@ impl Console {
         Ok(Some(result))
     }
 
-    fn order(
+    pub(super) fn order(
         &mut self,
         exercise: &mut Exercise,
         name: &str,
         order: Order,
         then: bool,
     ) -> Result<Value, Refusal> {
+        if let Some(unit) = exercise.forces.units.find(name) {
+            let reason = format!(
+                "{} is a unit: give it a mission with `task`, or `halt` it",
+                quoted(name)
+            );
+            return match (order, then) {
+                (Order::Halt, false) => Ok(self.halt_unit(exercise, unit)),
+                _ => Err(Refusal::new("not_an_entity", reason)),
+            };
+        }
         let entity = find_local(&exercise.world, name)?;
         let Exercise {
             world,
             driving,
             minds,
+            forces,
             ..
         } = exercise;
         let number = self.ledger.orders + 1;
+        check_able(
+            world,
+            entity,
+            order.drives_hull() && !matches!(order, Order::Halt),
+        )?;
+        if order.drives_hull() || then {
+            take_over((world, driving, forces), minds, entity);
+        }
         if then && minds.is_busy(entity) {
-            minds.enqueue((world, driving), entity, number, Queued::Order(order))?;
+            minds.enqueue(
+                (world, driving, forces),
+                entity,
+                number,
+                Queued::Order(order),
+            )?;
         } else {
             if order.drives_hull() {
-                minds.cancel((world, driving), entity);
+                minds.cancel((world, driving, forces), entity);
             }
             driving.order(world, entity, (Issuer::Operator(number), order), then)?;
         }
@@ -264,16 +297,21 @@ impl Console {
 
 fn create(exercise: &mut Exercise, recruit: Recruit) -> Result<Value, Refusal> {
     let roster = &mut exercise.world.roster;
-    if roster.find(&recruit.name).is_some() {
-        let reason = format!("there is already an entity named {}", quoted(&recruit.name));
+    if roster.find(&recruit.name).is_some() || exercise.forces.units.find(&recruit.name).is_some() {
+        let reason = format!(
+            "there is already an entity or a unit named {}",
+            quoted(&recruit.name)
+        );
         return Err(Refusal::new("name_taken", reason));
     }
     if roster.len() >= roster.capacity() {
         let reason = format!("this node can have {} entities", roster.capacity());
         return Err(Refusal::new("limit", reason));
     }
-    let free = check_ground(&exercise.world.terrain, recruit.state.position);
-    free.map_err(|cause| Refusal::new("blocked", cause))?;
+    if !exercise.world.catalog[recruit.kind].flies() {
+        let free = check_ground(&exercise.world.terrain, recruit.state.position);
+        free.map_err(|cause| Refusal::new("blocked", cause))?;
+    }
     let id = roster.allocate();
     let result = json!({"name": recruit.name, "id": id});
     exercise.create(recruit, id, 0);

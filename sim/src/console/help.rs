@@ -14,7 +14,10 @@ const COMMANDS: &[(&str, &str)] = &[
         "create NAME TYPE POS [heading A] [force F]",
         "Make an entity",
     ),
-    ("remove NAME", "Remove an entity, and tell other nodes"),
+    (
+        "remove NAME",
+        "Remove an entity or a unit, and tell other nodes",
+    ),
     ("speed NAME V", "Come to a speed; a negative one backs up"),
     (
         "accel NAME A",
@@ -35,12 +38,52 @@ const COMMANDS: &[(&str, &str)] = &[
         "route NAME POS [via POS...] [speed V] [prefer fast|short|road|covered] [threat POS...]",
         "Plan a way there, follow it, and stop",
     ),
-    ("halt NAME", "Stop"),
+    ("halt NAME", "Stop an entity, or cancel a unit's mission"),
     (
         "turret NAME A",
         "Slew the turret, clockwise from the hull's heading",
     ),
     ("gun NAME A", "Raise the gun to an elevation"),
+    (
+        "altitude NAME METRES",
+        "Set the height above the ground that an aircraft keeps",
+    ),
+    (
+        "unit NAME TEMPLATE POS [heading A] [force F] [parent UNIT] [formation F]",
+        "Make a unit",
+    ),
+    (
+        "task NAME MISSION [ARG...]",
+        "Give a unit, or an entity, a mission",
+    ),
+    (
+        "formation UNIT column|line|wedge|vee|echelon",
+        "Change a unit's formation",
+    ),
+    (
+        "release NAME",
+        "Hand a member or a subunit back to its unit",
+    ),
+    (
+        "roe NAME hold|return|free",
+        "Set the rules of engagement of an entity or a unit",
+    ),
+    ("fire NAME TARGET", "Fire one shot or burst"),
+    (
+        "barrage POS [rounds N] [radius METRES] [munition NAME]",
+        "Call indirect fire on a point",
+    ),
+    (
+        "contacts NAME",
+        "Show what an entity, or a unit's leader, knows of others",
+    ),
+    ("place NAME POS [heading A]", "Put an entity somewhere else"),
+    (
+        "damage NAME none|mobility|firepower|destroyed",
+        "Set the damage of an entity or a unit",
+    ),
+    ("repair NAME", "Take all damage away"),
+    ("resupply NAME", "Fill up with fuel and ammunition"),
     ("then ORDER...", "Queue an order behind the entity's others"),
     (
         "behave NAME BEHAVIOR [KEY=VALUE...]",
@@ -86,8 +129,11 @@ const COMMANDS: &[(&str, &str)] = &[
         "near POS METRES",
         "List the entities within a distance of a point",
     ),
-    ("show NAME", "Show one entity, local or remote"),
+    ("show NAME", "Show one entity, local or remote, or a unit"),
     ("types", "List the entity types"),
+    ("units", "List the units"),
+    ("templates", "List the unit templates"),
+    ("missions", "List the missions, with their arguments"),
     ("status", "Show the time and the counters"),
     ("metrics", "Show the counters as Prometheus reads them"),
     ("peers", "Show who is sending"),

@@ -49,6 +49,7 @@ impl Console {
         let mut scenario = Table::try_from(&exercise.scenario).unwrap_or_default();
         for (key, rows) in [
             ("crowd", Vec::new()),
+            ("unit", Vec::new()),
             ("entity", entities),
             ("order", orders),
         ] {

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::exercise::Exercise;
 use crate::refusal::Refusal;
+use crate::sensing::Sensing;
 use crate::settings::{TrackerSettings, UpdateSettings};
 use crate::text::explain_unknown;
 use crate::text::values::{parse_number, within};
@@ -17,6 +18,7 @@ pub(super) struct Live {
     tracker: TrackerSettings,
     terrain: LiveTerrain,
     network: LiveNetwork,
+    arena: LiveArena,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,12 +31,20 @@ struct LiveNetwork {
     obey: bool,
 }
 
+#[derive(Serialize, Deserialize)]
+struct LiveArena {
+    visibility: f64,
+}
+
 fn live(exercise: &Exercise) -> Value {
     json!(Live {
         update: exercise.updates.settings().clone(),
         tracker: exercise.world.tracker.settings().clone(),
         terrain: LiveTerrain {
             height_offset: exercise.world.height_offset_m
+        },
+        arena: LiveArena {
+            visibility: exercise.forces.sensing.visibility_m
         },
         network: LiveNetwork {
             obey: exercise.outbox.link.obey
@@ -96,11 +106,13 @@ pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live
     let valid = live.update.validate().and(live.tracker.validate());
     valid.map_err(|error| refuse(error.cause))?;
     within(live.terrain.height_offset, -1e4..=1e4, "m").map_err(refuse)?;
+    Sensing::check_visibility(live.arena.visibility).map_err(refuse)?;
     Ok(live)
 }
 
 pub(super) fn set(exercise: &mut Exercise, key: &str, text: &str) -> Result<Value, Refusal> {
     let live = changed(exercise, key, text)?;
+    exercise.forces.sensing.visibility_m = live.arena.visibility;
     exercise.outbox.link.obey = live.network.obey;
     exercise.world.height_offset_m = live.terrain.height_offset;
     match key.split('.').next() {

@@ -1,25 +1,23 @@
 //! Reading a command.
 
-use std::str::FromStr;
-
-use cgf_terrain::{Position, Preference};
-use glam::DVec2;
+use cgf_terrain::Preference;
 
 use super::behaving::Probe;
-use super::command::Command;
+use super::command::{Command, ForceCommand};
 use super::help::{verb, with_usage};
 use super::line::{Words, bad};
 use super::listing::Listing;
+use super::parser::{Parser, from_text, whole_number};
 use super::reply::Request;
 use super::viewing::{Viewing, file_name};
 use crate::assignment::Assignment;
 use crate::motion::State;
 use crate::order::{Itinerary, Order};
 use crate::refusal::Refusal;
-use crate::scenario::{Recruit, position_in};
+use crate::scenario::Recruit;
 use crate::text::parse_duration;
 use crate::text::values::{parse_angle, parse_number, parse_speed, within};
-use crate::text::words::{check_name, quoted};
+use crate::text::words::check_name;
 use crate::world::World;
 
 /// The most via points of one route, and the most threats that the planner takes.
@@ -39,26 +37,14 @@ pub(super) fn parse(line: &str, world: &World) -> Result<Command, Refusal> {
         Ok(command)
     });
     match command.map_err(|refusal| with_usage(verb, refusal))? {
-        command @ (Command::Order { .. } | Command::Behave { .. }) => Ok(command),
+        command @ (Command::Order { .. }
+        | Command::Behave { .. }
+        | Command::Force(ForceCommand::Task { .. } | ForceCommand::Fire { .. })) => Ok(command),
         _ if then => Err(bad(format!(
             "`{verb}` takes no time, so it cannot follow `then`"
         ))),
         command => Ok(command),
     }
-}
-
-struct Parser<'a> {
-    words: Words<'a>,
-    world: &'a World,
-}
-
-fn from_text<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
-    word.parse().map_err(|error: T::Err| error.to_string())
-}
-
-fn whole_number(word: &str) -> Result<u64, String> {
-    word.parse()
-        .map_err(|_| format!("{} is not a whole number", quoted(word)))
 }
 
 fn travel_speed(word: &str) -> Result<f64, String> {
@@ -67,6 +53,9 @@ fn travel_speed(word: &str) -> Result<f64, String> {
 
 impl Parser<'_> {
     fn command(&mut self, verb: &str, then: bool) -> Result<Command, Refusal> {
+        if let Some(command) = self.force_command(verb, then)? {
+            return Ok(Command::Force(command));
+        }
         let words = &mut self.words;
         if let Some(probe) = Probe::parse(verb, words)? {
             return Ok(Command::Probe(probe));
@@ -187,6 +176,11 @@ impl Parser<'_> {
             "heading" => Order::Heading { rad: self.angle()? },
             "turret" => Order::Turret { rad: self.angle()? },
             "gun" => Order::Gun { rad: self.angle()? },
+            "altitude" => Order::Altitude {
+                m: words.read("the height", |word| {
+                    within(parse_number(word)?, 5.0..=20_000.0, "m")
+                })?,
+            },
             "halt" => Order::Halt,
             "goto" => {
                 let to = self.position()?;
@@ -259,40 +253,5 @@ impl Parser<'_> {
             force,
             State::at_rest(position, heading_rad),
         ))
-    }
-
-    fn name(&mut self) -> Result<String, Refusal> {
-        Ok(self.words.take("the entity")?.trim().to_owned())
-    }
-
-    fn angle(&mut self) -> Result<f64, Refusal> {
-        self.words.read("the angle", parse_angle)
-    }
-
-    /// A position in the arena.
-    fn position(&mut self) -> Result<DVec2, Refusal> {
-        let position: Position = self.words.read("the position", from_text)?;
-        let inside = position_in(self.world.terrain.arena(), &position);
-        inside.map_err(|cause| Refusal::new("outside_arena", cause))
-    }
-
-    /// A position in or near the arena.
-    fn place(&mut self) -> Result<DVec2, Refusal> {
-        let position: Position = self.words.read("the position", from_text)?;
-        let near = self.world.terrain.arena().resolve(&position);
-        near.map(DVec2::from)
-            .map_err(|error| Refusal::new("outside_arena", error.to_string()))
-    }
-
-    /// The value of the command's one option, if it is given.
-    fn optional<T>(
-        &mut self,
-        name: &'static str,
-        read: fn(&str) -> Result<T, String>,
-    ) -> Result<Option<T>, Refusal> {
-        let given = self.words.option(&[name])?;
-        given
-            .map(|_| self.words.read(&format!("the value for `{name}`"), read))
-            .transpose()
     }
 }

@@ -6,14 +6,15 @@ use cgf_behavior::Type;
 use cgf_pdu::EntityId;
 
 use super::behaving::Probe;
-use super::command::Command;
+use super::command::{Command, ForceCommand};
 use super::live_settings;
 use super::parse::parse;
 use super::reply::Request;
 use crate::exercise::Exercise;
-use crate::scenario::{Recruit, check_ground};
+use crate::scenario::{Muster, Recruit, UnitEntry, check_ground};
 use crate::text::KeyError;
 use crate::text::words::{quoted, unknown};
+use crate::world::World;
 
 /// Refuses the first order that is sure to be refused when its time comes.
 pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<(), KeyError> {
@@ -24,22 +25,65 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
     // An order with `when` may come at any later time.
     orders.sort_by_key(|(_, order)| (order.when.is_some(), order.time));
     let mut names: HashSet<_> = recruits.iter().map(|r| r.name.to_lowercase()).collect();
+    let charters = recruits
+        .iter()
+        .flat_map(|it| &it.unit)
+        .flat_map(|it| it.chain());
+    names.extend(charters.map(|it| it.name.to_lowercase()));
     for (index, order) in orders {
         let fault = |cause: String| KeyError::new(format!("order[{index}].command"), cause);
         let command =
             parse(&order.command, &exercise.world).map_err(|refusal| fault(refusal.reason))?;
         match command {
             Command::Create(recruit) => {
-                check_ground(&exercise.world.terrain, recruit.state.position).map_err(fault)?;
+                if !exercise.world.catalog[recruit.kind].flies() {
+                    check_ground(&exercise.world.terrain, recruit.state.position).map_err(fault)?;
+                }
                 names.insert(recruit.name.to_lowercase());
             }
+            Command::Force(ForceCommand::Unit(entry)) => {
+                let World {
+                    terrain,
+                    catalog,
+                    roster,
+                    ..
+                } = &exercise.world;
+                let mut muster = Muster::new((terrain, catalog), roster.capacity());
+                let alone = UnitEntry {
+                    parent: None,
+                    ..*entry
+                };
+                muster.unit(&alone, 0).map_err(|error| fault(error.cause))?;
+                for recruit in muster.finish() {
+                    let charters = recruit.unit.iter().flat_map(|it| it.chain());
+                    names.extend(
+                        charters
+                            .map(|it| &it.name)
+                            .chain([&recruit.name])
+                            .map(|it| it.to_lowercase()),
+                    );
+                }
+            }
             Command::Remove(entity)
+            | Command::Force(
+                ForceCommand::Task { name: entity, .. }
+                | ForceCommand::Fire { entity, .. }
+                | ForceCommand::Place { entity, .. }
+                | ForceCommand::Formation(entity, _)
+                | ForceCommand::Roe(entity, _)
+                | ForceCommand::Damage(entity, _)
+                | ForceCommand::Release(entity)
+                | ForceCommand::Resupply(entity),
+            )
             | Command::Behave { entity, .. }
             | Command::Order { entity, .. }
                 if !names.contains(&entity.to_lowercase())
                     && entity.parse::<EntityId>().is_err() =>
             {
-                let known: Vec<_> = recruits.iter().map(|r| r.name.as_str()).collect();
+                let units = exercise.scenario.units.iter().map(|it| it.name.as_str());
+                let known: Vec<_> = units
+                    .chain(recruits.iter().map(|r| r.name.as_str()))
+                    .collect();
                 return Err(fault(unknown("entity", &entity, &known)));
             }
             Command::Behave { assignment, .. } => {
@@ -51,6 +95,11 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                 if let Some(refusal) = checked.err().filter(|it| it.code != "no_variant") {
                     return Err(fault(refusal.reason));
                 }
+            }
+            Command::Force(ForceCommand::Task { assignment, .. }) => {
+                exercise
+                    .check_mission(&assignment, &|_| true)
+                    .map_err(|refusal| fault(refusal.reason))?;
             }
             Command::Set(key, value) => {
                 live_settings::changed(exercise, &key, &value)

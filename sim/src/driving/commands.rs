@@ -1,8 +1,10 @@
 //! Giving a driver an order.
 
 use cgf_executive::BlockId;
+use cgf_pdu::EntityId;
 
 use super::crew::Driving;
+use super::upsets::check_able;
 use crate::order::{Control, Ending, Issuer, Order};
 use crate::refusal::Refusal;
 use crate::world::World;
@@ -24,6 +26,13 @@ impl Driving {
         if matches!(order, Order::Turret { .. } | Order::Gun { .. }) && !kind.has_turret() {
             let reason = format!("type {} has no turret", kind.name);
             return Err(Refusal::new("no_turret", reason));
+        }
+        if matches!(order, Order::Altitude { .. }) && !kind.flies() {
+            let reason = format!("type {} does not fly", kind.name);
+            return Err(Refusal::new("cannot_fly", reason));
+        }
+        if !matches!(order, Order::Halt | Order::Mark) {
+            check_able(world, entity, order.drives_hull())?;
         }
         let driver = &mut self.drivers[entity];
         if then {
@@ -57,10 +66,39 @@ impl Driving {
             (Control::Turret, body.turret.end),
             (Control::Gun, body.gun.end),
         ] {
-            if end <= world.now() {
+            if end <= world.now() && (part == Control::Turret || driver.target.is_none()) {
                 driver.end(world, &[part], &Ending::Completed);
             }
         }
+        self.go_on(world, entity);
+    }
+
+    /// What the entity has been ordered to fire at.
+    pub(crate) fn ordered_target(&self, entity: BlockId) -> Option<EntityId> {
+        let driver = &self.drivers[entity];
+        driver.holder(Control::Gun).and(driver.target)
+    }
+
+    /// Ends the order to fire.
+    pub(crate) fn end_fire(&mut self, world: &mut World, entity: BlockId, ending: &Ending) {
+        let driver = &mut self.drivers[entity];
+        driver.end(world, &[Control::Gun], ending);
+        if *ending != Ending::Completed {
+            driver.cancel_queue(world);
+        }
+        self.go_on(world, entity);
+    }
+
+    /// Whether an order is slewing the turret or the gun.
+    pub(crate) fn is_slewing(&self, entity: BlockId) -> bool {
+        let driver = &self.drivers[entity];
+        let raises = driver.holder(Control::Gun).is_some() && driver.target.is_none();
+        raises || driver.holder(Control::Turret).is_some()
+    }
+
+    /// Begins the next queued order, if no other is under way.
+    fn go_on(&mut self, world: &mut World, entity: BlockId) {
+        let driver = &self.drivers[entity];
         if !driver.queue.is_empty() && driver.holders == [None; 4] {
             self.steer(world, entity);
         }

@@ -1,6 +1,7 @@
 //! All the drivers, and the cycle that each goes through: decide, act, foresee.
 
 use cgf_executive::{BlockId, Clock, Priority, Time};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::driver::Driver;
@@ -11,6 +12,7 @@ use super::manual::Manual;
 use super::passages::Passages;
 use super::planner::{Jobs, Planner};
 use super::task::Task;
+use super::upsets::check_able;
 use crate::message::Message;
 use crate::motion::Activity;
 use crate::motion::interference::{Scene, foresee};
@@ -29,6 +31,10 @@ impl Driving {
     /// Puts a driver in a new entity.
     pub(crate) fn add(&mut self, world: &mut World, entity: BlockId) {
         self.drivers.insert(entity, Driver::new(entity));
+        if world.kind(entity).flies() {
+            world.put(entity, world.bodies[entity].activity);
+            return self.steer(world, entity);
+        }
         self.foresee(world, entity);
     }
 
@@ -54,6 +60,13 @@ impl Driving {
             }
         };
         world.bodies.begin(entity, activity);
+        if world.bodies[entity].flight.is_some() {
+            let powered = world.bodies[entity].has_power(activity.start);
+            let climb_mps = world.kind(entity).climb_rate_mps * f64::from(powered);
+            if let Some(flight) = world.bodies.flight_mut(entity) {
+                flight.z = flight.climb(&activity, &world.terrain, climb_mps);
+            }
+        }
         let position = activity.from.position.into();
         let region = Some(world.terrain.patch_number(position));
         if activity.travels() && self.drivers[entity].region != region {
@@ -69,6 +82,15 @@ impl Driving {
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
         let (progress, after_mps) = match &mut driver.task {
             Task::Goto(leg) => (leg.steer(&helm, f64::INFINITY), leg.end_speed_mps),
+            Task::Flight(course) => (
+                course.steer(&helm),
+                course.speed_mps * f64::from(course.through),
+            ),
+            Task::Manual(manual) if manual.speed_mps != 0.0 && is_flying_off(world, entity) => {
+                let ending = Ending::failed("arena_edge", "it reached the edge of the arena");
+                self.give_up(world, entity, &ending);
+                return None;
+            }
             Task::Route(_) => match self.navigate(world, entity, &helm) {
                 Ok(progress) => (progress, 0.0),
                 Err(ending) => {
@@ -190,7 +212,10 @@ impl Driving {
         }
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
         if order.drives_hull() && helm.limits.turn_radps == 0.0 && !matches!(order, Order::Halt) {
-            let ending = Ending::failed("out_of_fuel", "it has no fuel");
+            let ending = match check_able(world, entity, true) {
+                Ok(()) => Ending::failed("out_of_fuel", "it has no fuel"),
+                Err(refusal) => Ending::failed(refusal.code, refusal.reason),
+            };
             return self.give_up(world, entity, &ending);
         }
         match order {
@@ -200,7 +225,22 @@ impl Driving {
             }
             Order::Mark => driver.tell(world, issuer, &Ending::Completed),
             Order::Turret { rad } => driver.slew(world, Control::Turret, rad),
-            Order::Gun { rad } => driver.slew(world, Control::Gun, rad),
+            Order::Gun { rad } => {
+                driver.target = None;
+                driver.slew(world, Control::Gun, rad);
+            }
+            Order::Fire { target } => {
+                driver.target = Some(target);
+                world
+                    .executive
+                    .send(entity, Priority::Normal, Message::Alert);
+            }
+            Order::Altitude { m } => {
+                if let Some(flight) = world.bodies.flight_mut(entity) {
+                    flight.altitude_m = m;
+                }
+                driver.tell(world, issuer, &Ending::Completed);
+            }
             order => {
                 let task = driver.task.ordered(order, &helm, world.kind(entity));
                 let needs_route = matches!(task, Task::Route(_));
@@ -232,6 +272,16 @@ impl Driving {
             passages: saved.passages,
         }
     }
+}
+
+/// Whether an aircraft is outside the arena, and not on its way back.
+fn is_flying_off(world: &World, entity: BlockId) -> bool {
+    if world.bodies[entity].flight.is_none() {
+        return false;
+    }
+    let state = world.state(entity);
+    let outward = state.position - DVec2::from(world.terrain.arena().clamp(state.position.into()));
+    outward.dot(state.direction) * state.speed_mps > 0.0
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,7 +1,6 @@
 //! One entity's driver: its task, and the orders that it holds.
 
 use std::collections::VecDeque;
-use std::f64::consts::{PI, TAU};
 
 use cgf_executive::{BlockId, Priority, Time, Timer};
 use cgf_pdu::EntityId;
@@ -27,6 +26,8 @@ pub(super) struct Driver {
     pub(super) region: Option<u32>,
     /// The entity that the hull last collided with, and when.
     pub(super) last_collision: Option<(EntityId, Time)>,
+    /// What the order that holds the gun is to fire at, if it is to fire.
+    pub(super) target: Option<EntityId>,
     /// Whose order holds each control, indexed by [`Control`].
     pub(super) holders: [Option<Issuer>; 4],
     /// The orders that wait for all those before them.
@@ -42,6 +43,7 @@ impl Driver {
             timer: None,
             region: None,
             last_collision: None,
+            target: None,
             holders: [None; 4],
             queue: VecDeque::new(),
         }
@@ -84,24 +86,13 @@ impl Driver {
         self.queue.is_empty() || self.holders != [None; 4]
     }
 
-    /// Starts the turret, the short way round, or the gun towards an angle.
+    /// Starts the turret or the gun towards an angle.
     pub(super) fn slew(&self, world: &mut World, part: Control, to_rad: f64) {
-        let (now, body, kind) = (
-            world.now(),
-            &world.bodies[self.entity],
-            world.kind(self.entity),
-        );
-        let ramp;
-        if part == Control::Turret {
-            let by_rad = (to_rad - body.turret.angle_at(now) + PI).rem_euclid(TAU) - PI;
-            ramp = body.turret.slew(now, by_rad, kind.turret_rate_radps);
-            world.bodies.set_turret(self.entity, ramp);
-        } else {
-            let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - body.gun.angle_at(now);
-            ramp = body.gun.slew(now, by_rad, kind.gun_rate_radps);
-            world.bodies.set_gun(self.entity, ramp);
-        }
-        world.send_at(self.entity, ramp.end, Message::Slewed);
+        let end = match part {
+            Control::Turret => world.slew_turret(self.entity, to_rad),
+            _ => world.slew_gun(self.entity, to_rad),
+        };
+        world.send_at(self.entity, end, Message::Slewed);
     }
 
     pub(super) fn cancel_queue(&mut self, world: &mut World) {
@@ -130,6 +121,11 @@ impl Driver {
                     event.with("code", failure.code.as_str());
                     event.with("reason", failure.reason.as_str());
                 }
+            }
+            Issuer::Unit if *ending == Ending::Cancelled => {}
+            Issuer::Unit => {
+                let message = Message::Driven(ending.clone());
+                world.executive.send(self.entity, Priority::Normal, message);
             }
             Issuer::Behavior(token) => {
                 let ending = ending.clone();

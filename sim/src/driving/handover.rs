@@ -25,6 +25,12 @@ impl Driving {
     pub(crate) fn vias_left(&self, entity: BlockId) -> &[DVec2] {
         match &self.drivers[entity].task {
             Task::Route(journey) => &journey.itinerary.via,
+            Task::Flight(course) => course
+                .points
+                .as_slices()
+                .0
+                .split_last()
+                .map_or(&[], |it| it.1),
             _ => &[],
         }
     }

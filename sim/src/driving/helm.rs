@@ -28,11 +28,11 @@ impl Helm {
             state.speed_mps = 0.0;
         }
         let ground = world.terrain.ground(state.position.into());
-        let fuelled = body.range_at_m(now) > 0.0;
+        let powered = body.has_power(now);
         Self {
             now,
             state,
-            limits: Limits::new(&world.catalog[body.kind], &state, &ground, fuelled),
+            limits: Limits::new(&world.catalog[body.kind], &state, &ground, powered),
             acceleration_mps2: acceleration_mps2.unwrap_or(f64::INFINITY),
         }
     }

@@ -15,6 +15,8 @@ use crate::order::Itinerary;
 
 /// How far a corner may carry the hull off its leg: where it is tight, and in the open.
 const ROOM_M: (f64, f64) = (0.05, 1.0);
+/// The same in the open for a hull on wheels, which is long and narrow and has that to spare.
+const WHEELED_ROOM_M: f64 = 4.0;
 /// Two columns that meet in a gap jam it, even if two hulls would pass. So one is reserved if it is
 /// narrower than this many times a hull's swing: about 45 m for a tank.
 const PASSAGE_SWINGS: f64 = 10.0;
@@ -34,6 +36,15 @@ pub(super) struct Narrow {
     pub(super) path: Path,
 }
 
+/// A short route that a unit gives to one of its members.
+pub(crate) struct Way {
+    /// At least one.
+    pub(crate) points: Vec<DVec2>,
+    pub(crate) speed_mps: f64,
+    /// Whether it leaves no room to swing wide at a corner.
+    pub(crate) is_tight: bool,
+}
+
 /// Which other hulls a route is planned round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,6 +60,8 @@ pub(super) struct Journey {
     pub(super) speed_mps: f64,
     /// What is left to drive. While a route is being planned, it ends where that route begins.
     pub(super) stages: VecDeque<Stage>,
+    /// Whether that was given by the hull's unit, and not planned.
+    pub(super) given: bool,
     /// The planner's ticket, while a route is being planned.
     pub(super) planning: Option<u64>,
     /// When the latest route was asked for.
@@ -85,6 +98,7 @@ impl Journey {
             itinerary,
             speed_mps,
             stages: VecDeque::new(),
+            given: false,
             planning: None,
             planned: now,
             avoiding: Avoiding::Nothing,
@@ -191,7 +205,8 @@ impl Journey {
         self.stages
             .extend(route.waypoints.iter().map(|waypoint| Stage {
                 leg: Leg {
-                    room_m: (waypoint.leg_room_m - radius_m - 0.3).clamp(ROOM_M.0, ROOM_M.1),
+                    room_m:
+                        (waypoint.leg_room_m - radius_m - 0.3).clamp(ROOM_M.0, most_room_m(helm)),
                     reverse: waypoint.reverse,
                     ..Leg::new(waypoint.at.into(), self.speed_mps)
                 },
@@ -208,6 +223,43 @@ impl Journey {
         self.set_corner_speeds(helm);
         self.ends_short = route.goal_moved_m > 0.0 && self.avoiding != Avoiding::Nothing;
         self.list_narrows(&self.path(helm.state.position), route);
+    }
+
+    /// Drops the route, and drives along a way.
+    pub(super) fn follow(&mut self, helm: &Helm, way: &Way) {
+        let room_m = if way.is_tight {
+            ROOM_M.0
+        } else {
+            most_room_m(helm)
+        };
+        let (way, speed_mps) = (&way.points, way.speed_mps);
+        let pivot = self.stages.front().and_then(|stage| stage.leg.pivot);
+        let stage = |to: &DVec2| {
+            let leg = Leg {
+                room_m,
+                ..Leg::new(*to, speed_mps)
+            };
+            Stage { leg, vias: 0 }
+        };
+        self.stages = way.iter().map(stage).collect();
+        self.stages[0].leg.pivot = pivot;
+        self.itinerary = Itinerary::to(way[way.len() - 1], None);
+        if helm.state.speed_mps != 0.0 {
+            (self.progressed, self.attempts, self.setbacks) = (helm.now, 0, 0);
+        }
+        (self.given, self.ends_short) = (true, false);
+        self.nearest_m = self.path(helm.state.position).length_m();
+        self.narrows.clear();
+        self.skirted.clear();
+        self.set_speed(helm, speed_mps);
+    }
+
+    pub(super) fn set_speed(&mut self, helm: &Helm, speed_mps: f64) {
+        self.speed_mps = speed_mps;
+        for stage in &mut self.stages {
+            stage.leg.speed_mps = speed_mps;
+        }
+        self.set_corner_speeds(helm);
     }
 
     /// Passages with no room to wait between them are joined.
@@ -252,7 +304,7 @@ impl Journey {
 
     /// The next activity. The hull stays able to stop within `free_m`.
     pub(super) fn steer(&mut self, helm: &Helm, free_m: f64) -> Progress {
-        while let Some(stage) = self.stages.front() {
+        while let Some(stage) = self.stages.front_mut() {
             match stage.leg.steer(helm, free_m) {
                 Progress::Arrived => {
                     self.itinerary.via.drain(..stage.vias);
@@ -265,5 +317,12 @@ impl Journey {
             Some(_) => Progress::Driving(helm.ask(0.0, 0.0)),
             None => Progress::Arrived,
         }
+    }
+}
+
+fn most_room_m(helm: &Helm) -> f64 {
+    match helm.limits.radius_m > 0.0 {
+        true => WHEELED_ROOM_M,
+        false => ROOM_M.1,
     }
 }

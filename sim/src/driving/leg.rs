@@ -4,6 +4,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::helm::Helm;
+use super::shunting::{SHUNTING_MPS, shunt};
 use crate::motion::{Activity, State};
 
 /// A point this near is reached.
@@ -12,6 +13,8 @@ pub(super) const ARRIVAL_M: f64 = 0.05;
 const MISS_M: f64 = 0.02;
 /// A corner that allows less speed than this is taken as a pivot.
 const CRAWL_MPS: f64 = 0.5;
+/// A hull on wheels does not manoeuvre for a point that is this near.
+const ROUGHLY_M: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Leg {
@@ -24,6 +27,8 @@ pub(super) struct Leg {
     pub(super) room_m: f64,
     /// Whether the hull backs along it.
     pub(super) reverse: bool,
+    /// Where a hull on wheels began to go to and fro to turn on to it, while it does.
+    pub(super) pivot: Option<DVec2>,
 }
 
 pub(super) enum Progress {
@@ -38,7 +43,11 @@ pub(super) enum Progress {
 pub(super) fn corner_speed_mps(helm: &Helm, angle_rad: f64, room_m: f64, distance_m: f64) -> f64 {
     let (sin, cos) = angle_rad.sin_cos();
     let radius_m = (room_m / (1.0 - cos)).min(distance_m / (4.0 * sin.abs()));
-    let speed_mps = helm.limits.turn_radps * radius_m;
+    let tightest_m = helm.limits.radius_m;
+    if tightest_m * (1.0 - cos) > room_m || 2.0 * tightest_m * sin.abs() > distance_m {
+        return 0.0;
+    }
+    let speed_mps = helm.limits.turn_radps * radius_m.max(tightest_m);
     if speed_mps >= CRAWL_MPS {
         speed_mps
     } else {
@@ -55,12 +64,14 @@ impl Leg {
             end_speed_mps: 0.0,
             room_m: 1.0,
             reverse: false,
+            pivot: None,
         }
     }
 
     /// The next activity. The hull stays able to stop within `free_m`, which may be infinite.
-    pub(super) fn steer(&self, helm: &Helm, free_m: f64) -> Progress {
-        match self.decide(helm, free_m) {
+    pub(super) fn steer(&mut self, helm: &Helm, free_m: f64) -> Progress {
+        let manoeuvre = self.manoeuvre(helm);
+        match manoeuvre.unwrap_or_else(|| self.decide(helm, free_m)) {
             // A hull that stops within a microsecond has no braking activity to end, and would
             // rest for ever with its leg unfinished.
             Progress::Driving(activity) if activity.is_rest() && helm.state.speed_mps != 0.0 => {
@@ -68,6 +79,36 @@ impl Leg {
             }
             progress => progress,
         }
+    }
+
+    /// What a hull on wheels does while its turning circle cannot bring it on to the leg.
+    fn manoeuvre(&mut self, helm: &Helm) -> Option<Progress> {
+        if helm.limits.radius_m == 0.0 {
+            return None;
+        }
+        let state = facing(&helm.state, if self.reverse { -1.0 } else { 1.0 });
+        let (offset, at_rest) = (self.to - state.position, state.speed_mps == 0.0);
+        let (distance_m, angle_rad) = (offset.length(), state.turn_to_rad(offset));
+        // It goes on to and fro until it has some room to spare.
+        let share = if self.pivot.is_some() { 0.8 } else { 1.0 };
+        if corner_speed_mps(helm, angle_rad, self.room_m * share, distance_m * share) > 0.0
+            && (distance_m > ROUGHLY_M || angle_rad.abs() < 1.0)
+        {
+            self.pivot = None;
+            return None;
+        } else if distance_m <= ROUGHLY_M && (at_rest || self.end_speed_mps > 0.0) {
+            return Some(Progress::Arrived);
+        } else if at_rest {
+            self.pivot.get_or_insert(state.position);
+        }
+        let activity = match self.pivot.filter(|_| distance_m > ROUGHLY_M) {
+            Some(pivot) => shunt(helm, pivot, self.room_m.clamp(1.0, 4.0), angle_rad),
+            None => helm.ask_at(0.0, f64::INFINITY, 0.0),
+        };
+        Some(match at_rest && activity.is_rest() {
+            true => Progress::Stalled,
+            false => Progress::Driving(activity),
+        })
     }
 
     fn decide(&self, helm: &Helm, free_m: f64) -> Progress {
@@ -91,9 +132,14 @@ impl Leg {
             let corner_mps = corner_speed_mps(helm, angle_rad, self.room_m, distance_m);
             if corner_mps < cruise_mps {
                 cruise_mps = corner_mps.min(speed_mps);
+                if helm.limits.radius_m > 0.0 {
+                    cruise_mps = corner_mps.max(SHUNTING_MPS).min(self.speed_mps);
+                }
             }
             turn_radps = helm.turn_through(angle_rad).0;
-        } else if speed_mps == 0.0 && helm.limits.speed_mps(sign * cruise_mps) == 0.0 {
+        }
+        let must_roll = aligned || helm.limits.radius_m > 0.0;
+        if must_roll && speed_mps == 0.0 && helm.limits.speed_mps(sign * cruise_mps) == 0.0 {
             return Progress::Stalled;
         }
 

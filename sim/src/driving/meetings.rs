@@ -36,8 +36,10 @@ impl Driving {
         self.drivers[entity].timer = None;
         match meeting {
             Meeting::EmptyTank => {
-                world.bodies.stop_dead(entity, world.now());
-                world.bodies.set_range(entity, 0.0);
+                if !world.kind(entity).flies() {
+                    world.bodies.stop_dead(entity, world.now());
+                }
+                world.bodies.set_range(entity, world.now(), 0.0);
                 world.emit(entity, "out_of_fuel");
                 let ending = Ending::failed("out_of_fuel", "it ran out of fuel");
                 self.give_up(world, entity, &ending);
@@ -121,7 +123,7 @@ impl Driving {
         let goal = match &self.drivers[entity].task {
             Task::Goto(leg) => Some(leg.to),
             Task::Route(journey) => journey.stages.front().map(|stage| stage.leg.to),
-            Task::Manual(_) => None,
+            Task::Manual(_) | Task::Flight(_) => None,
         };
         // A point on the edge is reached as the hull is stopped, a few millimetres short.
         if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {

@@ -13,8 +13,14 @@ mod navigation;
 mod outlook;
 mod passages;
 mod path;
+mod pilot;
 mod planner;
+mod shunting;
+mod station;
 mod task;
 mod traffic;
+mod upsets;
 
 pub(crate) use crew::{Driving, SavedDriving};
+pub(crate) use journey::Way;
+pub(crate) use upsets::check_able;

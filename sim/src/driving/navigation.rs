@@ -227,7 +227,7 @@ impl Driving {
         let ticket = self.planner.ask(world, entity, request);
         let journey = self.journey_mut(entity);
         (journey.planning, journey.avoiding) = (Some(ticket), avoiding);
-        (journey.skirted, journey.planned) = (skirted, helm.now);
+        (journey.skirted, journey.planned, journey.given) = (skirted, helm.now, false);
     }
 
     /// Gives the planner its slice of time, and a driver the route that it finishes.

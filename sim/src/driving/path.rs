@@ -22,6 +22,11 @@ impl Path {
         self.0[0]
     }
 
+    /// Its points after the first.
+    pub(super) fn onward(mut self) -> Vec<DVec2> {
+        self.0.split_off(1)
+    }
+
     fn segments(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
         self.0.windows(2).map(|pair| (pair[0], pair[1]))
     }

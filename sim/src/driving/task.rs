@@ -6,6 +6,7 @@ use super::helm::Helm;
 use super::journey::Journey;
 use super::leg::Leg;
 use super::manual::Manual;
+use super::pilot::Course;
 use crate::order::Order;
 use crate::types::VehicleType;
 
@@ -15,23 +16,46 @@ pub(super) enum Task {
     Manual(Manual),
     Goto(Leg),
     Route(Box<Journey>),
+    Flight(Box<Course>),
 }
 
 impl Task {
     /// The task after an order. An order for the speed keeps the turn, and the other way round.
     pub(super) fn ordered(&self, order: Order, helm: &Helm, kind: &VehicleType) -> Self {
         let standing = match *self {
-            Self::Manual(manual) => manual,
+            // A fixed wing that circles goes on at the speed that it has.
+            Self::Manual(manual) if manual.speed_mps != 0.0 || helm.limits.reverse_mps >= 0.0 => {
+                manual
+            }
             _ => Manual::straight(helm.state.speed_mps),
         };
         let turning = |turn_radps, heading_rad| Manual {
             turn_radps,
             heading_rad,
+            pivot: None,
             ..standing
         };
+        let flight = |points: Vec<_>, speed_mps: Option<f64>, through| {
+            Self::Flight(Box::new(Course {
+                points: points.into(),
+                speed_mps: speed_mps.unwrap_or(kind.cruise_speed_mps),
+                through,
+            }))
+        };
         match order {
-            Order::Mark | Order::Acceleration { .. } | Order::Turret { .. } | Order::Gun { .. } => {
-                self.clone()
+            Order::Mark
+            | Order::Acceleration { .. }
+            | Order::Altitude { .. }
+            | Order::Turret { .. }
+            | Order::Gun { .. }
+            | Order::Fire { .. } => self.clone(),
+            Order::Goto {
+                to,
+                speed_mps,
+                through,
+            } if kind.flies() => flight(vec![to], speed_mps, through),
+            Order::Route(it) if kind.flies() => {
+                flight([it.via, vec![it.to]].concat(), it.speed_mps, false)
             }
             Order::Halt => Self::Manual(Manual::default()),
             Order::Speed { mps: speed_mps } => Self::Manual(Manual {
@@ -49,6 +73,7 @@ impl Task {
                 let end_speed_mps = if through { leg.speed_mps } else { 0.0 };
                 Self::Goto(Leg {
                     end_speed_mps,
+                    room_m: leg.room_m.max(helm.limits.radius_m),
                     ..leg
                 })
             }

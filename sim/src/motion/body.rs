@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::activity::{Activity, Bounds, State};
 use super::contact::Mover;
+use super::flight::Flight;
 use super::hull::Hull;
 use super::ramp::Ramp;
 use super::sweeps::Sweeps;
 use crate::slots::Slots;
-use crate::types::{TypeIndex, VehicleType};
+use crate::types::{Damage, TypeIndex, VehicleType};
 
 /// Bounds are widened by this, so that hulls that touch always have bounds that overlap.
 const MARGIN_M: f64 = 0.01;
@@ -36,6 +37,9 @@ pub(crate) struct Body {
     pub(crate) slews: u8,
     /// What the hull covers in the activity.
     pub(crate) sweep: Bounds,
+    pub(crate) damage: Damage,
+    /// Only for an aircraft.
+    pub(crate) flight: Option<Box<Flight>>,
 }
 
 impl Body {
@@ -53,6 +57,8 @@ impl Body {
             gun: Ramp::default(),
             slews: 0,
             sweep: rest.sweep(hull.radius_m() + MARGIN_M),
+            damage: Damage::None,
+            flight: kind.flies().then(|| Box::new(Flight::new(kind))),
         }
     }
 
@@ -66,7 +72,16 @@ impl Body {
     /// How far the fuel lasts from `time`.
     pub(crate) fn range_at_m(&self, time: Time) -> f64 {
         let elapsed_s = time.seconds_since(self.activity.start);
-        (self.range_m - self.activity.distance_after_m(elapsed_s)).max(0.0)
+        let used_m = match &self.flight {
+            Some(flight) => flight.burn_mps * elapsed_s,
+            None => self.activity.distance_after_m(elapsed_s),
+        };
+        (self.range_m - used_m).max(0.0)
+    }
+
+    /// Whether it has fuel, and an engine that works.
+    pub(crate) fn has_power(&self, time: Time) -> bool {
+        self.damage.can_move() && self.range_at_m(time) > 0.0
     }
 }
 
@@ -134,10 +149,25 @@ impl Bodies {
         self.begin(id, Activity::steady(now, still));
     }
 
-    /// Sets how far the fuel lasts. The hull must be at rest, or about to begin an activity.
-    pub(crate) fn set_range(&mut self, id: BlockId, range_m: f64) {
+    /// Sets how far the fuel lasts from now. The driver must then decide again.
+    pub(crate) fn set_range(&mut self, id: BlockId, now: Time, range_m: f64) {
+        let old = self.bodies[id].activity;
+        let (start, from) = (now, old.state_at(now));
+        self.begin(id, Activity { start, from, ..old });
         self.bodies[id].range_m = range_m;
         self.changed.push(id);
+    }
+
+    pub(crate) fn set_damage(&mut self, id: BlockId, damage: Damage) {
+        self.bodies[id].damage = damage;
+        self.changed.push(id);
+    }
+
+    /// An aircraft's height, to be changed.
+    pub(crate) fn flight_mut(&mut self, id: BlockId) -> Option<&mut Flight> {
+        let flight = self.bodies[id].flight.as_deref_mut()?;
+        self.changed.push(id);
+        Some(flight)
     }
 
     pub(crate) fn set_turret(&mut self, id: BlockId, turret: Ramp) {

@@ -1,7 +1,7 @@
 //! Whether the ground lets a hull drive straight somewhere.
 
 use cgf_executive::Time;
-use cgf_terrain::Terrain;
+use cgf_terrain::{Mobility, Terrain};
 use glam::DVec2;
 
 use super::activity::{Activity, Bounds, State};
@@ -33,4 +33,21 @@ pub(crate) fn is_open(terrain: &Terrain, from: DVec2, to: DVec2, hull: Hull) -> 
         });
     }
     open
+}
+
+/// Whether a hull can drive straight from one point to another with room to spare, and up no slope
+/// that is nearly too steep for it.
+pub(crate) fn is_drivable(terrain: &Terrain, from: DVec2, to: DVec2, mobility: &Mobility) -> bool {
+    const STEP_M: f64 = 15.0;
+    let hull = Hull {
+        half_length_m: mobility.half_length_m,
+        half_width_m: mobility.clearance_m(),
+    };
+    let (direction, length_m) = (to - from).normalize_and_length();
+    let steps = (length_m / STEP_M).ceil().max(1.0);
+    let climbs = |step: u32| {
+        let ground = terrain.ground(from.lerp(to, f64::from(step) / steps).into());
+        !ground.closed && ground.grade_along(direction.into()) < 0.8 * mobility.max_grade
+    };
+    (0..=steps as u32).all(climbs) && is_open(terrain, from, to, hull)
 }

@@ -14,7 +14,11 @@ pub(crate) struct Hull {
 }
 
 impl Hull {
+    /// An aircraft is a point.
     pub(crate) fn of(kind: &VehicleType) -> Self {
+        if kind.flies() {
+            return Self::default();
+        }
         Self {
             half_length_m: kind.length_m / 2.0,
             half_width_m: kind.width_m / 2.0,

@@ -4,6 +4,7 @@ mod activity;
 mod body;
 mod clearway;
 mod contact;
+mod flight;
 mod hull;
 pub(crate) mod interference;
 mod pose;
@@ -13,8 +14,9 @@ mod sweeps;
 
 pub(crate) use activity::{Activity, Bounds, State, seconds_to_close};
 pub(crate) use body::{Bodies, Body};
-pub(crate) use clearway::is_open;
+pub(crate) use clearway::{is_drivable, is_open};
 pub(crate) use contact::Mover;
 pub(crate) use hull::Hull;
 pub(crate) use pose::Pose;
+pub(crate) use ramp::Ramp;
 pub(crate) use reaction::{Influence, Limits, react};

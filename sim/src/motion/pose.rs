@@ -1,10 +1,13 @@
-//! A hull on the ground, in three dimensions.
+//! A hull on the ground or in the air, in three dimensions.
 
 use cgf_executive::Time;
 use cgf_terrain::{Ground, Terrain};
 use glam::{DVec2, DVec3};
 
 use super::activity::{Activity, State};
+use super::body::Body;
+
+const GRAVITY_MPS2: f64 = 9.81;
 
 /// The true state of a hull at one instant, in the arena's axes.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +15,8 @@ pub(crate) struct Pose {
     pub(crate) state: State,
     /// The plane that it lies on.
     pub(crate) ground: Ground,
+    /// How far above that it flies.
+    pub(crate) lift_m: f64,
     /// The unit vector along the hull.
     pub(crate) forward: DVec3,
     /// The unit vector out of its roof.
@@ -23,9 +28,45 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    pub(crate) fn at(activity: &Activity, time: Time, terrain: &Terrain) -> Self {
+    pub(crate) fn at(body: &Body, time: Time, terrain: &Terrain) -> Self {
+        let activity = &body.activity;
         let state = activity.state_at(time);
         let ground = terrain.ground(state.position.into());
+        match &body.flight {
+            Some(flight) if flight.z.value_at(time) > ground.z_m => {
+                let (z_m, climb_mps) = (flight.z.value_at(time), flight.z.rate_at(time));
+                Self::flying(activity, state, ground, z_m - ground.z_m, climb_mps)
+            }
+            _ => Self::grounded(activity, state, ground),
+        }
+    }
+
+    /// It banks into a turn, and its nose follows a climb only at speed.
+    fn flying(
+        activity: &Activity,
+        state: State,
+        ground: Ground,
+        lift_m: f64,
+        climb_mps: f64,
+    ) -> Self {
+        let sideways = state.right() * (state.speed_mps * activity.turn_radps);
+        let rise = climb_mps * state.speed_mps / (state.speed_mps.powi(2) + 900.0);
+        let forward = state.direction.extend(rise).normalize();
+        let lift = sideways.extend(GRAVITY_MPS2);
+        Self {
+            state,
+            ground,
+            lift_m,
+            forward,
+            up: lift.reject_from_normalized(forward).normalize(),
+            velocity_mps: (state.direction * state.speed_mps).extend(climb_mps),
+            acceleration_mps2: (state.direction * activity.acceleration_mps2 + sideways)
+                .extend(0.0),
+            yaw_radps: activity.turn_radps,
+        }
+    }
+
+    fn grounded(activity: &Activity, state: State, ground: Ground) -> Self {
         let gradient = DVec2::from(ground.gradient);
         let on_plane = |vector: DVec2| vector.extend(vector.dot(gradient));
         let along = on_plane(state.direction);
@@ -35,6 +76,7 @@ impl Pose {
         Self {
             state,
             ground,
+            lift_m: 0.0,
             forward: along / along_squared.sqrt(),
             up: normal / normal_length,
             velocity_mps: along * state.speed_mps,
@@ -60,6 +102,8 @@ impl Pose {
 
     /// x, y and the height above the ellipsoid.
     pub(crate) fn position_m(&self) -> DVec3 {
-        self.state.position.extend(self.ground.alt_m())
+        self.state
+            .position
+            .extend(self.ground.alt_m() + self.lift_m)
     }
 }

@@ -1,4 +1,5 @@
-//! An angle that slews at one rate to a target and stays there: a turret or a gun.
+//! A value that moves at one rate to a target and stays there: a turret's or a gun's angle, or an
+//! aircraft's height.
 
 use cgf_executive::Time;
 use serde::{Deserialize, Serialize};
@@ -7,30 +8,38 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Ramp {
     /// When it gets to the target.
     pub(crate) end: Time,
-    target_rad: f64,
-    /// The signed rate until then.
-    rate_radps: f64,
+    target: f64,
+    /// The signed change in a second until then.
+    rate: f64,
 }
 
 impl Ramp {
-    /// Slews from wherever this one is at `now`, through a signed angle.
-    pub(crate) fn slew(&self, now: Time, by_rad: f64, speed_radps: f64) -> Self {
+    pub(crate) fn fixed(target: f64) -> Self {
         Self {
-            end: now.plus_seconds(by_rad.abs() / speed_radps),
-            target_rad: self.angle_at(now) + by_rad,
-            rate_radps: speed_radps.copysign(by_rad),
+            target,
+            ..Self::default()
         }
     }
 
+    /// Moves from wherever this one is at `now`, by a signed amount.
+    pub(crate) fn slew(&self, now: Time, by: f64, speed: f64) -> Self {
+        Self {
+            end: now.plus_seconds(by.abs() / speed),
+            target: self.value_at(now) + by,
+            rate: speed.copysign(by),
+        }
+    }
+
+    pub(crate) fn value_at(&self, time: Time) -> f64 {
+        self.target - self.rate_at(time) * self.end.seconds_since(time)
+    }
+
+    /// The same as [`value_at`](Self::value_at), for a ramp of radians.
     pub(crate) fn angle_at(&self, time: Time) -> f64 {
-        self.target_rad - self.rate_at(time) * self.end.seconds_since(time)
+        self.value_at(time)
     }
 
     pub(crate) fn rate_at(&self, time: Time) -> f64 {
-        if time < self.end {
-            self.rate_radps
-        } else {
-            0.0
-        }
+        if time < self.end { self.rate } else { 0.0 }
     }
 }

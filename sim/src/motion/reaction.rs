@@ -4,10 +4,12 @@ use cgf_executive::Time;
 use cgf_terrain::Ground;
 
 use super::activity::{Activity, State};
-use crate::types::VehicleType;
+use crate::types::{Locomotion, VehicleType};
 
 /// Limits from slope and surface are taken at an activity's start, so none that moves lasts longer.
 const ACTIVITY_MAX_S: f64 = 4.0;
+/// A turn that is limited by a changing speed lasts no longer.
+const STEERED_MAX_S: f64 = 0.5;
 
 /// What a driver asks of a hull.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,22 +27,34 @@ pub(crate) struct Influence {
 pub(crate) struct Limits {
     /// Zero up a slope that is too steep.
     pub(crate) forward_mps: f64,
+    /// Negative for a fixed wing, which cannot go slower than so much forwards.
     pub(crate) reverse_mps: f64,
     pub(crate) acceleration_mps2: f64,
     pub(crate) braking_mps2: f64,
     pub(crate) turn_radps: f64,
+    /// Of its tightest turn; zero if it can pivot.
+    pub(crate) radius_m: f64,
 }
 
 impl Limits {
-    pub(crate) fn new(kind: &VehicleType, state: &State, ground: &Ground, fuelled: bool) -> Self {
-        let power = if fuelled { 1.0 } else { 0.0 };
-        let factor = |direction: glam::DVec2| kind.mobility.speed_factor(ground, direction.into());
+    pub(crate) fn new(kind: &VehicleType, state: &State, ground: &Ground, powered: bool) -> Self {
+        let power = if powered { 1.0 } else { 0.0 };
+        let factor = |direction: glam::DVec2| match kind.flies() {
+            true => 1.0,
+            false => kind.mobility.speed_factor(ground, direction.into()),
+        };
+        let (reverse_mps, radius_m) = match kind.moves {
+            Locomotion::Fixed => (-kind.min_speed_mps, 0.0),
+            Locomotion::Wheeled => (kind.reverse_speed_mps, kind.turn_radius_m),
+            _ => (kind.reverse_speed_mps, 0.0),
+        };
         Self {
             forward_mps: power * kind.top_speed_mps * factor(state.direction),
-            reverse_mps: power * kind.reverse_speed_mps * factor(-state.direction),
+            reverse_mps: power * reverse_mps * factor(-state.direction),
             acceleration_mps2: kind.acceleration_mps2,
             braking_mps2: kind.braking_mps2,
             turn_radps: power * kind.turn_rate_radps,
+            radius_m,
         }
     }
 
@@ -50,8 +64,8 @@ impl Limits {
     }
 }
 
-/// The law of a tracked hull, which turns as fast at rest as at speed. The activity ends when the
-/// speed is reached, or passes through zero.
+/// The activity ends when the speed is reached, or passes through zero. A hull on wheels turns only
+/// as far as it rolls; any other turns as fast at rest as at speed.
 pub(crate) fn react(now: Time, mut from: State, influence: Influence, limits: &Limits) -> Activity {
     let target_mps = limits.speed_mps(influence.speed_mps);
     let (mut acceleration_mps2, mut end) = (0.0, Time::NEVER);
@@ -80,8 +94,17 @@ pub(crate) fn react(now: Time, mut from: State, influence: Influence, limits: &L
         acceleration_mps2,
         turn_radps: turn_radps.clamp(-limits.turn_radps, limits.turn_radps),
     };
+    if limits.radius_m > 0.0 && activity.turn_radps != 0.0 {
+        let mut span_s = 1.0;
+        if acceleration_mps2 != 0.0 {
+            activity.end = end.min(now.plus_seconds(STEERED_MAX_S));
+            span_s = activity.duration_s();
+        }
+        let most_radps = activity.distance_after_m(span_s) / span_s / limits.radius_m;
+        activity.turn_radps = activity.turn_radps.clamp(-most_radps, most_radps) + 0.0;
+    }
     if !activity.is_rest() {
-        activity.end = end.min(now.plus_seconds(ACTIVITY_MAX_S));
+        activity.end = activity.end.min(now.plus_seconds(ACTIVITY_MAX_S));
     }
     activity
 }

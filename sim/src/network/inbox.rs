@@ -10,6 +10,7 @@ use super::frame::ArenaFrame;
 use super::management::Request;
 use super::outbox::Outbox;
 use super::peers::{Fault, Peer, Peers};
+use super::warfare;
 use crate::message::Message;
 use crate::tracker::{Outcome, Report};
 use crate::world::World;
@@ -127,6 +128,8 @@ impl Inbox {
                     );
                 }
             }
+            Pdu::Fire(fire) => warfare::fired(world, fire),
+            Pdu::Detonation(pdu) => warfare::detonated(world, pdu, header.timestamp),
             Pdu::StartResume(pdu) => request(
                 false,
                 pdu.originator,

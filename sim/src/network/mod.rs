@@ -5,6 +5,7 @@ mod inbox;
 mod management;
 mod outbox;
 mod peers;
+mod warfare;
 
 pub(crate) use inbox::Inbox;
 pub(crate) use management::send_freeze;

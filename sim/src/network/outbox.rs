@@ -97,21 +97,26 @@ impl Outbox {
         true
     }
 
+    /// Numbers a collision or a shot.
+    pub(crate) fn next_event(&mut self) -> EventId {
+        self.event = self.event % u16::MAX + 1;
+        EventId {
+            site: self.link.site,
+            application: self.link.application,
+            number: self.event,
+        }
+    }
+
     pub(crate) fn send_collision(&mut self, world: &World, impact: &Impact) {
         let Some(body) = world.bodies.get(impact.entity) else {
             return;
         };
         let position_m = world.pose(body.id).position_m();
         let (_, axes) = world.terrain.arena().to_geocentric(position_m.into());
-        self.event = self.event % u16::MAX + 1;
         let collision = Collision {
             issuer: world.roster[body.id].id,
             other: impact.other,
-            event: EventId {
-                site: self.link.site,
-                application: self.link.application,
-                number: self.event,
-            },
+            event: self.next_event(),
             collision_type: 0,
             velocity_mps: axes
                 .to_geocentric(impact.velocity_mps)

@@ -22,8 +22,16 @@ impl Saved {
             | Message::Meet(_)
             | Message::Slewed
             | Message::Struck(_)
+            | Message::Alert
+            | Message::Aim
+            | Message::Damaged
+            | Message::Driven(_)
+            | Message::Brief(_)
+            | Message::Dismiss(_)
             | Message::Letter(_) => is_entity(to) || !is_live(to),
             Message::Wake | Message::OrderEnded { .. } => self.minds.has(to) || !is_live(to),
+            Message::Land(shot) => shot.munition.is_below(self.munition_names.len()),
+            Message::Barrage(it) => it.munition.is_below(self.munition_names.len()),
             _ => true,
         };
         let parts = [
@@ -54,6 +62,7 @@ impl Saved {
                         .serving_behaviors()
                         .all(|it| self.minds.has(it)),
             ),
+            ("forces", self.forces.is_sound(&is_entity)),
             ("messages", self.executive.messages().all(fits)),
             (
                 "update manager",

@@ -12,13 +12,15 @@ use super::ground::TerrainChoice;
 use crate::text::values::{Angle, duration};
 use crate::text::words::{check_name, quoted};
 use crate::text::{Document, FileError, KeyError};
-use crate::types::TypeDefinition;
+use crate::types::Definitions;
+use crate::types::{Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition};
 
 /// The version of the scenario format. A file that names none is of version 1.
 const VERSION: u32 = 1;
 /// The most named areas, and the most corners of one.
 const AREAS_MAX: usize = 1_000;
-const BEHAVIOR_FILES_MAX: usize = 256;
+/// The most files of behaviours, and the most of definitions.
+const FILES_MAX: usize = 256;
 
 /// What an exercise starts with. The default is empty, on flat ground.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -34,11 +36,24 @@ pub struct Scenario {
     /// What they hold, until a simulation takes it.
     #[serde(skip)]
     pub(crate) sources: Vec<Source>,
+    /// Its files of types, munitions and templates.
+    pub(super) definitions: Vec<PathBuf>,
+    /// What they hold, once they have been read.
+    #[serde(skip)]
+    pub(crate) defined: Vec<Definitions>,
+    /// How many metres anything but a radar sees.
+    pub(crate) visibility: Option<f64>,
     pub(crate) terrain: TerrainChoice,
     #[serde(rename = "area")]
     pub(crate) areas: Vec<AreaEntry>,
     #[serde(rename = "type")]
     pub(crate) types: Vec<TypeDefinition>,
+    #[serde(rename = "munition")]
+    pub(super) munitions: Vec<MunitionDefinition>,
+    #[serde(rename = "template")]
+    pub(super) templates: Vec<TemplateDefinition>,
+    #[serde(rename = "unit")]
+    pub(crate) units: Vec<UnitEntry>,
     #[serde(rename = "entity")]
     pub(crate) entities: Vec<EntityEntry>,
     #[serde(rename = "crowd")]
@@ -63,6 +78,9 @@ pub(crate) struct EntityEntry {
     pub(crate) number: Option<u16>,
     /// What it starts with, if not a full tank.
     pub(crate) fuel: Option<f64>,
+    pub(crate) roe: Option<Roe>,
+    /// The name of its radio net.
+    pub(crate) net: Option<String>,
     /// The node that owns it.
     pub(crate) application: Option<u16>,
     pub(crate) behavior: Option<String>,
@@ -79,7 +97,34 @@ pub(crate) struct CrowdEntry {
     pub(crate) application: Option<u16>,
     /// Two opposite corners; the whole arena if there are none.
     pub(crate) area: Option<Vec<Position>>,
+    pub(crate) roe: Option<Roe>,
     pub(crate) behavior: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct UnitEntry {
+    pub(crate) name: String,
+    /// With none, it has only the units that name it as their parent.
+    pub(crate) template: Option<String>,
+    /// Its parent's, unless given.
+    pub(crate) force: Option<Force>,
+    /// Where its leader stands.
+    pub(crate) at: Option<Position>,
+    #[serde(default)]
+    pub(crate) heading: Angle,
+    pub(crate) parent: Option<String>,
+    pub(crate) formation: Option<Formation>,
+    pub(crate) spacing: Option<f64>,
+    pub(crate) roe: Option<Roe>,
+    pub(crate) expertise: Option<String>,
+    pub(crate) mission: Option<String>,
+    pub(crate) standing: Option<String>,
+    /// So many such units, numbered from 1, each `step` metres east and north of the last.
+    pub(crate) count: Option<usize>,
+    pub(crate) step: Option<[f64; 2]>,
+    /// The node that owns it.
+    pub(crate) application: Option<u16>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -125,14 +170,20 @@ impl Scenario {
             None | Some(VERSION)
                 if parsed
                     .as_ref()
-                    .is_ok_and(|it| it.behaviors.len() > BEHAVIOR_FILES_MAX) =>
+                    .is_ok_and(|it| it.behaviors.len() > FILES_MAX) =>
             {
                 Err(document.locate(&KeyError::new(
                     "behaviors",
                     "a scenario has at most 256 behaviour files",
                 )))
             }
-            None | Some(VERSION) => parsed,
+            None | Some(VERSION) => parsed.and_then(|it| {
+                let cause = "a scenario has at most 256 files of definitions";
+                match it.definitions.len() <= FILES_MAX {
+                    true => Ok(it),
+                    false => Err(document.locate(&KeyError::new("definitions", cause))),
+                }
+            }),
             Some(other) => {
                 let cause = format!("this build reads scenarios of version {VERSION}, not {other}");
                 Err(document.locate(&KeyError::new("version", cause)))

@@ -1,7 +1,7 @@
 //! The entities that a scenario starts with, worked out in full before any is made, so that a
 //! scenario that fails changes nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -9,14 +9,15 @@ use cgf_pdu::{EntityId, Force};
 use cgf_terrain::{Arena, Position, Terrain};
 use glam::DVec2;
 
-use super::file::{CrowdEntry, EntityEntry, Scenario};
+use super::file::{CrowdEntry, EntityEntry};
 use crate::assignment::Assignment;
-use crate::motion::{Bounds, Hull, State};
+use crate::charter::Charter;
+use crate::motion::{Bodies, Bounds, Hull, State};
 use crate::random::Random;
 use crate::text::KeyError;
 use crate::text::values::within;
 use crate::text::words::{check_name, quoted};
-use crate::types::{Catalog, TypeIndex};
+use crate::types::{Catalog, Roe, TypeIndex};
 
 /// How many places are tried for one member of a crowd.
 const TRIES_MAX: usize = 1_000;
@@ -37,6 +38,10 @@ pub(crate) struct Recruit {
     pub(crate) application: Option<u16>,
     /// If the tank is not full.
     pub(crate) fuel: Option<f64>,
+    pub(crate) roe: Option<Roe>,
+    /// The name of its radio net.
+    pub(crate) net: Option<Arc<str>>,
+    pub(crate) unit: Option<Arc<Charter>>,
     /// A crowd shares one.
     pub(crate) behavior: Option<Arc<Assignment>>,
 }
@@ -52,6 +57,9 @@ impl Recruit {
             number: None,
             application: None,
             fuel: None,
+            roe: None,
+            net: None,
+            unit: None,
             behavior: None,
         }
     }
@@ -85,42 +93,13 @@ pub(crate) fn check_ground(terrain: &Terrain, at: DVec2) -> Result<(), String> {
     }
 }
 
-/// The scenario's entities and then its crowds, of which there may be `capacity` in all.
-pub(crate) fn muster(
-    scenario: &Scenario,
-    (terrain, catalog): (&Terrain, &Catalog),
-    seed: u64,
-    capacity: usize,
-) -> Result<Vec<Recruit>, KeyError> {
-    let mut muster = Muster {
-        terrain,
-        catalog,
-        capacity,
-        recruits: Vec::new(),
-        names: HashSet::new(),
-        numbers: HashSet::new(),
-        places: HashMap::new(),
-    };
-    let within = |table: &str, index, error: KeyError| {
-        KeyError::new(format!("{table}[{index}].{}", error.key), error.cause)
-    };
-    for (index, entry) in scenario.entities.iter().enumerate() {
-        muster
-            .entity(entry)
-            .map_err(|error| within("entity", index, error))?;
-    }
-    for (index, entry) in scenario.crowds.iter().enumerate() {
-        let random = Random::new(seed, u64::MAX - index as u64);
-        muster
-            .crowd(entry, random)
-            .map_err(|error| within("crowd", index, error))?;
-    }
-    Ok(muster.recruits)
-}
-
-struct Muster<'a> {
-    terrain: &'a Terrain,
-    catalog: &'a Catalog,
+pub(crate) struct Muster<'a> {
+    pub(super) terrain: &'a Terrain,
+    pub(super) catalog: &'a Catalog,
+    /// In an exercise that is under way: the hulls that are there, and which names are in use.
+    present: Option<(&'a Bodies, IsTaken<'a>)>,
+    /// The units so far, by name in lower case.
+    pub(super) charters: BTreeMap<String, Arc<Charter>>,
     capacity: usize,
     recruits: Vec<Recruit>,
     /// In lower case.
@@ -130,17 +109,50 @@ struct Muster<'a> {
     places: HashMap<[i32; 2], Vec<(DVec2, f64)>>,
 }
 
-fn at(key: &str) -> impl Fn(String) -> KeyError {
+type IsTaken<'a> = &'a dyn Fn(&str) -> bool;
+
+pub(super) fn at(key: &str) -> impl Fn(String) -> KeyError {
     move |cause| KeyError::new(key, cause)
 }
 
-impl Muster<'_> {
-    fn entity(&mut self, entry: &EntityEntry) -> Result<(), KeyError> {
+impl<'a> Muster<'a> {
+    /// With room for `capacity` entities.
+    pub(crate) fn new((terrain, catalog): (&'a Terrain, &'a Catalog), capacity: usize) -> Self {
+        Self {
+            terrain,
+            catalog,
+            present: None,
+            charters: BTreeMap::new(),
+            capacity,
+            recruits: Vec::new(),
+            names: HashSet::new(),
+            numbers: HashSet::new(),
+            places: HashMap::new(),
+        }
+    }
+
+    /// Keeps clear of the hulls and the names of an exercise that is under way.
+    pub(crate) fn among(&mut self, bodies: &'a Bodies, is_taken: IsTaken<'a>) {
+        self.present = Some((bodies, is_taken));
+    }
+
+    /// Lets a unit that is there already be a parent.
+    pub(crate) fn know(&mut self, charter: Arc<Charter>) {
+        self.charters.insert(charter.name.to_lowercase(), charter);
+    }
+
+    pub(crate) fn finish(self) -> Vec<Recruit> {
+        self.recruits
+    }
+
+    pub(super) fn entity(&mut self, entry: &EntityEntry) -> Result<(), KeyError> {
         self.check_room(1).map_err(at("name"))?;
         let name = self.claim(&entry.name).map_err(at("name"))?;
         let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
         let position = position_in(self.terrain.arena(), &entry.at).map_err(at("at"))?;
-        check_ground(self.terrain, position).map_err(at("at"))?;
+        if !self.catalog[kind].flies() {
+            check_ground(self.terrain, position).map_err(at("at"))?;
+        }
         if let Some(number) = entry.number {
             within(number.into(), 1.0..=EntityId::MAX_NUMBER.into(), "").map_err(at("number"))?;
             if !self.numbers.insert(number) {
@@ -152,6 +164,8 @@ impl Muster<'_> {
         let recruit = Recruit {
             marking: entry.marking.clone(),
             number: entry.number,
+            roe: entry.roe,
+            net: entry.net.as_deref().map(Arc::from),
             application: entry.application,
             fuel: fuel.transpose().map_err(at("fuel"))?,
             behavior: assignment(entry.behavior.as_deref(), None)?,
@@ -166,7 +180,7 @@ impl Muster<'_> {
         Ok(())
     }
 
-    fn crowd(&mut self, entry: &CrowdEntry, mut random: Random) -> Result<(), KeyError> {
+    pub(super) fn crowd(&mut self, entry: &CrowdEntry, mut random: Random) -> Result<(), KeyError> {
         self.check_room(entry.count).map_err(at("count"))?;
         let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
         let corner = |position| position_in(self.terrain.arena(), position).map_err(at("area"));
@@ -198,6 +212,7 @@ impl Muster<'_> {
             );
             self.enlist(Recruit {
                 behavior: behavior.clone(),
+                roe: entry.roe,
                 application: entry.application,
                 ..recruit
             });
@@ -209,7 +224,7 @@ impl Muster<'_> {
         Bounds::around(DVec2::ZERO, self.terrain.arena().size_m().into(), 0.0)
     }
 
-    fn check_room(&self, more: usize) -> Result<(), String> {
+    pub(super) fn check_room(&self, more: usize) -> Result<(), String> {
         if more > self.capacity - self.recruits.len() {
             return Err(format!(
                 "this node can have {} entities in all",
@@ -219,22 +234,34 @@ impl Muster<'_> {
         Ok(())
     }
 
-    fn claim<'n>(&mut self, name: &'n str) -> Result<&'n str, String> {
+    pub(super) fn claim<'n>(&mut self, name: &'n str) -> Result<&'n str, String> {
         let name = check_name(name)?;
+        if self.present.is_some_and(|(_, is_taken)| is_taken(name)) {
+            return Err(format!(
+                "there is already an entity or a unit named {}",
+                quoted(name)
+            ));
+        }
         match self.names.insert(name.to_lowercase()) {
             true => Ok(name),
             false => Err(format!("two entities are named {}", quoted(name))),
         }
     }
 
-    fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
+    pub(super) fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
         let hulls = squares(point, radius_m).filter_map(|square| self.places.get(&square));
         let clear =
             |(centre, theirs_m): &(DVec2, f64)| centre.distance(point) >= radius_m + theirs_m;
-        hulls.flatten().all(clear) && self.terrain.is_free(point.into(), radius_m)
+        let mut is_vacant = hulls.flatten().all(clear);
+        if let Some((bodies, _)) = self.present {
+            bodies.near(&Bounds::around(point, point, radius_m), |_| {
+                is_vacant = false
+            });
+        }
+        is_vacant && self.terrain.is_free(point.into(), radius_m)
     }
 
-    fn enlist(&mut self, recruit: Recruit) {
+    pub(super) fn enlist(&mut self, recruit: Recruit) {
         let hull = (
             recruit.state.position,
             Hull::of(&self.catalog[recruit.kind]).radius_m(),

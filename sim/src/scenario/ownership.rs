@@ -43,12 +43,16 @@ impl Scenario {
         let entities = entities.map(|(at, it)| ("entity", at, Some(&*it.name), it.application));
         let crowds = self.crowds.iter().enumerate();
         let crowds = crowds.map(|(at, it)| ("crowd", at, None, it.application));
+        let units = self.units.iter().enumerate();
+        // A unit with no template is on every node that has any of its subunits.
+        let units = units.filter(|(_, it)| it.template.is_some());
+        let units = units.map(|(at, it)| ("unit", at, None, it.application));
         let orders = self.orders.iter().enumerate().map(|(at, it)| {
             let (verb, name) = verb_and_subject(&it.command);
             let made = MAKERS.contains(&&*verb).then_some(name);
             ("order", at, made, it.application)
         });
-        entities.chain(crowds).chain(orders)
+        entities.chain(crowds).chain(units).chain(orders)
     }
 
     /// The applications that the scenario names. With none, any node runs all of it.
@@ -95,6 +99,14 @@ impl Scenario {
         }
         let mustered = recruits.iter().map(|it| (&*it.name, it.application));
         let named = self.assignments().filter_map(|it| Some((it.2?, it.3)));
+        // Each node carries out an order to a unit for its own part of that unit.
+        let mut units = HashMap::new();
+        for recruit in recruits {
+            for charter in recruit.unit.iter().flat_map(|it| it.chain()) {
+                *units.entry(charter.name.to_lowercase()).or_insert(false) |=
+                    share.owns(recruit.application);
+            }
+        }
         let owners: HashMap<_, _> = named
             .chain(mustered)
             .map(|(name, application)| (name.trim().to_lowercase(), application))
@@ -103,6 +115,9 @@ impl Scenario {
             let (verb, subject) = verb_and_subject(command);
             if application.is_some() || MAKERS.contains(&&*verb) || ONCE.contains(&&*verb) {
                 return share.owns(application);
+            }
+            if let Some(is_ours) = units.get(&subject.trim().to_lowercase()) {
+                return *is_ours;
             }
             let by_id = subject
                 .parse()

@@ -13,9 +13,10 @@ impl Simulation {
             world,
             driving,
             minds,
+            forces,
             ..
         } = &mut self.exercise;
-        let value = &minds.evaluate_with((world, driving), None, code, numbers)?["value"];
+        let value = &minds.evaluate_with((world, driving, forces), None, code, numbers)?["value"];
         match value.as_f64().or(value.as_bool().map(f64::from)) {
             Some(number) => Ok(number),
             None if value.is_null() => Err(Refusal::new("bad_value", "it gives nothing")),

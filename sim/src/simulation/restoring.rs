@@ -57,6 +57,12 @@ fn holds(roster: &Roster, identity: &Identity) -> bool {
 /// Empties the running exercise, and tells of the entities and orders that will not be back.
 fn take_leave(live: &mut Exercise, roster: &Roster, ledger: &Ledger) {
     let mut events = take(&mut live.world.events);
+    live.stand_all_down();
+    while let Some(event) = live.world.events.poll() {
+        if event.order.is_some_and(|order| !ledger.is_open(order)) {
+            events.push(event);
+        }
+    }
     for entity in live.entities() {
         let identity = &live.world.roster[entity];
         let stays = holds(roster, identity);

@@ -95,10 +95,11 @@ impl Fix {
         if self.appearance != truth.appearance || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
             return None;
         }
-        // A turn on the move or a slew is short, and is simply watched.
+        // A turn on the move, a slew or a climb is short, and is simply watched.
         let pivots = [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2];
         let curving_radps = pose.yaw_radps * f64::from(!pivots);
-        if [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
+        let climbs = pose.lift_m > 0.0 && pose.velocity_mps.z != 0.0;
+        if climbs || [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
             return Some(0.0);
         }
         let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);

@@ -4,9 +4,10 @@ use cgf_executive::BlockId;
 use cgf_pdu::{Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Pdu};
 use glam::DVec3;
 
-use crate::motion::Pose;
+use crate::motion::{Body, Pose};
 use crate::network::Outbox;
 use crate::settings::AlgorithmChoice;
+use crate::types::{Damage, Locomotion, VehicleType};
 use crate::world::World;
 
 pub(super) struct Truth {
@@ -22,7 +23,7 @@ impl Truth {
     /// The entity now. If it is `frozen`, nothing about it moves.
     pub(super) fn of(world: &World, entity: BlockId, frozen: bool) -> Self {
         let (now, body, pose) = (world.now(), &world.bodies[entity], world.pose(entity));
-        let appearance = Appearance::default().with(Appearance::POWER_PLANT, body.range_m > 0.0);
+        let appearance = appearance(body, world.kind(entity), pose.state.speed_mps);
         Self {
             pose: if frozen { pose.frozen() } else { pose },
             appearance: appearance.with(Appearance::FROZEN, frozen),
@@ -96,4 +97,30 @@ impl Truth {
         };
         outbox.send(world, &Pdu::EntityState(state));
     }
+}
+
+fn appearance(body: &Body, kind: &VehicleType, speed_mps: f64) -> Appearance {
+    let destroyed = body.damage == Damage::Destroyed;
+    let level = [0, 2, 2, 3][body.damage as usize];
+    let appearance = Appearance::default().with_damage(level);
+    if kind.moves == Locomotion::Foot {
+        // A life form has its posture in bits 16 to 19: standing, walking, running or prone.
+        let posture = match speed_mps.abs() {
+            _ if destroyed => 5,
+            0.0 => 1,
+            ..=2.0 => 2,
+            _ => 3,
+        };
+        return Appearance(appearance.0 | posture << 16);
+    }
+    appearance
+        .with(
+            Appearance::POWER_PLANT,
+            body.range_m > 0.0 && body.damage.can_move(),
+        )
+        .with(Appearance::MOBILITY_KILL, !body.damage.can_move())
+        .with(Appearance::FIREPOWER_KILL, !body.damage.can_fire())
+        .with(Appearance::ENGINE_SMOKE, body.damage == Damage::Mobility)
+        .with(Appearance::SMOKE, destroyed)
+        .with(Appearance::FLAMES, destroyed)
 }

@@ -2,6 +2,7 @@
 
 use cgf_behavior::{Agent, Call, Fault, Library, Type, Value};
 use cgf_terrain::Position;
+use glam::DVec2;
 
 use super::entities::Subject;
 use super::library::Areas;
@@ -11,6 +12,9 @@ use crate::text::parse_duration;
 use crate::text::values::{parse_number, parse_speed};
 use crate::text::words::{keyword, quoted, unknown};
 use crate::world::World;
+
+/// One position, given for an area, stands for the square that reaches this far around it.
+const AROUND_M: f64 = 300.0;
 
 /// An assignment that has been checked, ready for any number of entities.
 pub(crate) struct Briefing {
@@ -49,12 +53,17 @@ impl Reader<'_> {
         let behavior = library.behavior(&assignment.behavior).map_err(refusal)?;
         let parameter = |key: &str| behavior.parameters().iter().find(|it| it.name() == key);
         let (mut arguments, mut descriptors) = (Vec::new(), Vec::new());
-        for (key, text) in &assignment.pairs {
+        for (key, text) in assignment.pairs.iter().chain(&assignment.descriptors) {
             if let Some(parameter) = parameter(key) {
-                arguments.push((
-                    key.as_str(),
-                    self.value(key, text, parameter.kind(), parameter.type_name())?,
-                ));
+                let mut value = self.value(key, text, parameter.kind(), parameter.type_name())?;
+                if let (Value::Position(at), true) = (&mut value, assignment.shift != DVec2::ZERO) {
+                    *at = self
+                        .world
+                        .terrain
+                        .arena()
+                        .clamp((DVec2::from(*at) + assignment.shift).into());
+                }
+                arguments.push((key.as_str(), value));
             } else if library.descriptors().any(|it| it.0 == key) {
                 descriptors.push((key.clone(), text.clone()));
             } else {
@@ -121,7 +130,10 @@ impl Reader<'_> {
                 None => Err(unknown("entity", text, &[])),
             },
             Type::Position => {
-                let position = text.parse::<Position>().map_err(|why| why.to_string())?;
+                let position = match text.parse::<Position>() {
+                    Ok(position) => position,
+                    Err(why) => return self.landmark(text, area).ok_or(why.to_string()),
+                };
                 let at = self.world.terrain.arena().resolve(&position);
                 at.map(Value::from).map_err(|why| why.to_string())
             }
@@ -132,12 +144,46 @@ impl Reader<'_> {
                 area.map(|it| it.1.clone())
                     .ok_or_else(|| unknown("area", text, &names))
             }
+            Type::List(Type::Position)
+                if type_name == "area" && text.parse::<Position>().is_ok() =>
+            {
+                let at = DVec2::from(
+                    self.read(text, Type::Position, "")?
+                        .position()
+                        .map_err(|it| it.to_string())?,
+                );
+                Ok([at - AROUND_M, at + AROUND_M]
+                    .map(<[f64; 2]>::from)
+                    .into_iter()
+                    .collect())
+            }
             Type::List(item) => text
                 .split_terminator(';')
                 .map(|it| self.read(it.trim(), *item, ""))
                 .collect(),
             _ => Err(format!("a value of type {kind} cannot be written here")),
         }
+    }
+}
+
+impl Reader<'_> {
+    /// The middle of an area, or where an entity is now.
+    fn landmark(&self, name: &str, area: Option<&(String, Value)>) -> Option<Value> {
+        let Some((_, corners)) = area else {
+            let subject = Subject::named(self.world, name).and_then(|it| it.state(self.world).ok());
+            let is_expected = name.starts_with(char::is_alphabetic) && (self.expected)(name);
+            let at = subject
+                .map(|it| it.position)
+                .or(is_expected.then_some(DVec2::ZERO));
+            return at.map(|at| at.to_array().into());
+        };
+        let corners = corners.list().ok()?;
+        let sum: DVec2 = corners
+            .iter()
+            .filter_map(|it| it.position().ok())
+            .map(DVec2::from)
+            .sum();
+        Some((sum / corners.len() as f64).to_array().into())
     }
 }
 

@@ -95,7 +95,7 @@ impl Minds {
     /// The same, and with no entity it can use these named numbers.
     pub(crate) fn evaluate_with(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: Option<BlockId>,
         code: &str,
         numbers: &[(&str, f64)],
@@ -112,6 +112,7 @@ impl Minds {
         let seat = Seat {
             world,
             driving,
+            forces,
             entity,
             habits: &mut habits,
         };
@@ -158,13 +159,14 @@ impl Minds {
 
     /// Whether a scenario's condition is true. One that cannot be worked out, as when it is about
     /// an entity that is not there, is not.
-    pub(crate) fn holds(&mut self, (world, driving): Around, code: &str) -> bool {
+    pub(crate) fn holds(&mut self, (world, driving, forces): Around, code: &str) -> bool {
         let Ok(condition) = self.compile(code, Type::Boolean, &|_| true) else {
             return false;
         };
         let seat = Seat {
             world,
             driving,
+            forces,
             entity: None,
             habits: &mut self.habits,
         };
@@ -234,7 +236,7 @@ impl Minds {
     /// Moves every mind to the library of these files.
     pub(crate) fn reload(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         library: Library,
         sources: Vec<Source>,
     ) {
@@ -244,7 +246,7 @@ impl Minds {
             .map(|mind| mind.entity)
             .collect::<Vec<_>>()
         {
-            let (agent, old, mut stage) = self.stage((world, driving), entity);
+            let (agent, old, mut stage) = self.stage((world, driving, forces), entity);
             let was_running = agent.is_running();
             agent.reload(old, &library, &mut stage);
             if was_running {

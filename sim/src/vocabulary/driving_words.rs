@@ -34,12 +34,15 @@ pub(super) fn entries() -> Vec<Entry> {
             |seat, it| seat.set(Order::Turn { radps: measured(&it[0], -720.0..=720.0, "degrees a second")?.to_radians() })),
         Act(Word::action("accel(rate: number)", "Sets the rate of speeding up and slowing down, in m/s²."),
             |seat, it| seat.set(Order::Acceleration { mps2: measured(&it[0], 0.01..=1e9, "m/s²")? })),
+        Act(Word::action("altitude(height: number)", "Sets the height above the ground that an aircraft keeps."),
+            |seat, it| seat.set(Order::Altitude { m: measured(&it[0], 5.0..=20_000.0, "m")? })),
         Act(Word::action("say(text: text)", "Writes a `said` event, for the operator."), say),
         Ask(Word::question("arrived() -> boolean", "Whether the last `goto` or `route` got there.").changed_by(&[ORDER_ENDED]),
             |seat, _| Ok(seat.habits.arrived.into())),
         Ask(Word::question("here() -> position", "Where the entity is."),
             |seat, _| Ok(point(Some(seat.world.state(seat.me()).position)))),
-        Ask(Word::question("fuel() -> number", "The litres that are left."), fuel),
+        Ask(Word::question("fuel() -> number", "The litres that are left."),
+            |seat, _| Ok(seat.world.fuel(seat.me()).into())),
         Ask(Word::question("fuel_range() -> number", "How many metres the fuel will last."),
             |seat, _| Ok(range_m(seat).into())),
         Ask(Word::question("turret_angle() -> number", "Where the turret points, clockwise from the hull's heading."),
@@ -75,6 +78,11 @@ fn goto(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
 
 fn route(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
     seat.habits.arrived = false;
+    seat.order(Order::Route(Box::new(itinerary(seat, arguments)?)))
+}
+
+/// The arguments of `route`.
+pub(super) fn itinerary(seat: &Seat, arguments: &[Value]) -> Result<Itinerary, Fault> {
     let points = |index: usize| match arguments[index].list().unwrap_or_default() {
         points if points.len() <= POINTS_MAX => Ok(points.iter()),
         _ => Err(Fault::new(
@@ -83,7 +91,7 @@ fn route(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
         )),
     };
     let preference = arguments[3].text().ok().and_then(|word| word.parse().ok());
-    let itinerary = Itinerary {
+    Ok(Itinerary {
         to: seat.destination(&arguments[0])?,
         speed_mps: travel_speed(&arguments[1])?,
         via: points(VIA)?
@@ -93,8 +101,7 @@ fn route(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
         threats: points(4)?
             .map(|it| seat.place(it))
             .collect::<Result<_, _>>()?,
-    };
-    seat.order(Order::Route(Box::new(itinerary)))
+    })
 }
 
 fn say(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
@@ -105,9 +112,4 @@ fn say(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
 
 fn range_m(seat: &Seat) -> f64 {
     seat.world.bodies[seat.me()].range_at_m(seat.world.now())
-}
-
-fn fuel(seat: &mut Seat, _: &[Value]) -> Result<Value, Fault> {
-    let kind = seat.world.kind(seat.me());
-    Ok((kind.fuel * range_m(seat) / kind.range_m).into())
 }

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 
 use crate::motion::{Bounds, State};
 use crate::tracker::Track;
+use crate::types::Damage;
 use crate::world::World;
 
 /// How far above or below our ground a remote entity is still found over a point.
@@ -89,20 +90,18 @@ impl<'a> Subject<'a> {
         }
     }
 
-    pub(super) fn name(self, world: &World) -> String {
-        match self {
-            Self::Local(entity) => world.roster[entity].name.to_string(),
-            Self::Remote(track) => Some(track.marking.to_string())
-                .filter(|marking| !marking.is_empty())
-                .unwrap_or_else(|| track.id.to_string()),
-        }
-    }
-
     /// `friendly`, `opposing`, `neutral` or `other`.
     pub(super) fn side(self, world: &World) -> Force {
         match self {
             Self::Local(entity) => world.roster[entity].force.side(),
             Self::Remote(track) => track.force.side(),
+        }
+    }
+
+    pub(super) fn damage(self, world: &World) -> Damage {
+        match self {
+            Self::Local(entity) => world.bodies[entity].damage,
+            Self::Remote(track) => Damage::shown_by(track.appearance),
         }
     }
 
@@ -146,5 +145,5 @@ impl<'a> Subject<'a> {
 
 /// What to call an entity, even one that is gone.
 pub(super) fn name(world: &World, entity: u64) -> String {
-    Subject::find(world, entity).map_or_else(|| id(entity).to_string(), |it| it.name(world))
+    world.name_of(id(entity))
 }

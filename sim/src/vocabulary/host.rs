@@ -80,6 +80,10 @@ impl Host for Stage<'_> {
 
     /// A journey ends in a halt. A turn or a slew runs its short course.
     fn cancel(&mut self, order: u64) {
+        let (entity, seat) = (self.seat.me(), &mut self.seat);
+        seat.forces
+            .units
+            .abandon((seat.world, seat.driving), entity, order);
         if self
             .seat
             .driving
@@ -91,7 +95,7 @@ impl Host for Stage<'_> {
 
     fn suspend(&mut self, order: u64, word: usize, arguments: &mut [Value]) {
         let (driving, entity) = (&self.seat.driving, self.seat.me());
-        if WORDS[word].1.word().name() == "route"
+        if matches!(WORDS[word].1.word().name(), "route" | "lead")
             && driving.drives_for(entity, Issuer::Behavior(order))
         {
             arguments[VIA] = driving

@@ -5,10 +5,18 @@ use cgf_behavior::{Diagnostic, Library, LoadError, Source, Value, Vocabulary};
 use super::words::WORDS;
 
 /// A user's file can replace any of these behaviours, or add variants to it.
-pub(crate) const BUILT_IN: [(&str, &str); 2] = [
+pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     (
         "built-in common.toml",
         include_str!("behaviors/common.toml"),
+    ),
+    (
+        "built-in drills.toml",
+        include_str!("behaviors/drills.toml"),
+    ),
+    (
+        "built-in missions.toml",
+        include_str!("behaviors/missions.toml"),
     ),
     (
         "built-in wander.toml",

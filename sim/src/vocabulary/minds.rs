@@ -13,14 +13,15 @@ use super::library::Areas;
 use super::seat::{Habits, ORDER_ENDED, Seat};
 use crate::assignment::Assignment;
 use crate::driving::Driving;
-use crate::message::Message;
+use crate::forces::Forces;
+use crate::message::{Message, Role};
 use crate::order::{Ending, Order};
 use crate::random::Random;
 use crate::slots::Slots;
 use crate::world::World;
 
 /// What a mind needs of the rest of the simulation.
-pub(super) type Around<'a> = (&'a mut World, &'a mut Driving);
+pub(super) type Around<'a> = (&'a mut World, &'a mut Driving, &'a mut Forces);
 
 /// One entity's behaviour. Only an entity that has had a behaviour or a message has one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,11 +31,11 @@ pub(super) struct Mind<A = Agent> {
     pub(super) habits: Habits,
     /// Its next `Wake` message, and when that is due.
     pub(super) timer: Option<(Timer, Time)>,
-    /// Absent unless the operator has given it something.
+    /// Absent unless the operator or its unit has given it something.
     pub(super) duties: Option<Box<Duties>>,
 }
 
-/// The operator's orders that a mind holds.
+/// The orders that a mind holds.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Duties {
     /// The number of the `behave` order that is being carried out.
@@ -43,6 +44,8 @@ pub(super) struct Duties {
     pub(super) queue: VecDeque<(u64, Queued)>,
     /// The token of the mark that tells when the driver has done the orders before the queue.
     pub(super) mark: Option<u64>,
+    /// Why the entity's unit gave it its behaviour, if that did.
+    pub(super) role: Option<Role>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -122,13 +125,14 @@ impl Minds {
     /// The agent of an entity that has a mind, and what it runs on.
     pub(super) fn stage<'a>(
         &'a mut self,
-        (world, driving): Around<'a>,
+        (world, driving, forces): Around<'a>,
         entity: BlockId,
     ) -> (&'a mut Agent, &'a Library, Stage<'a>) {
         let Mind { agent, habits, .. } = &mut self.minds[entity];
         let seat = Seat {
             world,
             driving,
+            forces,
             entity: Some(entity),
             habits,
         };
@@ -231,11 +235,11 @@ impl Minds {
         }
     }
 
-    fn step(&mut self, (world, driving): Around, entity: BlockId) {
+    fn step(&mut self, (world, driving, forces): Around, entity: BlockId) {
         if self.held.contains(&entity) {
             return;
         }
-        let (agent, library, mut stage) = self.stage((world, driving), entity);
+        let (agent, library, mut stage) = self.stage((world, driving, forces), entity);
         let behavior = agent.behavior(library);
         let (status, reads) = (
             agent.step(library, &mut stage),
@@ -259,7 +263,7 @@ impl Minds {
                 };
                 self.wake_at(world, entity, None);
                 self.readers.remove(&entity);
-                return self.ended((world, driving), entity, behavior, fault);
+                return self.ended((world, driving, forces), entity, behavior, fault);
             }
             _ => {}
         }

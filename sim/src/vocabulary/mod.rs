@@ -4,9 +4,11 @@
 mod entities;
 mod seat;
 
+mod combat_words;
 mod driving_words;
 mod sensing_words;
 mod terrain_words;
+mod unit_words;
 mod words;
 
 mod arguments;
@@ -18,9 +20,11 @@ mod minds;
 
 mod debugger;
 mod operator;
+mod roles;
 mod saved;
 
 pub(crate) use library::{BUILT_IN, load};
 pub(crate) use minds::{Minds, Queued};
 pub(crate) use reference::{explain, reference, topics, words};
+pub(crate) use roles::missions;
 pub(crate) use saved::SavedMinds;

@@ -5,7 +5,7 @@ use cgf_behavior::{Agent, Fault};
 use cgf_executive::BlockId;
 
 use super::arguments::{Briefing, Reader};
-use super::minds::{Around, Minds, Queued};
+use super::minds::{Around, Mind, Minds, Queued};
 use crate::assignment::Assignment;
 use crate::events::Event;
 use crate::order::{Ending, Issuer, Order};
@@ -45,17 +45,17 @@ impl Minds {
     /// Gives an entity a behaviour in place of all its orders for the hull.
     pub(crate) fn behave(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: BlockId,
         briefing: &Briefing,
         order: Option<u64>,
     ) {
-        self.cancel((world, driving), entity);
+        self.cancel((world, driving, forces), entity);
         self.mind(world, entity);
         if driving.obeys_operator(entity) {
-            self.stage((world, driving), entity).2.seat.halt();
+            self.stage((world, driving, forces), entity).2.seat.halt();
         }
-        self.begin((world, driving), entity, briefing, order);
+        self.begin((world, driving, forces), entity, briefing, order);
     }
 
     /// Whether an order that starts with `then` has to wait here, and not with the driver.
@@ -68,7 +68,7 @@ impl Minds {
     /// Queues an order behind the entity's others.
     pub(crate) fn enqueue(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: BlockId,
         number: u64,
         order: Queued,
@@ -84,24 +84,34 @@ impl Minds {
         }
         queue.push_back((number, order));
         if !was_busy {
-            self.hand_over((world, driving), entity);
+            self.hand_over((world, driving, forces), entity);
         }
         Ok(())
     }
 
     /// Stops the entity's behaviour, if it has one, and cancels the orders that wait for it.
-    pub(crate) fn cancel(&mut self, (world, driving): Around, entity: BlockId) {
+    pub(crate) fn cancel(&mut self, around: Around, entity: BlockId) {
+        self.stop(around, entity, &Ending::Cancelled);
+    }
+
+    /// The same, with that ending for the behaviour's own order.
+    pub(super) fn stop(
+        &mut self,
+        (world, driving, forces): Around,
+        entity: BlockId,
+        ending: &Ending,
+    ) {
         if self.minds.get(entity).is_none() {
             return;
         }
-        let (agent, library, mut stage) = self.stage((world, driving), entity);
+        let (agent, library, mut stage) = self.stage((world, driving, forces), entity);
         let behavior = agent.behavior(library).map(str::to_owned);
         agent.stop(library, &mut stage);
         self.wake_at(world, entity, None);
         self.readers.remove(&entity);
         self.held.remove(&entity);
         if let Some(order) = self.take_order(entity) {
-            tell(world, entity, Some(order), &Ending::Cancelled).with("behavior", behavior);
+            tell(world, entity, Some(order), ending).with("behavior", behavior);
         }
         self.cancel_queue(world, entity);
     }
@@ -119,33 +129,39 @@ impl Minds {
     /// Tells how a behaviour ended by itself, and goes on to what waited for it.
     pub(super) fn ended(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: BlockId,
         behavior: Option<String>,
         fault: Option<Fault>,
     ) {
         let order = self.take_order(entity);
-        let Some(fault) = fault else {
-            tell(world, entity, order, &Ending::Completed).with("behavior", behavior);
-            return self.hand_over((world, driving), entity);
+        let Mind { duties, habits, .. } = &mut self.minds[entity];
+        let role = duties.as_mut().and_then(|it| it.role.take());
+        let ending = match &fault {
+            Some(fault) => Ending::failed(fault.code(), fault.reason()),
+            None if habits.announces => Ending::Arrived,
+            None => Ending::Completed,
         };
-        let event = tell(
-            world,
-            entity,
-            order,
-            &Ending::failed(fault.code(), fault.reason()),
-        );
-        event
-            .with("behavior", behavior)
-            .with("stack", fault.stack());
+        // A mission's end is told by its unit, and a drill's only if it failed.
+        let is_told = role.is_none() || fault.is_some() && !forces.units.is_commanding(entity);
+        if is_told {
+            let event = tell(world, entity, order, &ending).with("behavior", behavior);
+            fault
+                .as_ref()
+                .map(|fault| event.with("stack", fault.stack()));
+        }
+        role.inspect(|&role| forces.units.role_ended((world, driving), role, ending));
+        if fault.is_none() {
+            return self.hand_over((world, driving, forces), entity);
+        }
         self.cancel_queue(world, entity);
-        self.stage((world, driving), entity).2.seat.halt();
+        self.stage((world, driving, forces), entity).2.seat.halt();
     }
 
     /// Begins the behaviour at the head of the queue, if the driver's orders before it went well.
     pub(super) fn mark_reached(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: BlockId,
         ending: &Ending,
     ) {
@@ -157,31 +173,32 @@ impl Minds {
             unreachable!("a mark is set only for a behaviour at the head of the queue");
         };
         match self.brief(world, &assignment, Some(entity), &|_| false) {
-            Ok(briefing) => self.begin((world, driving), entity, &briefing, Some(number)),
+            Ok(briefing) => self.begin((world, driving, forces), entity, &briefing, Some(number)),
             Err(refusal) => self.refuse(world, entity, number, refusal),
         }
     }
 
-    fn begin(
+    pub(super) fn begin(
         &mut self,
-        (world, driving): Around,
+        (world, driving, forces): Around,
         entity: BlockId,
         briefing: &Briefing,
         order: Option<u64>,
     ) {
         let mind = &mut self.minds[entity];
+        mind.habits.announces = false;
         if order.is_some() {
             mind.duties.get_or_insert_default().order = order;
         }
         // The last behaviour's `always` can have changed a descriptor since the check.
         match briefing.start(&mut mind.agent, &self.library) {
             Ok(()) => self.rouse(world, entity),
-            Err(fault) => self.ended((world, driving), entity, None, Some(fault)),
+            Err(fault) => self.ended((world, driving, forces), entity, None, Some(fault)),
         }
     }
 
     /// Passes queued orders to the driver, up to the next behaviour, which gets a mark.
-    fn hand_over(&mut self, (world, driving): Around, entity: BlockId) {
+    fn hand_over(&mut self, (world, driving, _): Around, entity: BlockId) {
         let mind = &mut self.minds[entity];
         let Some(duties) = &mut mind.duties else {
             return;

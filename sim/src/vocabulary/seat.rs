@@ -6,6 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::driving::Driving;
+use crate::forces::Forces;
 use crate::motion::Bounds;
 use crate::order::{Issuer, Order};
 use crate::random::Random;
@@ -25,6 +26,8 @@ pub(super) struct Habits {
     pub(super) orders: u64,
     /// Whether its last journey ended in arrival.
     pub(super) arrived: bool,
+    /// Whether its behaviour is to end in `arrived`.
+    pub(super) announces: bool,
 }
 
 impl Habits {
@@ -33,6 +36,7 @@ impl Habits {
             random,
             orders: 0,
             arrived: false,
+            announces: false,
         }
     }
 }
@@ -41,6 +45,7 @@ impl Habits {
 pub(super) struct Seat<'a> {
     pub(super) world: &'a mut World,
     pub(super) driving: &'a mut Driving,
+    pub(super) forces: &'a mut Forces,
     /// None for a scenario's condition, which can use only impersonal words.
     pub(super) entity: Option<BlockId>,
     pub(super) habits: &'a mut Habits,
@@ -69,10 +74,20 @@ impl Seat<'_> {
             .expect("with no entity, only impersonal words are compiled")
     }
 
+    /// The entity, and then those that it commands.
+    pub(super) fn command(&self) -> Vec<BlockId> {
+        self.forces.units.command_of(self.world, self.me())
+    }
+
+    /// The token for a new order.
+    pub(super) fn next_token(&mut self) -> u64 {
+        self.habits.orders += 1;
+        self.habits.orders
+    }
+
     /// Gives the driver an order that the behaviour waits for.
     pub(super) fn order(&mut self, order: Order) -> Result<Progress, Fault> {
-        self.habits.orders += 1;
-        let (entity, token) = (self.me(), self.habits.orders);
+        let (entity, token) = (self.me(), self.next_token());
         let given = self
             .driving
             .order(self.world, entity, (Issuer::Behavior(token), order), false);

@@ -7,6 +7,7 @@ use super::seat::Entry::{self, Ask};
 use super::seat::{Seat, measured};
 use crate::motion::Bounds;
 use crate::sample::compass_deg;
+use crate::types::Damage;
 
 /// The most entities that `sensed` lists.
 const SENSED_MAX: usize = 256;
@@ -14,11 +15,11 @@ const SENSED_MAX: usize = 256;
 #[rustfmt::skip]
 pub(super) fn entries() -> Vec<Entry> {
     vec![
-        Ask(Word::question("sensed(range: number, force?: friendly|opposing|neutral|other) -> list of entity", "The entities within so many metres in plan, nearest first: those of that force, or else of every force but its own. Nothing hides them."),
+        Ask(Word::question("sensed(range: number, force?: friendly|opposing|neutral|other) -> list of entity", "The entities within so many metres in plan, nearest first: those of that force, or else of every force but its own. This is the truth, which nothing hides; `enemies` is what the entity knows."),
             |seat, it| Ok(sensed(seat, it)?.take(SENSED_MAX).collect())),
         Ask(Word::question("nearest(range: number, force?: friendly|opposing|neutral|other) -> entity", "The first of those, or `nothing`."),
             |seat, it| Ok(sensed(seat, it)?.next().unwrap_or_default())),
-        Ask(Word::question("count(force: friendly|opposing|neutral|other, area: area) -> number", "How many entities of a force are truly in an area, seen or not.").impersonal(), count),
+        Ask(Word::question("count(force: friendly|opposing|neutral|other, area: area) -> number", "How many entities of a force are truly in an area, seen or not. Wrecks do not count.").impersonal(), count),
         Ask(Word::question("entity(name: text) -> entity", "The entity with this name, id or marking, or `nothing`.").impersonal(), entity),
         Ask(Word::question("exists(who?: entity) -> boolean", "Whether the entity is still in the exercise. False for `nothing`.").impersonal(),
             |seat, it| Ok(Subject::of(seat.world, &it[0]).is_ok().into())),
@@ -59,7 +60,8 @@ fn count(seat: &mut Seat, arguments: &[Value]) -> Result<Value, Fault> {
     let (force, area) = (arguments[0].text()?.parse().ok(), &arguments[1]);
     let mut count = 0.0;
     for (subject, at) in Subject::within(seat.world, &seat.bounds(area)?) {
-        if Some(subject.side(seat.world)) == force && area.encloses(at.into())? {
+        let is_wreck = subject.damage(seat.world) == Damage::Destroyed;
+        if Some(subject.side(seat.world)) == force && !is_wreck && area.encloses(at.into())? {
             count += 1.0;
         }
     }

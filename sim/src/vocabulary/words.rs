@@ -3,13 +3,15 @@
 use std::sync::LazyLock;
 
 use super::seat::Entry;
-use super::{driving_words, sensing_words, terrain_words};
+use super::{combat_words, driving_words, sensing_words, terrain_words, unit_words};
 
 /// Each entry with its topic. Behaviours know a word by its position here.
 pub(super) static WORDS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(|| {
     let topics = [
         ("Driving", driving_words::entries()),
         ("Other entities", sensing_words::entries()),
+        ("Combat", combat_words::entries()),
+        ("Units", unit_words::entries()),
         ("Terrain", terrain_words::entries()),
     ];
     let each = topics.into_iter();

@@ -174,7 +174,11 @@ impl Trial {
             "x", "y", "z", "lat", "lon", "alt", "heading", "pitch", "roll", "speed", "fuel",
         ]
         .map(number);
-        assert!(self.terrain.arena().contains([x, y]), "outside: {entity}");
+        let flies = entity["entity_type"].as_str().unwrap().starts_with("1.2.");
+        assert!(
+            flies || self.terrain.arena().contains([x, y]),
+            "outside: {entity}"
+        );
         // Positions are rounded to a millimetre, which can cross the edge of a bridge.
         let around = [[-1e-3, -1e-3], [-1e-3, 1e-3], [1e-3, -1e-3], [1e-3, 1e-3]];
         let heights_m =
@@ -182,7 +186,7 @@ impl Trial {
         let height_m = heights_m.into_iter().fold(f64::MIN, f64::max);
         assert!(height_m > -0.01, "under the ground: {entity}");
         let indoors = self.terrain.blocked_by([x, y], 0.0) == Some(BarrierKind::Building);
-        assert!(!indoors || height_m > 1.0, "in a building: {entity}");
+        assert!(!indoors || flies, "in a building: {entity}");
 
         let (sent_s, fix) = &self.heard[entity["id"].as_str().unwrap()];
         let age_s = self.rig.now_s() - sent_s;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod behaving;
+mod combat;
 mod diagnosis;
 mod display;
 mod driving;
@@ -10,8 +11,11 @@ mod harness;
 mod interference;
 mod invariants;
 mod management;
+mod moving;
 mod orders;
 mod publishing;
 mod repeatability;
+mod sensing;
 mod tracking;
 mod traffic;
+mod units;

@@ -5,6 +5,7 @@ mod driving;
 mod elevation;
 mod exchange;
 mod features;
+mod formations;
 mod grids;
 mod published;
 mod sight;

@@ -1,4 +1,4 @@
-//! The laws for ground vehicles.
+//! The laws. Only the one for fuel holds for aircraft.
 
 use cgf_executive::{BlockId, Time};
 use glam::DVec2;
@@ -42,7 +42,7 @@ pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
 
 pub(super) fn barriers(scene: &Scene, until: Time) -> Prediction {
     let body = scene.body;
-    if body.activity.is_rest() {
+    if body.activity.is_rest() || body.flight.is_some() {
         return None;
     }
     let mut first: Option<Time> = None;
@@ -60,7 +60,8 @@ pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
     const WALL_M: f64 = 1_000.0;
     let size = DVec2::from(scene.terrain.arena().size_m());
     let sweep = &scene.body.sweep;
-    if sweep.low.min_element() > 0.0 && sweep.high.cmplt(size).all() {
+    let is_inside = sweep.low.min_element() > 0.0 && sweep.high.cmplt(size).all();
+    if is_inside || scene.body.flight.is_some() {
         return None;
     }
     let centre = Mover {
@@ -77,11 +78,12 @@ pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
 }
 
 pub(super) fn fuel(scene: &Scene, until: Time) -> Prediction {
-    let activity = &scene.body.activity;
-    if !activity.travels() {
-        return None;
-    }
-    let seconds = activity.seconds_to_cover(scene.body.range_m);
+    let (activity, range_m) = (&scene.body.activity, scene.body.range_m);
+    let seconds = match &scene.body.flight {
+        Some(flight) if scene.body.damage.can_move() && range_m > 0.0 => range_m / flight.burn_mps,
+        None if activity.travels() => activity.seconds_to_cover(range_m),
+        _ => return None,
+    };
     let time = activity.start.plus_seconds(seconds);
     (time <= until).then_some((time, Meeting::EmptyTank))
 }

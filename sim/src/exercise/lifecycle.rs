@@ -2,38 +2,34 @@
 //! exercise.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
 use cgf_pdu::{EntityId, Marking};
 use cgf_terrain::Terrain;
 
-use crate::assignment::Assignment;
 use crate::display::Display;
 use crate::driving::Driving;
 use crate::events::EventLog;
+use crate::forces::Forces;
 use crate::message::Message;
 use crate::motion::{Activity, Bodies, Body};
 use crate::network::{Inbox, Outbox};
+use crate::sensing::Sensing;
 
 use crate::roster::{Identity, Roster};
-use crate::scenario::{Recruit, Scenario, muster};
+use crate::scenario::{Recruit, Scenario};
 use crate::settings::{Settings, TrackerSettings};
 use crate::text::KeyError;
 use crate::text::words::quoted;
 use crate::tracker::Tracker;
-use crate::types::Catalog;
+use crate::types::Damage;
 use crate::update::Updates;
 use crate::vocabulary::{Minds, load};
 use crate::world::{Managers, World};
 
 /// How often a scenario's `when` is tried.
 pub(crate) const WHEN_PERIOD: Duration = Duration::from_secs(1);
-
-/// So many of a scenario's behaviours start at time 0. Each further one starts a gap later.
-const STARTING_TOGETHER_MAX: usize = 4_096;
-const STARTING_GAP: Duration = Duration::from_micros(20);
 
 /// The world and the managers that work on it.
 pub(crate) struct Exercise {
@@ -43,6 +39,7 @@ pub(crate) struct Exercise {
     pub(crate) truth_period: Option<Duration>,
     pub(crate) world: World,
     pub(crate) driving: Driving,
+    pub(crate) forces: Forces,
     pub(crate) minds: Minds,
     pub(crate) updates: Updates,
     pub(crate) display: Display,
@@ -60,7 +57,12 @@ impl Exercise {
         settings: Settings,
     ) -> Result<Self, KeyError> {
         scenario.check_applications(&settings.link)?;
-        let catalog = Catalog::new(&scenario.types)?;
+        let catalog = scenario.catalog()?;
+        let visibility = scenario
+            .visibility
+            .map(Sensing::check_visibility)
+            .transpose();
+        visibility.map_err(|cause| KeyError::new("visibility", cause))?;
         let (sources, areas) = (
             std::mem::take(&mut scenario.sources),
             scenario.resolve_areas(&terrain)?,
@@ -78,6 +80,7 @@ impl Exercise {
 
             truth_period: settings.truth_period.filter(|period| !period.is_zero()),
             driving: Driving::default(),
+            forces: Forces::default(),
             minds: Minds::new(library, sources, areas),
             updates: Updates::new(settings.update),
             display: Display::default(),
@@ -98,44 +101,6 @@ impl Exercise {
         })
     }
 
-    /// The entities that the scenario starts with under a seed.
-    pub(crate) fn muster(&self, seed: u64) -> Result<Vec<Recruit>, KeyError> {
-        let World {
-            terrain,
-            catalog,
-            roster,
-            ..
-        } = &self.world;
-        let recruits = muster(&self.scenario, (terrain, catalog), seed, roster.capacity())?;
-        self.check_behaviors(&recruits)?;
-        Ok(recruits)
-    }
-
-    fn check_behaviors(&self, recruits: &[Recruit]) -> Result<(), KeyError> {
-        let expected = |name: &str| recruits.iter().any(|it| it.name.eq_ignore_ascii_case(name));
-        let entities = (0..self.scenario.entities.len()).map(|index| ("entity", index, 1));
-        let crowds = self
-            .scenario
-            .crowds
-            .iter()
-            .enumerate()
-            .map(|(index, it)| ("crowd", index, it.count));
-        let mut first = 0;
-        for (table, index, count) in entities.chain(crowds) {
-            if let Some(assignment) = recruits[first..first + count]
-                .first()
-                .and_then(|it| it.behavior.as_ref())
-            {
-                let checked = self.minds.brief(&self.world, assignment, None, &expected);
-                checked.map_err(|refusal| {
-                    KeyError::new(format!("{table}[{index}].behavior"), refusal)
-                })?;
-            }
-            first += count;
-        }
-        Ok(())
-    }
-
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
     /// the entities that do not come back; tracks and link time go on.
     pub(crate) fn start(&mut self, seed: u64, mut recruits: Vec<Recruit>) {
@@ -147,6 +112,7 @@ impl Exercise {
             .roster
             .number(recruits.iter().map(|recruit| recruit.number));
         let staying: HashSet<_> = ids.iter().copied().collect();
+        self.stand_all_down();
         for entity in self.entities() {
             if !staying.contains(&self.world.roster[entity].id) {
                 self.updates
@@ -156,17 +122,29 @@ impl Exercise {
         }
         self.world.executive.restart_exercise();
         self.driving = Driving::default();
+        self.forces = Forces::new(seed, self.scenario.visibility.unwrap_or(Sensing::CLEAR_M));
         self.seed = seed;
         self.minds.restart(seed);
         self.world.roster.next_number =
             recruits.iter().filter(|r| r.number.is_none()).count() as u32;
-        let mut assignments = Vec::new();
+        let (mut assignments, mut missions) = (Vec::new(), Vec::new());
         for (nth, (mut recruit, id)) in recruits.into_iter().zip(ids).enumerate() {
             let behavior = recruit.behavior.take();
+            // A parent's mission is given first, so that a subunit's own takes its place.
+            let charters = recruit.unit.iter().flat_map(|it| it.chain());
+            let new: Vec<_> = charters
+                .take_while(|it| self.forces.units.find(&it.name).is_none())
+                .collect();
+            missions.extend(
+                new.into_iter()
+                    .rev()
+                    .filter_map(|it| Some((it.name.clone(), it.mission.clone()?))),
+            );
             let entity = self.create(recruit, id, nth);
             assignments.extend(behavior.map(|assignment| (entity, assignment)));
         }
         self.assign(&assignments);
+        self.task_all(&missions);
         let Managers { console, .. } = self.world.managers;
         for (index, order) in self.scenario.orders.iter().enumerate() {
             if !our_orders[index] {
@@ -242,56 +220,77 @@ impl Exercise {
             kind,
             Activity::steady(world.now(), recruit.state),
         );
-        body.range_m *= recruit.fuel.map_or(1.0, |fuel| fuel / kind.fuel);
+        let fuel = recruit.fuel.filter(|_| kind.fuel > 0.0);
+        body.range_m *= fuel.map_or(1.0, |fuel| fuel / kind.fuel);
         world.bodies.insert(body);
         world
             .events
             .roll_call(world.now(), &world.roster[block].name, Some(id));
         self.driving.add(world, block);
         self.updates.add(world, block, nth);
+        let Forces {
+            sensing,
+            combat,
+            units,
+        } = &mut self.forces;
+        sensing.add(world, block, recruit.net.as_deref());
+        recruit
+            .roe
+            .inspect(|&roe| combat.command_roe(world, block, roe));
+        recruit.unit.inspect(|charter| units.enlist(block, charter));
 
         block
     }
 
-    /// Gives new entities their behaviours, now that all those that the arguments name exist.
-    fn assign(&mut self, assignments: &[(BlockId, Arc<Assignment>)]) {
+    /// Removes entities, and tells other nodes.
+    pub(crate) fn remove_all(&mut self, entities: &[BlockId]) {
+        self.forces
+            .units
+            .wind_up((&mut self.world, &mut self.driving), entities);
+        for &entity in entities {
+            self.updates
+                .deactivate(&self.world, &mut self.outbox, entity);
+            self.discard(entity);
+        }
+    }
+
+    /// Cancels every mission and barrage, before all entities go.
+    pub(crate) fn stand_all_down(&mut self) {
+        let (entities, world) = (self.entities(), &mut self.world);
+        self.forces
+            .units
+            .wind_up((world, &mut self.driving), &entities);
+        for order in std::mem::take(&mut self.forces.combat.barrages) {
+            world.events.emit(world.now(), "cancelled", None).order = Some(order);
+        }
+    }
+
+    /// Handles the message that an entity's damage or supplies have changed.
+    pub(crate) fn damaged(&mut self, entity: BlockId) {
         let Self {
             world,
             driving,
             minds,
+            forces,
             ..
         } = self;
-        for group in assignments.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
-            match minds.brief(world, &group[0].1, None, &|_| false) {
-                Ok(briefing) => group
-                    .iter()
-                    .for_each(|it| minds.behave((world, driving), it.0, &briefing, None)),
-                // At a reset, an argument can name an entity that was created since and is now gone.
-                Err(refusal) => {
-                    world
-                        .emit(group[0].0, "failed")
-                        .with("code", refusal.code)
-                        .with("reason", refusal.reason);
-                }
-            }
+        if world.bodies[entity].damage == Damage::Destroyed {
+            minds.perish((world, driving, forces), entity);
+            forces.sensing.forget(entity);
         }
-        // In a large crowd they start in turn, or all would go on deciding at the same instants.
-        for (nth, (entity, _)) in (1..).zip(assignments.iter().skip(STARTING_TOGETHER_MAX)) {
-            minds.put_off(world, *entity, world.now() + STARTING_GAP * nth);
-        }
-    }
-
-    /// Removes an entity, and tells other nodes.
-    pub(crate) fn remove(&mut self, entity: BlockId) {
-        self.updates
-            .deactivate(&self.world, &mut self.outbox, entity);
-        self.discard(entity);
+        driving.damaged(world, entity);
+        forces.units.member_changed((world, driving), entity);
+        forces.combat.alert(world, driving, &forces.sensing, entity);
     }
 
     /// Removes an entity, and tells no other node.
     pub(crate) fn discard(&mut self, entity: BlockId) {
         let world = &mut self.world;
-        self.minds.remove((world, &mut self.driving), entity);
+        let (driving, forces) = (&mut self.driving, &mut self.forces);
+        self.minds.remove((world, driving, forces), entity);
+        forces.units.remove((world, driving), entity);
+        forces.combat.remove(world, entity);
+        forces.sensing.remove(world, entity);
         self.driving.remove(world, entity);
         self.updates.remove(entity);
         world
@@ -337,6 +336,7 @@ impl Exercise {
                 self.driving.remote_moved(world, &mover);
             }
         }
+        self.forces.sensing.keep_scanning(world);
         self.keep_expiring();
     }
 

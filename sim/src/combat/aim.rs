@@ -1,0 +1,166 @@
+//! Whether a shot can be taken, with which weapon, and how likely it is to hit.
+
+use cgf_executive::BlockId;
+use glam::DVec3;
+
+use super::state::Combat;
+use crate::contact::are_enemies;
+use crate::figure::Figure;
+use crate::motion::{Bounds, Hull};
+use crate::refusal::Refusal;
+use crate::sensing::conceals;
+use crate::types::{Aspect, Damage, Munition};
+use crate::world::World;
+
+/// What is left of the chance to hit: from a moving hull, at a moving one, at one that shows only
+/// its top, and at one that stands still among trees, bushes or houses.
+const ON_THE_MOVE: f64 = 0.6;
+const AT_A_MOVER: f64 = 0.85;
+const HULL_DOWN: f64 = 0.4;
+const IN_COVER: f64 = 0.5;
+/// A weapon that is less likely than this to do harm is not used.
+const FUTILE: f64 = 0.01;
+/// The room that a shot leaves around a friend.
+const SAFETY_M: f64 = 1.5;
+
+/// The best weapon for a target.
+#[derive(Clone, Copy)]
+pub(super) struct Solution {
+    /// Its place among the type's weapons.
+    pub(super) weapon: usize,
+    /// The chance that a shot does harm to such a target in the open.
+    pub(super) worth: f64,
+}
+
+/// The face of a target that something travelling along `course` strikes.
+pub(super) fn aspect(target: &Figure, course: DVec3) -> Aspect {
+    match -target.direction.dot(course.truncate().normalize_or_zero()) {
+        0.707.. => Aspect::Front,
+        ..-0.707 => Aspect::Rear,
+        _ => Aspect::Side,
+    }
+}
+
+impl Combat {
+    pub(super) fn solve(
+        &self,
+        world: &World,
+        entity: BlockId,
+        me: &Figure,
+        target: &Figure,
+    ) -> Result<Solution, Refusal> {
+        let unknown = [String::new(), "light".to_owned()];
+        let keys = world
+            .kind_of(target.id, target.dis)
+            .map_or(&unknown, |it| &it.target_keys);
+        let (course, mut best) = (target.foot - me.foot, None::<(f64, Solution)>);
+        let mut why_not = ("no_weapon", "it has no weapon that can harm that target");
+        let weapons = world
+            .kind(entity)
+            .weapons
+            .iter()
+            .zip(self.rounds(world, entity));
+        for (index, (weapon, rounds)) in weapons.enumerate() {
+            let munition = &world.catalog[weapon.munition];
+            let harm: f64 = munition.chances(keys, aspect(target, course)).iter().sum();
+            if harm < FUTILE || !munition.against.holds(target.airborne) {
+                continue;
+            } else if rounds == 0 {
+                why_not = (
+                    "no_ammunition",
+                    "it has no ammunition that can harm that target",
+                );
+            } else if !(munition.min_range_m..=munition.range_m).contains(&course.length()) {
+                why_not = ("out_of_range", "the target is out of range");
+            } else {
+                let worth = harm * munition.hit_chance(course.length());
+                // A quick weapon with many rounds is preferred, where it is good enough.
+                let merit = worth * worth / weapon.reload.as_secs_f64().sqrt()
+                    * f64::from(rounds).powf(0.1);
+                if best.is_none_or(|best| merit > best.0) {
+                    best = Some((
+                        merit,
+                        Solution {
+                            weapon: index,
+                            worth,
+                        },
+                    ));
+                }
+            }
+        }
+        best.map(|it| it.1)
+            .ok_or_else(|| Refusal::new(why_not.0, why_not.1))
+    }
+}
+
+/// Refuses a shot that has no sight line, or that would pass through or burst near anyone who is
+/// no enemy.
+pub(super) fn check_line(
+    world: &World,
+    me: &Figure,
+    target: &Figure,
+    munition: &Munition,
+) -> Result<(), Refusal> {
+    if !me.sees(world, target) {
+        return Err(Refusal::new("no_sight", "it cannot see the target"));
+    }
+    let (from, to) = (me.raised(0.8), target.raised(0.5));
+    let (direction, length_m) = (to - from).normalize_and_length();
+    let is_in_the_way = |other: &Figure| {
+        let is_spared = !are_enemies(me.side, other.side) && other.damage != Damage::Destroyed;
+        if !is_spared || other.id == me.id || other.id == target.id {
+            return false;
+        }
+        let kind = world.kind_of(other.id, other.dis);
+        let radius_m = kind.map_or(3.0, |it| Hull::of(it).radius_m().max(it.height_m / 2.0));
+        let centre = other.raised(0.5);
+        let along_m = (centre - from).dot(direction);
+        let aside_m = centre.distance(from + direction * along_m);
+        (0.0..length_m).contains(&along_m) && aside_m < radius_m + SAFETY_M
+            || centre.distance(to) < munition.blast_m + radius_m
+    };
+    let margin_m = munition.blast_m + 20.0;
+    let (bounds, mut blocked) = (
+        Bounds::around(from.truncate(), to.truncate(), margin_m),
+        false,
+    );
+    let across = direction.truncate().normalize_or_zero().perp();
+    world.bodies.near(&bounds, |other| {
+        let aside_m = (world.state(other).position - from.truncate()).dot(across);
+        blocked |= aside_m.abs() < margin_m + 30.0 && is_in_the_way(&Figure::local(world, other));
+    });
+    if world.tracker.len() > 0 {
+        let centre = world.geocentric_m(from.midpoint(to).truncate());
+        let tracks =
+            world
+                .tracker
+                .near(centre, length_m / 2.0 + margin_m + 500.0, world.link_now());
+        let tracks = tracks
+            .into_iter()
+            .filter(|it| matches!(it.entity_type.kind, 1 | 3));
+        let mut figures = tracks.filter_map(|track| Figure::remote(world, track));
+        blocked |= figures.any(|it| is_in_the_way(&it));
+    }
+    match blocked {
+        true => Err(Refusal::new(
+            "friend_in_line",
+            "a friend is in the line of fire",
+        )),
+        false => Ok(()),
+    }
+}
+
+pub(super) fn hit_chance(world: &World, me: &Figure, target: &Figure, munition: &Munition) -> f64 {
+    let shows_hull = world
+        .terrain
+        .is_visible(me.raised(1.0).into(), target.raised(0.4).into());
+    let is_covered = !target.is_moving() && !target.airborne && conceals(world, target.position());
+    let factors = [
+        (me.is_moving(), ON_THE_MOVE),
+        (target.is_moving(), AT_A_MOVER),
+        (!shows_hull, HULL_DOWN),
+        (shows_hull && is_covered, IN_COVER),
+    ];
+    let left: f64 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
+    left * munition.hit_chance(me.foot.distance(target.foot))
+}

@@ -1,0 +1,171 @@
+//! What a burst does to our own entities, whichever node fired it.
+
+use cgf_executive::{BlockId, Priority};
+use cgf_pdu::EntityId;
+
+use super::aim::aspect;
+use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, land};
+use super::state::Combat;
+use crate::events::Event;
+use crate::figure::Figure;
+use crate::message::{Burst, Message, Shot};
+use crate::motion::Bounds;
+use crate::network::Outbox;
+use crate::random::{Purpose, Random};
+use crate::sensing::Sensing;
+use crate::types::{Aspect, Damage, Munition};
+use crate::world::World;
+
+/// This many of other nodes' detonations are remembered, to know a duplicate by.
+const FELT_MAX: usize = 1_024;
+/// An entity this far outside a blast is unharmed, but knows that it is under fire.
+const ALARM_M: f64 = 50.0;
+
+impl Combat {
+    /// Handles the message that one of our shots has flown its course.
+    pub(crate) fn land(
+        &mut self,
+        (world, outbox): (&mut World, &mut Outbox),
+        sensing: &mut Sensing,
+        shot: &Shot,
+    ) {
+        let burst = land((world, outbox), shot);
+        let munition = world.catalog[shot.munition].clone();
+        strike(
+            world,
+            sensing,
+            &burst,
+            &munition,
+            &reached(world, &burst, &munition),
+        );
+        if shot.order.is_some_and(|order| self.barrages.remove(&order)) {
+            world.events.emit(world.now(), "completed", None).order = shot.order;
+        }
+    }
+
+    /// Handles another node's Detonation.
+    pub(crate) fn feel(&mut self, world: &mut World, sensing: &mut Sensing, burst: &Burst) {
+        let mut burst = *burst;
+        if burst.result == GROUND_IMPACT {
+            burst.at.z = world.terrain.ground(burst.at.truncate().into()).z_m;
+        }
+        let munition = world.catalog.nearest_munition(burst.munition);
+        let victims = reached(world, &burst, munition);
+        let fingerprint = (burst.event, burst.shooter, burst.serial);
+        if victims.is_empty() || self.felt.contains(&fingerprint) {
+            return;
+        }
+        if self.felt.len() == FELT_MAX {
+            self.felt.pop_front();
+        }
+        self.felt.push_back(fingerprint);
+        let munition = munition.clone();
+        // Not every simulator sends a Fire.
+        if let Some(shooter) = Figure::find(world, burst.shooter) {
+            sensing.hear(world, &shooter, burst.target);
+        }
+        strike(world, sensing, &burst, &munition, &victims);
+    }
+}
+
+/// Our entities that a burst may harm or alarm, in order.
+fn reached(world: &World, burst: &Burst, munition: &Munition) -> Vec<BlockId> {
+    let mut near = Vec::from_iter(world.roster.by_id(burst.target));
+    let at = burst.at.truncate();
+    let bounds = Bounds::around(at, at, munition.blast_m + ALARM_M);
+    world.bodies.near(&bounds, |entity| near.push(entity));
+    near.sort_unstable();
+    near.dedup();
+    near
+}
+
+fn strike(
+    world: &mut World,
+    sensing: &mut Sensing,
+    burst: &Burst,
+    munition: &Munition,
+    near: &[BlockId],
+) {
+    for &entity in near {
+        let victim = Figure::local(world, entity);
+        let gap_m = victim.raised(0.5).distance(burst.at) - world.bodies[entity].hull.radius_m();
+        let is_hit = victim.id == burst.target && is_impact(burst.result);
+        if victim.damage == Damage::Destroyed || !is_hit && gap_m > munition.blast_m + ALARM_M {
+            continue;
+        }
+        sensing.come_under_fire(world, entity);
+        let (face, share) = match is_hit {
+            true => (aspect(&victim, burst.course), 1.0),
+            false if gap_m >= munition.blast_m || is_dud(burst.result) => continue,
+            false => (
+                Aspect::Burst,
+                1.0 - gap_m.max(0.0) / munition.blast_m.max(0.01),
+            ),
+        };
+        let salt = u64::from(burst.event.number) << 32 | u64::from(burst.shooter.entity) << 48;
+        let mut random = Random::at(sensing.seed ^ salt, Purpose::Damage, victim.id, world.now());
+        let mut draw = random.between(0.0, 1.0);
+        let chances = munition.chances(&world.kind(entity).target_keys, face);
+        let outcomes = [Damage::Mobility, Damage::Firepower, Damage::Destroyed];
+        let outcome = outcomes.into_iter().zip(chances).find(|(_, chance)| {
+            draw -= chance * share;
+            draw < 0.0
+        });
+        let damage = victim.damage.plus(outcome.map_or(Damage::None, |it| it.0));
+        if is_hit || damage != victim.damage {
+            let name = match munition.dis == burst.munition {
+                true => munition.name.clone(),
+                false => burst.munition.to_string(),
+            };
+            tell(world, entity, "hit", Some((burst.shooter, &name)))
+                .with("aspect", face.name())
+                .with("damage", damage.name());
+            inflict(world, entity, damage, Some((burst.shooter, &name)));
+        }
+    }
+}
+
+/// Whether a result of SISO-REF-010 is a strike on the named entity: an entity impact, a hit by
+/// high explosive or an armour-piercing round, an air hit, or a kill by fragments.
+fn is_impact(result: u8) -> bool {
+    matches!(result, ENTITY_IMPACT | 7..=10 | 17 | 26..=30)
+}
+
+/// Whether it is "none or no detonation".
+fn is_dud(result: u8) -> bool {
+    result == 6
+}
+
+/// Gives an entity a level of damage, by a shooter's munition or else by the instructor's hand.
+pub(crate) fn inflict(
+    world: &mut World,
+    entity: BlockId,
+    damage: Damage,
+    by: Option<(EntityId, &str)>,
+) {
+    if world.bodies[entity].damage == damage {
+        return;
+    }
+    world.bodies.set_damage(entity, damage);
+    if damage == Damage::Destroyed {
+        tell(world, entity, "destroyed", by);
+    }
+    world
+        .executive
+        .send(entity, Priority::Urgent, Message::Damaged);
+}
+
+fn tell<'a>(
+    world: &'a mut World,
+    entity: BlockId,
+    kind: &str,
+    by: Option<(EntityId, &str)>,
+) -> &'a mut Event {
+    let shooter = by
+        .filter(|it| it.0.entity != 0)
+        .map(|it| world.name_of(it.0));
+    let target = world.roster[entity].name.to_string();
+    let event = world.emit(entity, kind);
+    event.with("shooter", shooter).with("target", target);
+    event.with("munition", by.map(|it| it.1))
+}

@@ -1,0 +1,241 @@
+//! A gunner's cycle: pick a target, lay on it, fire, reload.
+
+use cgf_executive::{BlockId, Time};
+use cgf_pdu::EntityId;
+
+use super::aim::{Solution, check_line};
+use super::shot::launch;
+use super::state::Combat;
+use crate::contact::Contact;
+use crate::driving::Driving;
+use crate::figure::Figure;
+use crate::message::Message;
+use crate::network::Outbox;
+use crate::order::Ending;
+use crate::random::{Purpose, Random};
+use crate::refusal::Refusal;
+use crate::sensing::Sensing;
+use crate::types::{Damage, Roe};
+use crate::world::World;
+
+/// How long a gunner takes to lay on a new target, slewing apart: at the least and at the most.
+const LAYING_S: (f64, f64) = (2.0, 5.0);
+/// How often one that has enemies in sight and no shot thinks again.
+const REVIEW_S: f64 = 2.0;
+/// A turret this near to its target is on it.
+const LAID_RAD: f64 = 0.05;
+/// The most targets whose line of fire is looked along at one time.
+const TRIES_MAX: usize = 4;
+
+impl Combat {
+    /// Handles the message that an entity has news, an order to fire, or new rules.
+    pub(crate) fn alert(
+        &mut self,
+        world: &mut World,
+        driving: &Driving,
+        sensing: &Sensing,
+        entity: BlockId,
+    ) {
+        let is_ordered = driving.ordered_target(entity).is_some();
+        let is_busy = self
+            .gunners
+            .get(entity)
+            .is_some_and(|it| it.timer.is_some());
+        if is_ordered || !is_busy && self.permitted(world, sensing, entity).next().is_some() {
+            self.think_at(world, entity, world.now());
+        }
+    }
+
+    fn think_at(&mut self, world: &mut World, entity: BlockId, due: Time) {
+        let timer = world.send_at(entity, due, Message::Aim);
+        let old = self.gunner(entity).timer.replace(timer);
+        old.map(|timer| world.executive.cancel(timer));
+    }
+
+    /// The enemies in sight that its rules let it fire at.
+    fn permitted<'a>(
+        &self,
+        world: &World,
+        sensing: &'a Sensing,
+        entity: BlockId,
+    ) -> impl Iterator<Item = &'a Contact> + use<'a> {
+        let (now, is_armed) = (world.now(), !world.kind(entity).weapons.is_empty());
+        let roe = if is_armed {
+            self.roe(entity)
+        } else {
+            Roe::Hold
+        };
+        let threats = sensing.threats(world, entity);
+        threats.filter(move |it| {
+            it.is_in_sight(now) && (roe == Roe::Free || roe == Roe::Return && it.attacker)
+        })
+    }
+
+    /// Handles the message that a gunner's time has come.
+    pub(crate) fn aim(
+        &mut self,
+        (world, outbox): (&mut World, &mut Outbox),
+        driving: &mut Driving,
+        sensing: &mut Sensing,
+        entity: BlockId,
+    ) {
+        self.gunner(entity).timer = None;
+        let (now, me) = (world.now(), Figure::local(world, entity));
+        let ordered = driving.ordered_target(entity);
+        let choice = match ordered.map(|id| self.obey(world, entity, &me, id)) {
+            None => self.pick(world, sensing, entity, &me),
+            Some(Ok(choice)) => Some(choice),
+            Some(Err(refusal)) => {
+                driving.end_fire(world, entity, &Ending::failed(refusal.code, refusal.reason));
+                None
+            }
+        };
+        let Some((target, solution)) = choice else {
+            return self.stand_by(world, driving, sensing, entity);
+        };
+
+        let mut random = Random::at(sensing.seed, Purpose::Gunnery, me.id, now);
+        let gunner = self.gunner(entity);
+        let laid = match gunner.target {
+            Some((id, laid)) if id == target.id => laid,
+            _ => now.plus_seconds(random.between(LAYING_S.0, LAYING_S.1)),
+        };
+        gunner.target = Some((target.id, laid));
+        let ready = laid.max(gunner.loaded[solution.weapon]);
+        let ready = ready.max(lay(world, driving, entity, &me, &target));
+        if ready > now {
+            return self.think_at(world, entity, ready);
+        }
+
+        let weapon = world.kind(entity).weapons[solution.weapon];
+        let left = weapon.rounds - gunner.spent[solution.weapon];
+        let rounds = u32::from(world.catalog[weapon.munition].burst).min(left);
+        let reload_s = weapon.reload.as_secs_f64() * random.between(1.0, 1.2);
+        gunner.spent[solution.weapon] += rounds;
+        gunner.loaded[solution.weapon] = now.plus_seconds(reload_s);
+        let flight_s = launch(
+            (world, outbox),
+            (&me, &target),
+            weapon.munition,
+            rounds as u16,
+            &mut random,
+        );
+        sensing.hear(world, &me, target.id);
+        // It watches the fall of its shot before it takes another.
+        self.think_at(world, entity, now.plus_seconds(flight_s + REVIEW_S));
+        if ordered.is_some() {
+            driving.end_fire(world, entity, &Ending::Completed);
+        }
+    }
+
+    /// The shot that an order asks for.
+    fn obey(
+        &self,
+        world: &World,
+        entity: BlockId,
+        me: &Figure,
+        id: EntityId,
+    ) -> Result<(Figure, Solution), Refusal> {
+        self.check_armed(world, entity)?;
+        let target = Figure::find(world, id);
+        let target = target.ok_or_else(|| Refusal::new("no_such_entity", "the target is gone"))?;
+        let solution = self.solve(world, entity, me, &target)?;
+        let munition = world.kind(entity).weapons[solution.weapon].munition;
+        check_line(world, me, &target, &world.catalog[munition])?;
+        Ok((target, solution))
+    }
+
+    /// The best shot at what it has in sight. Each gunner has its own leanings, so that a unit
+    /// spreads its fire, and keeps to the target that it has.
+    fn pick(
+        &self,
+        world: &World,
+        sensing: &Sensing,
+        entity: BlockId,
+        me: &Figure,
+    ) -> Option<(Figure, Solution)> {
+        self.check_armed(world, entity).ok()?;
+        let present = self.gunners[entity].target.map(|it| it.0);
+        let rate = |contact: &Contact| {
+            let target =
+                Figure::find(world, contact.id).filter(|it| it.damage != Damage::Destroyed)?;
+            let solution = self.solve(world, entity, me, &target).ok()?;
+            let salt = Time::from_micros(target.id.entity.into());
+            let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.5, 1.0);
+            let danger = if target.damage.can_fire() { 1.0 } else { 0.3 };
+            let habit = if present == Some(target.id) { 2.0 } else { 1.0 };
+            Some((solution.worth * leaning * danger * habit, target, solution))
+        };
+        let mut rated: Vec<_> = self
+            .permitted(world, sensing, entity)
+            .filter_map(rate)
+            .collect();
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let best = rated
+            .into_iter()
+            .take(TRIES_MAX)
+            .find(|(_, target, solution)| {
+                let munition = world.kind(entity).weapons[solution.weapon].munition;
+                check_line(world, me, target, &world.catalog[munition]).is_ok()
+            });
+        best.map(|it| (it.1, it.2))
+    }
+
+    /// With nothing to fire at, it keeps watching any enemy in sight, or else faces the front again.
+    fn stand_by(
+        &mut self,
+        world: &mut World,
+        driving: &Driving,
+        sensing: &Sensing,
+        entity: BlockId,
+    ) {
+        let had_target = self.gunner(entity).target.take().is_some();
+        let can_fire = self.check_armed(world, entity).is_ok();
+        if can_fire && self.permitted(world, sensing, entity).next().is_some() {
+            self.think_at(world, entity, world.now().plus_seconds(REVIEW_S));
+        }
+        let is_driving = world.bodies[entity].activity.travels();
+        if had_target
+            && can_fire
+            && is_driving
+            && world.kind(entity).has_turret()
+            && !driving.is_slewing(entity)
+        {
+            world.slew_turret(entity, 0.0);
+            world.slew_gun(entity, 0.0);
+        }
+    }
+}
+
+/// Slews the turret and the gun towards a target, and says when to look whether they are on it.
+fn lay(
+    world: &mut World,
+    driving: &Driving,
+    entity: BlockId,
+    me: &Figure,
+    target: &Figure,
+) -> Time {
+    let now = world.now();
+    if !world.kind(entity).has_turret() {
+        return now;
+    } else if driving.is_slewing(entity) {
+        return now.plus_seconds(REVIEW_S);
+    }
+    let (pose, course) = (world.pose(entity), target.raised(0.5) - me.raised(0.8));
+    let azimuth_rad = pose.state.turn_to_rad(course.truncate());
+    let off_rad = azimuth_rad - world.bodies[entity].turret.angle_at(now);
+    if off_rad.cos() > LAID_RAD.cos() {
+        return now;
+    }
+    world.slew_gun(
+        entity,
+        course
+            .normalize_or_zero()
+            .dot(pose.up)
+            .clamp(-1.0, 1.0)
+            .asin(),
+    );
+    world
+        .slew_turret(entity, azimuth_rad)
+        .max(now.plus_seconds(0.05))
+}

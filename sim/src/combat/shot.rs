@@ -1,0 +1,151 @@
+//! A shot from its Fire PDU to its Detonation.
+
+use cgf_pdu::{Descriptor, Detonation, EntityId, Fire, Pdu};
+use glam::{DVec2, DVec3};
+
+use super::aim::hit_chance;
+use crate::figure::Figure;
+use crate::message::{Burst, Message, Shot};
+use crate::motion::{Hull, State};
+use crate::network::Outbox;
+use crate::random::Random;
+use crate::text::values::rounded;
+use crate::types::MunitionIndex;
+use crate::world::World;
+
+/// Detonation results, from SISO-REF-010.
+pub(super) const ENTITY_IMPACT: u8 = 1;
+pub(super) const GROUND_IMPACT: u8 = 3;
+const AIR_BURST: u8 = 5;
+/// How far from its target a miss lands: at the least and at the most.
+const MISS_M: (f64, f64) = (8.0, 40.0);
+
+/// Fires at a target, and says how long the shot will fly.
+pub(super) fn launch(
+    (world, outbox): (&mut World, &mut Outbox),
+    (me, target): (&Figure, &Figure),
+    munition: MunitionIndex,
+    rounds: u16,
+    random: &mut Random,
+) -> f64 {
+    let (from, kind) = (me.raised(0.8), &world.catalog[munition]);
+    let flight_s = from.distance(target.raised(0.5)) / kind.speed_mps;
+    let hits = random.chance(hit_chance(world, me, target, kind));
+    let mut to = target.raised(0.5) + target.velocity_mps.extend(0.0) * flight_s;
+    if !hits {
+        let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));
+        to += (way * random.between(MISS_M.0, MISS_M.1)).extend(0.0);
+    }
+    let shot = Shot {
+        shooter: me.id,
+        target: target.id,
+        event: outbox.next_event(),
+        munition,
+        rounds,
+        from,
+        to,
+        hits,
+        airborne: target.airborne,
+        order: None,
+    };
+    fire((world, outbox), shot, flight_s);
+    flight_s
+}
+
+/// Tells of a shot, and has it land when its flight is over.
+pub(super) fn fire((world, outbox): (&mut World, &mut Outbox), shot: Shot, flight_s: f64) {
+    let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocity_mps(world, &shot));
+    let pdu = Fire {
+        shooter: shot.shooter,
+        target: shot.target,
+        event: shot.event,
+        position_m,
+        descriptor: descriptor(world, &shot),
+        velocity_mps,
+        range_m: shot.from.distance(shot.to) as f32,
+        ..Fire::default()
+    };
+    outbox.send(world, &Pdu::Fire(pdu));
+    let name = |id: EntityId| (id.entity != 0).then(|| world.name_of(id));
+    let (shooter, target) = (name(shot.shooter), name(shot.target));
+    let [from, to] = [shot.from, shot.to].map(|at| vec![rounded(at.x, 1), rounded(at.y, 1)]);
+    let event = world.events.emit(world.now(), "fired", shooter.as_deref());
+    event.with("shooter", shooter).with("target", target);
+    event.with("munition", world.catalog[shot.munition].name.as_str());
+    event.with("from", from).with("to", to);
+    let due = world.now().plus_seconds(flight_s.max(0.001));
+    world.send_at(world.managers.network, due, Message::Land(Box::new(shot)));
+}
+
+/// Sends a shot's Detonation, and gives the burst as any node would take it.
+pub(super) fn land((world, outbox): (&World, &mut Outbox), shot: &Shot) -> Burst {
+    let struck = Figure::find(world, shot.target).filter(|_| shot.hits);
+    let ground_m = world.terrain.ground(shot.to.truncate().into()).z_m;
+    let (at, result) = match struck {
+        Some(target) => (target.raised(0.5), ENTITY_IMPACT),
+        None if shot.airborne => (shot.to, AIR_BURST),
+        None => (shot.to.with_z(ground_m), GROUND_IMPACT),
+    };
+    let course = velocity_mps(world, shot);
+    let (mut position_m, velocity_mps) = on_the_wire(world, at, course);
+    // Another node's entity is struck where that node has it, which may not be on our ground.
+    if let Some(track) = struck.and_then(|it| world.tracker.get(it.id)) {
+        position_m = track.position_m(world.link_now()).into();
+    }
+    let pdu = Detonation {
+        shooter: shot.shooter,
+        target: struck.map_or(EntityId::NONE, |it| it.id),
+        event: shot.event,
+        velocity_mps,
+        position_m,
+        descriptor: descriptor(world, shot),
+        target_offset_m: struck.map_or([0.0; 3], |it| wound_m(world, &it, shot.from)),
+        result,
+        ..Detonation::default()
+    };
+    outbox.send(world, &Pdu::Detonation(pdu));
+    Burst {
+        shooter: pdu.shooter,
+        target: pdu.target,
+        munition: pdu.descriptor.munition,
+        result,
+        at,
+        course,
+        event: shot.event,
+        serial: 0,
+    }
+}
+
+/// The point of a target that faces a shooter, in its body axes.
+fn wound_m(world: &World, target: &Figure, from: DVec3) -> [f32; 3] {
+    let hull = world.kind_of(target.id, target.dis).map(Hull::of);
+    let state = State {
+        position: target.position(),
+        direction: target.direction,
+        speed_mps: 0.0,
+    };
+    let [ahead, aside] = hull.unwrap_or_default().nearest_m(&state, from.truncate());
+    [ahead, aside, -target.height_m / 2.0].map(|m| m as f32)
+}
+
+fn velocity_mps(world: &World, shot: &Shot) -> DVec3 {
+    (shot.to - shot.from).normalize_or(DVec3::NEG_Z) * world.catalog[shot.munition].speed_mps
+}
+
+fn descriptor(world: &World, shot: &Shot) -> Descriptor {
+    Descriptor {
+        munition: world.catalog[shot.munition].dis,
+        quantity: shot.rounds,
+        rate: if shot.rounds > 1 { 600 } else { 0 },
+        ..Descriptor::default()
+    }
+}
+
+/// A point in the terrain's datum and a velocity there, both made geocentric.
+fn on_the_wire(world: &World, at: DVec3, velocity_mps: DVec3) -> ([f64; 3], [f32; 3]) {
+    let geoid_m = world.terrain.ground(at.truncate().into()).geoid_m;
+    let at = at + DVec3::Z * (geoid_m + world.height_offset_m);
+    let (position_m, axes) = world.terrain.arena().to_geocentric(at.into());
+    let velocity_mps = axes.to_geocentric(velocity_mps.into());
+    (position_m, velocity_mps.map(|part| part as f32))
+}

@@ -1,0 +1,164 @@
+//! Each gunner's rules of engagement and ammunition.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use cgf_executive::{BlockId, Priority, Time, Timer};
+use cgf_pdu::{EntityId, EventId};
+use serde::{Deserialize, Serialize};
+
+use crate::driving::check_able;
+use crate::message::Message;
+use crate::refusal::Refusal;
+use crate::slots::Slots;
+use crate::types::Roe;
+use crate::world::World;
+
+/// Only an entity that has had an order about fire, or has met an enemy, has one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Gunner {
+    pub(super) entity: BlockId,
+    pub(super) roe: Roe,
+    /// The operator's rule, which no behaviour can loosen.
+    limit: Roe,
+    /// The rounds that it has fired, by weapon.
+    pub(super) spent: [u32; 8],
+    /// When each weapon is loaded again.
+    pub(super) loaded: [Time; 8],
+    /// What it is laying on, and when it will be laid.
+    pub(super) target: Option<(EntityId, Time)>,
+    /// Its next `Aim` message.
+    pub(super) timer: Option<Timer>,
+}
+
+/// What tells one detonation from another: its event, its shooter, and a hash of the rest.
+pub(super) type Fingerprint = (EventId, EntityId, u64);
+
+#[derive(Default)]
+pub(crate) struct Combat {
+    pub(super) gunners: Slots<Box<Gunner>>,
+    /// Other nodes' latest detonations among our entities, oldest first.
+    pub(super) felt: VecDeque<Fingerprint>,
+    /// The order numbers of the barrages that are under way.
+    pub(crate) barrages: BTreeSet<u64>,
+}
+
+impl Combat {
+    /// The entity's gunner, which is made if it has none.
+    pub(super) fn gunner(&mut self, entity: BlockId) -> &mut Gunner {
+        if self.gunners.get(entity).is_none() {
+            let fresh = Gunner {
+                entity,
+                roe: Roe::default(),
+                limit: Roe::Free,
+                spent: [0; 8],
+                loaded: [Time::ZERO; 8],
+                target: None,
+                timer: None,
+            };
+            self.gunners.insert(entity, Box::new(fresh));
+        }
+        &mut self.gunners[entity]
+    }
+
+    pub(crate) fn remove(&mut self, world: &mut World, entity: BlockId) {
+        let timer = self.gunners.remove(entity).and_then(|it| it.timer);
+        timer.map(|timer| world.executive.cancel(timer));
+    }
+
+    pub(crate) fn roe(&self, entity: BlockId) -> Roe {
+        self.gunners.get(entity).map_or(Roe::default(), |it| it.roe)
+    }
+
+    /// Sets the operator's rule.
+    pub(crate) fn command_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
+        self.gunner(entity).limit = roe;
+        self.suggest_roe(world, entity, roe);
+    }
+
+    /// Sets a behaviour's rule, as far as the operator's allows.
+    pub(crate) fn suggest_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
+        let gunner = self.gunner(entity);
+        gunner.roe = roe.stricter(gunner.limit);
+        world
+            .executive
+            .send(entity, Priority::Normal, Message::Alert);
+    }
+
+    /// Whether it has a target.
+    pub(crate) fn is_engaging(&self, entity: BlockId) -> bool {
+        self.gunners
+            .get(entity)
+            .is_some_and(|it| it.target.is_some())
+    }
+
+    /// The rounds that are left, by weapon.
+    pub(crate) fn rounds<'a>(
+        &self,
+        world: &'a World,
+        entity: BlockId,
+    ) -> impl Iterator<Item = u32> + use<'a> {
+        let spent = self.gunners.get(entity).map_or([0; 8], |it| it.spent);
+        let weapons = world.kind(entity).weapons.iter();
+        weapons
+            .zip(spent)
+            .map(|(weapon, spent)| weapon.rounds.saturating_sub(spent))
+    }
+
+    pub(crate) fn rearm(&mut self, world: &mut World, entity: BlockId) {
+        self.gunner(entity).spent = [0; 8];
+        world
+            .executive
+            .send(entity, Priority::Normal, Message::Alert);
+    }
+
+    /// Why an entity cannot fire at anything.
+    pub(crate) fn check_armed(&self, world: &World, entity: BlockId) -> Result<(), Refusal> {
+        check_able(world, entity, false)?;
+        let kind = world.kind(entity);
+        if kind.weapons.is_empty() {
+            Err(Refusal::new(
+                "no_weapon",
+                format!("type {} has no weapon", kind.name),
+            ))
+        } else if !world.bodies[entity].damage.can_fire() {
+            Err(Refusal::new("cannot_fire", "it is too damaged to fire"))
+        } else if self.rounds(world, entity).all(|rounds| rounds == 0) {
+            Err(Refusal::new("no_ammunition", "it has no ammunition"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn save(&self) -> SavedCombat {
+        SavedCombat {
+            gunners: self.gunners.iter().map(|it| (**it).clone()).collect(),
+            felt: self.felt.clone(),
+            barrages: self.barrages.clone(),
+        }
+    }
+
+    pub(crate) fn restore(saved: SavedCombat) -> Self {
+        let (mut gunners, felt, barrages) = (Slots::default(), saved.felt, saved.barrages);
+        for gunner in saved.gunners {
+            gunners.insert(gunner.entity, Box::new(gunner));
+        }
+        Self {
+            gunners,
+            felt,
+            barrages,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct SavedCombat {
+    gunners: Vec<Gunner>,
+    felt: VecDeque<Fingerprint>,
+    barrages: BTreeSet<u64>,
+}
+
+impl SavedCombat {
+    pub(crate) fn is_sound(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
+        self.gunners.iter().all(|it| is_entity(it.entity))
+    }
+}

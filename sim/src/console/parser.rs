@@ -1,0 +1,64 @@
+//! Reading the values that commands are made of.
+
+use std::str::FromStr;
+
+use cgf_terrain::Position;
+use glam::DVec2;
+
+use super::line::Words;
+use crate::refusal::Refusal;
+use crate::scenario::position_in;
+use crate::text::values::parse_angle;
+use crate::text::words::quoted;
+use crate::world::World;
+
+pub(super) struct Parser<'a> {
+    pub(super) words: Words<'a>,
+    pub(super) world: &'a World,
+}
+
+pub(super) fn from_text<T: FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|error: T::Err| error.to_string())
+}
+
+pub(super) fn whole_number(word: &str) -> Result<u64, String> {
+    word.parse()
+        .map_err(|_| format!("{} is not a whole number", quoted(word)))
+}
+
+impl Parser<'_> {
+    pub(super) fn name(&mut self) -> Result<String, Refusal> {
+        Ok(self.words.take("the entity")?.trim().to_owned())
+    }
+
+    pub(super) fn angle(&mut self) -> Result<f64, Refusal> {
+        self.words.read("the angle", parse_angle)
+    }
+
+    /// A position in the arena.
+    pub(super) fn position(&mut self) -> Result<DVec2, Refusal> {
+        let position: Position = self.words.read("the position", from_text)?;
+        let inside = position_in(self.world.terrain.arena(), &position);
+        inside.map_err(|cause| Refusal::new("outside_arena", cause))
+    }
+
+    /// A position in or near the arena.
+    pub(super) fn place(&mut self) -> Result<DVec2, Refusal> {
+        let position: Position = self.words.read("the position", from_text)?;
+        let near = self.world.terrain.arena().resolve(&position);
+        near.map(DVec2::from)
+            .map_err(|error| Refusal::new("outside_arena", error.to_string()))
+    }
+
+    /// The value of the command's one option, if it is given.
+    pub(super) fn optional<T>(
+        &mut self,
+        name: &'static str,
+        read: fn(&str) -> Result<T, String>,
+    ) -> Result<Option<T>, Refusal> {
+        let given = self.words.option(&[name])?;
+        given
+            .map(|_| self.words.read(&format!("the value for `{name}`"), read))
+            .transpose()
+    }
+}

@@ -1,0 +1,170 @@
+//! Driving for a unit: along a short way that is given again every few seconds, at a pace.
+
+use cgf_executive::BlockId;
+use glam::DVec2;
+
+use super::crew::Driving;
+use super::helm::Helm;
+use super::journey::{Avoiding, Journey, Way};
+use super::leg::ARRIVAL_M;
+use super::manual::Manual;
+use super::pilot::Course;
+use super::task::Task;
+use crate::order::{Control, Ending, Issuer, Itinerary, Order};
+use crate::world::World;
+
+impl Driving {
+    /// The points that a hull must drive through before it can stop, and so before a new way can
+    /// begin: along its route, or else straight on.
+    pub(crate) fn committed_way(&self, world: &World, entity: BlockId) -> Vec<DVec2> {
+        let driver = &self.drivers[entity];
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        let (position, stopping_m) = (helm.state.position, helm.stopping_m());
+        match &driver.task {
+            _ if helm.state.speed_mps <= 0.0
+                || stopping_m < ARRIVAL_M
+                || world.kind(entity).flies() =>
+            {
+                Vec::new()
+            }
+            Task::Route(journey) if !journey.stages.is_empty() => {
+                journey.path(position).part(0.0, stopping_m).onward()
+            }
+            _ => vec![position + helm.state.direction * stopping_m],
+        }
+    }
+
+    /// Brings a hull that its unit is driving to a stop, on the route that it has.
+    pub(crate) fn pull_up(&mut self, world: &mut World, entity: BlockId) {
+        if !self.drives_for(entity, Issuer::Unit) {
+            return;
+        }
+        let points = self.committed_way(world, entity);
+        if points.is_empty() {
+            self.drivers[entity].end(world, Control::HULL, &Ending::Cancelled);
+            self.set_task(entity, Task::Manual(Manual::default()));
+            return self.steer(world, entity);
+        }
+        let (speed_mps, is_tight) = (world.state(entity).speed_mps.max(0.1), true);
+        self.follow(
+            world,
+            entity,
+            &Way {
+                points,
+                speed_mps,
+                is_tight,
+            },
+        );
+    }
+
+    /// Has a hull go on from there by a planned route, for its unit.
+    pub(crate) fn divert(&mut self, world: &mut World, entity: BlockId, itinerary: Itinerary) {
+        let mut points = self.committed_way(world, entity);
+        let driver = &mut self.drivers[entity];
+        driver.end(world, Control::HULL, &Ending::Cancelled);
+        driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        let speed_mps = itinerary
+            .speed_mps
+            .unwrap_or(world.kind(entity).cruise_speed_mps);
+        if world.kind(entity).flies() {
+            let task =
+                driver
+                    .task
+                    .ordered(Order::Route(Box::new(itinerary)), &helm, world.kind(entity));
+            self.set_task(entity, task);
+            return self.steer(world, entity);
+        }
+        let mut journey = Journey::new(itinerary.clone(), speed_mps, helm.now);
+        points.retain(|point| point.distance(helm.state.position) > ARRIVAL_M);
+        if !points.is_empty() {
+            journey.follow(
+                &helm,
+                &Way {
+                    points,
+                    speed_mps,
+                    is_tight: true,
+                },
+            );
+            journey.itinerary = itinerary;
+        }
+        self.set_task(entity, Task::Route(Box::new(journey)));
+        self.plan(world, entity, &helm, Avoiding::Parked);
+        self.steer(world, entity);
+    }
+
+    /// Has a hull drive along a way, with no planning. It keeps
+    /// clear of other hulls as on any route, and goes on knowing how long they have held it up.
+    pub(crate) fn follow(&mut self, world: &mut World, entity: BlockId, way: &Way) {
+        let speed_mps = way.speed_mps;
+        let is_under_way = self.drives_for(entity, Issuer::Unit);
+        let driver = &mut self.drivers[entity];
+        if !is_under_way {
+            driver.end(world, Control::HULL, &Ending::Cancelled);
+            driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
+        }
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        match &mut driver.task {
+            Task::Route(journey) if is_under_way && journey.planning.is_none() => {
+                journey.follow(&helm, way);
+            }
+            _ if world.kind(entity).flies() => {
+                let (points, through) = (way.points.last().copied().into_iter().collect(), false);
+                let course = Course {
+                    points,
+                    speed_mps,
+                    through,
+                };
+                self.set_task(entity, Task::Flight(Box::new(course)));
+            }
+            _ => {
+                let mut journey =
+                    Journey::new(Itinerary::to(DVec2::ZERO, None), speed_mps, helm.now);
+                journey.follow(&helm, way);
+                self.set_task(entity, Task::Route(Box::new(journey)));
+            }
+        }
+        self.steer(world, entity);
+    }
+
+    /// Whether a hull is on a route from the planner, or is waiting for one.
+    pub(crate) fn is_on_plan(&self, entity: BlockId) -> bool {
+        matches!(&self.drivers[entity].task, Task::Route(journey) if !journey.given)
+    }
+
+    /// Changes the speed of a hull that is on its way somewhere.
+    pub(crate) fn set_pace(&mut self, world: &mut World, entity: BlockId, speed_mps: f64) {
+        let driver = &mut self.drivers[entity];
+        let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        match &mut driver.task {
+            Task::Route(journey) if journey.speed_mps != speed_mps => {
+                journey.set_speed(&helm, speed_mps);
+            }
+            Task::Flight(course) if course.speed_mps != speed_mps => course.speed_mps = speed_mps,
+            _ => return,
+        }
+        self.steer(world, entity);
+    }
+
+    /// The bridges and gaps on a hull's route: how far ahead each begins and ends.
+    pub(crate) fn gaps_ahead(&self, entity: BlockId, position: DVec2) -> Vec<[f64; 2]> {
+        let Task::Route(journey) = &self.drivers[entity].task else {
+            return Vec::new();
+        };
+        let left_m = journey.path(position).length_m();
+        let narrows = journey.narrows.iter();
+        narrows
+            .map(|it| [left_m - it.entry_left_m, left_m - it.exit_left_m])
+            .collect()
+    }
+
+    /// The corners that a hull has yet to drive through; nothing while its route is being planned.
+    pub(crate) fn corners_ahead(&self, entity: BlockId) -> Option<Vec<DVec2>> {
+        match &self.drivers[entity].task {
+            Task::Route(journey) if journey.planning.is_some() => None,
+            Task::Route(journey) => Some(journey.stages.iter().map(|it| it.leg.to).collect()),
+            Task::Flight(course) => Some(course.points.iter().copied().collect()),
+            _ => Some(Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What a driver does when its hull is damaged, mended or moved.
+
+use cgf_executive::BlockId;
+
+use super::crew::Driving;
+use super::manual::Manual;
+use super::task::Task;
+use crate::motion::{Activity, State};
+use crate::order::{Control, Ending};
+use crate::refusal::Refusal;
+use crate::types::Damage;
+use crate::world::World;
+
+/// Why an entity can take no order at all, or with `drives`, none for its hull.
+pub(crate) fn check_able(world: &World, entity: BlockId, drives: bool) -> Result<(), Refusal> {
+    match world.bodies[entity].damage {
+        Damage::Destroyed => Err(Refusal::new("destroyed", "it has been destroyed")),
+        Damage::Mobility if drives => Err(Refusal::new("immobile", "it is too damaged to move")),
+        _ => Ok(()),
+    }
+}
+
+impl Driving {
+    /// Fails the orders that the hull's damage rules out, and lets the driver decide again.
+    pub(crate) fn damaged(&mut self, world: &mut World, entity: BlockId) {
+        if let Err(refusal) = check_able(world, entity, true) {
+            let ending = Ending::failed(refusal.code, refusal.reason);
+            self.give_up(world, entity, &ending);
+            let driver = &mut self.drivers[entity];
+            if world.bodies[entity].damage == Damage::Destroyed {
+                driver.end(world, Control::ALL, &ending);
+                driver.cancel_queue(world);
+            }
+        }
+        self.steer(world, entity);
+    }
+
+    /// Cancels a hull's orders to drive, and lets it come to a stop.
+    pub(crate) fn stand_down(&mut self, world: &mut World, entity: BlockId) {
+        let driver = &mut self.drivers[entity];
+        driver.end(world, Control::HULL, &Ending::Cancelled);
+        driver.cancel_queue(world);
+        self.set_task(entity, Task::Manual(Manual::default()));
+        self.steer(world, entity);
+    }
+
+    /// Puts a hull somewhere else, at rest, and cancels its orders to drive.
+    pub(crate) fn place(&mut self, world: &mut World, entity: BlockId, state: State) {
+        self.stand_down(world, entity);
+        world.put(entity, Activity::steady(world.now(), state));
+        self.steer(world, entity);
+    }
+}

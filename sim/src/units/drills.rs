@@ -1,0 +1,69 @@
+//! A commander's orders to its members, which go by radio and are repeated until they are heard.
+
+use cgf_executive::BlockId;
+
+use super::unit::{Drill, Units};
+use crate::assignment::Assignment;
+use crate::message::{Role, Signal};
+use crate::random::Random;
+use crate::sensing::Nets;
+use crate::world::World;
+
+impl Units {
+    /// Orders some of those whom an entity commands to carry out a behaviour, in place of any other.
+    pub(crate) fn drill(
+        &mut self,
+        world: &mut World,
+        commander: BlockId,
+        members: &[BlockId],
+        assignment: &Assignment,
+    ) {
+        let Some(unit) = self.commanded_by(commander) else {
+            return;
+        };
+        let first = self.serials + 1;
+        self.serials += members.len() as u64;
+        if let Some(mission) = &mut self[unit].mission {
+            mission.drills.retain(|it| !members.contains(&it.entity));
+            let drill = |(&entity, serial)| Drill {
+                entity,
+                serial,
+                unheard: Some(assignment.clone()),
+            };
+            mission
+                .drills
+                .extend(members.iter().zip(first..).map(drill));
+        }
+        let delay_s = world.kind(commander).radio.delay.as_secs_f64();
+        self.signal(world, unit, Signal::Tick, delay_s);
+    }
+
+    /// Whether all that an entity has ordered its members to do is done.
+    pub(crate) fn is_obeyed(&self, commander: BlockId) -> bool {
+        self.mission_of(commander)
+            .is_none_or(|it| it.drills.is_empty())
+    }
+
+    /// Says the orders that have not been heard, and whether any are still not.
+    pub(super) fn repeat_drills(
+        &mut self,
+        world: &mut World,
+        unit: u32,
+        commander: BlockId,
+        random: &mut Random,
+    ) -> bool {
+        let drills = self[unit].mission.iter_mut().flat_map(|it| &mut it.drills);
+        let (mut heard, mut unheard) = (Vec::new(), false);
+        for drill in drills {
+            let assignment = drill
+                .unheard
+                .take_if(|_| Nets::carries(world, commander, drill.entity, random));
+            heard.extend(assignment.map(|it| (drill.entity, drill.serial, it)));
+            unheard |= drill.unheard.is_some();
+        }
+        for (entity, serial, assignment) in heard {
+            self.brief(world, entity, Role { unit, serial }, assignment);
+        }
+        unheard
+    }
+}

@@ -1,0 +1,231 @@
+//! One member keeping its station.
+
+use cgf_executive::{BlockId, Time};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::lanes::Lane;
+use crate::driving::{Driving, Way};
+use crate::motion::Bounds;
+use crate::order::{Failure, Itinerary};
+use crate::types::Locomotion;
+use crate::world::World;
+
+/// The speed that a member adds for each metre that it is behind its station.
+const GAIN_PER_S: f64 = 0.2;
+/// A member this near to its last station is there.
+const THERE_M: f64 = 2.5;
+/// One that has stood this long, not far from it, is as near as it can get.
+const SETTLED_S: f64 = 12.0;
+/// One that has been held up this long is no longer waited for on the way.
+const LEFT_BEHIND_S: f64 = 90.0;
+/// A turn of less than this needs no more room than driving straight on.
+const STRAIGHT_RAD: f64 = 0.08;
+/// After so many failed routes in a row, it is given up.
+const FAILURES_MAX: u8 = 3;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Follower {
+    pub(super) entity: BlockId,
+    /// To the right of the leader, and ahead of it.
+    pub(super) station: DVec2,
+    /// How far along the leader's line it is; nothing until the order has reached it.
+    pub(super) along_m: Option<f64>,
+    /// Its distance from its station.
+    pub(super) error_m: f64,
+    /// When it was last getting on, or had no need to.
+    pub(super) progressed: Time,
+    pub(super) failures: u8,
+    pub(super) failure: Option<Failure>,
+    /// Whether its latest planned route is to its last station.
+    pub(super) parking: bool,
+    /// Whether that has brought it as near as it can get.
+    pub(super) parked: bool,
+    /// Whether it is at its last station.
+    pub(super) there: bool,
+}
+
+/// Where a member should be, and how that place is moving.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) along_m: f64,
+    pub(super) speed_mps: f64,
+    /// The furthest that it will get.
+    pub(super) last_m: f64,
+    /// Whether it has stopped for good.
+    pub(super) is_final: bool,
+    /// The least distance between two members in file.
+    pub(super) headway_m: f64,
+    /// Until the member is steered again.
+    pub(super) tick_s: f64,
+}
+
+/// What a member's driver is to do.
+pub(super) enum Intent {
+    Continue,
+    Halt,
+    Follow(Way),
+    Plan(DVec2),
+}
+
+impl Follower {
+    pub(super) fn new(entity: BlockId, station: DVec2, now: Time) -> Self {
+        Self {
+            entity,
+            station,
+            along_m: None,
+            error_m: 0.0,
+            progressed: now,
+            failures: 0,
+            failure: None,
+            parking: false,
+            parked: false,
+            there: false,
+        }
+    }
+
+    pub(super) fn is_given_up(&self) -> bool {
+        self.failures >= FAILURES_MAX
+    }
+
+    pub(super) fn is_waited_for(&self, now: Time) -> bool {
+        !self.is_given_up() && now.seconds_since(self.progressed) < LEFT_BEHIND_S
+    }
+
+    /// `behind_m` is how far it has to go to its mark, which is negative if it is ahead of it.
+    pub(super) fn decide(
+        &mut self,
+        (world, driving): (&World, &Driving),
+        lane: &Lane,
+        mark: Mark,
+        behind_m: f64,
+    ) -> Intent {
+        let (now, state, kind) = (world.now(), world.state(self.entity), lane.kind);
+        let (along_m, station) = (self.along_m.unwrap_or_default(), lane.at(mark.along_m));
+        self.error_m = state.position.distance(station);
+        self.parking &= driving.is_on_plan(self.entity);
+        if state.speed_mps != 0.0 || !mark.is_final && behind_m < mark.headway_m {
+            self.progressed = now;
+        }
+        if mark.is_final {
+            let is_near = self.error_m < 2.0 * mark.headway_m;
+            let is_settled = is_near && now.seconds_since(self.progressed) > SETTLED_S;
+            let is_circling = kind.moves == Locomotion::Fixed && self.error_m < lane.sight_m;
+            let is_on_it = self.error_m < THERE_M && state.speed_mps == 0.0;
+            self.there |= self.parked || is_on_it || is_settled || is_circling;
+        }
+        if self.there || self.is_given_up() {
+            return Intent::Halt;
+        }
+
+        // The way ends where the mark will be when the member could have stopped.
+        let lead_m = mark.speed_mps * (mark.tick_s + 1.0 + mark.speed_mps / kind.braking_mps2);
+        let reach_m = if kind.flies() {
+            f64::INFINITY
+        } else {
+            2.0 * lane.sight_m
+        };
+        let mut to_m = (mark.along_m + lead_m)
+            .min(mark.last_m)
+            .min(along_m + reach_m);
+        let mut speed_mps = (mark.speed_mps + GAIN_PER_S * behind_m).min(kind.top_speed_mps);
+        let is_astray = state.position.distance(lane.at(along_m)) > lane.sight_m;
+        if mark.speed_mps == 0.0
+            && (mark.is_final || self.error_m > mark.headway_m / 3.0 && behind_m > 0.0)
+        {
+            speed_mps = speed_mps.max(kind.cruise_speed_mps / 2.0);
+        } else if is_astray && !lane.is_closing(along_m) {
+            (to_m, speed_mps) = (
+                to_m.max(along_m),
+                speed_mps.max(kind.cruise_speed_mps / 2.0),
+            );
+        } else if to_m < along_m + 1.0 || speed_mps < kind.cruise_speed_mps / 20.0 {
+            return Intent::Halt;
+        }
+
+        // A planned route is driven to near its end.
+        if driving.is_on_plan(self.entity) {
+            let end = driving
+                .corners_ahead(self.entity)
+                .and_then(|it| it.last().copied());
+            let is_far = end.is_none_or(|end| end.distance(state.position) > lane.sight_m);
+            if is_far || state.speed_mps == 0.0 || mark.speed_mps == 0.0 {
+                return Intent::Continue;
+            }
+        }
+        let mut points = driving.committed_way(world, self.entity);
+        let from = points.last().copied().unwrap_or(state.position);
+        let from_m = lane.locate(from, along_m);
+        if !points.is_empty() && from_m > to_m - 1.0 && !is_astray {
+            return Intent::Halt;
+        } else if self.failures == 0
+            && let Some((onward, is_tight)) = lane.way(from, from_m.min(to_m), to_m)
+            && self.can_turn(world, &points, onward[0])
+        {
+            points.extend(onward);
+            return Intent::Follow(Way {
+                points,
+                speed_mps,
+                is_tight,
+            });
+        }
+        if driving.is_on_plan(self.entity) {
+            return Intent::Continue;
+        } else if !mark.is_final && behind_m < 0.0 {
+            return Intent::Halt;
+        }
+        // In its own lane it may get ahead of its mark, but in the leader's tracks it may not.
+        let tracks_m = mark.along_m.min(along_m + 6.0 * lane.sight_m);
+        let (goal_m, goal) = lane.rendezvous(along_m + 3.0 * lane.sight_m, mark.last_m, tracks_m);
+        self.parking = mark.is_final && goal_m == mark.along_m;
+        match mark.is_final || goal.distance(state.position) > mark.headway_m {
+            true => Intent::Plan(goal),
+            false => Intent::Halt,
+        }
+    }
+
+    /// Whether the hull has the room to turn towards `next` at the end of the way that it is
+    /// committed to. Where it has not, only the planner knows how to get out.
+    fn can_turn(&self, world: &World, committed: &[DVec2], next: DVec2) -> bool {
+        let (state, radius_m) = (
+            world.state(self.entity),
+            world.bodies[self.entity].hull.radius_m(),
+        );
+        let (at, facing) = match committed {
+            [] => (state.position, state.direction),
+            [.., before, last] => (*last, (*last - *before).normalize_or(state.direction)),
+            [only] => (
+                *only,
+                (*only - state.position).normalize_or(state.direction),
+            ),
+        };
+        if facing.dot((next - at).normalize_or(facing)) > STRAIGHT_RAD.cos() || radius_m == 0.0 {
+            return true;
+        }
+        let mut has_room = world
+            .terrain
+            .is_free(at.into(), world.kind(self.entity).mobility.swing_m() + 0.5);
+        world
+            .bodies
+            .near(&Bounds::around(at, at, radius_m), |other| {
+                let apart_m = world.state(other).position.distance(at);
+                has_room &= other == self.entity
+                    || apart_m > radius_m + world.bodies[other].hull.radius_m();
+            });
+        has_room
+    }
+}
+
+impl Intent {
+    pub(super) fn carry_out(self, (world, driving): (&mut World, &mut Driving), entity: BlockId) {
+        match self {
+            Self::Continue => {}
+            Self::Halt => driving.pull_up(world, entity),
+            Self::Follow(way) => driving.follow(world, entity, &way),
+            Self::Plan(to) => {
+                let speed_mps = Some(world.kind(entity).top_speed_mps);
+                driving.divert(world, entity, Itinerary::to(to, speed_mps));
+            }
+        }
+    }
+}

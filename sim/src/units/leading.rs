@@ -1,0 +1,313 @@
+//! A commander leading its unit somewhere in formation.
+
+use cgf_executive::{BlockId, Priority};
+use cgf_pdu::EntityId;
+use glam::DVec2;
+
+use super::follower::Follower;
+use super::guide::Guide;
+use super::march::{Lead, March};
+use super::unit::Units;
+use crate::driving::{Driving, check_able};
+use crate::figure::Figure;
+use crate::message::{Message, Signal};
+use crate::order::{Ending, Issuer, Itinerary};
+use crate::refusal::Refusal;
+use crate::types::Formation;
+use crate::world::World;
+
+/// A formation goes at this part of its slowest member's cruising speed, so that all can catch up.
+const PACE: f64 = 0.85;
+
+type Around<'a> = (&'a mut World, &'a mut Driving);
+
+impl Units {
+    /// Whether an entity commands a unit in a mission.
+    pub(crate) fn is_commanding(&self, entity: BlockId) -> bool {
+        self.commanded_by(entity).is_some()
+    }
+
+    /// Has a commander lead its unit along a route. Its behaviour is told the end with `token`.
+    pub(crate) fn lead(
+        &mut self,
+        (world, driving): Around,
+        (commander, token): (BlockId, u64),
+        mut itinerary: Itinerary,
+    ) -> Result<(), Refusal> {
+        let unit = self.commanded_by(commander).ok_or_else(no_unit)?;
+        check_able(world, commander, true)?;
+        if !world.bodies[commander].has_power(world.now()) {
+            return Err(Refusal::new("out_of_fuel", "it has no fuel"));
+        }
+        self.stop_march((world, driving), unit);
+        let passed = self[unit].mission.iter().flat_map(|it| &it.passed);
+        let passed = passed
+            .zip(&itinerary.via)
+            .take_while(|(a, b)| a == b)
+            .count();
+        itinerary.via.drain(..passed);
+        let mut march = self.march(
+            world,
+            unit,
+            (commander, token),
+            &Figure::local(world, commander),
+        );
+        march.speed_mps = itinerary.speed_mps.unwrap_or(march.speed_mps);
+        (march.vias, itinerary.speed_mps) = (itinerary.via.clone(), Some(march.speed_mps));
+        driving.divert(world, commander, itinerary);
+        self.set_off(world, unit, march);
+        Ok(())
+    }
+
+    /// Has a commander's whole unit keep station on another entity.
+    pub(crate) fn escort(
+        &mut self,
+        (world, driving): Around,
+        (commander, token): (BlockId, u64),
+        id: EntityId,
+    ) -> Result<(), Refusal> {
+        let unit = self.commanded_by(commander).ok_or_else(no_unit)?;
+        let leader = Figure::find(world, id)
+            .ok_or_else(|| Refusal::new("no_such_entity", format!("{id} is gone")))?;
+        if world
+            .roster
+            .by_id(id)
+            .is_some_and(|it| self.troops(world, unit, false).contains(&it))
+        {
+            return Err(Refusal::new(
+                "bad_value",
+                "a unit cannot follow one of its own members",
+            ));
+        }
+        self.stop_march((world, driving), unit);
+        let march = self.march(world, unit, (commander, token), &leader);
+        self.set_off(world, unit, march);
+        Ok(())
+    }
+
+    fn march(
+        &self,
+        world: &World,
+        unit: u32,
+        (commander, token): (BlockId, u64),
+        leader: &Figure,
+    ) -> March {
+        let troops = self.troops(world, unit, false);
+        let mobile = troops
+            .iter()
+            .filter(|it| world.bodies[**it].has_power(world.now()));
+        let speeds = mobile
+            .map(|it| world.kind(*it).cruise_speed_mps)
+            .filter(|mps| *mps > 0.0);
+        let slowest_mps = speeds.reduce(f64::min).unwrap_or(1.0);
+        March {
+            commander,
+            token,
+            lead: match leader.id == world.roster[commander].id {
+                true => Lead::Driving,
+                false => Lead::Escorting(leader.id),
+            },
+            speed_mps: slowest_mps * if troops.len() > 1 { PACE } else { 1.0 },
+            spacing_m: self[unit].spacing_m,
+            guide: Guide::new(leader.position(), leader.direction),
+            followers: Vec::new(),
+            vias: Vec::new(),
+            ticked: world.now(),
+        }
+    }
+
+    fn set_off(&mut self, world: &mut World, unit: u32, march: March) {
+        let delay_s = world.kind(march.commander).radio.delay.as_secs_f64();
+        if let Some(mission) = &mut self[unit].mission {
+            mission.march = Some(march);
+        }
+        self.give_stations(world, unit);
+        self.signal(world, unit, Signal::Tick, delay_s);
+    }
+
+    /// Each entity of a unit's formation, wrecks too, with its place in it. Places do not change
+    /// with losses, so that nobody has to cross the formation.
+    fn places(&self, unit: u32, formation: Formation, extra: usize) -> (Vec<BlockId>, Vec<DVec2>) {
+        let subunits = self[unit]
+            .subunits
+            .iter()
+            .filter(|it| self.is_small(unit) && !self[**it].apart);
+        let (below, blocks): (Vec<_>, Vec<_>) =
+            subunits.map(|it| self.places(*it, formation, 0)).unzip();
+        let own = &self[unit].members;
+        let stations = formation.stations(self[unit].spacing_m, own.len() + extra, blocks);
+        ([own.clone(), below.concat()].concat(), stations)
+    }
+
+    /// Makes a follower of everyone who should be one, and gives each its station.
+    fn give_stations(&mut self, world: &World, unit: u32) {
+        let troops = self.troops(world, unit, false);
+        let march = self[unit].mission.as_ref().and_then(|it| it.march.as_ref());
+        let Some((commander, lead)) = march.map(|it| (it.commander, it.lead)) else {
+            return;
+        };
+        // The entity that is escorted takes the first place.
+        let extra = usize::from(matches!(lead, Lead::Escorting(_)));
+        let (entities, stations) = self.places(unit, self[unit].formation, extra);
+        let own = entities
+            .iter()
+            .position(|it| *it == commander && extra == 0);
+        let origin = stations[own.unwrap_or(0)];
+        let Some(march) = self.march_mut(unit) else {
+            return;
+        };
+        for (&entity, &station) in entities.iter().zip(&stations[extra..]) {
+            let can_follow = troops.contains(&entity) && world.kind(entity).top_speed_mps > 0.0;
+            match march.followers.iter_mut().find(|it| it.entity == entity) {
+                Some(follower) => follower.station = station - origin,
+                None if can_follow && (entity != commander || extra == 1) => {
+                    march
+                        .followers
+                        .push(Follower::new(entity, station - origin, world.now()));
+                }
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn march_mut(&mut self, unit: u32) -> Option<&mut March> {
+        self[unit].mission.as_mut()?.march.as_mut()
+    }
+
+    /// Drops the followers that are no longer among a unit's troops, and adds those who are back.
+    pub(super) fn muster_march(&mut self, (world, driving): Around, unit: u32, troops: &[BlockId]) {
+        let Some(march) = self.march_mut(unit) else {
+            return;
+        };
+        for gone in march
+            .followers
+            .extract_if(.., |it| !troops.contains(&it.entity))
+        {
+            driving.pull_up(world, gone.entity);
+        }
+        let is_in = |entity: &BlockId| {
+            *entity == march.commander || march.followers.iter().any(|it| it.entity == *entity)
+        };
+        if troops
+            .iter()
+            .any(|it| !is_in(it) && world.bodies[*it].has_power(world.now()))
+        {
+            self.give_stations(world, unit);
+        }
+    }
+
+    /// Changes a unit's formation, on the move too.
+    pub(crate) fn set_formation(&mut self, world: &World, unit: u32, formation: Formation) {
+        self[unit].formation = formation;
+        self.give_stations(world, unit);
+        for subunit in self[unit].subunits.clone() {
+            self.set_formation(world, subunit, formation);
+        }
+    }
+
+    /// The same, for the unit that an entity commands, if there is one.
+    pub(crate) fn form(&mut self, world: &World, commander: BlockId, formation: Formation) {
+        self.commanded_by(commander)
+            .inspect(|&unit| self.set_formation(world, unit, formation));
+    }
+
+    /// Halts the march that a commander's behaviour no longer waits for.
+    pub(crate) fn abandon(&mut self, around: Around, commander: BlockId, token: u64) {
+        if let Some(unit) = self.commanded_by(commander)
+            && self.march_mut(unit).is_some_and(|it| it.token == token)
+        {
+            self.stop_march(around, unit);
+        }
+    }
+
+    pub(super) fn stop_march(&mut self, (world, driving): Around, unit: u32) {
+        if let Some(march) = self[unit].mission.as_mut().and_then(|it| it.march.take()) {
+            for entity in march
+                .followers
+                .iter()
+                .map(|it| it.entity)
+                .chain([march.commander])
+            {
+                driving.pull_up(world, entity);
+            }
+        }
+    }
+
+    pub(super) fn end_march(&mut self, (world, driving): Around, unit: u32, ending: Ending) {
+        if let Some(march) = self.march_mut(unit) {
+            let message = Message::OrderEnded {
+                token: march.token,
+                ending,
+            };
+            world
+                .executive
+                .send(march.commander, Priority::Normal, message);
+        }
+        self.stop_march((world, driving), unit);
+        self[unit]
+            .mission
+            .iter_mut()
+            .for_each(|it| it.passed.clear());
+    }
+
+    /// The unit in whose march an entity is.
+    fn marching_with(&self, entity: BlockId) -> Option<(u32, &March)> {
+        let chain = self.chain(self.unit_of(entity)?).into_iter();
+        let mut marches =
+            chain.filter_map(|unit| Some((unit, self[unit].mission.as_ref()?.march.as_ref()?)));
+        marches.find(|(_, it)| {
+            it.commander == entity || it.followers.iter().any(|it| it.entity == entity)
+        })
+    }
+
+    /// How far an entity was from its station at the last look, if it is keeping one.
+    pub(crate) fn station_error_m(&self, entity: BlockId) -> Option<f64> {
+        let followers = &self.marching_with(entity)?.1.followers;
+        let follower = followers
+            .iter()
+            .find(|it| it.entity == entity && it.along_m.is_some());
+        follower.map(|it| it.error_m)
+    }
+
+    /// Handles the message that an order which a unit gave a driver has ended.
+    pub(crate) fn driven(&mut self, (world, driving): Around, entity: BlockId, ending: Ending) {
+        if !world.bodies[entity].has_power(world.now()) {
+            self.member_changed((world, driving), entity);
+        }
+        // An order that was given since has taken the place of the one that ended.
+        let is_news = !driving.drives_for(entity, Issuer::Unit);
+        let Some(unit) = self
+            .marching_with(entity)
+            .map(|it| it.0)
+            .filter(|_| is_news)
+        else {
+            return;
+        };
+        let Some(march) = self.march_mut(unit) else {
+            return;
+        };
+        let is_final = march.lead == Lead::Arrived;
+        match (
+            march.followers.iter_mut().find(|it| it.entity == entity),
+            ending,
+        ) {
+            (Some(follower), Ending::Failed(failure)) => {
+                (follower.failures, follower.failure) = (follower.failures + 1, Some(*failure));
+            }
+            (Some(follower), Ending::Arrived) => {
+                follower.failures = 0;
+                follower.parked = is_final && follower.parking;
+            }
+            (None, Ending::Arrived) => march.lead = Lead::Arrived,
+            (None, ending @ Ending::Failed(_)) => self.end_march((world, driving), unit, ending),
+            _ => {}
+        }
+    }
+}
+
+fn no_unit() -> Refusal {
+    Refusal::new(
+        "no_unit",
+        "only the commander of a unit on a mission can do this",
+    )
+}

@@ -1,0 +1,306 @@
+//! A mission from the order that gives it to the one event that ends it.
+
+use cgf_executive::{BlockId, Priority};
+use glam::DVec2;
+
+use super::unit::{Mission, Units};
+use crate::assignment::Assignment;
+use crate::driving::Driving;
+use crate::message::{Message, Role};
+use crate::order::Ending;
+use crate::refusal::Refusal;
+use crate::text::values::rounded;
+use crate::types::Damage;
+use crate::world::World;
+
+/// The most missions that may wait for one unit.
+const QUEUE_MAX: usize = 1_000;
+
+type Around<'a> = (&'a mut World, &'a mut Driving);
+
+impl Units {
+    /// Why a unit cannot be given a mission.
+    pub(crate) fn check_able(&self, world: &World, unit: u32) -> Result<(), Refusal> {
+        let entities = self.entities(unit);
+        let mut alive = entities
+            .iter()
+            .filter(|it| world.bodies[**it].damage != Damage::Destroyed)
+            .peekable();
+        if alive.peek().is_none() {
+            Err(Refusal::new(
+                "destroyed",
+                "the whole unit has been destroyed",
+            ))
+        } else if alive.all(|it| self.is_detached(*it)) {
+            Err(Refusal::new(
+                "detached",
+                "each of its members has an order of its own; `release` them",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Gives a unit a mission in place of those that it and its subunits have, or with `then`,
+    /// after its others.
+    pub(crate) fn task(
+        &mut self,
+        (world, driving): Around,
+        unit: u32,
+        (order, assignment): (Option<u64>, Assignment),
+        then: bool,
+    ) -> Result<(), Refusal> {
+        self.check_able(world, unit)?;
+        if let (true, Some(order), Some(_)) = (then, order, &self[unit].mission) {
+            if self[unit].queue.len() >= QUEUE_MAX {
+                return Err(Refusal::new("limit", "a unit can queue 1000 missions"));
+            }
+            self[unit].queue.push_back((order, assignment));
+            return Ok(());
+        }
+        self.halt((world, driving), unit);
+        self.begin((world, driving), unit, assignment, order, false);
+        Ok(())
+    }
+
+    /// Cancels the missions of a unit and its subunits. It no longer takes part in its parent's.
+    pub(crate) fn halt(&mut self, (world, driving): Around, unit: u32) {
+        self.cancel((world, driving), unit);
+        if let Some(parent) = self[unit].parent {
+            self[unit].apart = true;
+            self.review((world, driving), parent, false);
+            self.part_ended((world, driving), parent, Some(unit), None);
+        }
+    }
+
+    /// Cancels a unit's own mission, and lets it take part in its parent's again.
+    pub(crate) fn rejoin(&mut self, (world, driving): Around, unit: u32) {
+        if let (true, Some(parent)) = (self[unit].apart, self[unit].parent) {
+            self.cancel((world, driving), unit);
+            self[unit].apart = false;
+            self.review((world, driving), parent, false);
+        }
+    }
+
+    fn cancel(&mut self, (world, driving): Around, unit: u32) {
+        self.end((world, driving), unit, &Ending::Cancelled);
+        for subunit in self[unit].subunits.clone() {
+            self.cancel((world, driving), subunit);
+            self[subunit].apart = false;
+        }
+    }
+
+    fn begin(
+        &mut self,
+        (world, driving): Around,
+        unit: u32,
+        assignment: Assignment,
+        order: Option<u64>,
+        handed_down: bool,
+    ) {
+        let (centre, troops) = (self.centre(world, unit), self.troops(world, unit, false));
+        let has_troops = |it: &u32| !self.troops(world, *it, true).is_empty();
+        let subunits = self[unit]
+            .subunits
+            .iter()
+            .copied()
+            .filter(|_| !self.is_small(unit));
+        let waiting: Vec<_> = subunits.filter(has_troops).collect();
+        if self[unit].leader.is_some() || !self.is_confused(unit) {
+            self[unit].leader = self.fittest(world, unit);
+        }
+        let origin = troops.first().map(|it| world.state(*it));
+        self[unit].mission = Some(Box::new(Mission {
+            assignment: assignment.clone(),
+            order,
+            handed_down,
+            under_way: !troops.is_empty() || waiting.is_empty(),
+            runner: None,
+            waiting: waiting.clone(),
+            outcome: None,
+            origin: origin.map_or((centre, DVec2::Y), |it| (it.position, it.direction)),
+            strength: troops.len(),
+            passed: Vec::new(),
+            march: None,
+            drills: Vec::new(),
+        }));
+        self.brief_commander(world, unit);
+        // Each subunit gets the same mission, with its places moved by where it stands in the unit.
+        for subunit in waiting {
+            let shift = assignment.shift + self.centre(world, subunit) - centre;
+            let part = Assignment {
+                shift,
+                ..assignment.clone()
+            };
+            self.begin((world, driving), subunit, part, None, true);
+        }
+        self.review((world, driving), unit, false);
+    }
+
+    /// Has the leader carry out the mission, if it is with the unit's own formation.
+    pub(super) fn brief_commander(&mut self, world: &mut World, unit: u32) {
+        let leader = self[unit]
+            .leader
+            .filter(|it| self.troops(world, unit, false).contains(it));
+        let serial = self.serials + 1;
+        if let Some(leader) = leader
+            && let Some(mission) = &mut self[unit].mission
+            && mission.under_way
+            && mission.runner.is_none()
+        {
+            mission.runner = Some((leader, serial));
+            let assignment = mission.assignment.clone();
+            self.serials = serial;
+            self.brief(world, leader, Role { unit, serial }, assignment);
+        }
+    }
+
+    /// Gives a member a behaviour, with its unit's descriptors where it names no others.
+    pub(super) fn brief(
+        &self,
+        world: &mut World,
+        entity: BlockId,
+        role: Role,
+        mut assignment: Assignment,
+    ) {
+        let units = self
+            .unit_of(entity)
+            .map_or_else(Vec::new, |unit| self.chain(unit));
+        let given = self[role.unit]
+            .mission
+            .iter()
+            .flat_map(|it| &it.assignment.descriptors);
+        for (key, value) in given.chain(units.iter().flat_map(|it| &self[*it].descriptors)) {
+            if assignment
+                .pairs
+                .iter()
+                .chain(&assignment.descriptors)
+                .all(|it| it.0 != *key)
+            {
+                assignment.descriptors.push((key.clone(), value.clone()));
+            }
+        }
+        let message = Message::Brief(Box::new((role, assignment)));
+        world.executive.send(entity, Priority::Normal, message);
+    }
+
+    /// Takes note that a behaviour which a unit gave has ended by itself.
+    pub(crate) fn role_ended(&mut self, (world, driving): Around, role: Role, ending: Ending) {
+        let Some(mission) = self
+            .units
+            .get_mut(&role.unit)
+            .and_then(|it| it.mission.as_mut())
+        else {
+            return;
+        };
+        mission.drills.retain(|it| it.serial != role.serial);
+        if mission.runner.is_some_and(|it| it.1 == role.serial) {
+            self.stand_down((world, driving), role.unit);
+            self.part_ended((world, driving), role.unit, None, Some(ending));
+        }
+    }
+
+    /// Takes note that a subunit's part of a mission is over, or with none, the unit's own.
+    pub(super) fn part_ended(
+        &mut self,
+        (world, driving): Around,
+        unit: u32,
+        part: Option<u32>,
+        ending: Option<Ending>,
+    ) {
+        let Some(mission) = &mut self[unit].mission else {
+            return;
+        };
+        mission.waiting.retain(|it| Some(*it) != part);
+        mission.under_way &= part.is_some();
+        if !matches!(mission.outcome, Some(Ending::Failed(_))) {
+            mission.outcome = ending.or(mission.outcome.take());
+        }
+        if mission.under_way || !mission.waiting.is_empty() {
+            return;
+        }
+        let (ending, handed_down) = (
+            mission.outcome.take().unwrap_or(Ending::Cancelled),
+            mission.handed_down,
+        );
+        self.end((world, driving), unit, &ending);
+        if let (true, Some(parent)) = (handed_down, self[unit].parent) {
+            let ending = match ending {
+                Ending::Failed(it) => {
+                    Ending::failed(&it.code, format!("{}: {}", self[unit].name, it.reason))
+                }
+                ending => ending,
+            };
+            self.part_ended((world, driving), parent, Some(unit), Some(ending));
+        } else if let Some((order, next)) = self[unit].queue.pop_front() {
+            self.begin((world, driving), unit, next, Some(order), false);
+        }
+    }
+
+    /// Drops a unit's mission and says how it ended. Unless that was well, its queue goes too.
+    pub(super) fn end(&mut self, (world, driving): Around, unit: u32, ending: &Ending) {
+        self.stand_down((world, driving), unit);
+        if let Some(mission) = self[unit].mission.take().filter(|it| !it.handed_down) {
+            self.tell(world, unit, mission.order, &mission.assignment, ending);
+        }
+        if !matches!(ending, Ending::Arrived | Ending::Completed) {
+            for (order, assignment) in std::mem::take(&mut self[unit].queue) {
+                self.tell(world, unit, Some(order), &assignment, &Ending::Cancelled);
+            }
+        }
+    }
+
+    /// Stops all that a mission's commander has set going, and its own behaviour.
+    pub(super) fn stand_down(&mut self, (world, driving): Around, unit: u32) {
+        self.stop_march((world, driving), unit);
+        if let Some(mission) = &mut self[unit].mission {
+            let drilled = mission.drills.drain(..).map(|it| (it.entity, it.serial));
+            for (entity, serial) in drilled.chain(mission.runner.take()) {
+                world
+                    .executive
+                    .send(entity, Priority::Normal, Message::Dismiss(Some(serial)));
+            }
+        }
+    }
+
+    fn tell(
+        &self,
+        world: &mut World,
+        unit: u32,
+        order: Option<u64>,
+        assignment: &Assignment,
+        ending: &Ending,
+    ) {
+        let (at, name) = (self.centre(world, unit), self[unit].name.as_str());
+        let event = world.events.emit(world.now(), ending.name(), Some(name));
+        event.order = order;
+        event
+            .with("x", rounded(at.x, 3))
+            .with("y", rounded(at.y, 3));
+        event
+            .with("unit", name)
+            .with("mission", assignment.behavior.as_str());
+        if let Ending::Failed(failure) = ending {
+            event
+                .with("code", failure.code.as_str())
+                .with("reason", failure.reason.as_str());
+        }
+    }
+
+    /// The middle of those of a unit who are in the fight, or else of its wrecks.
+    pub(crate) fn centre(&self, world: &World, unit: u32) -> DVec2 {
+        let mut entities = self.entities(unit);
+        let is_alive = |it: &BlockId| world.bodies[*it].damage != Damage::Destroyed;
+        if entities.iter().any(is_alive) {
+            entities.retain(is_alive);
+        }
+        let sum: DVec2 = entities.iter().map(|it| world.state(*it).position).sum();
+        sum / entities.len().max(1) as f64
+    }
+
+    /// Where an entity's mission began, the way that it faced, and how many it had.
+    pub(crate) fn outset(&self, entity: BlockId) -> Option<(DVec2, DVec2, usize)> {
+        self.mission_of(entity)
+            .map(|it| (it.origin.0, it.origin.1, it.strength))
+    }
+}

@@ -1,0 +1,115 @@
+//! Contact reports up the chain of command, and from its top to the operator.
+
+use std::collections::BTreeMap;
+
+use cgf_executive::BlockId;
+use glam::DVec2;
+
+use super::unit::Units;
+use crate::message::Signal;
+use crate::sensing::Sensing;
+use crate::world::World;
+
+/// A commander gathers news for the first of these times, and reports no more often than the second.
+const REPORT_S: (f64, f64) = (2.0, 30.0);
+
+impl Units {
+    /// Has each unit that an entity leads report soon, if the entity knows of an enemy.
+    pub(crate) fn alerted(&mut self, world: &mut World, sensing: &Sensing, entity: BlockId) {
+        let Some(mut unit) = self.unit_of(entity) else {
+            return;
+        };
+        // The highest that it leads reports for those below.
+        while let Some(parent) = self[unit]
+            .parent
+            .filter(|it| self[*it].leader == Some(entity))
+        {
+            unit = parent;
+        }
+        if self[unit].leader == Some(entity) && sensing.threats(world, entity).next().is_some() {
+            let since_s = self[unit]
+                .reported
+                .map_or(f64::INFINITY, |it| world.now().seconds_since(it));
+            self.signal(
+                world,
+                unit,
+                Signal::Report,
+                REPORT_S.0.max(REPORT_S.1 - since_s),
+            );
+        }
+    }
+
+    pub(super) fn report_contacts(&mut self, world: &mut World, sensing: &Sensing, unit: u32) {
+        let Some(leader) = self[unit].leader else {
+            return;
+        };
+        if sensing.threats(world, leader).next().is_none() {
+            return;
+        }
+        self[unit].reported = Some(world.now());
+        match self.chain(unit)[1..].iter().find_map(|it| self[*it].leader) {
+            Some(superior) if !sensing.nets.stations(leader).contains(&superior) => {
+                sensing.relay(world, leader, superior);
+            }
+            Some(_) => {}
+            None => self.tell_operator(world, unit, leader, situation(world, sensing, leader)),
+        }
+    }
+
+    /// Passes an entity's own words to the operator, unless they are about a part of a larger
+    /// unit's mission.
+    pub(crate) fn report(&self, world: &mut World, entity: BlockId, text: &str) {
+        match self.commanded_by(entity) {
+            Some(unit) if self[unit].mission.as_ref().is_some_and(|it| it.handed_down) => {}
+            Some(unit) => self.tell_operator(world, unit, entity, text.to_owned()),
+            None => drop(world.emit(entity, "report").with("text", text)),
+        }
+    }
+
+    fn tell_operator(&self, world: &mut World, unit: u32, leader: BlockId, text: String) {
+        let event = world.emit(leader, "report");
+        event
+            .with("unit", self[unit].name.as_str())
+            .with("text", text);
+    }
+}
+
+/// The enemies that an entity knows of, in words: `contact: 3 t72 near 5200,4100, moving west`.
+pub(crate) fn situation(world: &World, sensing: &Sensing, entity: BlockId) -> String {
+    let (mut kinds, mut count) = (BTreeMap::new(), 0.0);
+    let (mut place, mut velocity_mps) = (DVec2::ZERO, DVec2::ZERO);
+    for contact in sensing.threats(world, entity) {
+        let kind = contact
+            .identity
+            .map_or("unidentified".to_owned(), |it| world.type_name(it.1));
+        *kinds.entry(kind).or_insert(0) += 1;
+        (count, place) = (count + 1.0, place + contact.position(world.now()));
+        velocity_mps += contact.velocity_mps;
+    }
+    if kinds.is_empty() {
+        return "no contact".to_owned();
+    }
+    let kinds: Vec<_> = kinds
+        .iter()
+        .map(|(kind, count)| format!("{count} {kind}"))
+        .collect();
+    let ways = [
+        "north",
+        "north-east",
+        "east",
+        "south-east",
+        "south",
+        "south-west",
+        "west",
+        "north-west",
+    ];
+    let eighths = velocity_mps.x.atan2(velocity_mps.y) / std::f64::consts::FRAC_PI_4;
+    let motion = match velocity_mps.length() / count < 0.5 {
+        true => "halted".to_owned(),
+        false => format!("moving {}", ways[(eighths.round() + 8.0) as usize % 8]),
+    };
+    let [x, y] = (place / count)
+        .to_array()
+        .map(|m| (m / 10.0).round() * 10.0 + 0.0);
+    format!("contact: {} near {x},{y}, {motion}", kinds.join(" and "))
+}

@@ -1,0 +1,203 @@
+//! Who leads, as members are lost, detached and released.
+
+use std::collections::BTreeSet;
+
+use cgf_executive::BlockId;
+
+use super::unit::Units;
+use crate::assignment::Assignment;
+use crate::driving::Driving;
+use crate::message::{Role, Signal};
+use crate::order::Ending;
+use crate::random::{Purpose, Random};
+use crate::world::World;
+
+/// How long a unit is without a leader after a loss: at the least and at the most.
+const CONFUSION_S: (f64, f64) = (5.0, 10.0);
+
+type Around<'a> = (&'a mut World, &'a mut Driving);
+
+impl Units {
+    /// The first in line who can move; or if none can, the first. A unit's own formation comes
+    /// before the subunits that it hands missions down to.
+    pub(super) fn fittest(&self, world: &World, unit: u32) -> Option<BlockId> {
+        let own = self.troops(world, unit, false);
+        let troops = if own.is_empty() {
+            self.troops(world, unit, true)
+        } else {
+            own
+        };
+        let mobile = troops
+            .iter()
+            .find(|it| world.bodies[**it].has_power(world.now()));
+        mobile.or(troops.first()).copied()
+    }
+
+    pub(super) fn is_confused(&self, unit: u32) -> bool {
+        self[unit].signalled[Signal::Succession as usize]
+    }
+
+    /// Looks at a member's units again, after its damage or its fuel has changed.
+    pub(crate) fn member_changed(&mut self, around: Around, entity: BlockId) {
+        if let Some(unit) = self.unit_of(entity) {
+            self.review(around, unit, true);
+        }
+    }
+
+    /// Takes a member out of its unit's hands, or puts it back.
+    pub(crate) fn set_detached(&mut self, around: Around, entity: BlockId, detached: bool) {
+        let Some(member) = self.members.get_mut(&entity.index()) else {
+            return;
+        };
+        let unit = member.unit;
+        if std::mem::replace(&mut member.detached, detached) != detached {
+            self.review(around, unit, false);
+        }
+    }
+
+    /// Has an entity that was put somewhere else find its station anew, or if it commands, start
+    /// its mission again.
+    pub(crate) fn displaced(&mut self, (world, driving): Around, entity: BlockId) {
+        if let Some(unit) = self.commanded_by(entity) {
+            self.stand_down((world, driving), unit);
+            return self.brief_commander(world, unit);
+        }
+        for unit in self
+            .unit_of(entity)
+            .map_or_else(Vec::new, |unit| self.chain(unit))
+        {
+            let mut troops = self.troops(world, unit, false);
+            troops.retain(|it| *it != entity);
+            self.muster_march((world, driving), unit, &troops);
+            self[unit]
+                .mission
+                .iter_mut()
+                .for_each(|it| it.drills.retain(|it| it.entity != entity));
+        }
+        self.member_changed((world, driving), entity);
+    }
+
+    /// Disbands the units all of whose entities are about to be removed, and cancels their missions.
+    pub(crate) fn wind_up(&mut self, (world, driving): Around, entities: &[BlockId]) {
+        let tops: BTreeSet<_> = entities
+            .iter()
+            .filter_map(|it| self.unit_of(*it))
+            .flat_map(|it| self.chain(it))
+            .collect();
+        let going: BTreeSet<_> = entities.iter().filter(|_| !tops.is_empty()).collect();
+        let doomed: Vec<_> = tops
+            .into_iter()
+            .filter(|unit| self.entities(*unit).iter().all(|it| going.contains(it)))
+            .collect();
+        for &unit in &doomed {
+            self.end((world, driving), unit, &Ending::Cancelled);
+        }
+        // A unit is made before its subunits, so these come from the bottom up.
+        for &unit in doomed.iter().rev() {
+            for member in &self.units[&unit].members {
+                self.members.remove(&member.index());
+            }
+            let parent = self[unit]
+                .parent
+                .filter(|it| doomed.binary_search(it).is_err());
+            self.disband(unit);
+            if let Some(parent) = parent {
+                self.review((world, driving), parent, true);
+                self.part_ended((world, driving), parent, Some(unit), None);
+            }
+        }
+    }
+
+    /// Forgets an entity that is about to be removed.
+    pub(crate) fn remove(&mut self, (world, driving): Around, entity: BlockId) {
+        let Some(unit) = self.unit_of(entity) else {
+            return;
+        };
+        self.members
+            .entry(entity.index())
+            .and_modify(|it| it.detached = true);
+        self.review((world, driving), unit, true);
+        self.members.remove(&entity.index());
+        self[unit].members.retain(|it| *it != entity);
+    }
+
+    /// Brings a unit and those above it into line with who is left. After a `loss`, a leader is
+    /// replaced only when the confusion is over.
+    pub(super) fn review(&mut self, (world, driving): Around, unit: u32, loss: bool) {
+        for unit in self.chain(unit) {
+            let (troops, fittest) = (self.troops(world, unit, false), self.fittest(world, unit));
+            self.muster_march((world, driving), unit, &troops);
+            if let Some(mission) = &mut self[unit].mission {
+                mission.drills.retain(|it| troops.contains(&it.entity));
+            }
+            let can_move = |it: BlockId| world.bodies[it].has_power(world.now());
+            let is_fit = |leader: BlockId| {
+                let obeys = troops.contains(&leader)
+                    || troops.is_empty() && self.troops(world, unit, true).contains(&leader);
+                obeys && (can_move(leader) || !fittest.is_some_and(can_move))
+            };
+            if !self[unit].leader.is_some_and(is_fit) {
+                let was_led = self[unit].leader.take().is_some();
+                self.stand_down((world, driving), unit);
+                if let Some(next) = fittest.filter(|_| loss && was_led) {
+                    self.confuse(world, unit, next, &troops);
+                } else if !loss && self[unit].mission.is_none() {
+                    self[unit].leader = fittest;
+                } else if !self.is_confused(unit) {
+                    self.succeed(world, unit);
+                }
+            }
+            if troops.is_empty() && self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
+                let ending = match loss {
+                    true => Ending::failed("destroyed", "nobody is left to carry it out"),
+                    false => {
+                        Ending::failed("detached", "each of its members has an order of its own")
+                    }
+                };
+                self.part_ended((world, driving), unit, None, Some(ending));
+            }
+        }
+    }
+
+    /// Leaves a unit to its standing orders for a while.
+    fn confuse(&mut self, world: &mut World, unit: u32, next: BlockId, troops: &[BlockId]) {
+        let mut random = Random::at(
+            self.seed,
+            Purpose::Command,
+            world.roster[next].id,
+            world.now(),
+        );
+        self.signal(
+            world,
+            unit,
+            Signal::Succession,
+            random.between(CONFUSION_S.0, CONFUSION_S.1),
+        );
+        if self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
+            let standing = self
+                .chain(unit)
+                .into_iter()
+                .find_map(|it| self[it].standing.clone());
+            let standing = standing.unwrap_or_else(|| Assignment::named("standing_orders"));
+            self.serials += 1;
+            let role = Role {
+                unit,
+                serial: self.serials,
+            };
+            for &entity in troops {
+                self.brief(world, entity, role, standing.clone());
+            }
+        }
+    }
+
+    /// Puts the next in line in command, to go on with the mission.
+    pub(super) fn succeed(&mut self, world: &mut World, unit: u32) {
+        if let (None, Some(leader)) = (self[unit].leader, self.fittest(world, unit)) {
+            self[unit].leader = Some(leader);
+            world
+                .emit(leader, "took_command")
+                .with("unit", self[unit].name.as_str());
+            self.brief_commander(world, unit);
+        }
+    }
+}

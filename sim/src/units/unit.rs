@@ -1,0 +1,278 @@
+//! The order of battle: units, their members, and what each has been told to do.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use cgf_executive::{BlockId, Time};
+use cgf_pdu::Force;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::march::March;
+use crate::assignment::Assignment;
+use crate::charter::Charter;
+use crate::order::Ending;
+use crate::types::{Damage, Formation, Template};
+use crate::world::World;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Unit {
+    pub(crate) name: String,
+    pub(crate) template: Option<String>,
+    pub(crate) force: Force,
+    pub(crate) parent: Option<u32>,
+    pub(crate) subunits: Vec<u32>,
+    /// Its own, in the order in which command passes. Its subunits' come after them.
+    pub(crate) members: Vec<BlockId>,
+    pub(crate) formation: Formation,
+    pub(super) spacing_m: f64,
+    /// Nobody, in the confusion after a loss.
+    pub(crate) leader: Option<BlockId>,
+    /// Given to each behaviour that it gives, such as its expertise.
+    pub(super) descriptors: Vec<(String, String)>,
+    /// What its members do while they have no leader.
+    pub(super) standing: Option<Assignment>,
+    /// Whether the operator has tasked it apart from its parent.
+    pub(super) apart: bool,
+    pub(super) mission: Option<Box<Mission>>,
+    /// With their order numbers: the missions that wait for that one.
+    pub(super) queue: VecDeque<(u64, Assignment)>,
+    /// Whether each kind of signal is on its way, indexed by `Signal`.
+    pub(super) signalled: [bool; 3],
+    /// When it last reported its contacts.
+    pub(super) reported: Option<Time>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Mission {
+    pub(super) assignment: Assignment,
+    /// The number of the operator's order.
+    pub(super) order: Option<u64>,
+    /// Whether it is the unit's part of its parent's mission.
+    pub(super) handed_down: bool,
+    /// Whether its own formation has yet to finish.
+    pub(super) under_way: bool,
+    /// The entity whose behaviour it is, and the serial of that role.
+    pub(super) runner: Option<(BlockId, u64)>,
+    /// The subunits that have yet to finish their parts.
+    pub(super) waiting: Vec<u32>,
+    /// How it has gone so far: the first failure, or else the last ending.
+    pub(super) outcome: Option<Ending>,
+    /// Where its leader stood when it was given, and the way that it faced.
+    pub(super) origin: (DVec2, DVec2),
+    /// How many were in the fight then.
+    pub(super) strength: usize,
+    /// The via points that have been passed, which a new commander does not go back to.
+    pub(super) passed: Vec<DVec2>,
+    pub(super) march: Option<March>,
+    pub(super) drills: Vec<Drill>,
+}
+
+/// A behaviour that the commander has ordered one member to carry out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Drill {
+    pub(super) entity: BlockId,
+    pub(super) serial: u64,
+    /// Until the order gets through.
+    pub(super) unheard: Option<Assignment>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Member {
+    pub(super) unit: u32,
+    /// Whether the operator has given it an order of its own, and not yet released it.
+    pub(super) detached: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Units {
+    /// By number, which is the order of making.
+    pub(super) units: BTreeMap<u32, Unit>,
+    /// By name in lower case.
+    pub(super) names: BTreeMap<String, u32>,
+    /// By the index of the entity's block.
+    pub(super) members: BTreeMap<usize, Member>,
+    pub(super) made: u32,
+    /// The exercise's.
+    pub(super) seed: u64,
+    /// How many roles have been given.
+    pub(super) serials: u64,
+}
+
+impl Units {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            ..Self::default()
+        }
+    }
+
+    /// Makes a new entity a member of a unit. The unit and its parents are made if they are new.
+    pub(crate) fn enlist(&mut self, entity: BlockId, charter: &Charter) {
+        let unit = self.establish(charter);
+        self[unit].members.push(entity);
+        let detached = false;
+        self.members
+            .insert(entity.index(), Member { unit, detached });
+        for unit in self.chain(unit) {
+            let unit = &mut self[unit];
+            if unit.leader.is_none() && unit.mission.is_none() {
+                unit.leader = Some(entity);
+            }
+        }
+    }
+
+    fn establish(&mut self, charter: &Charter) -> u32 {
+        if let Some(known) = self.find(&charter.name) {
+            return known;
+        }
+        let parent = charter.parent.as_ref().map(|parent| self.establish(parent));
+        self.made += 1;
+        let unit = Unit {
+            name: charter.name.clone(),
+            template: charter.template.clone(),
+            force: charter.force,
+            parent,
+            subunits: Vec::new(),
+            members: Vec::new(),
+            formation: charter.formation,
+            spacing_m: charter.spacing_m,
+            leader: None,
+            descriptors: charter.descriptors.clone(),
+            standing: charter.standing.clone(),
+            apart: false,
+            mission: None,
+            queue: VecDeque::new(),
+            signalled: [false; 3],
+            reported: None,
+        };
+        self.units.insert(self.made, unit);
+        self.names.insert(charter.name.to_lowercase(), self.made);
+        if let Some(parent) = parent {
+            let made = self.made;
+            self[parent].subunits.push(made);
+        }
+        self.made
+    }
+
+    /// What a new subunit needs to know of a unit that is there already.
+    pub(crate) fn charter(&self, unit: u32) -> Arc<Charter> {
+        Arc::new(Charter {
+            parent: self[unit].parent.map(|parent| self.charter(parent)),
+            ..Charter::new(&self[unit].name, self[unit].force)
+        })
+    }
+
+    /// Forgets a unit that has no subunits left.
+    pub(super) fn disband(&mut self, number: u32) {
+        if let Some(unit) = self.units.remove(&number) {
+            self.names.remove(&unit.name.to_lowercase());
+            if let Some(parent) = unit.parent {
+                self[parent].subunits.retain(|it| *it != number);
+            }
+        }
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<u32> {
+        self.names.get(&name.trim().to_lowercase()).copied()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &Unit)> {
+        self.units.iter().map(|(number, unit)| (*number, unit))
+    }
+
+    /// The unit that an entity is a member of.
+    pub(crate) fn unit_of(&self, entity: BlockId) -> Option<u32> {
+        self.members.get(&entity.index()).map(|it| it.unit)
+    }
+
+    pub(crate) fn is_detached(&self, entity: BlockId) -> bool {
+        self.members
+            .get(&entity.index())
+            .is_some_and(|it| it.detached)
+    }
+
+    /// A unit, and then each above it.
+    pub(crate) fn chain(&self, unit: u32) -> Vec<u32> {
+        std::iter::successors(Some(unit), |unit| self[*unit].parent).collect()
+    }
+
+    /// Every entity of a unit and of its subunits, in the order in which command passes.
+    pub(crate) fn entities(&self, unit: u32) -> Vec<BlockId> {
+        let below = self[unit].subunits.iter().flat_map(|it| self.entities(*it));
+        self[unit].members.iter().copied().chain(below).collect()
+    }
+
+    fn size(&self, unit: u32) -> usize {
+        let below = self[unit].subunits.iter().map(|it| self.size(*it));
+        self[unit].members.len() + below.sum::<usize>()
+    }
+
+    /// Whether it moves as one formation. A larger one hands its missions down to its subunits.
+    pub(super) fn is_small(&self, unit: u32) -> bool {
+        self.size(unit) <= Template::TOGETHER_MAX
+    }
+
+    /// Those who are in the fight and obey a unit: its own members, and those of its subunits
+    /// too if it is small or `deep` is set.
+    pub(super) fn troops(&self, world: &World, unit: u32, deep: bool) -> Vec<BlockId> {
+        let obeys =
+            |it: &BlockId| !self.is_detached(*it) && world.bodies[*it].damage != Damage::Destroyed;
+        let mut troops: Vec<_> = self[unit].members.iter().copied().filter(obeys).collect();
+        if deep || self.is_small(unit) {
+            let subunits = self[unit].subunits.iter().filter(|it| !self[**it].apart);
+            troops.extend(subunits.flat_map(|it| self.troops(world, *it, true)));
+        }
+        troops
+    }
+
+    /// The unit whose mission an entity is carrying out as its commander.
+    pub(super) fn commanded_by(&self, entity: BlockId) -> Option<u32> {
+        let runs = |unit: &u32| {
+            self[*unit]
+                .mission
+                .as_ref()
+                .and_then(|it| it.runner)
+                .is_some_and(|it| it.0 == entity)
+        };
+        self.chain(self.unit_of(entity)?).into_iter().find(runs)
+    }
+
+    /// Those whom an entity commands in its mission, itself first; or else only itself.
+    pub(crate) fn command_of(&self, world: &World, entity: BlockId) -> Vec<BlockId> {
+        let troops = self
+            .commanded_by(entity)
+            .map(|unit| self.troops(world, unit, false));
+        let others = troops.into_iter().flatten().filter(|it| *it != entity);
+        std::iter::once(entity).chain(others).collect()
+    }
+
+    /// The mission that an entity is carrying out as a commander.
+    pub(super) fn mission_of(&self, entity: BlockId) -> Option<&Mission> {
+        self[self.commanded_by(entity)?].mission.as_deref()
+    }
+}
+
+impl Unit {
+    /// The name of its mission, and the number of that order.
+    pub(crate) fn mission(&self) -> Option<(&str, Option<u64>)> {
+        let mission = self.mission.as_ref()?;
+        Some((&mission.assignment.behavior, mission.order))
+    }
+}
+
+impl Index<u32> for Units {
+    type Output = Unit;
+
+    fn index(&self, number: u32) -> &Unit {
+        &self.units[&number]
+    }
+}
+
+impl IndexMut<u32> for Units {
+    fn index_mut(&mut self, number: u32) -> &mut Unit {
+        let unit = self.units.get_mut(&number);
+        unit.expect("a unit's number is dropped everywhere when it is disbanded")
+    }
+}
