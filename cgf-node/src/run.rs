@@ -177,6 +177,9 @@ async fn attend(
         if deliver(source, node, server, view, keeping) {
             return "the shutdown command";
         }
+        if view.wants_report() {
+            node.report_link();
+        }
         view.answer(&node.simulation);
         keeping.checkpoints.tend(&node.simulation);
         if node.simulation.link_time() >= end {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use cgf_sim::{Refusal, Reply, Request, Simulation};
@@ -23,6 +24,7 @@ use crate::setup::ScenarioSource;
 
 /// The most pictures and scenarios that wait to be written.
 const ERRANDS_MAX: usize = 16;
+const REPORT_PERIOD: Duration = Duration::from_secs(2);
 
 pub struct View {
     server: Option<Server>,
@@ -34,6 +36,7 @@ pub struct View {
     /// Where the replies to the page's commands go, by ticket.
     answers: HashMap<u64, oneshot::Sender<Reply>>,
     look: Option<Look>,
+    report_due: Instant,
     /// Replies whose files are being written, in the order in which they will be done.
     errands: VecDeque<oneshot::Receiver<Reply>>,
     done: Option<Reply>,
@@ -55,6 +58,7 @@ impl View {
             calls,
             answers: HashMap::new(),
             look: None,
+            report_due: Instant::now(),
             errands: VecDeque::new(),
             done: None,
         };
@@ -117,6 +121,15 @@ impl View {
             }
         }
         None
+    }
+
+    /// Whether a viewer is waiting, and what it is told of the network needs bringing up to date.
+    pub fn wants_report(&mut self) -> bool {
+        let is_due = self.look.is_some() && self.report_due <= Instant::now();
+        if is_due {
+            self.report_due = Instant::now() + REPORT_PERIOD;
+        }
+        is_due
     }
 
     /// Lets a viewer that is waiting read the simulation.

@@ -11,8 +11,8 @@ use super::editor::spelling;
 use crate::files::{read_document, write_whole};
 use crate::setup::ScenarioSource;
 
-/// The tables that a laydown stands in for.
-const REPLACED: [&str; 4] = ["entity", "crowd", "unit", "order"];
+/// The keys that a laydown stands in for.
+const REPLACED: [&str; 6] = ["application", "defined", "entity", "crowd", "unit", "order"];
 
 pub fn save(
     source: &ScenarioSource,

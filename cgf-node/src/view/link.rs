@@ -14,6 +14,7 @@ pub const FIRST_TICKET: u64 = 1 << 62;
 /// After a look, the node is left alone for this many times as long as it worked on it. So all
 /// viewers together take a twentieth of its time at most.
 const REST: u32 = 19;
+const METRICS_PERIOD: Duration = Duration::from_millis(50);
 
 pub enum Call {
     Command {
@@ -35,6 +36,7 @@ pub struct Link {
     tickets: AtomicU64,
     /// When the next look may begin. It is held from the start of one to its end.
     turn: Arc<Mutex<Instant>>,
+    metrics_turn: Mutex<Instant>,
 }
 
 pub fn ending() -> Refusal {
@@ -54,6 +56,7 @@ impl Link {
             calls,
             tickets: AtomicU64::new(FIRST_TICKET),
             turn: Arc::new(Mutex::new(Instant::now())),
+            metrics_turn: Mutex::new(Instant::now()),
         }
     }
 
@@ -75,6 +78,14 @@ impl Link {
         self.calls.send(call).map_err(|_| ending())?;
         let _waiting = Waiting(self, ticket);
         reply.await.map_err(|_| ending())
+    }
+
+    /// Gives the command `metrics`, which anyone may ask for, and so only at a limited rate.
+    pub async fn metrics(&self) -> Result<Reply, Refusal> {
+        let mut turn = self.metrics_turn.lock().await;
+        tokio::time::sleep_until(*turn).await;
+        *turn = Instant::now() + METRICS_PERIOD;
+        self.command("metrics".into()).await
     }
 
     /// Reads the simulation, on the node's thread, when the node has had its rest.

@@ -97,7 +97,7 @@ async fn asset(Path(name): Path<String>) -> Response {
 }
 
 async fn metrics(State(site): Shared) -> Response {
-    let reply = site.link.command("metrics".into()).await;
+    let reply = site.link.metrics().await;
     match reply.and_then(|reply| reply.result) {
         Ok(result) => {
             let text = result["prometheus"].as_str().unwrap_or_default().to_owned();

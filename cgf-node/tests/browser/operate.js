@@ -100,7 +100,20 @@ await browse(async ({ page, press, ask, pixel, painted }) => {
   await step("10s");
   assert.equal((await tank()).turret, 45);
 
+  // A unit is placed as one symbol, and given a mission with a place picked on the map.
   await press("Map");
+  await press("Arena");
+  await page.selectOption("#kind", "t72-platoon");
+  await press("Place");
+  await page.mouse.click(...(await pixel(from)));
+  await page.locator("#facts", { hasText: "4 of 4" }).waitFor();
+  await eventually("the unit's symbol", () => painted(from, NEUTRAL));
+  await page.getByLabel("Mission", { exact: true }).selectOption("march");
+  await page.locator("#orders").getByRole("button", { name: "Pick" }).first().click();
+  await page.mouse.click(...(await pixel([2500, 6900])));
+  await press("Give");
+  await page.locator("#roll .row", { hasText: /^Green2march/ }).waitFor();
+
   await page.getByLabel("Console command").fill("view center Green1");
   await page.keyboard.press("Enter");
   await eventually("the map to follow", async () => {

@@ -69,6 +69,13 @@ impl Combat {
         self.gunners.get(entity).map_or(Roe::default(), |it| it.roe)
     }
 
+    /// The operator's rule, which a behaviour may have made stricter.
+    pub(crate) fn commanded_roe(&self, entity: BlockId) -> Roe {
+        self.gunners
+            .get(entity)
+            .map_or(Roe::default(), |it| it.limit)
+    }
+
     /// Sets the operator's rule.
     pub(crate) fn command_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
         self.gunner(entity).limit = roe;

@@ -1,18 +1,21 @@
 //! A viewer's frame: the display manager's deltas, and what the console would say beside them.
 
+use std::collections::BTreeSet;
+
 use cgf_executive::BlockId;
 use cgf_terrain::Terrain;
 use serde_json::{Map, Value, json};
 
 use super::describe::{self, Status};
-use super::doctor;
 use super::state::Console;
+use super::{doctor, intelligence};
 use crate::display::{Layer, Stage, Viewer, Viewport, survey};
 use crate::exercise::Exercise;
 use crate::motion::Bounds;
-use crate::world::World;
+use crate::types::Damage;
+use crate::units::Unit;
 
-/// The order of battle lists this many local entities, and as many remote ones.
+/// The order of battle lists this many units, and as many local and remote entities.
 const LISTED_MAX: usize = 300;
 /// The most runs of cached patches in a frame.
 const RUNS_MAX: usize = 10_000;
@@ -43,6 +46,7 @@ impl Console {
         let stage = Stage {
             world,
             driving: &exercise.driving,
+            units: &exercise.forces.units,
             updates: &exercise.updates,
             camera,
         };
@@ -53,11 +57,11 @@ impl Console {
         setting["moves"] = camera.moves.into();
         show("camera", setting);
         let layer = |layer| camera.shows(layer) && port.origin.is_none();
-        let (bounds, now_s) = (port.bounds(), world.now().seconds());
+        let bounds = port.bounds();
         show(
             "shots",
             match layer(Layer::Shots) {
-                true => exercise.display.shots(now_s, &bounds),
+                true => exercise.display.shots(world, &bounds),
                 false => json!([]),
             },
         );
@@ -68,7 +72,11 @@ impl Console {
                 false => json!([]),
             },
         );
+        let units = &exercise.forces.units;
+        let unit = port.selected.as_ref().and_then(|it| units.find(it));
         let ours = id.and_then(|id| world.roster.by_id(id));
+        let ours = ours.or(unit.and_then(|it| units[it].leader));
+        show("unit", unit.map(|it| selected_unit(exercise, it)).into());
         show("selection", selection.into());
         show(
             "stack",
@@ -76,7 +84,7 @@ impl Console {
         );
         show("breakpoints", exercise.minds.breakpoints(world));
         if let Some(part) = &port.find {
-            show("roll", roll(world, &part.trim().to_lowercase()));
+            show("roll", roll(exercise, &part.trim().to_lowercase()));
         }
         if port.network {
             show("peers", doctor::peers(exercise));
@@ -84,6 +92,26 @@ impl Console {
         }
         frame.into()
     }
+}
+
+/// What `show` says of a unit, and the keys of the symbols that its first entities may be in.
+fn selected_unit(exercise: &Exercise, unit: u32) -> Value {
+    let (units, mut keys) = (&exercise.forces.units, BTreeSet::new());
+    for entity in units.entities(unit).into_iter().take(LISTED_MAX) {
+        keys.insert(exercise.world.roster[entity].id.to_string());
+        let above = units
+            .unit_of(entity)
+            .into_iter()
+            .flat_map(|it| units.chain(it));
+        keys.extend(
+            above
+                .take_while(|it| *it != unit)
+                .map(|it| units[it].name.clone()),
+        );
+    }
+    let mut shown = intelligence::unit(exercise, unit);
+    shown["keys"] = json!(keys);
+    shown
 }
 
 /// What never changes.
@@ -116,12 +144,34 @@ fn cached_runs(terrain: &Terrain, bounds: &Bounds) -> Vec<[f64; 4]> {
     runs
 }
 
-/// The order of battle: the first entities whose names contain `part`, which is in lower case.
-fn roll(world: &World, part: &str) -> Value {
+/// The order of battle: the first units and entities whose names contain `part`, which is in lower
+/// case. It has no positions, so that it seldom changes.
+fn roll(exercise: &Exercise, part: &str) -> Value {
+    let (world, units) = (&exercise.world, &exercise.forces.units);
     let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(part);
+    let name = |unit: Option<u32>| unit.map(|it| &units[it].name);
+    let listed = units
+        .iter()
+        .filter(|it| matches(&it.1.name))
+        .take(LISTED_MAX);
+    let unit = |(number, unit): (u32, &Unit)| {
+        let entities = units.entities(number);
+        let alive = entities
+            .iter()
+            .filter(|it| world.bodies[**it].damage != Damage::Destroyed);
+        json!({
+            "name": unit.name, "force": unit.force.side(), "parent": name(unit.parent),
+            "mission": unit.mission().map(|it| it.0), "strength": alive.count(), "entities": entities.len(),
+        })
+    };
+    let listed: Vec<_> = listed.map(unit).collect();
+
     let row = |entity: BlockId| {
         let it = &world.roster[entity];
-        json!({"id": it.id, "name": it.name, "force": it.force.side(), "type": world.kind(entity).name})
+        json!({
+            "id": it.id, "name": it.name, "force": it.force.side(), "type": world.kind(entity).name,
+            "parent": name(units.unit_of(entity)), "damage": world.bodies[entity].damage,
+        })
     };
     let ours = world.roster.iter().filter(|it| matches(&it.name));
     let ours: Vec<_> = ours.take(LISTED_MAX).map(|it| row(it.block)).collect();
@@ -134,8 +184,11 @@ fn roll(world: &World, part: &str) -> Value {
     let theirs = tracks.iter().map(|it| {
         let kind = world.catalog.exact(it.entity_type);
         let kind = kind.map_or_else(|| it.entity_type.to_string(), |kind| kind.name.clone());
-        json!({"id": it.id, "name": it.marking.to_string(), "force": it.force.side(), "type": kind})
+        json!({
+            "id": it.id, "name": it.marking.to_string(), "force": it.force.side(), "type": kind,
+            "damage": Damage::shown_by(it.appearance),
+        })
     });
-    let more = ours.len().max(tracks.len()) == LISTED_MAX;
-    json!({"local": ours, "remote": theirs.collect::<Vec<_>>(), "more": more})
+    let more = [listed.len(), ours.len(), tracks.len()].contains(&LISTED_MAX);
+    json!({"units": listed, "local": ours, "remote": theirs.collect::<Vec<_>>(), "more": more})
 }

@@ -1,6 +1,6 @@
 //! The exercise as it stands, written as a scenario's entities and orders.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use cgf_executive::BlockId;
@@ -10,32 +10,81 @@ use super::state::Console;
 use crate::assignment::Assignment;
 use crate::exercise::Exercise;
 use crate::sample::Sample;
-use crate::scenario::Recruit;
+use crate::scenario::{Recruit, UnitEntry};
 use crate::text::format_duration;
 use crate::text::values::rounded;
+use crate::types::{Damage, Roe, Template};
+
+/// The rows of a scenario's tables.
+#[derive(Default)]
+struct Laydown {
+    entities: Vec<Table>,
+    units: Vec<Table>,
+    /// The commands that make them as they are now, where the tables cannot.
+    setup: Vec<String>,
+    /// The units' missions that no order gave.
+    missions: Vec<String>,
+}
 
 impl Console {
-    /// The scenario, with its forces and orders as they are now.
+    /// The scenario, with this node's forces and orders as they are now.
     pub(crate) fn laydown(&self, exercise: &Exercise) -> Table {
+        let (world, units) = (&exercise.world, &exercise.forces.units);
         let recruits = exercise.muster(exercise.seed).unwrap_or_default();
-        let share = exercise.scenario.share(&exercise.outbox.link);
-        let ours = exercise.scenario.our_orders(share, &recruits);
-        let recruits: HashMap<_, _> = recruits.iter().map(|it| (it.name.as_str(), it)).collect();
-        let (world, mut entities, mut orders) = (&exercise.world, Vec::new(), Vec::new());
-        for identity in world.roster.iter() {
-            let (block, recruit) = (identity.block, recruits.get(&*identity.name).copied());
-            entities.push(entity(exercise, block, recruit));
-            // A `speed` order has ended once that speed is reached.
-            let speed_mps = rounded(world.state(block).speed_mps, 2);
-            let is_idle = exercise.minds.behavior(block).is_none()
-                && exercise.driving.order_number(block).is_none();
-            if is_idle && speed_mps != 0.0 {
-                orders.push(order(&format!("speed \"{}\" {speed_mps}", identity.name)));
+        let by_name: HashMap<_, _> = recruits.iter().map(|it| (it.name.as_str(), it)).collect();
+        let charters = recruits
+            .iter()
+            .flat_map(|it| &it.unit)
+            .flat_map(|it| it.chain());
+        let entry = |index: usize| exercise.scenario.units.get(index);
+        let entries: HashMap<_, _> = charters
+            .map(|it| (it.name.as_str(), entry(it.index)))
+            .collect();
+
+        let (mut rows, mut made) = (Laydown::default(), HashSet::new());
+        for (number, unit) in units.iter() {
+            if !made.contains(&unit.name) {
+                let entry = entries.get(unit.name.as_str()).copied().flatten();
+                rows.add_unit(exercise, number, entry, &mut made);
             }
         }
-        orders.extend(self.ledger.wordings.values().map(|line| order(line)));
+        for identity in world.roster.iter() {
+            rows.add_entity(
+                exercise,
+                identity.block,
+                by_name.get(&*identity.name).copied(),
+            );
+        }
+        let lines = rows.setup.iter().chain(&rows.missions);
+        let lines = lines.chain(self.ledger.wordings.values());
+        let orders = lines.map(|line| order(line));
+        let orders = orders
+            .chain(self.orders_to_come(exercise, &recruits))
+            .collect();
 
-        let now = Duration::from_micros(world.now().micros());
+        let mut scenario = Table::try_from(&exercise.scenario).unwrap_or_default();
+        scenario.retain(|key, _| !["application", "crowd", "defined"].contains(&key));
+        for (key, rows) in [
+            ("entity", rows.entities),
+            ("unit", rows.units),
+            ("order", orders),
+        ] {
+            match rows.is_empty() {
+                true => scenario.remove(key),
+                false => scenario.insert(key.to_owned(), rows.into()),
+            };
+        }
+        scenario
+    }
+
+    /// The scenario's own, with their times counted from now.
+    fn orders_to_come(&self, exercise: &Exercise, recruits: &[Recruit]) -> Vec<Table> {
+        let share = exercise.scenario.share(&exercise.outbox.link);
+        let ours = exercise.scenario.our_orders(share, recruits);
+        let (now, mut orders) = (
+            Duration::from_micros(exercise.world.now().micros()),
+            Vec::new(),
+        );
         for (index, entry) in exercise.scenario.orders.iter().enumerate() {
             if ours[index] && !self.ledger.scripted.contains(&index) {
                 let mut table = order(&entry.command);
@@ -46,20 +95,107 @@ impl Console {
                 orders.push(table);
             }
         }
-        let mut scenario = Table::try_from(&exercise.scenario).unwrap_or_default();
-        for (key, rows) in [
-            ("crowd", Vec::new()),
-            ("unit", Vec::new()),
-            ("entity", entities),
-            ("order", orders),
-        ] {
-            match rows.is_empty() {
-                true => scenario.remove(key),
-                false => scenario.insert(key.to_owned(), rows.into()),
-            };
-        }
-        scenario
+        orders
     }
+}
+
+impl Laydown {
+    /// `made` collects the names of the subunits that templates make.
+    fn add_unit(
+        &mut self,
+        exercise: &Exercise,
+        number: u32,
+        entry: Option<&UnitEntry>,
+        made: &mut HashSet<String>,
+    ) {
+        let (world, units) = (&exercise.world, &exercise.forces.units);
+        let (unit, entry) = (&units[number], entry.cloned().unwrap_or_default());
+        let mut table = Table::new();
+        let mut put = |key: &str, value: Value| table.insert(key.into(), value);
+        put("name", unit.name.clone().into());
+        put("force", unit.force.to_string().into());
+        unit.parent
+            .map(|it| put("parent", units[it].name.clone().into()));
+        put("formation", unit.formation.name().into());
+        entry.spacing.map(|it| put("spacing", it.into()));
+        entry.expertise.map(|it| put("expertise", it.into()));
+        entry.standing.map(|it| put("standing", it.into()));
+        if let Some(template) = unit
+            .template
+            .as_ref()
+            .and_then(|it| world.catalog.template(it).ok())
+            && let Some(&first) = units.entities(number).first()
+        {
+            let (at, heading) = place(exercise, first);
+            put("template", template.name.clone().into());
+            put("at", at.into());
+            put("heading", heading.into());
+            self.remove_missing(exercise, &unit.name, template, made);
+        }
+        self.units.push(table);
+        if let (Some(mission), Some((_, None))) = (entry.mission, unit.mission()) {
+            self.missions
+                .push(format!("task \"{}\" {mission}", unit.name));
+        }
+    }
+
+    /// Removes again those whom a template would bring back.
+    fn remove_missing(
+        &mut self,
+        exercise: &Exercise,
+        name: &str,
+        template: &Template,
+        made: &mut HashSet<String>,
+    ) {
+        let members = (1..=template.members.len()).map(|nth| format!("{name}-{nth}"));
+        let gone = members.filter(|it| exercise.world.roster.find(it).is_none());
+        self.setup.extend(gone.map(|it| format!("remove \"{it}\"")));
+        for (nth, subunit) in (1..).zip(&template.units) {
+            let name = format!("{name}.{nth}");
+            self.remove_missing(exercise, &name, subunit, made);
+            made.insert(name);
+        }
+    }
+
+    fn add_entity(&mut self, exercise: &Exercise, block: BlockId, recruit: Option<&Recruit>) {
+        let (world, forces) = (&exercise.world, &exercise.forces);
+        let mut command = |verb: &str, rest: String| {
+            self.setup
+                .push(format!("{verb} \"{}\" {rest}", world.roster[block].name));
+        };
+        if forces.units.unit_of(block).is_some() {
+            let (at, heading) = place(exercise, block);
+            command("place", format!("{at} heading {heading}"));
+        } else {
+            self.entities.push(entity(exercise, block, recruit));
+            // A `speed` order has ended once that speed is reached.
+            let speed_mps = rounded(world.state(block).speed_mps, 2);
+            let is_idle = exercise.minds.behavior(block).is_none()
+                && exercise.driving.order_number(block).is_none();
+            if is_idle && speed_mps != 0.0 && !world.kind(block).flies() {
+                command("speed", speed_mps.to_string());
+            }
+        }
+        let (damage, roe) = (
+            world.bodies[block].damage,
+            forces.combat.commanded_roe(block),
+        );
+        if roe != Roe::default() {
+            command("roe", roe.name().into());
+        }
+        if damage != Damage::None {
+            command("damage", damage.name().into());
+        }
+    }
+}
+
+/// An entity's position as text, and its heading.
+fn place(exercise: &Exercise, block: BlockId) -> (String, f64) {
+    let Sample { x, y, heading, .. } = Sample::of(&exercise.world, block);
+    (
+        format!("{},{}", rounded(x, 2), rounded(y, 2)),
+        rounded(heading, 1),
+    )
 }
 
 fn order(command: &str) -> Table {
@@ -74,16 +210,15 @@ fn entity(exercise: &Exercise, block: BlockId, recruit: Option<&Recruit>) -> Tab
     put("name", sample.name.into());
     put("type", kind.name.clone().into());
     put("force", world.roster[block].force.to_string().into());
-    put(
-        "at",
-        format!("{},{}", rounded(sample.x, 2), rounded(sample.y, 2)).into(),
-    );
-    put("heading", rounded(sample.heading, 1).into());
+    let (at, heading) = place(exercise, block);
+    put("at", at.into());
+    put("heading", heading.into());
     if sample.fuel < kind.fuel {
         put("fuel", rounded(sample.fuel, 2).min(kind.fuel).into());
     }
     if let Some(recruit) = recruit {
         recruit.marking.clone().map(|it| put("marking", it.into()));
+        recruit.net.as_deref().map(|it| put("net", it.into()));
         recruit.number.map(|it| put("number", i64::from(it).into()));
         let is_running = minds.behavior(block).is_some() && minds.order_number(block).is_none();
         let assignment = recruit.behavior.as_ref().filter(|_| is_running);

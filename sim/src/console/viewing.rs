@@ -6,10 +6,10 @@ use cgf_terrain::Position;
 use glam::DVec2;
 use serde_json::Value;
 
-use super::describe;
 use super::line::{Words, bad};
 use super::reply::Request;
 use super::state::Console;
+use super::{describe, intelligence};
 use crate::display::{Camera, Layer};
 use crate::exercise::Exercise;
 use crate::refusal::Refusal;
@@ -99,7 +99,10 @@ impl Console {
             Viewing::Center(at) => center = Some(at),
             Viewing::Pan(by_m) => center = Some(camera.center(arena) + by_m),
             Viewing::CenterOn(name) => {
-                let shown = describe::show(exercise, &name)?;
+                let shown = match exercise.forces.units.find(&name) {
+                    Some(unit) => intelligence::unit(exercise, unit),
+                    None => describe::show(exercise, &name)?,
+                };
                 let Some((x, y)) = shown["x"].as_f64().zip(shown["y"].as_f64()) else {
                     let reason = format!("{} is more than 500 km from the arena", quoted(&name));
                     return Err(Refusal::new("outside_arena", reason));

@@ -6,12 +6,15 @@
 mod camera;
 mod course;
 mod scene;
+mod stage;
 mod state;
 mod survey;
 mod symbol;
+mod units;
 mod viewer;
 
 pub(crate) use camera::{Camera, Layer};
+pub(crate) use stage::Stage;
 pub(crate) use state::Display;
-pub(crate) use survey::{Stage, survey};
+pub(crate) use survey::survey;
 pub use viewer::{Viewer, Viewport};

@@ -20,12 +20,14 @@ pub(super) fn side(force: Force) -> usize {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Entity(EntityId),
+    Unit(String),
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Entity(id) => id.fmt(f),
+            Self::Unit(name) => name.fmt(f),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use cgf_executive::Time;
+use cgf_pdu::EntityId;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -9,14 +11,18 @@ use serde_json::{Value, json};
 use super::camera::Camera;
 use crate::events::Event;
 use crate::motion::Bounds;
+use crate::text::values::rounded;
+use crate::world::World;
 
-/// A shot is drawn for this long, in exercise time, unless so many have been fired since.
+/// A shot is drawn for this long, unless so many have been fired since.
 const SHOT_S: f64 = 4.0;
 const SHOTS_MAX: usize = 256;
 
 #[derive(Clone, Debug)]
 struct Shot {
     time_s: f64,
+    /// For another node's, which also fades while we are paused: the link time.
+    heard: Option<Time>,
     from: DVec2,
     to: DVec2,
 }
@@ -38,21 +44,54 @@ impl Display {
         if event.event == "fired"
             && let (Some(from), Some(to)) = (point("from"), point("to"))
         {
-            if self.shots.len() == SHOTS_MAX {
-                self.shots.pop_front();
-            }
-            let time_s = event.time;
-            self.shots.push_back(Shot { time_s, from, to });
+            let (time_s, heard) = (event.time, None);
+            self.remember(Shot {
+                time_s,
+                heard,
+                from,
+                to,
+            });
         }
     }
 
+    /// Takes note of another node's Detonation, at a geocentric point.
+    pub(crate) fn notice_burst(&mut self, world: &World, shooter: EntityId, position_m: [f64; 3]) {
+        let in_plan = |point_m| {
+            let ([x, y, _], _) = world.terrain.arena().from_geocentric(point_m)?;
+            Some(DVec2::new(x, y))
+        };
+        if let Some(to) = in_plan(position_m).filter(|_| world.roster.by_id(shooter).is_none()) {
+            let (now, track) = (world.link_now(), world.tracker.get(shooter));
+            let from = track.and_then(|it| in_plan(it.position_m(now).into()));
+            self.remember(Shot {
+                time_s: world.now().seconds(),
+                heard: Some(now),
+                from: from.unwrap_or(to),
+                to,
+            });
+        }
+    }
+
+    fn remember(&mut self, shot: Shot) {
+        if self.shots.len() == SHOTS_MAX {
+            self.shots.pop_front();
+        }
+        self.shots.push_back(shot);
+    }
+
     /// The recent shots that may cross the bounds, each as `[time, x, y, x, y]`.
-    pub(crate) fn shots(&self, now_s: f64, bounds: &Bounds) -> Value {
+    pub(crate) fn shots(&self, world: &World, bounds: &Bounds) -> Value {
         self.shots
             .iter()
-            .filter(|shot| (0.0..SHOT_S).contains(&(now_s - shot.time_s)))
+            .filter(|shot| (0.0..SHOT_S).contains(&(world.now().seconds() - shot.time_s)))
+            .filter(|shot| {
+                shot.heard
+                    .is_none_or(|it| world.link_now().seconds_since(it) < SHOT_S)
+            })
             .filter(|shot| Bounds::around(shot.from, shot.to, 0.0).overlaps(bounds))
-            .map(|Shot { time_s, from, to }| json!([time_s, from.x, from.y, to.x, to.y]))
+            .map(|it| {
+                json!([it.time_s, it.from.x, it.from.y, it.to.x, it.to.y].map(|it| rounded(it, 2)))
+            })
             .collect()
     }
 }

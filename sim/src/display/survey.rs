@@ -1,22 +1,23 @@
 //! Finding what is in a viewport, and how it looks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cgf_executive::BlockId;
 use cgf_pdu::EntityId;
 use cgf_terrain::Arena;
 use glam::{DVec2, DVec3};
 
-use super::camera::{Camera, Layer};
+use super::camera::Layer;
 use super::course::Course;
 use super::scene::{Cell, Cluster, Key, SIDES, Scene, side};
-use super::symbol::{Symbol, damage, icon};
+use super::stage::Stage;
+use super::symbol::{Symbol, icon};
+use super::units::collapse;
 use super::viewer::Viewport;
-use crate::driving::Driving;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::Track;
-use crate::update::Updates;
+use crate::types::Damage;
 use crate::world::World;
 
 /// With more entities than this in view, those that share a cell are sent as a count.
@@ -26,16 +27,6 @@ const CELL_PIXELS: f64 = 44.0;
 const CELLS_MAX: f64 = 1_500.0;
 /// With more entities than this in view, only the selected one's route is drawn.
 const ROUTES_MAX: usize = 200;
-const ROUTE_POINTS_MAX: usize = 400;
-
-/// What the display looks at.
-#[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) driving: &'a Driving,
-    pub(crate) updates: &'a Updates,
-    pub(crate) camera: &'a Camera,
-}
 
 #[derive(Clone, Copy)]
 enum Subject<'a> {
@@ -62,7 +53,23 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
         add_locals(world, &port.bounds(), &mut seen);
     }
     let routes = stage.camera.shows(Layer::Routes);
-    let all_routes = routes && seen.len() <= ROUTES_MAX;
+    let mut units = match far_plane.is_none() && stage.camera.shows(Layer::Units) {
+        true => collapse(stage, port.pixel_m),
+        false => Vec::new(),
+    };
+    units.retain(|it| holds(&port.bounds(), it.at));
+    // So many would be as dense as entities, which can be counted.
+    if units.len() > SYMBOLS_MAX {
+        units.clear();
+    }
+    let within: HashSet<_> = units.iter().flat_map(|it| &it.members).collect();
+    if !within.is_empty() {
+        seen.retain(|it| !matches!(it.subject, Subject::Local(entity) if within.contains(&entity)));
+    }
+    let all_routes = routes && seen.len() + units.len() <= ROUTES_MAX;
+    for symbol in units.iter().map(|it| it.symbol(stage, all_routes)) {
+        scene.symbols.insert(Key::Unit(symbol.name.clone()), symbol);
+    }
     if seen.len() > SYMBOLS_MAX {
         seen = gather(seen, port, &mut scene.clusters);
     }
@@ -140,7 +147,7 @@ fn gather<'a>(
         let (mean, side) = (sum / count as f64, place % SIDES.len());
         let (cell, step_m) = ((mean / cell_m).floor(), cell_m / 8.0);
         let cluster = Cluster {
-            at: ((mean / step_m).floor() + 0.5) * step_m,
+            at: (mean / step_m).round() * step_m,
             side: SIDES[side],
             count,
         };
@@ -154,7 +161,6 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
     let world = stage.world;
     let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
     let (kind, now) = (world.kind(entity), world.now());
-    let route = with_route.then(|| stage.driving.way_ahead(entity));
     let fix = stage.updates.last_fix(entity);
     Symbol {
         course: Course::following(&body.activity, now),
@@ -162,13 +168,13 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
         side: SIDES[side(identity.force)],
         local: true,
         icon: icon(kind.dis),
-        damage: "none",
+        damage: body.damage,
         hull: Some([kind.length_m, kind.width_m]),
         turret: kind
             .has_turret()
             .then(|| whole_degrees(body.turret.angle_at(now))),
         strength: None,
-        route: thinned(&route.unwrap_or_default()),
+        route: stage.route(entity, with_route),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
             .map(|(sent, motion)| {
@@ -203,7 +209,7 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
         side: SIDES[side(track.force)],
         local: false,
         icon: icon(track.entity_type),
-        damage: damage(track.appearance),
+        damage: Damage::shown_by(track.appearance),
         hull: kind.map(|kind| [kind.length_m, kind.width_m]),
         turret: track.turret_rad.map(|it| whole_degrees(it.into())),
         strength: None,
@@ -216,12 +222,4 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
 
 fn whole_degrees(angle_rad: f64) -> f64 {
     angle_rad.to_degrees().round().rem_euclid(360.0)
-}
-
-/// Every so many points, counted from the last, so that they stay the same as the first are passed.
-fn thinned(points: &[DVec2]) -> Vec<[f64; 2]> {
-    let stride = points.len().div_ceil(ROUTE_POINTS_MAX).max(1);
-    let kept = points.iter().rev().step_by(stride).rev();
-    kept.map(|at| [rounded(at.x, 1), rounded(at.y, 1)])
-        .collect()
 }

@@ -1,10 +1,11 @@
 //! The attributes that trigger a frame.
 
-use cgf_pdu::{Appearance, EntityType};
+use cgf_pdu::EntityType;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::course::Course;
+use crate::types::Damage;
 
 /// Declares a symbol's attributes. A viewer is sent one when it differs from what that viewer has.
 macro_rules! frame_triggering {
@@ -44,7 +45,7 @@ frame_triggering! {
     local: bool,
     /// What goes in its frame.
     icon: &'static str,
-    damage: &'static str,
+    damage: Damage,
     /// Its length and width in metres, if they are known.
     hull: Option<[f64; 2]>,
     /// Whole degrees clockwise from the hull's heading.
@@ -55,16 +56,6 @@ frame_triggering! {
     route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.
     fix: Option<[f64; 7]>,
-}
-
-pub(super) fn damage(appearance: Appearance) -> &'static str {
-    let levels = [
-        (Appearance::DESTROYED, "destroyed"),
-        (Appearance::FIREPOWER_KILL, "firepower"),
-        (Appearance::MOBILITY_KILL, "mobility"),
-    ];
-    let level = levels.iter().find(|(bits, _)| appearance.has(*bits));
-    level.map_or("none", |level| level.1)
 }
 
 /// The icon for a kind, domain and category of SISO-REF-010.

@@ -14,7 +14,8 @@ impl Driving {
         match &self.drivers[entity].task {
             Task::Goto(leg) => vec![leg.to],
             Task::Route(journey) => journey.stages.iter().map(|stage| stage.leg.to).collect(),
-            _ => Vec::new(),
+            Task::Flight(course) => course.points.iter().copied().collect(),
+            Task::Manual(_) => Vec::new(),
         }
     }
 

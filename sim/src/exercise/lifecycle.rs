@@ -336,6 +336,9 @@ impl Exercise {
                 self.driving.remote_moved(world, &mover);
             }
         }
+        for (shooter, position_m) in self.inbox.bursts.drain(..) {
+            self.display.notice_burst(world, shooter, position_m);
+        }
         self.forces.sensing.keep_scanning(world);
         self.keep_expiring();
     }

@@ -38,6 +38,9 @@ pub(crate) struct Inbox {
     /// The entities that have a new fix, for the caller to take.
     #[serde(skip)]
     pub(crate) fixed: Vec<EntityId>,
+    /// Each Detonation's shooter and geocentric place, for the caller to take.
+    #[serde(skip)]
+    pub(crate) bursts: Vec<(EntityId, [f64; 3])>,
     /// Answers to our own requests, for the caller to take.
     #[serde(skip)]
     pub(crate) answers: Vec<Acknowledge>,
@@ -129,7 +132,10 @@ impl Inbox {
                 }
             }
             Pdu::Fire(fire) => warfare::fired(world, fire),
-            Pdu::Detonation(pdu) => warfare::detonated(world, pdu, header.timestamp),
+            Pdu::Detonation(pdu) => {
+                self.bursts.push((pdu.shooter, pdu.position_m));
+                warfare::detonated(world, pdu, header.timestamp);
+            }
             Pdu::StartResume(pdu) => request(
                 false,
                 pdu.originator,

@@ -16,4 +16,4 @@ mod soundness;
 mod succession;
 
 pub(crate) use reporting::situation;
-pub(crate) use unit::Units;
+pub(crate) use unit::{Unit, Units};

@@ -1,6 +1,6 @@
 //! Graphics deltas: a viewer is sent what changed in its view, and nothing else.
 
-use cgf_pdu::{Appearance, Articulation, Pdu};
+use cgf_pdu::{Appearance, Articulation, Detonation, Pdu};
 use cgf_sim::{Viewer, Viewport};
 use serde_json::{Value, json};
 
@@ -234,4 +234,61 @@ fn the_view_commands_move_the_camera_and_refuse_nonsense() {
             .frame(&mut Viewer::default(), &self::port(center, pixel_m));
         assert_eq!(refused.unwrap_err().code, "limit");
     }
+}
+
+#[test]
+fn a_unit_is_one_symbol_until_there_is_room_for_its_parts() {
+    let mut rig = Rig::new(EQUATOR);
+    rig.tell(&["unit Red t72-company 5000,5000", "damage Red.1-2 destroyed"]);
+    let shown = rig.ask("show Red");
+    let mut scene = |command: &str, pixel_m| {
+        rig.ask(command);
+        let frame = frame(&rig, &mut Viewer::default(), &port([5000.0; 2], pixel_m));
+        let symbols = frame["symbols"].as_object().unwrap().values();
+        let mut names: Vec<_> = symbols
+            .map(|it| it["name"].as_str().unwrap().to_owned())
+            .collect();
+        names.sort();
+        (names, frame)
+    };
+    let (names, far) = scene("", 50.0);
+    assert_eq!(names, ["Red", "Red.1-2"], "a wreck stays where it lies");
+    assert_eq!(far["symbols"]["Red"]["strength"], json!([13, 14]));
+    let x = far["symbols"]["Red"]["course"][1].as_f64().unwrap();
+    assert!((x - shown["x"].as_f64().unwrap()).abs() < 0.1);
+    assert_eq!(
+        scene("", 7.0).0,
+        ["Red-1", "Red-2", "Red.1", "Red.1-2", "Red.2", "Red.3"]
+    );
+    assert_eq!(scene("", 1.0).0.len(), 14);
+    assert_eq!(scene("view layer units off", 50.0).0.len(), 14);
+}
+
+#[test]
+fn our_shots_and_those_of_others_are_drawn_for_a_while() {
+    let mut rig = Rig::tank(&["create B truck 5000,5800", "fire A B"]);
+    let shots =
+        |rig: &Rig| frame(rig, &mut Viewer::default(), &port([5000.0; 2], 5.0))["shots"].take();
+    while rig.events_of("fired").is_empty() {
+        assert!(shots(&rig) == json!([]) && rig.now_s() < 60.0);
+        rig.run(0.5);
+    }
+    let [_, x, y, to_x, to_y]: [f64; 5] = serde_json::from_value(shots(&rig)[0].take()).unwrap();
+    assert!((x - 5000.0).hypot(y - 5000.0) < 10.0 && (to_x - 5000.0).hypot(to_y - 5800.0) < 200.0);
+    rig.run(4.0);
+
+    rig.ask("pause");
+    let burst = Detonation {
+        shooter: remote(0.0, 0.0).id,
+        position_m: [EARTH_M, -900.0, 400.0],
+        ..Detonation::default()
+    };
+    rig.hear(1.0, Pdu::EntityState(remote(700.0, 0.0)));
+    rig.hear(1.0, Pdu::Detonation(burst));
+    assert_eq!(
+        shots(&rig)[0].as_array().unwrap()[1..],
+        [5700.0, 5000.0, 4100.0, 5400.0]
+    );
+    rig.run(4.0);
+    assert_eq!(shots(&rig), json!([]));
 }

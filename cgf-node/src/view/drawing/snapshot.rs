@@ -180,6 +180,9 @@ impl Snapshot {
             let route = [&[symbol.at()], &symbol.route[..]].concat();
             picture.line(&route, colours(&symbol.side)[1], 1.6);
         }
+        for &[_, x, y, to_x, to_y] in &frame.shots {
+            picture.line(&[[x, y], [to_x, to_y]], SHOT, 1.8);
+        }
         for (x, y, side, count) in frame.clusters.values() {
             let (label, [fill, dark]) = (count.to_string(), colours(side));
             let half = label.len() as f64 * ADVANCE / 2.0;
@@ -192,7 +195,7 @@ impl Snapshot {
         let labelled =
             self.shows("labels") && frame.symbols.len() + frame.clusters.len() <= LABELS_MAX;
         for symbol in frame.symbols.values() {
-            symbol.draw(picture, labelled);
+            symbol.draw(picture);
             if let Some([sent, x, y, vx, vy, ax, ay]) = symbol.fix {
                 let t = frame.link_time - sent;
                 let reckoned = [x + (vx + ax * t / 2.0) * t, y + (vy + ay * t / 2.0) * t];
@@ -201,8 +204,8 @@ impl Snapshot {
                 picture.line(&placed(picture, reckoned, &oval(|_| [5.0; 2])), MARK, 1.5);
             }
         }
-        for &[_, x, y, to_x, to_y] in &frame.shots {
-            picture.line(&[[x, y], [to_x, to_y]], SHOT, 1.8);
+        for symbol in frame.symbols.values().filter(|_| labelled) {
+            symbol.label(picture);
         }
     }
 

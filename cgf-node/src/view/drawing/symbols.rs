@@ -1,4 +1,4 @@
-//! Military symbols in a picture. The page draws the same ones in `symbols.js`.
+//! Military symbols in a picture. They are plainer than the page's: aircraft have no frames of their own.
 
 use std::f64::consts::TAU;
 
@@ -103,7 +103,7 @@ impl Symbol {
         [self.course[1], self.course[2]]
     }
 
-    pub fn draw(&self, picture: &mut Picture, labelled: bool) {
+    pub fn draw(&self, picture: &mut Picture) {
         let line = |picture: &mut Picture, shape: &[[f64; 2]], colour, pixels| {
             picture.line(&placed(picture, self.at(), shape), colour, pixels);
         };
@@ -136,10 +136,14 @@ impl Symbol {
         if is_lost {
             line(picture, &[[-12.0, 12.0], [12.0, -12.0]], INK, 2.0);
         }
+    }
+
+    /// Writes its name beside it, unless it is a wreck.
+    pub fn label(&self, picture: &mut Picture) {
         let label = match self.strength {
+            _ if self.damage == "destroyed" => return,
             Some([left, all]) => format!("{} {left}/{all}", self.name),
-            None if labelled => self.name.clone(),
-            None => return,
+            None => self.name.clone(),
         };
         let start = placed(picture, self.at(), &[[17.0, -4.0]])[0];
         lettering::write(picture, start, &label, INK);

@@ -7,6 +7,8 @@ import { lookAgain, on, select, world } from "./world.js";
 
 /** @import { Reply } from "./world.js" */
 
+/** With more units than this, they start closed. */
+const OPEN_MAX = 20;
 /** @type {Map<string, boolean>} The branches that the operator has opened or closed. */
 const opened = new Map();
 
@@ -15,16 +17,12 @@ function row(key, it, note) {
   const click = async (/** @type {MouseEvent} */ event) => {
     event.preventDefault();
     select(key);
-    jumpTo(
-      it.id
-        ? await inquire(`show ${word(key)}`)
-        : world.parts.roll.units.find((/** @type {Reply} */ unit) => unit.name === key),
-    );
+    jumpTo(await inquire(`show ${word(key)}`));
   };
   return h(
     "button",
     { type: "button", class: "row", "data-key": key, click },
-    h("span", { class: `mark ${it.force} ${it.damage === "destroyed" ? "lost" : ""}` }),
+    h("span", { class: `mark ${it.force} ${it.damage === "destroyed" || it.strength === 0 ? "lost" : ""}` }),
     h("span", { class: "grow" }, it.name || key),
     h("small", {}, note),
   );
@@ -40,14 +38,31 @@ function branch(key, title, children, usually) {
 }
 
 /** @param {Reply} roll */
-function tree({ local, remote, more }) {
+function tree({ units, local, remote, more }) {
   /** @param {Reply} it */
   const entity = (it) => row(it.id, it, it.type);
+  /** @param {Reply} it @returns {Node} */
+  const unit = (it) => {
+    const title = row(it.name, it, [it.mission, `${it.strength}/${it.entities}`].filter(Boolean).join(" · "));
+    return branch(
+      `unit ${it.name}`,
+      title,
+      under(it.name, () => true),
+      !it.parent && units.length <= OPEN_MAX,
+    );
+  };
+  const listed = new Set(units.map((/** @type {Reply} */ it) => it.name));
+  /** What belongs to a unit, or to none that is listed. @param {string | null} name @param {(it: Reply) => boolean} fits */
+  const under = (name, fits) => {
+    /** @param {Reply} it */
+    const belongs = (it) => (listed.has(it.parent) ? it.parent : null) === name && fits(it);
+    return [...local.filter(belongs).map(entity), ...units.filter(belongs).map(unit)];
+  };
   const forces = ["friendly", "opposing", "neutral", "other"].map((force) => {
-    const children = local.filter((/** @type {Reply} */ it) => it.force === force).map(entity);
+    const children = under(null, (it) => it.force === force);
     return children.length > 0 && branch(force, force[0].toUpperCase() + force.slice(1), children, true);
   });
-  const isEmpty = local.length + remote.length === 0;
+  const isEmpty = units.length + local.length + remote.length === 0;
   return [
     ...forces,
     remote.length > 0 && branch("remote", "Remote", remote.map(entity), true),

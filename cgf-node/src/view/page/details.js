@@ -5,7 +5,7 @@ import { button, byId, facts, field, h, menu, plain, render } from "./dom.js";
 import { library } from "./draft.js";
 import { openBehavior } from "./editor.js";
 import { followSelection, jumpTo, pick, pickMany } from "./map.js";
-import { command, word } from "./node.js";
+import { command, inquire, Refusal, word } from "./node.js";
 import { onArena } from "./tools.js";
 import { lookAgain, on, pose, world } from "./world.js";
 
@@ -14,16 +14,30 @@ import { lookAgain, on, pose, world } from "./world.js";
 /** @typedef {{name: string, type: string, required: boolean}} Parameter */
 /** @typedef {{name: string, about: string, parameters?: Parameter[]}} Errand A behaviour or a mission. */
 
+/** @type {Errand[]} */
+let missions = [];
+
+/** @param {Click} click */
+function target({ key }) {
+  if (!key || world.symbols.get(key)?.strength)
+    throw new Refusal("no_such_entity", "click one entity; zoom in to a unit's members");
+  return key;
+}
+
 /** @param {string} line */
 const give = (line) => command(line).then(lookAgain);
 
 /** @param {Click} click */
 const place = (click) => position(onArena(click.at));
 
+/** @param {string} order All but its place. @returns {(click: Click) => string} */
+const going = (order) => (click) => `${click.shift ? "then " : ""}${order} ${place(click)}`;
+
 /** Sends the selection to a click. With Shift, it goes after its other orders. @param {Click} click */
 export function orderTo(click) {
-  const { selection } = world.parts;
-  if (selection?.local) give(`${click.shift ? "then " : ""}route ${word(selection.name)} ${place(click)}`);
+  const { selection, unit } = world.parts;
+  if (unit) give(going(`task ${word(unit.name)} move`)(click));
+  else if (selection?.local) give(going(`route ${word(selection.name)}`)(click));
 }
 
 /** A button that asks for a click, and makes a command of it. @param {string} label @param {string} prompt @param {(click: Click) => string | undefined} line */
@@ -53,7 +67,7 @@ function argument({ name, type, required }) {
       input.value = points.map((it) => position(onArena(it))).join(";");
     } else {
       const click = await pick(`Click the ${type}.`);
-      if (click) input.value = type === "entity" ? (click.key ?? "") : place(click);
+      if (click) input.value = type === "entity" ? target(click) : place(click);
     }
   };
   return field(name, input, (isMany || type === "position" || type === "entity") && button("Pick", fill));
@@ -84,39 +98,99 @@ function errandForm(noun, start, errands) {
   return h("form", { submit }, field(noun, choice), rest);
 }
 
+/** A menu whose choice ends a command. @param {string} label @param {string} start @param {string[]} choices */
+function setting(label, start, choices) {
+  const choice = menu(["", ...choices]);
+  choice.options[0].label = "Set…";
+  choice.addEventListener("change", () => {
+    const line = `${start} ${choice.value}`;
+    choice.value = "";
+    return give(line);
+  });
+  return field(label, choice);
+}
+
+/** The buttons that entities and units share. @param {string} name As a word. */
+const overrides = (name) =>
+  ["Repair", "Resupply", "Remove"].map((it) => button(it, () => give(`${it.toLowerCase()} ${name}`)));
+
 /** @param {string} name As a word. */
-function entityOrders(name) {
-  /** @param {string} verb */
-  const going = (verb) => (/** @type {Click} */ click) =>
-    `${click.shift ? "then " : ""}${verb} ${name} ${place(click)}`;
+const engagement = (name) => setting("Weapons", `roe ${name}`, ["hold", "return", "free"]);
+
+/** @param {string} name As a word. @param {boolean} isMember */
+function entityOrders(name, isMember) {
+  const behaviors = library.palette.filter((it) => it.parameters);
   return [
     h(
       "div",
       { class: "buttons" },
-      pointing("Route", "Click where it goes, by a planned route.", going("route")),
-      pointing("Go straight", "Click where it goes, in a straight line.", going("goto")),
+      pointing("Route", "Click where it goes, by a planned route.", going(`route ${name}`)),
+      pointing("Go straight", "Click where it goes, in a straight line.", going(`goto ${name}`)),
       button("Halt", () => give(`halt ${name}`)),
       pointing("Face", "Click what the hull faces.", (click) => `heading ${name} ${bearing(click, false)}`),
       pointing("Turret", "Click what the turret faces.", (click) => `turret ${name} ${bearing(click, true)}`),
-      button("Remove", () => give(`remove ${name}`)),
+      pointing("Fire", "Click the target.", (click) => `fire ${name} ${target(click)}`),
+      pointing("Put", "Click where it is put, at once.", (click) => `place ${name} ${place(click)}`),
+      isMember && button("Release", () => give(`release ${name}`), { title: "Hand it back to its unit" }),
+      ...overrides(name),
     ),
-    errandForm(
-      "Behaviour",
-      `behave ${name}`,
-      library.palette.filter((it) => it.parameters),
+    h(
+      "div",
+      { class: "pair" },
+      engagement(name),
+      setting("Damage", `damage ${name}`, ["none", "mobility", "firepower", "destroyed"]),
     ),
+    errandForm("Behaviour", `behave ${name}`, behaviors),
   ];
 }
 
+/** @param {string} name As a word. */
+function unitOrders(name) {
+  return [
+    h(
+      "div",
+      { class: "buttons" },
+      pointing("Move", "Click where it goes.", going(`task ${name} move`)),
+      pointing("Attack", "Click the objective.", going(`task ${name} attack`)),
+      button("Halt", () => give(`halt ${name}`)),
+      button("Release", () => give(`release ${name}`), {
+        title: "Hand its members back to it, and it to its parent",
+      }),
+      ...overrides(name),
+    ),
+    h(
+      "div",
+      { class: "pair" },
+      engagement(name),
+      setting("Formation", `formation ${name}`, ["column", "line", "wedge", "vee", "echelon"]),
+    ),
+    errandForm("Mission", `task ${name}`, missions),
+  ];
+}
+
+/** @param {Reply} unit @returns {[string, string][]} */
+function unitFacts({ name, template, force, x, y, strength, entities, keys, members, ...rest }) {
+  return [
+    ["position", `${x.toFixed(0)},${y.toFixed(0)}`],
+    ["strength", `${strength} of ${entities}`],
+    ...others(rest),
+  ];
+}
+
+/** The fields of a result that say something. @param {Reply} fields @returns {[string, string][]} */
+const others = (fields) =>
+  Object.entries(fields)
+    .map(([key, value]) => /** @type {[string, string]} */ ([key.replace("_", " "), plain(value)]))
+    .filter(([key, text]) => text !== plain(null) && key !== "behavior");
+
 /** @param {Reply} shown @returns {[string, string][]} */
 function entityFacts({ name, id, type, force, local, x, y, z, lat, lon, heading, speed, ...rest }) {
-  const others = Object.entries(rest).filter(([key, value]) => value !== null && key !== "behavior");
   return [
     ["position", x === null ? "far from the arena" : `${x.toFixed(0)},${y.toFixed(0)} at ${z.toFixed(0)} m`],
     ["lat, lon", `${lat.toFixed(5)}, ${lon.toFixed(5)}`],
     ["heading", `${heading.toFixed(0)}°`],
     ["speed", `${speed.toFixed(1)} m/s, ${(speed * 3.6).toFixed(0)} km/h`],
-    ...others.map(([key, value]) => /** @type {[string, string]} */ ([key.replace("_", " "), plain(value)])),
+    ...others(rest),
   ];
 }
 
@@ -146,19 +220,20 @@ const HINTS = /** @type {[string, string][]} */ ([
 ]);
 
 function showSelection() {
-  const { selection } = world.parts;
-  render(byId("identity"), selection?.id, () => {
+  const { selection, unit } = world.parts;
+  const subject = [selection?.id, selection?.name, unit?.name];
+  render(byId("identity"), subject, () => {
+    if (unit) return identity(unit, [unit.template ?? "headquarters", unit.force].join(" · "));
     if (!selection) return [h("h2", {}, "Nothing is selected"), facts(HINTS)];
     const { type, force, local, id } = selection;
     return identity(selection, [type, force, local ? "local" : "remote", id].join(" · "));
   });
-  const names = library.palette.map((it) => it.usage);
-  render(byId("orders"), [selection?.id, names], () =>
-    selection?.local ? entityOrders(word(selection.name)) : [],
-  );
-  render(byId("facts"), selection, () =>
-    selection ? [h("h2", {}, "State"), facts(entityFacts(selection))] : [],
-  );
+  render(byId("orders"), [subject, unit ? missions : library.palette.map((it) => it.usage)], () => {
+    if (unit) return unitOrders(word(unit.name));
+    return selection?.local ? entityOrders(word(selection.name), Boolean(selection.unit)) : [];
+  });
+  const pairs = unit ? unitFacts(unit) : selection && entityFacts(selection);
+  render(byId("facts"), pairs, () => (pairs ? [h("h2", {}, "State"), facts(pairs)] : []));
 }
 
 function showStack() {
@@ -181,11 +256,11 @@ function showStack() {
         },
         h(
           "span",
-          {},
+          { class: "grow" },
           `${it.behavior}${it.variant ? ` (${it.variant})` : ""} › `,
           h("b", { class: "warn" }, it.state),
+          it.statement !== it.state && h("code", { class: "dim" }, ` ${it.statement}`),
         ),
-        h("code", { class: "dim grow" }, it.statement),
       );
     return [h("h2", {}, "Stack", next), ...frames.map(row)];
   });
@@ -202,4 +277,8 @@ export function startDetails() {
   byId("stack").append(h("div"), h("details", { class: "values" }));
   on("selection unit library", showSelection);
   on("stack", showStack);
+  on("library", async () => {
+    missions = await inquire("missions");
+    showSelection();
+  });
 }

@@ -35,7 +35,9 @@ let seen = 0;
 function eventLines({ seq, time, event, entity, ...rest }) {
   const missed = seen > 0 ? seq - seen - 1 : 0;
   seen = seq;
-  const details = Object.entries(rest).filter(([key]) => key !== "from" && key !== "to");
+  const details = Object.entries(rest).filter(
+    ([key, value]) => key !== "from" && key !== "to" && value !== entity && value !== null,
+  );
   const line = h(
     "div",
     {},

@@ -26,6 +26,13 @@ export const library = {
 
 export async function readLibrary() {
   Object.assign(library, await post("library"));
+  // A draft with nothing to lose follows its file.
+  for (const file of library.files) {
+    const draft = library.drafts.get(file.name);
+    if (!draft || draft.isDirty || draft.text === file.text) continue;
+    Object.assign(draft, { source: file, text: file.text, tree: file.tree });
+    draft.review();
+  }
   emit("library");
 }
 

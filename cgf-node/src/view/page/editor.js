@@ -25,8 +25,11 @@ const showMode = tabs("modes", (mode) => {
   document.body.dataset.mode = mode;
   followSelection(mode === "editor");
   if (mode !== "editor") return;
-  const [first, running] = [entries().find((it) => it.kind === "machine"), world.parts.stack?.behavior];
-  const entry = entries().find((it) => it.name === running) ?? first;
+  /** @type {string[]} */
+  const running = world.parts.stack?.frames.map((/** @type {{behavior: string}} */ it) => it.behavior) ?? [];
+  const [all, isMachine] = [entries(), (/** @type {Entry} */ it) => it.kind === "machine"];
+  const live = all.filter((it) => running.includes(it.name));
+  const entry = live.find(isMachine) ?? live[0] ?? all.find(isMachine);
   if (!bench && entry) open(entry);
   show();
 });
@@ -84,6 +87,7 @@ async function open({ file, kind, name }, variant = "") {
   bench = opened;
   show();
   await draft.review();
+  byId("behaviors").querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
   if (bench === opened) showForm(kind === "machine" && draft.tree ? "diagram" : "text");
 }
 
@@ -104,7 +108,7 @@ function showList() {
   // A file that is not TOML has no behaviours to open it by.
   const broken = files().filter((it) => !it.builtIn && !all.some((entry) => entry.file === it));
   const rows = [...broken.map((file) => ({ file, kind: "file", name: file.name })), ...all].map((entry) => {
-    const group = entry.file.builtIn ? "Built in" : entry.file.name;
+    const group = entry.file.name;
     return { entry, group, chosen: isOpen(entry) };
   });
   render(

@@ -149,10 +149,26 @@ function drawShots(pen) {
   pen.globalAlpha = 1;
 }
 
+/** One shape under the selection, or under all that is left of the selected unit. @param {Pen} pen @param {Placed[]} all */
+function drawHalos(pen, all) {
+  const halos = new Path2D();
+  for (const { key, symbol, at } of all) {
+    const isMember = symbol.damage !== "destroyed" && world.parts.unit?.keys.includes(key);
+    if (key !== world.selected && !isMember) continue;
+    const radius = Math.max(symbol.strength ? 24 : 19, (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel);
+    halos.moveTo(at[0] + radius, at[1]);
+    halos.arc(at[0], at[1], radius, 0, 2 * Math.PI);
+  }
+  stroke(pen, "#b87900", 3, halos);
+  pen.fillStyle = "#fbe9a0";
+  pen.fill(halos);
+}
+
 /** Names each symbol that there is room to name, the selected one first. @param {Pen} pen @param {Placed[]} all */
 function drawLabels(pen, all) {
   const isAll = shows("labels") && all.length + world.clusters.size <= LABELS_MAX;
-  const named = all.filter((it) => isAll || it.key === world.selected).reverse();
+  const isNamed = (/** @type {Placed} */ it) => isAll && it.symbol.damage !== "destroyed";
+  const named = all.filter((it) => isNamed(it) || it.key === world.selected).reverse();
   const taken = named.map(({ at: [x, y] }) => [x - 10, y - 8, x + 10, y + 8]);
   for (const { key, symbol, at } of named) {
     const text = symbol.name || key;
@@ -202,6 +218,8 @@ export function drawMap(pen, sketch) {
   if (shows("grid")) drawGrid(pen);
 
   const placed = placeSymbols();
+  drawHalos(pen, placed);
+  drawShots(pen);
   for (const it of placed) if (it.symbol.route.length > 0) drawRoute(pen, it);
   for (const [x, y, side, count] of world.clusters.values()) {
     moveTo(toScreen([x, y]));
@@ -209,20 +227,14 @@ export function drawMap(pen, sketch) {
   }
   const scale = placed.length > LABELS_MAX ? 0.6 : 1;
   for (const { key, symbol, at, heading } of placed) {
-    const own = key === world.selected || symbol.strength ? 1 : scale;
+    const usual = symbol.damage === "destroyed" ? 0.7 * scale : scale;
+    const own = key === world.selected || symbol.strength ? 1 : usual;
     moveTo(at, symbol.strength ? 1.2 : own);
-    if (key === world.selected) {
-      circle(pen, [0, 0], Math.max(19, (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel));
-      pen.fillStyle = "#ffe27a90";
-      pen.fill();
-      stroke(pen, "#b87900", 1.5);
-    }
     drawSymbol(pen, symbol, heading, camera.pixel * own);
   }
   moveTo([0, 0]);
   pen.textAlign = "left";
   for (const it of placed) drawFix(pen, it);
-  drawShots(pen);
   drawLabels(pen, placed);
   trace(pen, sketch);
   stroke(pen, MARK, 2);

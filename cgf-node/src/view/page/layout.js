@@ -9,10 +9,12 @@ import { ANY, END } from "./machine.js";
 
 const CHARACTER = 6.65;
 export const LINE = 15;
-const [COLUMN_GAP, ROW_GAP] = [90, 78];
+const [COLUMN_GAP, ROW_GAP] = [44, 104];
 const BENDS = [0, 30, -30, 60, -60, 100, -100, 140, -140, 190, -190, 250, -250];
-/** With more boxes than this, wires are not searched for. */
-const SEARCHED_MAX = 60;
+/** With more transitions than this, no better way is sought for any. */
+const SEARCHED_MAX = 40;
+/** The places along a wire that its condition is tried at. */
+const STOPS = [0.5, 0.65, 0.35, 0.78];
 const SAMPLES = 40;
 
 /** @param {string} text @param {number} width In characters. @param {number} most Lines. */
@@ -75,7 +77,7 @@ export function placeBoxes(machine) {
   }
   const isEnded = machine.transitions.some((it) => it.to === END);
   if (isEnded) rows.push([END]);
-  else rows[rows.length - 1].push(END);
+  else rows[0].push(END);
 
   /** @type {Box[]} */
   const placed = [];
@@ -116,36 +118,51 @@ function curve(from, to, bend) {
   return outside.length > 1 ? outside : points;
 }
 
+/** How bad a wire is among the boxes and the other wires. @param {Wire} wire @param {Box[]} boxes @param {Wire[]} others */
+function clutter({ points, oval, lines }, boxes, others) {
+  const some = points.filter((_, index) => index % 4 === 0);
+  const ovals = others.filter((it) => it.lines.length > 0).map((it) => it.oval);
+  const crossings =
+    4 * some.slice(3, -3).filter((point) => boxes.some((it) => holds(it, point, 3))).length +
+    some.filter((point) => ovals.some((it) => holds(it, point, 3))).length;
+  if (lines.length === 0) return crossings;
+  return (
+    crossings +
+    40 * [...boxes, ...ovals].filter((it) => overlap(it, oval, 7)).length +
+    5 * others.filter((it) => it.points.some((point) => holds(oval, point, 3))).length
+  );
+}
+
 /** @param {Machine} machine @param {Box[]} boxes @returns {Wire[]} */
 export function placeWires(machine, boxes) {
   /** @param {string} name */
   const box = (name) => /** @type {Box} */ (boxes.find((it) => it.name === name));
-  /** @type {Wire[]} */
-  const wires = [];
-  for (const transition of machine.transitions) {
+  const isSearched = machine.transitions.length <= SEARCHED_MAX;
+  const choices = machine.transitions.map((transition) => {
     const [from, to] = [box(transition.from), box(target(machine, transition))];
     const number = machine.leaving(transition.from).length > 1 ? `${transition.index + 1}` : "";
-    const lines = wrap([number, transition.when].filter(Boolean).join(" · "), 26, 3);
-    const size = { width: textWidth(lines) + (transition.when ? 22 : 13), height: lines.length * LINE + 6 };
-    const options = (boxes.length > SEARCHED_MAX ? [30] : BENDS).map((bend) => {
+    const lines = wrap([number, transition.when].filter(Boolean).join(" · "), 22, 3);
+    const size = { width: textWidth(lines) + (transition.when ? 18 : 13), height: lines.length * LINE + 6 };
+    const isReturned = machine.leaving(to.name).some((it) => it.to === from.name);
+    return (isSearched ? BENDS : [30]).flatMap((bend) => {
       const points = curve(from, to, bend);
-      const [x, y] = points[points.length >> 1];
-      const [oval, some] = [{ x, y, ...size }, points.filter((_, index) => index % 4 === 0)];
-      const others = wires.filter((it) => it.points.length > 0 && boxes.length <= SEARCHED_MAX);
-      const cost =
-        Math.abs(bend) / 30 +
-        4 *
-          some.filter((point) => boxes.some((it) => it !== from && it !== to && holds(it, point, 10)))
-            .length +
-        2 *
-          some.filter((point) => others.some((it) => it.lines.length > 0 && holds(it.oval, point, 3)))
-            .length +
-        20 * boxes.filter((it) => overlap(it, oval, 4)).length +
-        20 * others.filter((it) => overlap(it.oval, oval, 8)).length +
-        6 * others.filter((it) => it.points.some((point) => holds(oval, point, 4))).length;
-      return { cost, wire: { transition, points, oval, lines } };
+      // Two wires between the same boxes bend away from each other.
+      const cost = Math.abs(bend) / 25 + (isReturned && bend <= 0 ? 3 : 0);
+      return STOPS.map((stop, rank) => {
+        const [x, y] = points[Math.floor(points.length * stop)];
+        return { cost: cost + rank / 3, wire: { transition, points, oval: { x, y, ...size }, lines } };
+      });
     });
-    wires.push(options.reduce((best, it) => (it.cost < best.cost ? it : best)).wire);
+  });
+  const wires = choices.map((it) => it[0].wire);
+  // Each makes way for the others as they then lie, twice over.
+  for (const index of isSearched ? [...wires.keys(), ...wires.keys()] : []) {
+    const others = wires.toSpliced(index, 1);
+    let least = Number.POSITIVE_INFINITY;
+    for (const { cost, wire } of choices[index]) {
+      const total = cost < least ? cost + clutter(wire, boxes, others) : least;
+      if (total < least) [least, wires[index]] = [total, wire];
+    }
   }
   return wires;
 }

@@ -4,7 +4,7 @@ import { aim, camera, position, toGround, zoom } from "./camera.js";
 import { byId } from "./dom.js";
 import { drawMap, placeSymbols } from "./layers.js";
 import { post } from "./node.js";
-import { lookAgain, on, select, shows, world } from "./world.js";
+import { lookAgain, on, pace, select, shows, world } from "./world.js";
 
 /** @import { Point } from "./camera.js" */
 /** @typedef {{at: Point, key: string | undefined, shift: boolean}} Click On the ground, and perhaps on a symbol. */
@@ -180,7 +180,7 @@ function stillForMs() {
     const [speed, acceleration, turn] = course.slice(4).map(Math.abs);
     fastest = Math.max(fastest, (speed + acceleration) / camera.pixel + 20 * turn);
   }
-  return Math.max(shows("fixes") ? 16 : 30, 300 / fastest);
+  return Math.max(shows("fixes") ? 16 : 30, 300 / (fastest * pace.rate));
 }
 
 function animate() {
@@ -191,6 +191,7 @@ function animate() {
     if (!isDirty && now < due) return;
     const followed = follows && placeSymbols().find((it) => it.key === world.selected);
     if (followed) aim(...toGround(followed.at));
+    else if (follows && world.parts.unit) aim(world.parts.unit.x, world.parts.unit.y);
     isDirty = false;
     drawMap(pen, sketch);
     // On a slow machine, drawing leaves most of the time to the operator.
@@ -212,7 +213,7 @@ export function startMap(order) {
   resize();
   new ResizeObserver(resize).observe(canvas);
   let wasPaused = false;
-  on("view drawn symbols shots patches camera selection", () => {
+  on("view drawn symbols shots patches camera selection unit", () => {
     isDirty = true;
   });
   on("status", () => {

@@ -119,6 +119,10 @@ export async function startTools() {
   onClick("step", () => give(`step ${control("span").value}`));
   onClick("reset", async () => (await ask("Start the scenario again?", "Reset")) && give("reset"));
   onClick("place", place);
+  onClick("barrage", async () => {
+    const click = await pick("Click where the shells fall.");
+    if (click) await give(`barrage ${position(onArena(click.at))}`);
+  });
   onClick("save-scenario", saveScenario);
   onClick("save-picture", savePicture);
   on("status", () => {
@@ -143,7 +147,10 @@ export async function startTools() {
     });
     byId("layers").append(h("label", {}, box, title));
   }
-  for (const [label, list, verb] of [["Entities", "types", "create"]]) {
+  for (const [label, list, verb] of [
+    ["Entities", "types", "create"],
+    ["Units", "templates", "unit"],
+  ]) {
     /** @type {{name: string}[]} */
     const rows = await inquire(list);
     byId("kind").append(

@@ -25,6 +25,7 @@ const PERIOD_MS = 200;
 const DENSE_PERIOD_MS = 1000;
 /** With no frame for this long, things stop where they are. */
 const COASTING_S = 3;
+const PACING_MS = 2000;
 
 export const world = {
   /** @type {Map<string, Figure>} */
@@ -43,6 +44,8 @@ export const world = {
 
 const bus = new EventTarget();
 let received = 0;
+/** The node's seconds to a real one, and the real and link times that it is next measured from. */
+export const pace = { rate: 1, since: 0, link: Number.NaN };
 let wake = () => {};
 let hurried = false;
 
@@ -71,7 +74,7 @@ export function select(key) {
 /** @param {string} layer */
 export const shows = (layer) => Boolean(world.parts.camera?.layers.includes(layer));
 
-const coasted = () => Math.min(COASTING_S, (performance.now() - received) / 1000);
+const coasted = () => pace.rate * Math.min(COASTING_S, (performance.now() - received) / 1000);
 export const linkTime = () => (world.parts.link_time ?? 0) + coasted();
 export const time = () => (world.parts.status?.time ?? 0) + (world.parts.status?.paused ? 0 : coasted());
 
@@ -98,6 +101,15 @@ export function pose({ course: [start, x, y, direction, v, a, w, crab], local })
 /** @param {Reply} frame */
 function apply({ symbols = {}, clusters = {}, ...parts }) {
   received = performance.now();
+  if (!(received - pace.since < PACING_MS && pace.link >= 0)) {
+    const rate = ((parts.link_time - pace.link) * 1000) / (received - pace.since);
+    // Near 1, the difference is only how long the frames took to come.
+    Object.assign(pace, {
+      rate: Math.abs(rate - 1) > 0.2 ? rate : 1,
+      since: received,
+      link: parts.link_time,
+    });
+  }
   if (parts.whole) {
     world.symbols.clear();
     world.clusters.clear();

@@ -94,3 +94,15 @@ fn a_crowd_and_a_hostile_marking_are_shown_for_what_they_are() {
     });
     browse("crowd.js", &address);
 }
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn a_built_in_machine_is_redrawn_and_every_template_loads() {
+    let folder = Folder::new();
+    let (_node, address) = demo(
+        &folder,
+        free_port(),
+        &["--count", "2", "--flat", "0", "--paused"],
+    );
+    browse("edit.js", &address);
+}

@@ -1,9 +1,12 @@
 //! `view save` and `save`, with no browser and no server.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
 use tiny_skia::Pixmap;
 
 use super::{ANY_PORT, site};
-use crate::harness::free_port;
+use crate::harness::{Folder, Node, free_port};
 
 const TWO_TANKS: &str = r#"
 [terrain]
@@ -130,4 +133,65 @@ fn a_node_started_from_a_checkpoint_saves_that_checkpoints_scenario() {
     assert_eq!(third.ask("show Own")["type"], "own");
     assert_eq!(third.ask("view")["x"], 2000.0);
     second.stop();
+}
+
+#[test]
+fn a_saved_fight_has_the_same_units_losses_and_missions() {
+    let folder = Folder::new();
+    folder.run(&["demo", "--save", "."]).ok();
+    let node = folder.node(free_port(), 1990, &["scenario.toml", "--paused"]);
+    for command in [
+        "unit New t72-company 7000,7000 force opposing",
+        "unit Attached bmp2-platoon 7000,7500 parent New formation line",
+        "remove New.2-1",
+        "roe Attached hold",
+        "task New move 6000,7000",
+        "step 100s",
+        "save saved.toml",
+    ] {
+        node.ask(command);
+    }
+    let again = folder.node(free_port(), 2090, &["saved.toml", "--paused"]);
+    again.ask("step 1ms");
+    let rows = |node: &Node, command: &str, keys: &[&str]| {
+        let row = |it: &Value| {
+            keys.iter()
+                .map(|key| it[key].to_string())
+                .collect::<Vec<_>>()
+        };
+        node.ask(command)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(row)
+            .collect::<BTreeSet<_>>()
+    };
+    for (command, keys) in [
+        ("list", &["name", "type", "force", "damage", "unit"][..]),
+        (
+            "units",
+            &["name", "template", "parent", "strength", "members"],
+        ),
+    ] {
+        assert_eq!(rows(&node, command, keys), rows(&again, command, keys));
+    }
+    assert!(
+        rows(&node, "list", &["damage"]).len() > 1,
+        "there have been losses"
+    );
+    assert_eq!(again.ask("show Attached-2")["roe"], "hold");
+    for old in node
+        .ask("units")
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["parent"].is_null())
+    {
+        let new = again.ask(&format!("show {}", old["name"].as_str().unwrap()));
+        let off = |key: &str| old[key].as_f64().unwrap() - new[key].as_f64().unwrap();
+        assert!(
+            off("x").hypot(off("y")) < 1.0 && old["mission"] == new["mission"],
+            "{old} {new}"
+        );
+    }
 }

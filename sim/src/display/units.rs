@@ -1,0 +1,78 @@
+//! Units that are drawn as one symbol, because their members would crowd each other.
+
+use cgf_executive::BlockId;
+use glam::DVec2;
+
+use super::course::Course;
+use super::scene::{SIDES, side};
+use super::stage::Stage;
+use super::symbol::{Symbol, icon};
+use crate::motion::Bounds;
+use crate::types::Damage;
+
+/// Members need this much room, times the square root of their number.
+const ROOM_PIXELS: f64 = 18.0;
+/// One that is wider than this is not put in one place, however many it has.
+const WIDTH_PIXELS_MAX: f64 = 100.0;
+
+pub(super) struct Collapsed {
+    unit: u32,
+    /// Those that are not destroyed. Wrecks are drawn where they lie.
+    pub(super) members: Vec<BlockId>,
+    entities: usize,
+    pub(super) at: DVec2,
+}
+
+/// The highest units that are small enough, with pixels of this size.
+pub(super) fn collapse(stage: Stage, pixel_m: f64) -> Vec<Collapsed> {
+    let Stage { world, units, .. } = stage;
+    let tops = units.iter().filter(|it| it.1.parent.is_none());
+    let (mut open, mut collapsed): (Vec<_>, _) = (tops.map(|it| it.0).collect(), Vec::new());
+    while let Some(unit) = open.pop() {
+        let mut members = units.entities(unit);
+        let entities = members.len();
+        members.retain(|it| world.bodies[*it].damage != Damage::Destroyed);
+        let places: Vec<_> = members.iter().map(|it| world.state(*it).position).collect();
+        let [first, _, ..] = places[..] else { continue };
+        let grow = |it: Bounds, at: &DVec2| Bounds::around(it.low.min(*at), it.high.max(*at), 0.0);
+        let bounds = places.iter().fold(Bounds::around(first, first, 0.0), grow);
+        let count = places.len() as f64;
+        let room_m = (ROOM_PIXELS * count.sqrt()).min(WIDTH_PIXELS_MAX) * pixel_m;
+        if bounds.low.distance(bounds.high) > room_m {
+            open.extend(&units[unit].subunits);
+            continue;
+        }
+        let at = places.iter().sum::<DVec2>() / count;
+        collapsed.push(Collapsed {
+            unit,
+            members,
+            entities,
+            at,
+        });
+    }
+    collapsed
+}
+
+impl Collapsed {
+    pub(super) fn symbol(&self, stage: Stage, with_route: bool) -> Symbol {
+        let (world, unit) = (stage.world, &stage.units[self.unit]);
+        let leader = unit.leader.unwrap_or(self.members[0]);
+        let states = self.members.iter().map(|it| world.state(*it));
+        let velocity_mps = states.map(|it| it.direction * it.speed_mps).sum::<DVec2>();
+        let velocity_mps = velocity_mps / self.members.len() as f64;
+        let heading_rad = world.state(leader).heading_rad();
+        Symbol {
+            course: Course::straight(world.now(), self.at, velocity_mps, heading_rad),
+            name: unit.name.clone(),
+            side: SIDES[side(unit.force)],
+            local: true,
+            icon: icon(world.kind(leader).dis),
+            damage: Damage::None,
+            hull: None,
+            turret: None,
+            strength: Some([self.members.len(), self.entities]),
+            route: stage.route(leader, with_route),
+            fix: None,
+        }
+    }
+}
