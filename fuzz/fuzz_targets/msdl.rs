@@ -16,6 +16,8 @@ mod orbat;
 mod symbols;
 #[path = "../../cgf-node/src/table.rs"]
 mod table;
+#[path = "../../cgf-node/src/msdl/writer.rs"]
+mod writer;
 #[path = "../../cgf-node/src/msdl/xml.rs"]
 mod xml;
 

@@ -17,6 +17,11 @@ use crate::output::{self, Exit};
 
 /// The most sets of values. Each is held in memory, ready to run.
 const VARIANTS_MAX: usize = 10_000;
+/// The measures that every batch has, beside the time and the counts of events.
+const SURVIVORS: [(&str, &str); 2] = [
+    ("friendly_left", "count(friendly, arena())"),
+    ("opposing_left", "count(opposing, arena())"),
+];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,12 +83,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         return output::print_json(&summary);
     }
-    // Kinds of event that never happened would only fill the screen.
+    // Events that never happened, and forces that are not there, would only fill the screen.
+    let is_own = |row: &Value| args.measure.iter().any(|it| row["measure"] == *it.0);
     let happened = summary.iter().filter(|row| row["mean"] != 0.0);
     let happened: HashSet<_> = happened.map(|row| row["measure"].clone()).collect();
-    summary.retain(|row| {
-        happened.contains(&row["measure"]) || COUNTED.iter().all(|it| row["measure"] != *it)
-    });
+    summary.retain(|row| happened.contains(&row["measure"]) || is_own(row));
     output::print(render(&Value::Array(summary)).trim_end())
 }
 
@@ -102,7 +106,8 @@ fn merge(first: &Path, others: &[PathBuf], output: Option<&Path>) -> anyhow::Res
 
 /// Runs what the file does not have yet, and gives all that it then has.
 fn run_missing(args: &Args) -> anyhow::Result<Results> {
-    let (names, codes): (Vec<_>, _) = args.measure.iter().cloned().unzip();
+    let survivors = SURVIVORS.map(|(name, code)| (name.to_owned(), code.to_owned()));
+    let (names, codes): (Vec<_>, _) = survivors.iter().chain(&args.measure).cloned().unzip();
     let standard = ["time"].iter().chain(&COUNTED).map(|it| (*it).to_owned());
     let measures: Vec<_> = standard.chain(names).collect();
     let keys: Vec<_> = args.vary.iter().map(|it| it.0.clone()).collect();

@@ -7,10 +7,10 @@ use cgf_pdu::Force;
 use cgf_sim::text::printable;
 use cgf_terrain::{Arena, Geodetic, Position};
 use serde::Serialize;
-use toml::Value;
 
 use super::orbat::Item;
 use super::symbols::Symbols;
+use super::writer::Writer;
 
 /// The room around the outermost items.
 const MARGIN_M: f64 = 5_000.0;
@@ -21,8 +21,6 @@ const SPACING_M: [f64; 2] = [20.0, 400.0];
 /// Such items stand in rows of so many.
 const ROW: usize = 10;
 const QUANTITY_MAX: usize = 100;
-/// A name leaves room for what makes it unique, and for its members' numbers.
-const NAME_CHARS_MAX: usize = 40;
 
 /// An item that is not in the scenario.
 #[derive(Serialize)]
@@ -39,7 +37,7 @@ pub struct Conversion {
     pub text: String,
     pub units: usize,
     pub entities: usize,
-    /// The units that are in the scenario only as their subordinates.
+    /// The units that have something listed under them, and so get no template.
     pub headquarters: usize,
     pub unmapped: Vec<Unmapped>,
 }
@@ -71,12 +69,13 @@ impl Conversion {
                 Err(reason) => conversion.leave_out(item, reason),
             }
         }
-        conversion.text = format!("version = 1\nname = {}\n", Value::from(title));
+        let mut writer = Writer::new(title, items);
         if let Some(middle) = middle(&mapped) {
             let frame = Arena::from_center(middle, [Arena::MAX_SIZE_M; 2])?;
             let placed = conversion.place(&mapped, &frame);
-            conversion.write(&placed, &frame);
+            conversion.write(&mut writer, &placed, &frame);
         }
+        conversion.text = writer.text;
         conversion.unmapped.sort_by_key(|it| it.line);
         for Unmapped {
             line,
@@ -135,7 +134,7 @@ impl Conversion {
         placed
     }
 
-    fn write(&mut self, placed: &[(&Mapped, [f64; 2])], frame: &Arena) {
+    fn write(&mut self, writer: &mut Writer, placed: &[(&Mapped, [f64; 2])], frame: &Arena) {
         let position = |[x, y]: [f64; 2]| Position::Geographic(frame.to_geodetic([x, y, 0.0]));
         let [across, along] = [0, 1].map(|axis| {
             let metres = placed.iter().map(|it| it.1[axis]);
@@ -147,42 +146,11 @@ impl Conversion {
         // The arena's axes are turned a little from the frame's.
         let span_m = (across[1] - across[0]).max(along[1] - along[0]) * 1.1 + 2.0 * MARGIN_M;
         let size_m = ((span_m / 1e3).ceil() * 1e3).min(Arena::MAX_SIZE_M);
-        let text = &mut self.text;
-        let _ = write!(
-            text,
-            "\n[terrain]\nkind = \"flat\"\ncenter = \"{center:.5}\"\nsize = {size_m}\n"
-        );
-        let mut names = Names::default();
-        for &(
-            Mapped {
-                item, kind, force, ..
-            },
-            at,
-        ) in placed
-        {
-            let (table, key, count) = match item.is_unit {
-                true => ("unit", "template", &mut self.units),
-                false => ("entity", "type", &mut self.entities),
-            };
-            *count += 1;
-            let (name, kind, at) = (
-                Value::from(names.claim(item.name, table)),
-                Value::from(*kind),
-                position(at),
-            );
-            let heading = (item.heading_deg * 10.0).round() / 10.0;
-            let _ = write!(
-                text,
-                "\n[[{table}]]\nname = {name}\n{key} = {kind}\nforce = \"{force}\"\nat = \"{at:.7}\"\nheading = {heading}\n"
-            );
-            let formation = item.formation.to_lowercase();
-            let known = ["column", "line", "wedge", "vee", "echelon"];
-            if let Some(formation) = known
-                .iter()
-                .find(|it| item.is_unit && formation.contains(*it))
-            {
-                let _ = writeln!(text, "formation = \"{formation}\"");
-            }
+        writer.terrain(center, size_m);
+        for &(it, at) in placed {
+            writer.item(it.item, (it.kind, it.force), position(at));
+            self.units += usize::from(it.item.is_unit);
+            self.entities += usize::from(!it.item.is_unit);
         }
     }
 }
@@ -237,30 +205,4 @@ fn middle(mapped: &[Mapped]) -> Option<Geodetic> {
         .zip(mapped)
         .min_by(|a, b| square(a.0).total_cmp(&square(b.0)));
     nearest.map(|it| it.1.place)
-}
-
-/// For each name in lower case, how often it has been asked for.
-#[derive(Default)]
-struct Names(HashMap<String, usize>);
-
-impl Names {
-    /// A name like the wanted one that a command can refer to, and that nothing else has.
-    fn claim(&mut self, wanted: &str, fallback: &str) -> String {
-        let is_break = |c: char| c.is_whitespace() || c.is_control() || "\":#".contains(c);
-        let words: Vec<_> = wanted.split(is_break).filter(|it| !it.is_empty()).collect();
-        let name: String = words.join("_").chars().take(NAME_CHARS_MAX).collect();
-        let mut name = if name.is_empty() {
-            fallback.to_owned()
-        } else {
-            name
-        };
-        loop {
-            let count = self.0.entry(name.to_lowercase()).or_default();
-            *count += 1;
-            match *count {
-                1 => return name,
-                count => name = format!("{name}_{count}"),
-            }
-        }
-    }
 }

@@ -6,6 +6,7 @@ mod xml;
 mod location;
 mod orbat;
 mod symbols;
+mod writer;
 
 mod conversion;
 

@@ -88,7 +88,7 @@ fn a_row_is_what_simulate_gives_and_the_summary_is_students() {
         let rows = folder.read("r.csv");
         let row: Vec<_> = rows.lines().nth(seed - 10).unwrap().split(',').collect();
         assert_eq!(
-            [row[0], row[5], row[9]],
+            [row[0], row[5], row[11]],
             [seed, count, 2 * count].map(|it| it.to_string())
         );
         count as f64

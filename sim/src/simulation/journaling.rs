@@ -8,7 +8,11 @@ use cgf_executive::Time;
 use super::Simulation;
 use crate::behaviors::Behaviors;
 use crate::journal::{Entry, Input, JournalError, Reader, Writer};
+use crate::relief::Relief;
 use crate::saved::Saved;
+
+/// A thousand years: no sum of link times overflows before it.
+const SKIP_MAX: Duration = Duration::from_hours(8_760_000);
 
 impl Simulation {
     /// From now on, notes every input for [`poll_journal`](Self::poll_journal). Call it before any
@@ -156,6 +160,9 @@ impl<R: Read> Journal<R> {
                 }
             }
             Input::Restore => drop(simulation.handle_restore(Saved::decode(&payload)?)?),
+            Input::Relief(Relief::Skip(time)) if time > SKIP_MAX => {
+                return Err(self.reader.damaged("it skips further than any run lasts"));
+            }
             Input::Relief(relief) => simulation.handle_relief(relief),
             Input::Shutdown => {
                 self.shut_down = true;
