@@ -1,8 +1,9 @@
 //! From a checkpoint to a simulation, and the console's `checkpoint` and `restore`.
 
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use cgf_sim::{Behaviors, Refusal, Reply, Request, Saved, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 use serde_json::{Value, json};
@@ -115,13 +116,15 @@ pub fn destination(ticket: u64, source: &ScenarioSource, path: &Path) -> anyhow:
     let whole = source.folder().join(path);
     let folder = real(whole.parent().unwrap_or(Path::new("")));
     let folder = folder.with_context(|| format!("cannot write {}", whole.display()))?;
-    match whole.components().next_back() {
-        Some(Component::Normal(_)) if folder.starts_with(real(source.folder())?) => Ok(whole),
-        _ => bail!(
-            "cannot write {}: a scenario writes only in its own folder",
-            whole.display()
-        ),
-    }
+    let is_visible = |part: &OsStr| !part.as_encoded_bytes().starts_with(b".");
+    let below = folder.strip_prefix(real(source.folder())?);
+    ensure!(
+        below.is_ok_and(|it| it.iter().all(is_visible))
+            && whole.file_name().is_some_and(is_visible),
+        "cannot write {}: a scenario writes only in its own folder, and no hidden file",
+        whole.display()
+    );
+    Ok(whole)
 }
 
 fn checkpoint(path: &Path, simulation: &Simulation) -> anyhow::Result<Value> {

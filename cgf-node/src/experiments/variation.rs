@@ -1,5 +1,7 @@
 //! A scenario with some of its values, or of its behaviours' defaults, changed.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, bail, ensure};
 use cgf_sim::text::{Document, printable};
 use cgf_sim::{Behaviors, Scenario};
@@ -14,22 +16,30 @@ pub type Change = (String, String);
 /// A scenario's files, read once, so that editing them does not disturb the runs.
 pub struct Original {
     document: Document,
+    definitions: Vec<Document>,
     behaviors: Vec<Document>,
 }
 
 impl Original {
     pub fn read(source: &ScenarioSource) -> anyhow::Result<Self> {
-        let paths = source.behavior_paths(&source.parse()?);
-        let behaviors = paths.iter().map(|path| read_document(path));
+        let scenario = source.parse()?;
+        let read = |files: &[PathBuf]| {
+            let documents = files
+                .iter()
+                .map(|it| read_document(&source.folder().join(it)));
+            documents.collect::<anyhow::Result<_>>()
+        };
         Ok(Self {
             document: source.document().clone(),
-            behaviors: behaviors.collect::<Result<_, _>>()?,
+            definitions: read(scenario.definition_files())?,
+            behaviors: read(scenario.behavior_files())?,
         })
     }
 
     /// What the files hold.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.document)
+            .chain(&self.definitions)
             .chain(&self.behaviors)
             .map(Document::text)
     }
@@ -58,6 +68,9 @@ impl Original {
                 tables.to_string().as_bytes(),
             )?)?,
         };
+        for document in &self.definitions {
+            scenario.add_definitions(document)?;
+        }
         let mut documents = self.behaviors.clone();
         if !defaults.is_empty() {
             documents.push(Document::decode(
@@ -87,9 +100,14 @@ pub fn defaults_file<'a>(defaults: impl IntoIterator<Item = (&'a str, &'a str, V
     format!("version = 1\n\n{file}")
 }
 
-/// Sets `terrain.KEY`, or `TABLE.WHICH.KEY` in the entry that has that name, prefix or index.
+/// Sets `KEY`, `terrain.KEY`, or `TABLE.WHICH.KEY` in the entry that has that name, prefix or index.
 fn set(scenario: &mut Table, steps: &[&str], value: Value) -> anyhow::Result<()> {
     let (entry, key) = match *steps {
+        ["behaviors" | "definitions"] => bail!("run one batch for each set of files"),
+        [key] => {
+            scenario.insert(key.to_owned(), value);
+            return Ok(());
+        }
         ["terrain", key] => (
             scenario.entry("terrain").or_insert(Table::new().into()),
             key,
@@ -107,8 +125,8 @@ fn set(scenario: &mut Table, steps: &[&str], value: Value) -> anyhow::Result<()>
                 name.is_some_and(|name| name.trim().to_lowercase() == which)
             };
             let found = entries.iter().position(is_named).or(which.parse().ok());
-            if found.is_none() && table == "type" {
-                // An entry with a built-in type's name changes that type.
+            if found.is_none() && ["type", "munition"].contains(&table) {
+                // An entry with a built-in name changes what has that name.
                 entries.push(Table::from_iter([("name".to_owned(), which.into())]).into());
             } else {
                 let (table, which) = (printable(table), printable(which));
@@ -120,7 +138,9 @@ fn set(scenario: &mut Table, steps: &[&str], value: Value) -> anyhow::Result<()>
             let last = entries.len() - 1;
             (&mut entries[found.unwrap_or(last)], key)
         }
-        _ => bail!("write BEHAVIOR.PARAMETER, terrain.KEY, or TABLE.NAME.KEY as in crowd.T.count"),
+        _ => bail!(
+            "write BEHAVIOR.PARAMETER, KEY, terrain.KEY, or TABLE.NAME.KEY as in crowd.T.count"
+        ),
     };
     let entry = entry.as_table_mut().context("that is not a table")?;
     entry.insert(key.to_owned(), value);

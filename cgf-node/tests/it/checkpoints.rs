@@ -247,11 +247,11 @@ fn changed_behaviors_go_on_from_the_same_moment() {
     assert_eq!(node.ask("restore in/c")["reloaded"], true);
     assert_eq!(node.ask("ask A n")["value"], 5.0);
 
-    folder.write(
-        "in/s.toml",
-        scenario.replace("checkpoint c", "checkpoint ../c"),
-    );
-    let outside = folder.run(&words("simulate in/s.toml --duration 20s"));
-    outside.fails(1, &["only in its own folder"]);
-    assert!(!folder.path("c").exists());
+    for file in ["../c", ".profile"] {
+        let order = format!("checkpoint {file}");
+        folder.write("in/s.toml", scenario.replace("checkpoint c", &order));
+        let refused = folder.run(&words("simulate in/s.toml --duration 20s"));
+        refused.fails(1, &["only in its own folder"]);
+        assert!(!folder.path("in").join(file).exists());
+    }
 }

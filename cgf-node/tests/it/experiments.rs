@@ -73,7 +73,8 @@ fn two_shards_give_the_same_rows_as_one_batch() {
 fn a_row_is_what_simulate_gives_and_the_summary_is_students() {
     let folder = Folder::new();
     let crowd = "[[crowd]]\nprefix = 'T'\ntype = 't72'\ncount = 30\narea = ['0,0', '250,250']\nbehavior = 'wander'\n";
-    folder.write("s.toml", crowd);
+    folder.write("own.toml", "[[type]]\nname = 't72'\nlength = 9\n");
+    folder.write("s.toml", format!("definitions = ['own.toml']\n{crowd}"));
     let line =
         "batch s.toml --duration 1m --seeds 11..14 --measure twice=2*collided -o r.csv --json";
     let summary = folder.run(&words(line)).json();

@@ -1,6 +1,10 @@
 //! `import-msdl`.
 
-use crate::harness::{Finished, Folder};
+use std::fs;
+
+use serde_json::Value;
+
+use crate::harness::{Finished, Folder, data, free_port};
 use crate::wire::words;
 
 const SIDES: &str = "<ForceSides>
@@ -163,5 +167,92 @@ fn bad_xml_is_refused_and_entities_are_not_expanded() {
     ] {
         import(&folder, text, "").fails(1, &[phrase]);
         assert!(!folder.path("s.toml").exists());
+    }
+}
+
+#[test]
+fn units_keep_their_chain_of_command() {
+    let unit = |name: &str, symbol: &str, superior: &str| {
+        let relation = match superior {
+            "" => "<ForceSideHandle>army</ForceSideHandle>".to_owned(),
+            _ => format!(
+                "<CommandRelation><CommandingSuperiorHandle>{superior}</CommandingSuperiorHandle></CommandRelation>"
+            ),
+        };
+        format!(
+            "<Unit><ObjectHandle>{name}</ObjectHandle><Name>{name}</Name><SymbolIdentifier>{symbol}</SymbolIdentifier>\
+             <Disposition><Location><CoordinateData>{}</CoordinateData></Location></Disposition>\
+             <Relations><ForceRelation><ForceRelationData>{relation}</ForceRelationData></ForceRelation></Relations></Unit>",
+            PLACES[0]
+        )
+    };
+    let (platoon, company) = ("S-G-UCA----D--G", "S-G-UCA----E--G");
+    let units = [
+        unit("A", platoon, "Coy"),
+        unit("A-1", platoon, "Coy"),
+        unit("Coy", company, "Bn"),
+        unit("Bn", "", ""),
+        unit("Loop", company, "Loop"),
+    ];
+    let text = format!(
+        "<MilitaryScenario>{SIDES}<Organizations><Units>{}</Units></Organizations></MilitaryScenario>",
+        units.concat()
+    );
+    let folder = Folder::new();
+    let report = import(&folder, text, "").json();
+    assert!(
+        report["units"] == 2 && report["unmapped"][0]["name"] == "Loop",
+        "{report}"
+    );
+    let node = folder.node(free_port(), 10, &["s.toml", "--paused"]);
+    let brief =
+        |it: &Value| format!("{} {} {}", it["name"], it["template"], it["parent"]).replace('"', "");
+    let units: Vec<_> = node
+        .ask("units")
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(brief)
+        .collect();
+    assert_eq!(
+        units,
+        [
+            "Bn null null",
+            "Coy null Bn",
+            "A t72-platoon Coy",
+            "A_1 t72-platoon Coy"
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs the third-party test data"]
+fn real_files_import_and_run() {
+    let folder = Folder::new();
+    // Counted in the files: units with a location and nothing under them, tanks, and items left out.
+    for (file, units, entities, unmapped) in [
+        ("simple", 3, 1, 2),
+        ("netn", 3, 1, 1),
+        ("sides-only", 0, 0, 0),
+    ] {
+        let bytes = fs::read(data(&format!("msdl/msdllib-{file}.xml"))).unwrap();
+        let report: Value = import(&folder, bytes, "").json();
+        assert!(
+            report["units"] == units && report["entities"] == entities,
+            "{file}: {report}"
+        );
+        assert_eq!(report["unmapped"].as_array().unwrap().len(), unmapped);
+        let status = folder
+            .run(&words("simulate s.toml --duration 2m --json --events e"))
+            .json();
+        assert!(
+            status["local_entities"].as_u64() >= Some(10 * units + entities),
+            "{status}"
+        );
+        assert_eq!(
+            folder.read("e").contains("\"detected\""),
+            units > 0,
+            "{file}"
+        );
     }
 }

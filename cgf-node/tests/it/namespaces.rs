@@ -1,12 +1,14 @@
 //! Three hosts on a LAN made of network namespaces. Nothing here touches the machine's own network.
 
+use std::collections::BTreeSet;
 use std::process::Command;
 use std::sync::atomic::{AtomicU16, Ordering};
 
+use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::harness::{Folder, Running, eventually, shipped};
-use crate::wire::{ARENA, assert_near, wait_for_log, words};
+use crate::wire::{ARENA, assert_near, json_lines, wait_for_log, words};
 
 const BRIEF: &str = "--set update.heartbeat=500ms --set tracker.period=100ms --set tracker.timeout=3s --set tracker.stationary_timeout=3s";
 
@@ -64,12 +66,11 @@ impl Lan {
             &self.name(host),
             env!("CARGO_BIN_EXE_cgf-node"),
         ]);
-        command.args(words(line)).args([
-            "--duration",
-            "3m",
-            "--config",
-            &shipped(&format!("configs/{config}.toml")),
-        ]);
+        command.args(words(line));
+        if !line.contains("--duration") {
+            command.args(["--duration", "3m"]);
+        }
+        command.args(["--config", &shipped(&format!("configs/{config}.toml"))]);
         command.current_dir(self.folder.path(""));
         self.folder.spawn(command)
     }
@@ -268,4 +269,104 @@ fn nodes_agree_within_a_heartbeat_of_a_partition_and_outlive_their_link() {
     lan.on(1, "ip link set eth0 up");
     lan.wait_until_all_see_each_other();
     wait_for_log(&nodes[0], "works again");
+}
+
+#[test]
+#[ignore = "needs root and iproute2"]
+fn a_fight_split_over_two_nodes_outlives_a_kill_and_comes_to_a_result() {
+    let lan = Lan::new();
+    let whole = std::fs::read_to_string(shipped("scenarios/meeting.toml")).unwrap();
+    let split = whole.replace(
+        "force = \"opposing\"",
+        "force = \"opposing\"\napplication = 2100",
+    );
+    lan.folder.write("split.toml", split);
+    let start = |host: u16, more: &str| {
+        let application = if host == 1 { 1990 } else { 2100 };
+        let line = format!(
+            "run split.toml --socket {host}.sock --set network.application={application} --speed 40 --duration 2h \
+             --set tracker.stationary_timeout=12s --events {host}.jsonl {more}"
+        );
+        let node = lan.start(host, &line, "lan-broadcast");
+        let ready = format!("ctl --socket {host}.sock --wait-ready 30s status");
+        assert_eq!(
+            lan.folder.run(&words(&ready)).status,
+            Some(0),
+            "{}",
+            node.log()
+        );
+        node
+    };
+    let roll = |host: u16, which: &str, keys: &[&str]| {
+        let list = lan.ask(host, &format!("list {which}"));
+        let entry = |it: &Value| {
+            keys.iter()
+                .map(|key| it[key].to_string())
+                .collect::<Vec<_>>()
+        };
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(entry)
+            .collect::<BTreeSet<_>>()
+    };
+    let wait_until_agreed = |keys: &[&str]| {
+        let agree = |a, b| roll(a, "local", keys) == roll(b, "remote", keys);
+        eventually("the nodes to agree", || {
+            (agree(1, 2) && agree(2, 1)).then_some(())
+        });
+    };
+
+    let blue = start(1, "--paused");
+    let red = start(2, "--paused --checkpoint red.cgfc --checkpoint-period 10s");
+    wait_until_agreed(&["id", "name"]);
+    let reds = roll(1, "remote", &["id", "name"]);
+    assert!(
+        reds.len() >= 10
+            && reds
+                .iter()
+                .all(|it| it[0].contains(":2100:") && it[1].contains("Red"))
+    );
+    lan.ask(1, "exercise start");
+    eventually("a minute to pass", || {
+        (lan.ask(2, "status")["time"].as_f64() > Some(60.0)).then_some(())
+    });
+
+    red.signal(Signal::KILL);
+    red.finish();
+    // Blue waits, so that a slow restart cannot hand it the field.
+    lan.ask(1, "pause");
+    lan.wait_until_sees(1, &[]);
+    let red = start(2, "--paused --restore red.cgfc");
+    wait_until_agreed(&["id", "name"]);
+    assert_eq!(roll(1, "remote", &["id", "name"]), reds);
+    assert!(lan.ask(2, "status")["time"].as_f64() > Some(10.0));
+    lan.ask(1, "exercise start");
+
+    let ends = [1, 2].map(|host| lan.ask(host, "wait 1")["event"].clone());
+    // Both can take the ground, one after the other.
+    assert!(
+        ends.iter().all(|it| it == "completed" || it == "failed"),
+        "{ends:?}"
+    );
+    lan.ask(1, "exercise freeze");
+    wait_until_agreed(&["id", "damage"]);
+    let is_wreck = |it: &Vec<String>| it[1].contains("destroyed");
+    assert!(
+        roll(1, "", &["id", "damage"])
+            .iter()
+            .filter(|it| is_wreck(it))
+            .count()
+            >= 5
+    );
+    for node in [blue, red] {
+        node.signal(Signal::TERM);
+        node.finish().ok();
+    }
+    // Each node decides what the other's shots do to its own tanks.
+    for (host, enemy) in [(1, "Red"), (2, "Blue")] {
+        let events = json_lines(&lan.folder.read(&format!("{host}.jsonl")));
+        let is_hit = |it: &Value| it["event"] == "hit" && it["shooter"].to_string().contains(enemy);
+        assert!(events.iter().any(is_hit), "nobody was hit by {enemy}");
+    }
 }

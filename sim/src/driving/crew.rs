@@ -296,6 +296,13 @@ impl SavedDriving {
         self.drivers.iter().map(|driver| driver.entity)
     }
 
+    pub(crate) fn is_sound(&self) -> bool {
+        self.drivers.iter().all(|driver| match &driver.task {
+            Task::Route(journey) => journey.is_sound(),
+            _ => true,
+        })
+    }
+
     /// Those that have an order whose end a behaviour is to be told of.
     pub(crate) fn serving_behaviors(&self) -> impl Iterator<Item = BlockId> {
         let serving = self.drivers.iter().filter(|driver| {

@@ -93,6 +93,13 @@ pub(super) struct Journey {
 }
 
 impl Journey {
+    /// Whether a saved one can be driven.
+    pub(super) fn is_sound(&self) -> bool {
+        let vias = self.stages.iter().map(|stage| stage.vias);
+        vias.fold(0, usize::saturating_add) <= self.itinerary.via.len()
+            && self.stages.iter().all(|stage| stage.leg.to.length() < 1e7)
+    }
+
     pub(super) fn new(itinerary: Itinerary, speed_mps: f64, now: Time) -> Self {
         Self {
             itinerary,

@@ -53,7 +53,10 @@ impl Saved {
                     && (self.bodies.iter())
                         .all(|it| it.kind.is_below(self.type_names.len()) && is_physical(it)),
             ),
-            ("drivers", self.driving.entities().eq(all())),
+            (
+                "drivers",
+                self.driving.is_sound() && self.driving.entities().eq(all()),
+            ),
             (
                 "minds",
                 self.minds.is_sound(is_entity)

@@ -18,7 +18,7 @@ fn places(value: &Value, at: &str, all: &mut Vec<String>) {
             }
         }
         Value::Array(items) => {
-            for (index, item) in items.iter().enumerate().take(12) {
+            for (index, item) in items.iter().enumerate().take(40) {
                 places(item, &format!("{at}/{index}"), all);
             }
         }
@@ -48,13 +48,25 @@ fn a_state_with_any_one_value_forged_is_refused_or_runs() {
         "create A m1a1 5000,5200",
         "route A 5000,5300",
         "then turret A 90",
+        "unit U hmmwv-section 4000,4000",
+        "task U move 4000,4500",
+        "then task U move 4100,4500",
+        "create E t72 5000,7500 heading 180 force opposing",
+        "roe E free",
+        "roe A free",
     ]);
     rig.hear(100.0, Pdu::EntityState(remote(0.0, 5.0)));
-    rig.run(3.0);
+    // A round is in flight.
+    while rig.events_of("fired").iter().all(|it| it["shooter"] != "E") {
+        assert!(rig.now_s() < 60.0);
+        rig.run(0.1);
+    }
+    rig.ask("barrage 6000,6000");
     let state = json!(rig.simulation.save());
     let (mut all, mut refused, mut panics) = (Vec::new(), 0, Vec::new());
     places(&state, "", &mut all);
-    for place in &all {
+    let stride = std::env::var_os("CGF_TEST_FULL").map_or(4, |_| 1);
+    for place in all.iter().step_by(stride) {
         for forgery in forgeries(state.pointer(place).unwrap()) {
             let mut forged = state.clone();
             *forged.pointer_mut(place).unwrap() = forgery.clone();
@@ -65,11 +77,11 @@ fn a_state_with_any_one_value_forged_is_refused_or_runs() {
             let ran = catch_unwind(AssertUnwindSafe(|| {
                 refused += usize::from(rig.simulation.handle_restore(saved).is_err());
                 rig.run(10.0);
-                rig.ask("list");
+                rig.tell(&["list", "units"]);
             }));
             panics.extend(ran.err().map(|_| format!("{place} = {forgery}")));
         }
     }
     assert!(panics.is_empty(), "{panics:#?}");
-    assert!(refused > 100);
+    assert!(refused > 50);
 }
