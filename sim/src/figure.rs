@@ -2,12 +2,15 @@
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, EntityType, Force};
+use cgf_terrain::Surface;
 use glam::{DVec2, DVec3};
 
 use crate::tracker::Track;
 use crate::types::{Damage, VehicleType};
 use crate::world::World;
 
+/// How far up an entity its hull is taken to be.
+pub(crate) const HULL_PART: f64 = 0.4;
 /// An aircraft that is lower than this counts as on the ground.
 const AIRBORNE_M: f64 = 3.0;
 
@@ -90,6 +93,15 @@ impl Figure {
         self.velocity_mps.length_squared() > 0.25
     }
 
+    /// Whether it stands still behind a crest that hides its hull from another, or among trees,
+    /// bushes or houses.
+    pub(crate) fn is_in_cover(&self, world: &World, from: &Self) -> bool {
+        let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
+        !self.is_moving()
+            && !self.airborne
+            && (world.conceals(self.position()) || !world.terrain.is_visible(eye, hull))
+    }
+
     /// Whether the tops of two figures can see each other.
     pub(crate) fn sees(&self, world: &World, other: &Self) -> bool {
         let (eye, top) = (self.raised(1.0), other.raised(1.0));
@@ -98,6 +110,12 @@ impl Figure {
 }
 
 impl World {
+    /// Whether the ground at a point gives something to stand behind.
+    pub(crate) fn conceals(&self, at: DVec2) -> bool {
+        let surface = self.terrain.ground(at.into()).surface;
+        matches!(surface, Surface::Woods | Surface::Urban | Surface::Scrub)
+    }
+
     /// An entity's type, or for a remote one, the known type that is most like it.
     pub(crate) fn kind_of(&self, id: EntityId, dis: EntityType) -> Option<&VehicleType> {
         let local = self.roster.by_id(id).map(|entity| self.kind(entity));

@@ -1,5 +1,7 @@
 //! Whether a shot can be taken, with which weapon, and how likely it is to hit.
 
+use std::sync::LazyLock;
+
 use cgf_executive::BlockId;
 use glam::DVec3;
 
@@ -8,16 +10,13 @@ use crate::contact::are_enemies;
 use crate::figure::Figure;
 use crate::motion::{Bounds, Hull};
 use crate::refusal::Refusal;
-use crate::sensing::conceals;
 use crate::types::{Aspect, Damage, Munition};
 use crate::world::World;
 
-/// What is left of the chance to hit: from a moving hull, at a moving one, at one that shows only
-/// its top, and at one that stands still among trees, bushes or houses.
+/// What is left of the chance to hit: from a moving hull, at a moving one, and at one in cover.
 const ON_THE_MOVE: f64 = 0.6;
 const AT_A_MOVER: f64 = 0.85;
-const HULL_DOWN: f64 = 0.4;
-const IN_COVER: f64 = 0.5;
+const IN_COVER: f64 = 0.4;
 /// A weapon that is less likely than this to do harm is not used.
 const FUTILE: f64 = 0.01;
 /// The room that a shot leaves around a friend.
@@ -49,10 +48,10 @@ impl Combat {
         me: &Figure,
         target: &Figure,
     ) -> Result<Solution, Refusal> {
-        let unknown = [String::new(), "light".to_owned()];
+        static UNKNOWN: LazyLock<[String; 2]> = LazyLock::new(|| [String::new(), "light".into()]);
         let keys = world
             .kind_of(target.id, target.dis)
-            .map_or(&unknown, |it| &it.target_keys);
+            .map_or(&*UNKNOWN, |it| &it.target_keys);
         let (course, mut best) = (target.foot - me.foot, None::<(f64, Solution)>);
         let mut why_not = ("no_weapon", "it has no weapon that can harm that target");
         let weapons = world
@@ -151,15 +150,10 @@ pub(super) fn check_line(
 }
 
 pub(super) fn hit_chance(world: &World, me: &Figure, target: &Figure, munition: &Munition) -> f64 {
-    let shows_hull = world
-        .terrain
-        .is_visible(me.raised(1.0).into(), target.raised(0.4).into());
-    let is_covered = !target.is_moving() && !target.airborne && conceals(world, target.position());
     let factors = [
         (me.is_moving(), ON_THE_MOVE),
         (target.is_moving(), AT_A_MOVER),
-        (!shows_hull, HULL_DOWN),
-        (shows_hull && is_covered, IN_COVER),
+        (target.is_in_cover(world, me), IN_COVER),
     ];
     let left: f64 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
     left * munition.hit_chance(me.foot.distance(target.foot))

@@ -20,6 +20,8 @@ use crate::world::World;
 
 /// How long a gunner takes to lay on a new target, slewing apart: at the least and at the most.
 const LAYING_S: (f64, f64) = (2.0, 5.0);
+/// A crew that has stood this long has taken its ranges.
+const SETTLED_S: f64 = 60.0;
 /// How often one that has enemies in sight and no shot thinks again.
 const REVIEW_S: f64 = 2.0;
 /// A turret this near to its target is on it.
@@ -98,7 +100,9 @@ impl Combat {
         let gunner = self.gunner(entity);
         let laid = match gunner.target {
             Some((id, laid)) if id == target.id => laid,
-            _ => now.plus_seconds(random.between(LAYING_S.0, LAYING_S.1)),
+            _ => {
+                now.plus_seconds(random.between(LAYING_S.0, LAYING_S.1) * readiness(world, entity))
+            }
         };
         gunner.target = Some((target.id, laid));
         let ready = laid.max(gunner.loaded[solution.weapon]);
@@ -204,6 +208,16 @@ impl Combat {
             world.slew_turret(entity, 0.0);
             world.slew_gun(entity, 0.0);
         }
+    }
+}
+
+/// What the time to lay is multiplied by: it is long on the move, and short from a settled position.
+fn readiness(world: &World, entity: BlockId) -> f64 {
+    let activity = &world.bodies[entity].activity;
+    match activity.is_rest() {
+        true if world.now().seconds_since(activity.start) > SETTLED_S => 0.5,
+        true => 1.0,
+        false => 2.0,
     }
 }
 

@@ -97,8 +97,14 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                 }
             }
             Command::Force(ForceCommand::Task { assignment, .. }) => {
+                // A mission that takes an entity may name a remote one that has not been heard yet.
+                let mission = exercise.minds.library.behavior(&assignment.behavior);
+                let takes_entity = mission
+                    .is_ok_and(|it| it.parameters().iter().any(|it| it.kind() == Type::Entity));
                 exercise
-                    .check_mission(&assignment, &|_| true)
+                    .check_mission(&assignment, &|name| {
+                        takes_entity || names.contains(&name.to_lowercase())
+                    })
                     .map_err(|refusal| fault(refusal.reason))?;
             }
             Command::Set(key, value) => {

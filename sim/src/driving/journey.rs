@@ -128,6 +128,15 @@ impl Journey {
         Path::new(position, self.stages.iter().map(|stage| stage.leg.to))
     }
 
+    /// The first so many metres of that.
+    pub(super) fn path_within(&self, position: DVec2, length_m: f64) -> Path {
+        Path::within(
+            position,
+            self.stages.iter().map(|stage| stage.leg.to),
+            length_m,
+        )
+    }
+
     pub(super) fn note_progress(&mut self, helm: &Helm, left_m: f64, queued: bool) {
         if self.planning.is_none() && left_m < self.nearest_m - 10.0 {
             (self.nearest_m, self.progressed) = (left_m, helm.now);

@@ -18,6 +18,26 @@ impl Path {
         Self(std::iter::once(start).chain(onward).collect())
     }
 
+    /// The same, but no longer than this.
+    pub(super) fn within(
+        start: DVec2,
+        onward: impl IntoIterator<Item = DVec2>,
+        mut length_m: f64,
+    ) -> Self {
+        let (mut points, mut last) = (Vec::with_capacity(4), start);
+        points.push(start);
+        for next in onward {
+            let step_m = last.distance(next);
+            if step_m > length_m {
+                points.push(last.lerp(next, length_m.max(0.0) / step_m.max(f64::MIN_POSITIVE)));
+                break;
+            }
+            points.push(next);
+            (last, length_m) = (next, length_m - step_m);
+        }
+        Self(points)
+    }
+
     pub(super) fn start(&self) -> DVec2 {
         self.0[0]
     }

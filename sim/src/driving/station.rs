@@ -28,7 +28,7 @@ impl Driving {
                 Vec::new()
             }
             Task::Route(journey) if !journey.stages.is_empty() => {
-                journey.path(position).part(0.0, stopping_m).onward()
+                journey.path_within(position, stopping_m).onward()
             }
             _ => vec![position + helm.state.direction * stopping_m],
         }

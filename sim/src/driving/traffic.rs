@@ -56,7 +56,7 @@ impl Neighbour<'_> {
         let position = self.state.position;
         let ahead_m = self.state.speed_mps * 2.0 * FORESIGHT_S;
         match self.journey {
-            Some(journey) => journey.path(position).part(0.0, ahead_m.abs()),
+            Some(journey) => journey.path_within(position, ahead_m.abs()),
             None => Path::new(position, [position + self.state.direction * ahead_m]),
         }
     }
@@ -106,9 +106,9 @@ impl<'a> Traffic<'a> {
                 state,
                 at_rest: mover.activity.is_rest(),
                 claim: match journey {
-                    Some(journey) => journey
-                        .path(state.position)
-                        .part(0.0, journey.claim_m - driven_m),
+                    Some(journey) => {
+                        journey.path_within(state.position, journey.claim_m - driven_m)
+                    }
                     None => Path::new(state.position, [onward]),
                 },
                 gap_m: own.radius_m() + mover.hull.radius_m() + MARGIN_M,
@@ -142,7 +142,11 @@ impl<'a> Traffic<'a> {
 
     /// The first neighbour on the way, leaving out the parked ones that the route already skirts.
     pub(super) fn block(&'a self, way: &Path, skirted: &[DVec2]) -> Option<Block<'a>> {
+        let bounds = way.bounds(0.0);
         let block = |by: &'a Neighbour<'a>| {
+            if !by.claim.bounds(by.gap_m).overlaps(&bounds) {
+                return None;
+            }
             let is_it = |place: &DVec2| place.distance(by.state.position) < 0.1;
             if by.at_rest && skirted.iter().any(is_it) {
                 return None;

@@ -2,7 +2,6 @@
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, Force};
-use cgf_terrain::Surface;
 use glam::DVec2;
 
 use super::census::{Census, Entry};
@@ -19,19 +18,15 @@ use crate::world::World;
 const LOOKS_MAX: usize = 16;
 /// Of those, the most that go to contacts that are in sight already.
 const KEPT_MAX: usize = 10;
-/// The part of a sensor's range at which it finds a person, and anything that is still and hidden.
+/// The part of a sensor's range at which it finds a person, and anything in cover.
 const PERSON_SHARE: f64 = 0.4;
 const HIDDEN_SHARE: f64 = 0.5;
 /// The chance that one scan misses a new contact at the very edge of its range.
 const MISS_CHANCE: f64 = 0.7;
+/// What is left of a scan's chance to find something that is in cover.
+const HIDDEN_CHANCE: f64 = 0.15;
 /// How far above or below our ground a remote entity is looked for.
 const CEILING_M: f64 = 15_000.0;
-
-/// Whether the ground at a point gives something to stand behind.
-pub(crate) fn conceals(world: &World, at: DVec2) -> bool {
-    let surface = world.terrain.ground(at.into()).surface;
-    matches!(surface, Surface::Woods | Surface::Urban | Surface::Scrub)
-}
 
 /// Entities take their turns at different ticks.
 fn is_due(sensor: &Sensor, entity: BlockId, tick: u64) -> bool {
@@ -232,39 +227,45 @@ impl Sensing {
         const LIFE_FORM: u8 = 3;
         let (now, tick) = (world.now(), world.now().micros() / TICK_US);
         let known = self.contact(entity, other.id, now);
+        // Every sensor is turned on a contact that is in sight, or has given itself away by firing.
         let is_marked = known.is_some_and(|it| it.attacker || it.is_in_sight(now));
-        let is_hidden = !(is_marked || other.is_moving() || other.airborne)
-            && conceals(world, other.position());
-        let share = if other.dis.kind == LIFE_FORM {
+        let size = if other.dis.kind == LIFE_FORM {
             PERSON_SHARE
         } else {
             1.0
-        } * if is_hidden { HIDDEN_SHARE } else { 1.0 };
+        };
         let distance_m = me.foot.distance(other.foot);
         let facing =
             DVec2::from_angle(-world.bodies[entity].turret.angle_at(now)).rotate(me.direction);
         let cosine = facing.dot((other.position() - me.position()).normalize_or(facing));
+        let covers = |sensor: &&Sensor| {
+            let is_in_view = is_marked
+                || sensor.field >= 360.0
+                || cosine >= (sensor.field / 2.0).to_radians().cos();
+            is_due(sensor, entity, tick)
+                && is_in_view
+                && sensor.sees.holds(other.airborne)
+                && distance_m <= self.reach_m(sensor).min(sensor.range * size)
+        };
+        let mut sensors = world.kind(entity).sensors.iter().filter(covers).peekable();
+        sensors.peek().filter(|_| me.sees(world, other))?;
 
+        let is_hidden = !is_marked && other.is_in_cover(world, me);
+        let (share, keenness) = if is_hidden {
+            (size * HIDDEN_SHARE, HIDDEN_CHANCE)
+        } else {
+            (size, 1.0)
+        };
         let mut found: Option<(&Sensor, bool)> = None;
-        for sensor in world
-            .kind(entity)
-            .sensors
-            .iter()
-            .filter(|it| is_due(it, entity, tick))
-        {
-            let range_m = self.reach_m(sensor).min(sensor.range * share);
-            let is_in_view =
-                sensor.field >= 360.0 || cosine >= (sensor.field / 2.0).to_radians().cos();
-            if distance_m > range_m || !is_in_view || !sensor.sees.holds(other.airborne) {
-                continue;
-            }
-            if is_marked || !random.chance(MISS_CHANCE * distance_m / range_m) {
+        for sensor in sensors {
+            let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
+            if is_marked || part <= 1.0 && random.chance(keenness * (1.0 - MISS_CHANCE * part)) {
                 let identifies = distance_m <= sensor.identify_m() * share
                     || known.is_some_and(|it| it.attacker);
                 found = Some((sensor, identifies || found.is_some_and(|it| it.1)));
             }
         }
-        let (sensor, identifies) = found.filter(|_| me.sees(world, other))?;
+        let (sensor, identifies) = found?;
         Some(Contact {
             id: other.id,
             source: Source::Seen,

@@ -8,6 +8,5 @@ mod radio;
 mod reports;
 mod state;
 
-pub(crate) use lookout::conceals;
 pub(crate) use radio::Nets;
 pub(crate) use state::{SavedSensing, Sensing};

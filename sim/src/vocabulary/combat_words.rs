@@ -7,9 +7,9 @@ use super::entities::{self, Subject};
 use super::seat::Entry::{self, Act, Ask};
 use super::seat::{Seat, measured, point};
 use crate::contact::Contact;
+use crate::figure::HULL_PART;
 use crate::motion::Bounds;
 use crate::order::Order;
-use crate::sensing::conceals;
 use crate::types::Damage;
 use crate::units::situation;
 
@@ -116,8 +116,8 @@ fn cover_point(seat: &mut Seat, arguments: &[Value]) -> Result<Value, Fault> {
     let merit = |at: DVec2| {
         let (top, hull, is_covered) = (
             raised(at, height_m),
-            raised(at, 0.4 * height_m),
-            conceals(world, at),
+            raised(at, HULL_PART * height_m),
+            world.conceals(at),
         );
         let seen = eyes
             .iter()

@@ -3,7 +3,7 @@
 use cgf_pdu::{Descriptor, Detonation, EntityId, EventId, Force, Pdu};
 use serde_json::{Value, json};
 
-use crate::harness::{EARTH_M, EQUATOR, Rig, remote};
+use crate::harness::{EARTH_M, EQUATOR, HILLS, Rig, remote};
 
 fn shooters(rig: &Rig) -> Vec<&str> {
     let mut names: Vec<_> = rig
@@ -20,7 +20,7 @@ fn a_shot_is_a_fire_and_a_detonation_a_flight_time_apart() {
     let (mut rig, mut target) = (Rig::tank(&[]), remote(1_600.0, 0.0));
     target.force = Force::OPPOSING;
     rig.hear(1.0, Pdu::EntityState(target));
-    rig.tell(&["roe A free", "turret A 90"]);
+    rig.ask("roe A free");
     rig.run(60.0);
     let fires: Vec<_> = rig
         .pdus()
@@ -346,4 +346,28 @@ fn a_mirrored_fight_is_even() {
     );
     let share = blue_wins(&format!("{EQUATOR}{blue}{red}"), 200);
     assert!((0.4..=0.6).contains(&share), "{share}");
+}
+
+#[test]
+fn a_defender_in_cover_beats_an_equal_attacker_in_the_open() {
+    let ground = HILLS
+        .replace("seed = 7", "seed = 1990")
+        .replace("6000", "8000");
+    // The defenders are among bushes above the valley, which the attackers come along.
+    let blue = platoon(
+        "Blue",
+        "friendly",
+        "4950,4850",
+        200,
+        "occupy 4950,4850 4500,3500",
+    );
+    let red = platoon(
+        "Red",
+        "opposing",
+        "4450,1800",
+        0,
+        "attack 4950,4850 losses=1",
+    );
+    let share = blue_wins(&format!("{ground}{blue}{red}"), 100);
+    assert!(share > 0.7, "{share}");
 }

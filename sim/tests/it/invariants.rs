@@ -37,6 +37,23 @@ const COMMANDS: &[&str] = &[
     "then turret $name $angle",
     "gun $name 10",
     "halt $name",
+    "unit $unit $template $place force $force",
+    "task $group $mission $place",
+    "then task $group $mission $place",
+    "task $group follow $name",
+    "task $group intercept $name",
+    "formation $group line",
+    "halt $group",
+    "release $group",
+    "resupply $group",
+    "remove $group",
+    "roe $group free",
+    "fire $name $name",
+    "then fire $name $name",
+    "barrage $place",
+    "damage $name $damage",
+    "place $name $place",
+    "altitude $name 30",
 ];
 
 struct Trial {
@@ -81,6 +98,30 @@ impl Trial {
                 let kind = random.choice(types.as_array().unwrap()).unwrap();
                 kind["name"].as_str().unwrap().to_owned()
             }
+            "$unit" => {
+                let name = format!("U{}", random.u8(..6));
+                self.names.extend([1, 2].map(|nth| format!("{name}-{nth}")));
+                name
+            }
+            "$group" => format!(
+                "U{}{}",
+                random.u8(..6),
+                random.choice(["", "", ".1"]).unwrap()
+            ),
+            "$template" => random
+                .choice(["t72-platoon", "m2a2-company", "truck-convoy", "ah64-pair"])
+                .unwrap()
+                .to_owned(),
+            "$mission" => random
+                .choice([
+                    "move", "march", "attack", "bound", "occupy", "recon", "withdraw",
+                ])
+                .unwrap()
+                .to_owned(),
+            "$damage" => random
+                .choice(["none", "mobility", "firepower", "destroyed"])
+                .unwrap()
+                .to_owned(),
             "$force" => random.choice(["friendly", "opposing"]).unwrap().to_owned(),
             "$place" => format!("{},{}", random.f64() * SIZE_M, random.f64() * SIZE_M),
             "$angle" => random.i32(-360..720).to_string(),
@@ -215,15 +256,32 @@ fn nothing_that_chance_can_do_breaks_an_invariant() {
             trial.run(0.5);
         }
         trial.command("resume");
+        // These have no end of their own, and orders may be queued behind them.
+        for (list, key, endless) in [
+            ("units", "mission", "follow"),
+            ("list local", "behavior", "wander"),
+        ] {
+            for row in trial.rig.ask(list).as_array().unwrap() {
+                if row[key] == endless {
+                    trial.command(&format!("halt {}", row["name"].as_str().unwrap()));
+                }
+            }
+        }
         for _ in 0..3 * 3_600 / 20 {
             if !trial.open.is_empty() {
                 trial.run(20.0);
             }
         }
-        assert!(
-            trial.open.is_empty(),
-            "no end in three hours: {:?}",
-            trial.open
-        );
+        if let Some(line) = trial.open.values().next().cloned() {
+            let name = line.trim_start_matches("then ").split(' ').nth(1).unwrap();
+            let shown = trial.rig.ask(&format!("show {name}"));
+            let near = trial
+                .rig
+                .ask(&format!("near {},{} 80", shown["x"], shown["y"]));
+            panic!(
+                "no end in three hours: {:?}\n{shown}\namong {near}",
+                trial.open
+            );
+        }
     }
 }

@@ -410,6 +410,11 @@ fn a_bad_definition_or_unit_is_refused_with_its_line_and_cause() {
             6,
             "`V`",
         ),
+        (
+            &format!("{unit}[[order]]\ncommand = \"task U attack Nowhere\""),
+            6,
+            "Nowhere",
+        ),
     ] {
         let error = Rig::open(text.as_bytes(), Settings::default(), AMPLE)
             .err()
