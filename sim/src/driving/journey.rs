@@ -14,7 +14,7 @@ use super::path::Path;
 use crate::order::Itinerary;
 
 /// How far a corner may carry the hull off its leg: where it is tight, and in the open.
-const ROOM_M: (f64, f64) = (0.05, 1.0);
+pub(super) const ROOM_M: (f64, f64) = (0.05, 1.0);
 /// The same in the open for a hull on wheels, which is long and narrow and has that to spare.
 const WHEELED_ROOM_M: f64 = 4.0;
 /// Two columns that meet in a gap jam it, even if two hulls would pass. So one is reserved if it is
@@ -34,15 +34,6 @@ pub(super) struct Narrow {
     pub(super) entry_left_m: f64,
     pub(super) exit_left_m: f64,
     pub(super) path: Path,
-}
-
-/// A short route that a unit gives to one of its members.
-pub(crate) struct Way {
-    /// At least one.
-    pub(crate) points: Vec<DVec2>,
-    pub(crate) speed_mps: f64,
-    /// Whether it leaves no room to swing wide at a corner.
-    pub(crate) is_tight: bool,
 }
 
 /// Which other hulls a route is planned round.
@@ -241,25 +232,12 @@ impl Journey {
         self.list_narrows(&self.path(helm.state.position), route);
     }
 
-    /// Drops the route, and drives along a way.
-    pub(super) fn follow(&mut self, helm: &Helm, way: &Way) {
-        let room_m = if way.is_tight {
-            ROOM_M.0
-        } else {
-            most_room_m(helm)
-        };
-        let (way, speed_mps) = (&way.points, way.speed_mps);
+    /// Drops the route, and drives these legs, of which there is at least one.
+    pub(super) fn follow(&mut self, helm: &Helm, legs: &[Leg], speed_mps: f64) {
         let pivot = self.stages.front().and_then(|stage| stage.leg.pivot);
-        let stage = |to: &DVec2| {
-            let leg = Leg {
-                room_m,
-                ..Leg::new(*to, speed_mps)
-            };
-            Stage { leg, vias: 0 }
-        };
-        self.stages = way.iter().map(stage).collect();
+        self.stages = legs.iter().map(|&leg| Stage { leg, vias: 0 }).collect();
         self.stages[0].leg.pivot = pivot;
-        self.itinerary = Itinerary::to(way[way.len() - 1], None);
+        self.itinerary = Itinerary::to(legs[legs.len() - 1].to, None);
         if helm.state.speed_mps != 0.0 {
             (self.progressed, self.attempts, self.setbacks) = (helm.now, 0, 0);
         }
@@ -336,7 +314,7 @@ impl Journey {
     }
 }
 
-fn most_room_m(helm: &Helm) -> f64 {
+pub(super) fn most_room_m(helm: &Helm) -> f64 {
     match helm.limits.radius_m > 0.0 {
         true => WHEELED_ROOM_M,
         false => ROOM_M.1,

@@ -22,5 +22,4 @@ mod traffic;
 mod upsets;
 
 pub(crate) use crew::{Driving, SavedDriving};
-pub(crate) use journey::Way;
 pub(crate) use upsets::check_able;

@@ -5,8 +5,8 @@ use glam::DVec2;
 
 use super::crew::Driving;
 use super::helm::Helm;
-use super::journey::{Avoiding, Journey, Way};
-use super::leg::ARRIVAL_M;
+use super::journey::{Avoiding, Journey, ROOM_M, most_room_m};
+use super::leg::{ARRIVAL_M, Leg};
 use super::manual::Manual;
 use super::pilot::Course;
 use super::task::Task;
@@ -45,16 +45,8 @@ impl Driving {
             self.set_task(entity, Task::Manual(Manual::default()));
             return self.steer(world, entity);
         }
-        let (speed_mps, is_tight) = (world.state(entity).speed_mps.max(0.1), true);
-        self.follow(
-            world,
-            entity,
-            &Way {
-                points,
-                speed_mps,
-                is_tight,
-            },
-        );
+        let speed_mps = world.state(entity).speed_mps.max(0.1);
+        self.follow(world, entity, &points, speed_mps);
     }
 
     /// Has a hull go on from there by a planned route, for its unit.
@@ -78,25 +70,23 @@ impl Driving {
         let mut journey = Journey::new(itinerary.clone(), speed_mps, helm.now);
         points.retain(|point| point.distance(helm.state.position) > ARRIVAL_M);
         if !points.is_empty() {
-            journey.follow(
-                &helm,
-                &Way {
-                    points,
-                    speed_mps,
-                    is_tight: true,
-                },
-            );
+            journey.follow(&helm, &legs(world, entity, &helm, &points), speed_mps);
             journey.itinerary = itinerary;
         }
         self.set_task(entity, Task::Route(Box::new(journey)));
-        self.plan(world, entity, &helm, Avoiding::Parked);
+        self.plan(world, entity, &helm, Avoiding::All);
         self.steer(world, entity);
     }
 
-    /// Has a hull drive along a way, with no planning. It keeps
-    /// clear of other hulls as on any route, and goes on knowing how long they have held it up.
-    pub(crate) fn follow(&mut self, world: &mut World, entity: BlockId, way: &Way) {
-        let speed_mps = way.speed_mps;
+    /// Has a hull drive through at least one point, with no planning. It keeps clear of other hulls
+    /// as on any route, and goes on knowing how long they have held it up.
+    pub(crate) fn follow(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        points: &[DVec2],
+        speed_mps: f64,
+    ) {
         let is_under_way = self.drives_for(entity, Issuer::Unit);
         let driver = &mut self.drivers[entity];
         if !is_under_way {
@@ -106,10 +96,10 @@ impl Driving {
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
         match &mut driver.task {
             Task::Route(journey) if is_under_way && journey.planning.is_none() => {
-                journey.follow(&helm, way);
+                journey.follow(&helm, &legs(world, entity, &helm, points), speed_mps);
             }
             _ if world.kind(entity).flies() => {
-                let (points, through) = (way.points.last().copied().into_iter().collect(), false);
+                let (points, through) = (points.last().copied().into_iter().collect(), false);
                 let course = Course {
                     points,
                     speed_mps,
@@ -120,7 +110,7 @@ impl Driving {
             _ => {
                 let mut journey =
                     Journey::new(Itinerary::to(DVec2::ZERO, None), speed_mps, helm.now);
-                journey.follow(&helm, way);
+                journey.follow(&helm, &legs(world, entity, &helm, points), speed_mps);
                 self.set_task(entity, Task::Route(Box::new(journey)));
             }
         }
@@ -167,4 +157,21 @@ impl Driving {
             _ => Some(Vec::new()),
         }
     }
+}
+
+/// The legs to each point, with the room that the ground leaves for the turn on to each.
+fn legs(world: &World, entity: BlockId, helm: &Helm, points: &[DVec2]) -> Vec<Leg> {
+    let swing_m = world.kind(entity).mobility.swing_m() + helm.limits.radius_m;
+    let starts = std::iter::once(&helm.state.position).chain(points);
+    let leg = |(from, to): (&DVec2, &DVec2)| {
+        let is_open = world
+            .terrain
+            .is_free(from.to_array(), swing_m + most_room_m(helm));
+        let room_m = if is_open { most_room_m(helm) } else { ROOM_M.0 };
+        Leg {
+            room_m,
+            ..Leg::new(*to, 0.0)
+        }
+    };
+    starts.zip(points).map(leg).collect()
 }

@@ -194,8 +194,8 @@ impl<'a> Traffic<'a> {
     }
 
     /// What a route from `from` stays off, and the places of the hulls that it may pass closely.
-    /// Those that are on their way somewhere count only with `movers`. The planner adds
-    /// `clearance_m` to every shape.
+    /// With `movers`, those that are on their way somewhere count too, and parked ones are left the
+    /// room to turn. The planner adds `clearance_m` to every shape.
     pub(super) fn keep_out(
         &self,
         from: DVec2,
@@ -218,7 +218,7 @@ impl<'a> Traffic<'a> {
             let alongside = other.state.position.distance(from) < other.gap_m - MARGIN_M;
             if shapes.len() >= SHAPES_MAX {
                 break;
-            } else if other.is_parked() || other.at_rest && alongside {
+            } else if other.at_rest && alongside || other.is_parked() && !movers {
                 shapes.push(other.outline());
                 skirted.push(other.state.position);
             } else if movers && other.at_rest {

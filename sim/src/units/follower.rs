@@ -5,7 +5,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::lanes::Lane;
-use crate::driving::{Driving, Way};
+use crate::driving::Driving;
 use crate::motion::Bounds;
 use crate::order::{Failure, Itinerary};
 use crate::types::Locomotion;
@@ -21,6 +21,8 @@ const SETTLED_S: f64 = 12.0;
 const LEFT_BEHIND_S: f64 = 90.0;
 /// A turn of less than this needs no more room than driving straight on.
 const STRAIGHT_RAD: f64 = 0.08;
+/// How long a member waits after a failed route.
+const RETRY_S: f64 = 20.0;
 /// After so many failed routes in a row, it is given up.
 const FAILURES_MAX: u8 = 3;
 
@@ -36,7 +38,8 @@ pub(super) struct Follower {
     /// When it was last getting on, or had no need to.
     pub(super) progressed: Time,
     pub(super) failures: u8,
-    pub(super) failure: Option<Failure>,
+    /// Its latest failed route, and when that was.
+    pub(super) failure: Option<(Failure, Time)>,
     /// Whether its latest planned route is to its last station.
     pub(super) parking: bool,
     /// Whether that has brought it as near as it can get.
@@ -64,7 +67,8 @@ pub(super) struct Mark {
 pub(super) enum Intent {
     Continue,
     Halt,
-    Follow(Way),
+    /// Through these points, at this speed.
+    Follow(Vec<DVec2>, f64),
     Plan(DVec2),
 }
 
@@ -114,7 +118,11 @@ impl Follower {
             let is_on_it = self.error_m < THERE_M && state.speed_mps == 0.0;
             self.there |= self.parked || is_on_it || is_settled || is_circling;
         }
-        if self.there || self.is_given_up() {
+        let is_resting = self
+            .failure
+            .as_ref()
+            .is_some_and(|it| now.seconds_since(it.1) < RETRY_S);
+        if self.there || self.is_given_up() || is_resting {
             return Intent::Halt;
         }
 
@@ -159,15 +167,11 @@ impl Follower {
         if !points.is_empty() && from_m > to_m - 1.0 && !is_astray {
             return Intent::Halt;
         } else if self.failures == 0
-            && let Some((onward, is_tight)) = lane.way(from, from_m.min(to_m), to_m)
+            && let Some(onward) = lane.way(from, from_m.min(to_m), to_m)
             && self.can_turn(world, &points, onward[0])
         {
             points.extend(onward);
-            return Intent::Follow(Way {
-                points,
-                speed_mps,
-                is_tight,
-            });
+            return Intent::Follow(points, speed_mps);
         }
         if driving.is_on_plan(self.entity) {
             return Intent::Continue;
@@ -221,7 +225,7 @@ impl Intent {
         match self {
             Self::Continue => {}
             Self::Halt => driving.pull_up(world, entity),
-            Self::Follow(way) => driving.follow(world, entity, &way),
+            Self::Follow(points, speed_mps) => driving.follow(world, entity, &points, speed_mps),
             Self::Plan(to) => {
                 let speed_mps = Some(world.kind(entity).top_speed_mps);
                 driving.divert(world, entity, Itinerary::to(to, speed_mps));

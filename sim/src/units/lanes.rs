@@ -24,9 +24,6 @@ pub(super) struct Lane<'a> {
     pub(super) fits: bool,
 }
 
-/// The points to drive through, and whether they lie in the leader's own tracks.
-pub(super) type Points = (Vec<DVec2>, bool);
-
 impl Lane<'_> {
     /// How far to the right of the line the lane is here.
     pub(super) fn aside_at_m(&self, along_m: f64) -> f64 {
@@ -84,20 +81,17 @@ impl Lane<'_> {
     }
 
     /// A way from a member's place to the lane at `to_m` that needs no planning, if there is one.
-    pub(super) fn way(&self, position: DVec2, along_m: f64, to_m: f64) -> Option<Points> {
+    pub(super) fn way(&self, position: DVec2, along_m: f64, to_m: f64) -> Option<Vec<DVec2>> {
         let aim_m = to_m.min(along_m + self.sight_m);
         if self.kind.flies() {
-            return Some((vec![self.at(to_m)], false));
+            return Some(vec![self.at(to_m)]);
         }
         let is_in_file = self.aside_at_m(aim_m) == 0.0;
         if is_in_file
             && self.fits
             && let Some(points) = self.in_tracks(position, along_m, to_m)
         {
-            return Some((
-                points,
-                self.guide.gap_distances_m(aim_m).0 < 2.0 * self.sight_m,
-            ));
+            return Some(points);
         }
         // Where it is to stop, it goes to the very place or not at all.
         let sidesteps = if aim_m < to_m {
@@ -110,14 +104,11 @@ impl Lane<'_> {
             let is_open =
                 self.is_drivable(position, aim) && (aim == end || self.is_drivable(aim, end));
             is_open.then(|| {
-                (
-                    if aim == end {
-                        vec![aim]
-                    } else {
-                        vec![aim, end]
-                    },
-                    false,
-                )
+                if aim == end {
+                    vec![aim]
+                } else {
+                    vec![aim, end]
+                }
             })
         })
     }

@@ -292,7 +292,8 @@ impl Units {
             ending,
         ) {
             (Some(follower), Ending::Failed(failure)) => {
-                (follower.failures, follower.failure) = (follower.failures + 1, Some(*failure));
+                (follower.failures, follower.failure) =
+                    (follower.failures + 1, Some((*failure, world.now())));
             }
             (Some(follower), Ending::Arrived) => {
                 follower.failures = 0;

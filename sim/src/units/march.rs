@@ -212,7 +212,7 @@ impl March {
         };
         let why = match (&first.failure, first.along_m) {
             (_, None) => "it is out of radio contact",
-            (Some(failure), _) => &failure.reason,
+            (Some((failure, _)), _) => &failure.reason,
             (None, _) => "its way is blocked",
         };
         let name = &world.roster[first.entity].name;
