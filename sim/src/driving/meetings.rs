@@ -172,7 +172,9 @@ impl Driving {
             Task::Route(journey) if journey.setbacks < SETBACKS_MAX => {
                 let helm = Helm::new(world, entity, driver.acceleration_mps2);
                 journey.setbacks += 1;
-                journey.start_over(&helm, if back_off { -BACK_OFF_M } else { 0.0 });
+                // On wheels it would only reverse into the same thing again.
+                let ahead_m = BACK_OFF_M * f64::from(helm.limits.radius_m > 0.0);
+                journey.start_over(&helm, if back_off { -BACK_OFF_M } else { ahead_m });
                 self.plan(world, entity, &helm, Avoiding::Parked);
             }
             _ => self.give_up(world, entity, ending),

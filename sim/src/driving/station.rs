@@ -164,9 +164,13 @@ fn legs(world: &World, entity: BlockId, helm: &Helm, points: &[DVec2]) -> Vec<Le
     let swing_m = world.kind(entity).mobility.swing_m() + helm.limits.radius_m;
     let starts = std::iter::once(&helm.state.position).chain(points);
     let leg = |(from, to): (&DVec2, &DVec2)| {
-        let is_open = world
-            .terrain
-            .is_free(from.to_array(), swing_m + most_room_m(helm));
+        let is_free = |ahead_m| {
+            world.terrain.is_free(
+                from.move_towards(*to, ahead_m).into(),
+                swing_m + most_room_m(helm),
+            )
+        };
+        let is_open = [0.0, 10.0, 20.0].into_iter().all(is_free);
         let room_m = if is_open { most_room_m(helm) } else { ROOM_M.0 };
         Leg {
             room_m,

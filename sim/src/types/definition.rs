@@ -15,7 +15,7 @@ use crate::text::values::{Speed, within};
 /// So far that someone on foot never gets to the end of it.
 const ON_FOOT_M: f64 = 1e9;
 /// A route leaves a hull on wheels this much more room at each end, to turn in by going to and fro.
-const SHUNTING_M: f64 = 1.0;
+const SHUNTING_M: f64 = 2.5;
 
 keywords! {
     /// How a type gets about.

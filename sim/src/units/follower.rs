@@ -21,6 +21,8 @@ const SETTLED_S: f64 = 12.0;
 const LEFT_BEHIND_S: f64 = 90.0;
 /// A turn of less than this needs no more room than driving straight on.
 const STRAIGHT_RAD: f64 = 0.08;
+/// One that drives this long and gets no nearer to its last station is not getting on.
+const ROAMING_S: f64 = 900.0;
 /// How long a member waits after a failed route.
 const RETRY_S: f64 = 20.0;
 /// After so many failed routes in a row, it is given up.
@@ -35,6 +37,8 @@ pub(super) struct Follower {
     pub(super) along_m: Option<f64>,
     /// Its distance from its station.
     pub(super) error_m: f64,
+    /// The least that that has been since the leader arrived, and when.
+    nearest: (f64, Time),
     /// When it was last getting on, or had no need to.
     pub(super) progressed: Time,
     pub(super) failures: u8,
@@ -79,6 +83,7 @@ impl Follower {
             station,
             along_m: None,
             error_m: 0.0,
+            nearest: (0.0, now),
             progressed: now,
             failures: 0,
             failure: None,
@@ -105,19 +110,9 @@ impl Follower {
         behind_m: f64,
     ) -> Intent {
         let (now, state, kind) = (world.now(), world.state(self.entity), lane.kind);
-        let (along_m, station) = (self.along_m.unwrap_or_default(), lane.at(mark.along_m));
-        self.error_m = state.position.distance(station);
+        let along_m = self.along_m.unwrap_or_default();
         self.parking &= driving.is_on_plan(self.entity);
-        if state.speed_mps != 0.0 || !mark.is_final && behind_m < mark.headway_m {
-            self.progressed = now;
-        }
-        if mark.is_final {
-            let is_near = self.error_m < 2.0 * mark.headway_m;
-            let is_settled = is_near && now.seconds_since(self.progressed) > SETTLED_S;
-            let is_circling = kind.moves == Locomotion::Fixed && self.error_m < lane.sight_m;
-            let is_on_it = self.error_m < THERE_M && state.speed_mps == 0.0;
-            self.there |= self.parked || is_on_it || is_settled || is_circling;
-        }
+        self.take_stock(world, lane, mark, behind_m);
         let is_resting = self
             .failure
             .as_ref()
@@ -168,7 +163,7 @@ impl Follower {
             return Intent::Halt;
         } else if self.failures == 0
             && let Some(onward) = lane.way(from, from_m.min(to_m), to_m)
-            && self.can_turn(world, &points, onward[0])
+            && self.can_turn(world, &points, &onward)
         {
             points.extend(onward);
             return Intent::Follow(points, speed_mps);
@@ -188,35 +183,59 @@ impl Follower {
         }
     }
 
-    /// Whether the hull has the room to turn towards `next` at the end of the way that it is
-    /// committed to. Where it has not, only the planner knows how to get out.
-    fn can_turn(&self, world: &World, committed: &[DVec2], next: DVec2) -> bool {
-        let (state, radius_m) = (
-            world.state(self.entity),
-            world.bodies[self.entity].hull.radius_m(),
-        );
-        let (at, facing) = match committed {
-            [] => (state.position, state.direction),
-            [.., before, last] => (*last, (*last - *before).normalize_or(state.direction)),
-            [only] => (
-                *only,
-                (*only - state.position).normalize_or(state.direction),
-            ),
-        };
-        if facing.dot((next - at).normalize_or(facing)) > STRAIGHT_RAD.cos() || radius_m == 0.0 {
-            return true;
+    /// Notes how far it is from its station, and whether it is getting on or has got there.
+    fn take_stock(&mut self, world: &World, lane: &Lane, mark: Mark, behind_m: f64) {
+        let (now, state) = (world.now(), world.state(self.entity));
+        self.error_m = state.position.distance(lane.at(mark.along_m));
+        if !mark.is_final || self.error_m < self.nearest.0 - THERE_M {
+            self.nearest = (self.error_m, now);
         }
-        let mut has_room = world
-            .terrain
-            .is_free(at.into(), world.kind(self.entity).mobility.swing_m() + 0.5);
-        world
-            .bodies
-            .near(&Bounds::around(at, at, radius_m), |other| {
-                let apart_m = world.state(other).position.distance(at);
-                has_room &= other == self.entity
-                    || apart_m > radius_m + world.bodies[other].hull.radius_m();
-            });
-        has_room
+        let is_getting_on = state.speed_mps != 0.0 && now.seconds_since(self.nearest.1) < ROAMING_S;
+        if is_getting_on || !mark.is_final && behind_m < mark.headway_m {
+            self.progressed = now;
+        }
+        if mark.is_final {
+            let is_near = self.error_m < 2.0 * mark.headway_m;
+            let is_settled = is_near && now.seconds_since(self.progressed) > SETTLED_S;
+            let is_circling = lane.kind.moves == Locomotion::Fixed && self.error_m < lane.sight_m;
+            let is_on_it = self.error_m < THERE_M && state.speed_mps == 0.0;
+            self.there |= self.parked || is_on_it || is_settled || is_circling;
+        }
+    }
+
+    /// Whether the hull has the room for the first two turns of a new way, which follows the one
+    /// that it is committed to. Where it has not, only the planner knows how to get out.
+    fn can_turn(&self, world: &World, committed: &[DVec2], onward: &[DVec2]) -> bool {
+        let (state, kind) = (world.state(self.entity), world.kind(self.entity));
+        let radius_m = world.bodies[self.entity].hull.radius_m();
+        let behind = [state.position - state.direction, state.position];
+        let points: Vec<_> = behind
+            .iter()
+            .chain(committed)
+            .chain(onward.iter().take(2))
+            .collect();
+        let mut turns = points[committed.len()..].windows(3).zip([0.5, -0.1]);
+        radius_m == 0.0
+            || turns.all(|(corner, margin_m)| {
+                let (at, inward, outward) =
+                    (*corner[1], corner[1] - corner[0], corner[2] - corner[1]);
+                if inward.angle_to(outward).abs() < STRAIGHT_RAD {
+                    return true;
+                }
+                let mut has_room = world
+                    .terrain
+                    .is_free(at.into(), kind.mobility.swing_m() + margin_m);
+                // Those at the second turn may be gone by then.
+                world
+                    .bodies
+                    .near(&Bounds::around(at, at, radius_m), |other| {
+                        let apart_m = world.state(other).position.distance(at);
+                        has_room &= margin_m < 0.0
+                            || other == self.entity
+                            || apart_m > radius_m + world.bodies[other].hull.radius_m();
+                    });
+                has_room
+            })
     }
 }
 

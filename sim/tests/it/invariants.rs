@@ -277,7 +277,7 @@ fn nothing_that_chance_can_do_breaks_an_invariant() {
             let shown = trial.rig.ask(&format!("show {name}"));
             let near = trial
                 .rig
-                .ask(&format!("near {},{} 80", shown["x"], shown["y"]));
+                .ask(&format!("near {},{} 400", shown["x"], shown["y"]));
             panic!(
                 "no end in three hours: {:?}\n{shown}\namong {near}",
                 trial.open
