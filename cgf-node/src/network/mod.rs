@@ -1,6 +1,7 @@
 //! The network manager: one place on one LAN, by UDP or by raw Ethernet.
 
 mod address;
+mod arrivals;
 mod buffers;
 mod ethernet;
 mod interface;
@@ -117,6 +118,9 @@ impl Network {
 
     /// Waits until [`receive`](Self::receive) may have something. It can be cancelled safely.
     pub async fn readable(&self) {
+        if matches!(&self.link, Link::Udp(udp) if udp.has_read_ahead()) {
+            return;
+        }
         // This fails only while the runtime shuts down, when nothing more will arrive.
         if self.watched.readable().await.is_err() {
             std::future::pending().await

@@ -11,6 +11,7 @@ use rustix::net::{SendFlags, sendto};
 use socket2::{Domain, Socket, Type};
 
 use super::address::Address;
+use super::arrivals::Arrivals;
 use super::buffers::{enlarge_send_buffer, size_receive_buffer};
 use super::interface::Interface;
 use super::settings::NetworkSettings;
@@ -20,6 +21,7 @@ const SEND_PATIENCE: Duration = Duration::from_millis(100);
 
 pub struct Udp {
     receiver: UdpSocket,
+    arrivals: Arrivals,
     sender: UdpSocket,
     /// The sender's address. No other program has it, so it tells our echo from their datagrams.
     source: SocketAddr,
@@ -50,6 +52,7 @@ impl Udp {
         Ok(Self {
             source: sender.local_addr()?,
             receiver,
+            arrivals: Arrivals::new(),
             sender,
         })
     }
@@ -66,9 +69,16 @@ impl Udp {
         Ok(self.receiver.local_addr()?.port())
     }
 
-    pub fn receive(&self, buffer: &mut [u8]) -> io::Result<(usize, Address)> {
-        let (length, source) = self.receiver.recv_from(buffer)?;
-        Ok((length, Address::Ip(source)))
+    pub fn receive(&mut self, buffer: &mut [u8]) -> io::Result<(usize, Address)> {
+        let (datagram, source) = self.arrivals.next(&self.receiver)?;
+        let length = datagram.len().min(buffer.len());
+        buffer[..length].copy_from_slice(&datagram[..length]);
+        Ok((length, Address::Ip(source.into())))
+    }
+
+    /// Whether datagrams wait that the socket no longer holds.
+    pub fn has_read_ahead(&self) -> bool {
+        !self.arrivals.is_empty()
     }
 
     /// Sends, and if `patient` waits briefly for room in the buffer.
