@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Soaks a node at 80 times real time, under a multiplied capture with faults, a scenario of its own
+# Soaks a node at 80 times real time, under a multiplied capture with faults, a fight of its own
 # and console clients that come and go: scripts/endurance.sh [SECONDS [PROGRAM]]
 # The default, 1200 seconds on a release build, covers over 26 simulated hours.
 set -euo pipefail
 source=$(realpath "$(dirname "$0")/..")
 seconds=${1:-1200}
 speed=${CGF_SOAK_SPEED:-80}
+# A short run ends while the histories of events, which are bounded, are still filling.
+growth_mib=$((seconds < 600 ? 32 : 4))
 if [[ $# -lt 2 ]]; then
     cargo build --release --locked --manifest-path "$source/Cargo.toml" --target-dir "$source/target" -p cgf-node
 fi
@@ -22,7 +24,7 @@ scenario=$source/scripts/endurance.toml
     --duration "${seconds}s" --speed "$speed" --loops 0 --multiply 10 \
     --loss 2% --duplicate 2% --reorder 2% --corrupt 1% \
     --record seen.pcap --events events.jsonl --rotate 4MiB --keep 2 \
-    --max-stall 20s --max-growth 8 --set network.receive_buffer=256MiB > verdict.json 2> log &
+    --max-stall 20s --max-growth "$growth_mib" --set network.receive_buffer=256MiB > verdict.json 2> log &
 soak=$!
 
 ctl() { "$program" ctl --socket console "$@"; }
@@ -52,6 +54,7 @@ if ! wait $soak; then
     exit 1
 fi
 cat verdict.json
+kills=$(cat events*.jsonl | grep -c '"event":"destroyed"')
 simulated=$(grep -o '"simulated":[0-9]*' verdict.json | cut -d: -f2)
-echo "$rounds rounds of console clients; $simulated simulated seconds"
+echo "$rounds rounds of console clients; $simulated simulated seconds; $kills kills in the events kept"
 ((rounds > 0 && simulated * 10 >= seconds * speed * 9))
