@@ -19,7 +19,7 @@ pub(super) struct Gunner {
     pub(super) entity: BlockId,
     pub(super) roe: Roe,
     /// The operator's rule, which no behaviour can loosen.
-    limit: Roe,
+    ordered: Option<Roe>,
     /// The rounds that it has fired, by weapon.
     pub(super) spent: [u32; 8],
     /// When each weapon is loaded again.
@@ -49,7 +49,7 @@ impl Combat {
             let fresh = Gunner {
                 entity,
                 roe: Roe::default(),
-                limit: Roe::Free,
+                ordered: None,
                 spent: [0; 8],
                 loaded: [Time::ZERO; 8],
                 target: None,
@@ -69,26 +69,32 @@ impl Combat {
         self.gunners.get(entity).map_or(Roe::default(), |it| it.roe)
     }
 
-    /// The operator's rule, which a behaviour may have made stricter.
-    pub(crate) fn commanded_roe(&self, entity: BlockId) -> Roe {
-        self.gunners
-            .get(entity)
-            .map_or(Roe::default(), |it| it.limit)
+    /// The operator's rule, if there is one. A behaviour may have made it stricter.
+    pub(crate) fn commanded_roe(&self, entity: BlockId) -> Option<Roe> {
+        self.gunners.get(entity)?.ordered
     }
 
     /// Sets the operator's rule.
     pub(crate) fn command_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
-        self.gunner(entity).limit = roe;
+        self.gunner(entity).ordered = Some(roe);
         self.suggest_roe(world, entity, roe);
     }
 
     /// Sets a behaviour's rule, as far as the operator's allows.
     pub(crate) fn suggest_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
         let gunner = self.gunner(entity);
-        gunner.roe = roe.stricter(gunner.limit);
+        gunner.roe = roe.stricter(gunner.ordered.unwrap_or(Roe::Free));
         world
             .executive
             .send(entity, Priority::Normal, Message::Alert);
+    }
+
+    /// Drops any rule that a behaviour has set.
+    pub(crate) fn restore_roe(&mut self, entity: BlockId) {
+        if self.gunners.get(entity).is_some() {
+            let gunner = &mut self.gunners[entity];
+            gunner.roe = gunner.ordered.unwrap_or_default();
+        }
     }
 
     /// Whether it has a target.

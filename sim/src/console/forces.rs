@@ -147,6 +147,9 @@ impl Console {
             ..
         } = exercise;
         forces.units.halt((world, driving), unit);
+        for entity in forces.units.entities(unit) {
+            forces.combat.restore_roe(entity);
+        }
         let name = forces.units[unit].name.as_str();
         world
             .events

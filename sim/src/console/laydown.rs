@@ -180,7 +180,7 @@ impl Laydown {
             world.bodies[block].damage,
             forces.combat.commanded_roe(block),
         );
-        if roe != Roe::default() {
+        if let Some(roe) = roe {
             command("roe", roe.name().into());
         }
         if damage != Damage::None {

@@ -3,8 +3,8 @@
 use cgf_executive::BlockId;
 use cgf_pdu::EntityId;
 
+use super::ability::check_able;
 use super::crew::Driving;
-use super::upsets::check_able;
 use crate::order::{Control, Ending, Issuer, Order};
 use crate::refusal::Refusal;
 use crate::world::World;

@@ -4,6 +4,7 @@ use cgf_executive::{BlockId, Clock, Priority, Time};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::ability::check_able;
 use super::driver::Driver;
 use super::helm::Helm;
 use super::journey::Avoiding;
@@ -12,7 +13,6 @@ use super::manual::Manual;
 use super::passages::Passages;
 use super::planner::{Jobs, Planner};
 use super::task::Task;
-use super::upsets::check_able;
 use crate::message::Message;
 use crate::motion::Activity;
 use crate::motion::interference::{Scene, foresee};

@@ -1,5 +1,6 @@
 //! Drivers: they take orders, and turn them into influences on their hulls.
 
+mod ability;
 mod commands;
 mod crew;
 mod driver;
@@ -21,5 +22,5 @@ mod task;
 mod traffic;
 mod upsets;
 
+pub(crate) use ability::check_able;
 pub(crate) use crew::{Driving, SavedDriving};
-pub(crate) use upsets::check_able;

@@ -6,9 +6,10 @@ use cgf_pdu::EntityType;
 use cgf_terrain::{Mobility, Surface, SurfaceFactors};
 use serde::{Deserialize, Serialize};
 
-use super::equipment::{FITTINGS_MAX, Radio, Sensor, Weapon, WeaponDefinition};
+use super::equipment::{FITTINGS_MAX, Radio, Sensor};
 use super::keyword::keywords;
 use super::munition::MunitionIndex;
+use super::weapon::{Weapon, WeaponDefinition};
 use crate::text::KeyError;
 use crate::text::values::{Speed, within};
 

@@ -1,11 +1,10 @@
-//! What a type carries: sensors, weapons and a radio.
+//! What a type carries: sensors and a radio.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::keyword::keywords;
-use super::munition::MunitionIndex;
 use crate::text::KeyError;
 use crate::text::values::{duration, within};
 
@@ -75,36 +74,6 @@ impl Sensor {
         check("field", self.field, 1.0..=360.0, "degrees")?;
         check("period", self.period.as_secs_f64(), 0.25..=30.0, "s")?;
         Ok(self.clone())
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct WeaponDefinition {
-    pub(super) munition: String,
-    rounds: u32,
-    #[serde(with = "duration")]
-    reload: Duration,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Weapon {
-    pub(crate) munition: MunitionIndex,
-    /// A full load.
-    pub(crate) rounds: u32,
-    /// From one shot or burst to the next.
-    pub(crate) reload: Duration,
-}
-
-impl WeaponDefinition {
-    pub(super) fn resolve(&self, munition: MunitionIndex) -> Result<Weapon, KeyError> {
-        check("rounds", self.rounds.into(), 0.0..=1e6, "rounds")?;
-        check("reload", self.reload.as_secs_f64(), 0.1..=3_600.0, "s")?;
-        Ok(Weapon {
-            munition,
-            rounds: self.rounds,
-            reload: self.reload,
-        })
     }
 }
 

@@ -8,6 +8,7 @@ mod keyword;
 mod munition;
 mod roe;
 mod template;
+mod weapon;
 
 pub(crate) use catalog::{Catalog, Definitions, TypeIndex};
 pub(crate) use definition::{Locomotion, TypeDefinition, VehicleType};

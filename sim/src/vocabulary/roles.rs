@@ -1,14 +1,14 @@
 //! Behaviours that a unit gives: its mission to its commander, and drills to its members.
 
 use cgf_behavior::{Behavior, Fault, Library, Type};
-use cgf_executive::BlockId;
+use cgf_executive::{BlockId, Priority};
 use cgf_terrain::Position;
 
 use super::arguments::refusal;
 use super::minds::{Around, Minds};
 use crate::assignment::Assignment;
 use crate::driving::check_able;
-use crate::message::Role;
+use crate::message::{Message, Role};
 use crate::order::Ending;
 use crate::refusal::Refusal;
 use crate::text::words::quoted;
@@ -92,6 +92,15 @@ impl Minds {
             return;
         }
         self.cancel((world, driving, forces), entity);
+        // A mission does not inherit the last one's rules of engagement.
+        if forces.units.is_commanding(entity) {
+            for member in forces.units.command_of(world, entity) {
+                forces.combat.restore_roe(member);
+                world
+                    .executive
+                    .send(member, Priority::Normal, Message::Alert);
+            }
+        }
         self.mind(world, entity).duties.get_or_insert_default().role = Some(role);
         match self.brief(world, assignment, Some(entity), &|_| false) {
             Ok(briefing) => self.begin((world, driving, forces), entity, &briefing, None),

@@ -313,6 +313,26 @@ fn a_green_unit_goes_to_ground_under_fire_where_an_average_one_presses_on() {
 }
 
 #[test]
+fn a_missions_rules_of_engagement_give_way_to_the_next_missions_and_to_the_operators() {
+    let mut rig = rig(EQUATOR, &["unit P t72-platoon 5000,2000"]);
+    for (command, expected) in [
+        ("task P attack 5000,4000", "free"),
+        ("task P move 5000,4000", "return"),
+        ("task P ambush 5000,4000", "hold"),
+        ("halt P", "return"),
+        ("roe P hold", "hold"),
+        ("task P attack 5000,4000", "hold"),
+        ("roe P free", "free"),
+        ("task P recon 5000,4000", "return"),
+        ("task P move 5000,4000", "free"),
+    ] {
+        rig.ask(command);
+        rig.run(3.0);
+        assert_eq!(rig.ask("show P-3")["roe"], expected, "{command}");
+    }
+}
+
+#[test]
 fn an_ambush_holds_its_fire_until_a_remote_vehicle_is_in_its_area() {
     let area = "[[area]]\nname = \"Ford\"\npolygon = [\"5400,4900\", \"5900,5100\"]\n";
     let mut rig = rig(
