@@ -13,7 +13,7 @@ use crate::sample::Sample;
 use crate::scenario::{Recruit, UnitEntry};
 use crate::text::format_duration;
 use crate::text::values::rounded;
-use crate::types::{Damage, Roe, Template};
+use crate::types::{Damage, Template};
 
 /// The rows of a scenario's tables.
 #[derive(Default)]
