@@ -23,6 +23,8 @@ const LEFT_BEHIND_S: f64 = 90.0;
 const STRAIGHT_RAD: f64 = 0.08;
 /// One that drives this long and gets no nearer to its last station is not getting on.
 const ROAMING_S: f64 = 900.0;
+/// A member that cannot use its lane tries it again after this many lengths of sight.
+const CONFINED_SIGHTS: f64 = 6.0;
 /// How long a member waits after a failed route.
 const RETRY_S: f64 = 20.0;
 /// After so many failed routes in a row, it is given up.
@@ -35,6 +37,8 @@ pub(super) struct Follower {
     pub(super) station: DVec2,
     /// How far along the leader's line it is; nothing until the order has reached it.
     pub(super) along_m: Option<f64>,
+    /// It keeps to the leader's tracks until it is this far along, as its lane could not be used.
+    confined_m: Option<f64>,
     /// Its distance from its station.
     pub(super) error_m: f64,
     /// The least that that has been since the leader arrived, and when.
@@ -82,6 +86,7 @@ impl Follower {
             entity,
             station,
             along_m: None,
+            confined_m: None,
             error_m: 0.0,
             nearest: (0.0, now),
             progressed: now,
@@ -90,6 +95,14 @@ impl Follower {
             parking: false,
             parked: false,
             there: false,
+        }
+    }
+
+    /// How far to the right of the leader's line its lane is.
+    pub(super) fn aside_m(&self) -> f64 {
+        match self.confined_m > self.along_m {
+            true => 0.0,
+            false => self.station.x,
         }
     }
 
@@ -176,6 +189,9 @@ impl Follower {
         // In its own lane it may get ahead of its mark, but in the leader's tracks it may not.
         let tracks_m = mark.along_m.min(along_m + 6.0 * lane.sight_m);
         let (goal_m, goal) = lane.rendezvous(along_m + 3.0 * lane.sight_m, mark.last_m, tracks_m);
+        if goal != lane.at(goal_m) {
+            self.confined_m = Some(along_m + CONFINED_SIGHTS * lane.sight_m);
+        }
         self.parking = mark.is_final && goal_m == mark.along_m;
         match mark.is_final || goal.distance(state.position) > mark.headway_m {
             true => Intent::Plan(goal),

@@ -130,7 +130,7 @@ impl March {
                 guide,
                 terrain: &world.terrain,
                 kind,
-                aside_m: follower.station.x,
+                aside_m: follower.aside_m(),
                 sight_m,
                 fits: !is_escort && !leader.airborne && kind.mobility.swing_m() < swing_m + 0.3,
             }

@@ -98,6 +98,25 @@ fn a_company_closes_to_a_column_at_a_gap_and_opens_again() {
 }
 
 #[test]
+fn two_companies_that_meet_head_on_at_a_bridge_both_arrive() {
+    let ground = HILLS
+        .replace("seed = 7", "seed = 1990")
+        .replace("6000", "8000");
+    for east_m in [4_900, 5_100, 5_400] {
+        let east = format!("unit E m1a1-company {east_m},4300 heading 270");
+        let mut rig = rig(
+            &ground,
+            &["unit W m1a1-company 3300,4250 heading 90", &east],
+        );
+        rig.tell(&["task W move 5300,4200", "task E move 3000,4100"]);
+        for order in [1, 2] {
+            assert_eq!(finish(&mut rig, order)["event"], "arrived", "{east_m}");
+        }
+        assert_eq!(rig.events_of("collided"), [&Value::Null; 0], "{east_m}");
+    }
+}
+
+#[test]
 fn every_template_gets_there_together() {
     let templates = rig(EQUATOR, &[]).ask("templates");
     for template in templates
