@@ -130,6 +130,11 @@ impl World {
         ramp.end
     }
 
+    /// Whether it is of a type that moves, and has the power to.
+    pub(crate) fn can_move(&self, entity: BlockId) -> bool {
+        self.kind(entity).top_speed_mps > 0.0 && self.bodies[entity].has_power(self.now())
+    }
+
     /// The litres that are left.
     pub(crate) fn fuel(&self, entity: BlockId) -> f64 {
         let kind = self.kind(entity);

@@ -206,6 +206,11 @@ fn raise(exercise: &mut Exercise, entry: &UnitEntry) -> Result<Value, Refusal> {
         let id = exercise.world.roster.allocate();
         exercise.create(recruit, id, nth);
     }
+    let unit = find_unit(exercise, &entry.name)?;
+    exercise
+        .forces
+        .units
+        .reinforce((&mut exercise.world, &mut exercise.driving), unit);
     Ok(json!({"name": entry.name, "members": names}))
 }
 

@@ -81,6 +81,7 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                     && entity.parse::<EntityId>().is_err() =>
             {
                 let units = exercise.scenario.units.iter().map(|it| it.name.as_str());
+                let units = units.filter(|it| names.contains(&it.to_lowercase()));
                 let known: Vec<_> = units
                     .chain(recruits.iter().map(|r| r.name.as_str()))
                     .collect();

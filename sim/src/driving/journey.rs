@@ -81,6 +81,8 @@ pub(super) struct Journey {
     pub(super) setbacks: u32,
     /// How often it has tried another way since then.
     pub(super) attempts: u32,
+    /// How often other hulls have sent it a long way round.
+    pub(super) diversions: u8,
 }
 
 impl Journey {
@@ -111,6 +113,7 @@ impl Journey {
             progressed: now,
             setbacks: 0,
             attempts: 0,
+            diversions: 0,
         }
     }
 

@@ -31,6 +31,9 @@ const STUCK_S: f64 = 300.0;
 /// A way round hulls that will move on is not worth more than this.
 const DETOUR_MAX_M: f64 = 300.0;
 
+/// After so many long ways round parked hulls it waits for them, and so cannot go to and fro for ever.
+const DIVERSIONS_MAX: u8 = 2;
+
 /// What to do about being held up, besides waiting.
 enum Remedy {
     Detour,
@@ -249,11 +252,17 @@ impl Driving {
         let helm = Helm::new(world, entity, self.drivers[entity].acceleration_mps2);
         let journey = self.journey_mut(entity);
         let is_short = |route: &Route| route.length_m < journey.nearest_m + DETOUR_MAX_M;
+        let must_be_short = match journey.avoiding {
+            Avoiding::All => true,
+            Avoiding::Parked => journey.diversions >= DIVERSIONS_MAX,
+            Avoiding::Nothing => false,
+        };
         match (result, journey.avoiding) {
-            (Ok(route), avoiding) if avoiding != Avoiding::All || is_short(&route) => {
+            (Ok(route), _) if !must_be_short || is_short(&route) => {
                 journey.extend(&helm, &route, world.bodies[entity].hull.radius_m());
                 if route.length_m > journey.nearest_m + DETOUR_MAX_M {
                     journey.nearest_m = f64::MAX;
+                    journey.diversions = journey.diversions.saturating_add(1);
                 }
             }
             (Err(error), Avoiding::Nothing) => {

@@ -216,9 +216,11 @@ impl<'a> Traffic<'a> {
                 radius_m: other.gap_m + 0.5 - clearance_m,
             };
             let alongside = other.state.position.distance(from) < other.gap_m - MARGIN_M;
+            // A route may go anywhere in a shape that it starts in.
+            let within_disc = other.state.position.distance(from) < other.gap_m + MARGIN_M;
             if shapes.len() >= SHAPES_MAX {
                 break;
-            } else if other.at_rest && alongside || other.is_parked() && !movers {
+            } else if other.at_rest && alongside || other.is_parked() && (!movers || within_disc) {
                 shapes.push(other.outline());
                 skirted.push(other.state.position);
             } else if movers && other.at_rest {

@@ -246,7 +246,8 @@ fn mobility(
     [length_m, width_m, height_m]: [f64; 3],
     slope_rad: f64,
 ) -> Mobility {
-    let mut mobility = Mobility::new(length_m, width_m, slope_rad.tan());
+    // The planner needs even a point to have some size.
+    let mut mobility = Mobility::new(length_m.max(0.02), width_m.max(0.02), slope_rad.tan());
     mobility.height_m = height_m;
     match moves {
         Locomotion::Wheeled => {

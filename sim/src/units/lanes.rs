@@ -70,10 +70,19 @@ impl Lane<'_> {
         {
             return along_m;
         }
-        (0..3).fold(last_m, |along_m, _| {
+        let abeam_m = (0..3).fold(last_m, |along_m, _| {
             let ahead_m = (position - self.guide.at(along_m)).dot(self.direction(along_m));
             along_m + ahead_m.clamp(-reach_m, reach_m)
-        })
+        });
+        // Inside a sharp bend the lane folds back on itself, and the member takes it up beyond that.
+        let leads_on = |&m: &f64| {
+            let step = self.at(m + self.sight_m) - self.at(m);
+            step.dot(self.direction(m)) > self.sight_m / 4.0
+                || m + self.sight_m > self.guide.end_m()
+        };
+        let steps = (0..=(4.0 * self.aside_m.abs() / self.sight_m).ceil() as u32).take(100);
+        let mut onward = steps.map(|step| abeam_m + f64::from(step) * self.sight_m / 2.0);
+        onward.find(leads_on).unwrap_or(abeam_m)
     }
 
     pub(super) fn is_drivable(&self, from: DVec2, to: DVec2) -> bool {

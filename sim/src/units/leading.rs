@@ -38,6 +38,8 @@ impl Units {
         check_able(world, commander, true)?;
         if !world.bodies[commander].has_power(world.now()) {
             return Err(Refusal::new("out_of_fuel", "it has no fuel"));
+        } else if !world.can_move(commander) {
+            return Err(Refusal::new("immobile", "this type cannot move"));
         }
         self.stop_march((world, driving), unit);
         let passed = self[unit].mission.iter().flat_map(|it| &it.passed);
@@ -93,12 +95,8 @@ impl Units {
         leader: &Figure,
     ) -> March {
         let troops = self.troops(world, unit, false);
-        let mobile = troops
-            .iter()
-            .filter(|it| world.bodies[**it].has_power(world.now()));
-        let speeds = mobile
-            .map(|it| world.kind(*it).cruise_speed_mps)
-            .filter(|mps| *mps > 0.0);
+        let mobile = troops.iter().filter(|it| world.can_move(**it));
+        let speeds = mobile.map(|it| world.kind(*it).cruise_speed_mps);
         let slowest_mps = speeds.reduce(f64::min).unwrap_or(1.0);
         March {
             commander,
@@ -157,7 +155,7 @@ impl Units {
             return;
         };
         for (&entity, &station) in entities.iter().zip(&stations[extra..]) {
-            let can_follow = troops.contains(&entity) && world.kind(entity).top_speed_mps > 0.0;
+            let can_follow = troops.contains(&entity) && world.can_move(entity);
             match march.followers.iter_mut().find(|it| it.entity == entity) {
                 Some(follower) => follower.station = station - origin,
                 None if can_follow && (entity != commander || extra == 1) => {
@@ -188,10 +186,7 @@ impl Units {
         let is_in = |entity: &BlockId| {
             *entity == march.commander || march.followers.iter().any(|it| it.entity == *entity)
         };
-        if troops
-            .iter()
-            .any(|it| !is_in(it) && world.bodies[*it].has_power(world.now()))
-        {
+        if troops.iter().any(|it| !is_in(it) && world.can_move(*it)) {
             self.give_stations(world, unit);
         }
     }
@@ -271,7 +266,7 @@ impl Units {
 
     /// Handles the message that an order which a unit gave a driver has ended.
     pub(crate) fn driven(&mut self, (world, driving): Around, entity: BlockId, ending: Ending) {
-        if !world.bodies[entity].has_power(world.now()) {
+        if !world.can_move(entity) {
             self.member_changed((world, driving), entity);
         }
         // An order that was given since has taken the place of the one that ended.

@@ -12,6 +12,7 @@ use super::lanes::Lane;
 use crate::driving::Driving;
 use crate::figure::Figure;
 use crate::order::Ending;
+use crate::types::Damage;
 use crate::world::World;
 
 /// A member aims this many seconds ahead, at the formation's speed.
@@ -63,18 +64,19 @@ impl March {
         mut hears: impl FnMut(&mut World, BlockId) -> bool,
     ) -> Option<Ending> {
         let leader = match self.lead {
-            Lead::Escorting(id) => Figure::find(world, id),
+            Lead::Escorting(id) => {
+                Figure::find(world, id).filter(|it| it.damage != Damage::Destroyed)
+            }
             _ => Some(Figure::local(world, self.commander)),
         };
         let Some(leader) = leader else {
             return Some(Ending::failed(
                 "leader_lost",
-                "the entity that it followed is gone",
+                "the entity that it followed is gone or destroyed",
             ));
         };
         self.lay_guide(world, driving, &leader)?;
-        self.followers
-            .retain(|it| world.bodies[it.entity].has_power(world.now()));
+        self.followers.retain(|it| world.can_move(it.entity));
         for follower in self.followers.iter_mut().filter(|it| it.along_m.is_none()) {
             if hears(world, follower.entity) {
                 let offset = world.state(follower.entity).position - leader.position();

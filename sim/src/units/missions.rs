@@ -16,6 +16,9 @@ use crate::world::World;
 /// The most missions that may wait for one unit.
 const QUEUE_MAX: usize = 1_000;
 
+/// A subunit that joins a mission late is sent no further than this from its parent's places.
+const BESIDE_M: f64 = 500.0;
+
 type Around<'a> = (&'a mut World, &'a mut Driving);
 
 impl Units {
@@ -75,10 +78,10 @@ impl Units {
 
     /// Cancels a unit's own mission, and lets it take part in its parent's again.
     pub(crate) fn rejoin(&mut self, (world, driving): Around, unit: u32) {
-        if let (true, Some(parent)) = (self[unit].apart, self[unit].parent) {
+        if self[unit].apart {
             self.cancel((world, driving), unit);
             self[unit].apart = false;
-            self.review((world, driving), parent, false);
+            self.reinforce((world, driving), unit);
         }
     }
 
@@ -111,30 +114,59 @@ impl Units {
         }
         let origin = troops.first().map(|it| world.state(*it));
         self[unit].mission = Some(Box::new(Mission {
-            assignment: assignment.clone(),
+            assignment,
             order,
             handed_down,
+            together: self.is_small(unit),
             under_way: !troops.is_empty() || waiting.is_empty(),
             runner: None,
-            waiting: waiting.clone(),
+            waiting: Vec::new(),
             outcome: None,
             origin: origin.map_or((centre, DVec2::Y), |it| (it.position, it.direction)),
-            strength: troops.len(),
+            roll: troops,
             passed: Vec::new(),
             march: None,
             drills: Vec::new(),
         }));
         self.brief_commander(world, unit);
-        // Each subunit gets the same mission, with its places moved by where it stands in the unit.
-        for subunit in waiting {
-            let shift = assignment.shift + self.centre(world, subunit) - centre;
+        let offsets: Vec<_> = waiting
+            .iter()
+            .map(|it| (*it, self.centre(world, *it) - centre))
+            .collect();
+        self.hand_down((world, driving), unit, &offsets);
+    }
+
+    /// Gives subunits their parent's mission, each with its places moved by an offset.
+    fn hand_down(&mut self, (world, driving): Around, unit: u32, offsets: &[(u32, DVec2)]) {
+        let Some(mission) = &mut self[unit].mission else {
+            return;
+        };
+        mission.waiting.extend(offsets.iter().map(|it| it.0));
+        let assignment = mission.assignment.clone();
+        for &(subunit, offset) in offsets {
             let part = Assignment {
-                shift,
+                shift: assignment.shift + offset,
                 ..assignment.clone()
             };
             self.begin((world, driving), subunit, part, None, true);
         }
         self.review((world, driving), unit, false);
+    }
+
+    /// Has a subunit that is new, or is back, take part in the mission of the unit above it.
+    pub(crate) fn reinforce(&mut self, (world, driving): Around, unit: u32) {
+        let Some(parent) = self[unit].parent else {
+            return;
+        };
+        self.review((world, driving), parent, false);
+        if !self.is_small(parent) && !self.troops(world, unit, true).is_empty() {
+            let offset = self.centre(world, unit) - self.centre(world, parent);
+            self.hand_down(
+                (world, driving),
+                parent,
+                &[(unit, offset.clamp_length_max(BESIDE_M))],
+            );
+        }
     }
 
     /// Has the leader carry out the mission, if it is with the unit's own formation.
@@ -213,8 +245,8 @@ impl Units {
         };
         mission.waiting.retain(|it| Some(*it) != part);
         mission.under_way &= part.is_some();
-        if !matches!(mission.outcome, Some(Ending::Failed(_))) {
-            mission.outcome = ending.or(mission.outcome.take());
+        if ending.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
+            mission.outcome = ending;
         }
         if mission.under_way || !mission.waiting.is_empty() {
             return;
@@ -298,9 +330,24 @@ impl Units {
         sum / entities.len().max(1) as f64
     }
 
-    /// Where an entity's mission began, the way that it faced, and how many it had.
-    pub(crate) fn outset(&self, entity: BlockId) -> Option<(DVec2, DVec2, usize)> {
+    /// Where an entity's mission began, the way that it faced, and who was with it.
+    pub(crate) fn outset(&self, entity: BlockId) -> Option<(DVec2, DVec2, &[BlockId])> {
         self.mission_of(entity)
-            .map(|it| (it.origin.0, it.origin.1, it.strength))
+            .map(|it| (it.origin.0, it.origin.1, &it.roll[..]))
+    }
+}
+
+/// Which part's ending stands for a whole mission. A part that is lost on the way does not fail
+/// what the others have done.
+fn weight(ending: &Ending) -> u8 {
+    match ending {
+        Ending::Cancelled => 0,
+        Ending::Failed(it)
+            if ["destroyed", "immobile", "losses", "detached"].contains(&&*it.code) =>
+        {
+            1
+        }
+        Ending::Arrived | Ending::Completed => 2,
+        Ending::Failed(_) => 3,
     }
 }

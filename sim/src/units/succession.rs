@@ -27,9 +27,7 @@ impl Units {
         } else {
             own
         };
-        let mobile = troops
-            .iter()
-            .find(|it| world.bodies[**it].has_power(world.now()));
+        let mobile = troops.iter().find(|it| world.can_move(**it));
         mobile.or(troops.first()).copied()
     }
 
@@ -130,7 +128,7 @@ impl Units {
             if let Some(mission) = &mut self[unit].mission {
                 mission.drills.retain(|it| troops.contains(&it.entity));
             }
-            let can_move = |it: BlockId| world.bodies[it].has_power(world.now());
+            let can_move = |it: BlockId| world.can_move(it);
             let is_fit = |leader: BlockId| {
                 let obeys = troops.contains(&leader)
                     || troops.is_empty() && self.troops(world, unit, true).contains(&leader);

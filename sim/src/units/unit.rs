@@ -51,18 +51,20 @@ pub(super) struct Mission {
     pub(super) order: Option<u64>,
     /// Whether it is the unit's part of its parent's mission.
     pub(super) handed_down: bool,
+    /// Whether the whole unit was small enough, when it was given, to move as one formation.
+    pub(super) together: bool,
     /// Whether its own formation has yet to finish.
     pub(super) under_way: bool,
     /// The entity whose behaviour it is, and the serial of that role.
     pub(super) runner: Option<(BlockId, u64)>,
     /// The subunits that have yet to finish their parts.
     pub(super) waiting: Vec<u32>,
-    /// How it has gone so far: the first failure, or else the last ending.
+    /// How it has gone so far: the weightiest ending of any part.
     pub(super) outcome: Option<Ending>,
     /// Where its leader stood when it was given, and the way that it faced.
     pub(super) origin: (DVec2, DVec2),
-    /// How many were in the fight then.
-    pub(super) strength: usize,
+    /// Those who were in the fight then.
+    pub(super) roll: Vec<BlockId>,
     /// The via points that have been passed, which a new commander does not go back to.
     pub(super) passed: Vec<DVec2>,
     pub(super) march: Option<March>,
@@ -211,7 +213,8 @@ impl Units {
 
     /// Whether it moves as one formation. A larger one hands its missions down to its subunits.
     pub(super) fn is_small(&self, unit: u32) -> bool {
-        self.size(unit) <= Template::TOGETHER_MAX
+        let settled = self[unit].mission.as_ref().map(|it| it.together);
+        settled.unwrap_or_else(|| self.size(unit) <= Template::TOGETHER_MAX)
     }
 
     /// Those who are in the fight and obey a unit: its own members, and those of its subunits

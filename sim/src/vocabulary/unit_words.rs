@@ -8,6 +8,7 @@ use super::entities;
 use super::seat::Entry::{self, Act, Ask};
 use super::seat::{Seat, point};
 use crate::assignment::Assignment;
+use crate::motion::Body;
 use crate::order::Order;
 use crate::refusal::Refusal;
 use crate::sample::compass_deg;
@@ -103,21 +104,30 @@ fn report(seat: &mut Seat, arguments: &[Value]) -> Result<Progress, Fault> {
     Ok(Progress::Done)
 }
 
-fn outset(seat: &Seat) -> (DVec2, DVec2, usize) {
-    let state = seat.world.state(seat.me());
-    seat.forces
-        .units
-        .outset(seat.me())
-        .unwrap_or((state.position, state.direction, 1))
+fn outset(seat: &Seat) -> (DVec2, DVec2) {
+    let (state, outset) = (
+        seat.world.state(seat.me()),
+        seat.forces.units.outset(seat.me()),
+    );
+    outset.map_or((state.position, state.direction), |it| (it.0, it.1))
 }
 
 fn strength(seat: &mut Seat, _: &[Value]) -> Result<Value, Fault> {
-    let world = &*seat.world;
-    let fit = seat
-        .command()
-        .into_iter()
-        .filter(|&it| world.bodies[it].damage.can_fire() || world.kind(it).weapons.is_empty());
-    Ok((fit.count() as f64 / outset(seat).2.max(1) as f64).into())
+    let (world, alone) = (&*seat.world, [seat.me()]);
+    let roll = seat
+        .forces
+        .units
+        .outset(seat.me())
+        .map_or(&alone[..], |it| it.2);
+    let is_fit = |body: &&Body| match world.catalog[body.kind].weapons.is_empty() {
+        true => body.damage != Damage::Destroyed,
+        false => body.damage.can_fire(),
+    };
+    let fit = roll
+        .iter()
+        .filter_map(|it| world.bodies.get(*it))
+        .filter(is_fit);
+    Ok((fit.count() as f64 / roll.len().max(1) as f64).into())
 }
 
 fn survivors(seat: &mut Seat, arguments: &[Value]) -> Result<Value, Fault> {

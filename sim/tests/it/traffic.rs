@@ -50,6 +50,36 @@ fn crossing(width_m: f64, length_m: f64) -> Rig {
 }
 
 #[test]
+fn a_route_goes_round_a_parked_hull_from_any_distance() {
+    for tenths in 82..125 {
+        let mut rig = Rig::tank(&[
+            &format!("create B m1a1 5000,{}", 5_000.0 + f64::from(tenths) / 10.0),
+            "route A 5000,5200",
+        ]);
+        rig.run(120.0);
+        assert_eq!(rig.end_of(1)["event"], "arrived", "{tenths}");
+    }
+}
+
+#[test]
+fn a_route_between_two_ways_that_are_both_blocked_fails() {
+    let walls = [[0.0, 4_000.0], [4_008.0, 5_000.0], [5_008.0, 10_000.0]];
+    let walls: String = walls
+        .iter()
+        .map(|it| obstacle([it[0], 5_000.0], [it[1], 5_020.0]))
+        .collect();
+    let mut rig = Rig::new(&format!("{EQUATOR}{walls}"));
+    rig.tell(&[
+        "create W t72 4004,5010",
+        "create E t72 5004,5010",
+        "create A t72 4400,4500",
+        "route A 4400,5500",
+    ]);
+    rig.run(1_800.0);
+    assert_eq!(rig.end_of(1)["code"], "blocked");
+}
+
+#[test]
 fn forty_swap_sides_in_the_open() {
     drive(&mut Rig::new(EQUATOR), &swap(25.0, 0.0), 600.0);
 }

@@ -117,6 +117,24 @@ fn two_companies_that_meet_head_on_at_a_bridge_both_arrive() {
 }
 
 #[test]
+fn a_wide_formation_gets_round_sharp_bends() {
+    for formation in ["line", "wedge", "echelon"] {
+        for to in ["7000,5000", "3000,5000", "6000,3200", "4200,3000"] {
+            let unit = format!("unit C m1a1-company 5000,3000 formation {formation}");
+            let mut rig = rig(
+                EQUATOR,
+                &[&unit, &format!("task C move {to} via 5000,5000")],
+            );
+            let end = finish(&mut rig, 1);
+            assert!(
+                end["event"] == "arrived" && end["time"].as_f64() < Some(1_100.0),
+                "{formation} {to}: {end}"
+            );
+        }
+    }
+}
+
+#[test]
 fn every_template_gets_there_together() {
     let templates = rig(EQUATOR, &[]).ask("templates");
     for template in templates
@@ -257,6 +275,111 @@ fn a_large_unit_hands_its_mission_down() {
     {
         let moved_m = new["y"].as_f64().unwrap() - old["y"].as_f64().unwrap();
         assert!((1_200.0..1_800.0).contains(&moved_m), "{old} {new}");
+    }
+}
+
+#[test]
+fn a_large_units_mission_outlasts_what_happens_to_its_parts() {
+    for upsets in [
+        &["remove B.3.3", "remove B.3.2"][..],
+        &["damage B-1 destroyed", "damage B-2 destroyed"],
+        &["damage B-1 mobility", "damage B-2 mobility"],
+        &["damage B.2 destroyed"],
+        &["halt B.1", "release B.1"],
+        &["unit N t72-platoon 4000,1500 parent B"],
+    ] {
+        let mut rig = rig(
+            EQUATOR,
+            &["unit B t72-battalion 5000,2000", "task B move 5000,3500"],
+        );
+        rig.run(10.0);
+        rig.tell(upsets);
+        assert_eq!(finish(&mut rig, 1)["event"], "arrived", "{upsets:?}");
+        let all = rig.ask("list");
+        let mut able = all
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["damage"] == "none");
+        assert!(
+            able.all(|it| it["y"].as_f64() > Some(2_500.0)),
+            "{upsets:?}"
+        );
+    }
+}
+
+#[test]
+fn a_mission_that_meets_something_odd_still_ends_truly() {
+    let odd = "[[type]]\nname = 'dot'\nlike = 't72'\nlength = 0\nwidth = 0\n\
+        [[template]]\nname = 'dots'\nmembers = ['2 dot']\n[[template]]\nname = 'site'\nmembers = ['radar', '3 m1a1']\n";
+    let (platoon, tank, other) = (
+        "unit P m1a1-platoon 2000,2000",
+        "create P m1a1 2000,2000",
+        "create E t72 2000,2600 force opposing",
+    );
+    for (commands, later, expected) in [
+        (
+            &["unit P dots 2000,2000", "task P move 2000,2500"][..],
+            "",
+            "arrived",
+        ),
+        (
+            &["unit P site 2000,2000", "task P move 2000,2500"],
+            "",
+            "arrived",
+        ),
+        (
+            &["create P radar 2000,2000", "task P withdraw 2000,2500"],
+            "",
+            "immobile",
+        ),
+        (
+            &[
+                platoon,
+                other,
+                "damage E destroyed",
+                "task P move 2000,2600",
+            ],
+            "",
+            "arrived",
+        ),
+        (
+            &[platoon, "task P attack 2000,3000 losses=0.2"],
+            "goto P-4 3000,2000",
+            "completed",
+        ),
+        (
+            &[platoon, other, "roe P hold", "task P ambush 2000,2600"],
+            "",
+            "enemy_holds",
+        ),
+        (
+            &[platoon, other, "task P follow E"],
+            "damage E destroyed",
+            "leader_lost",
+        ),
+        (
+            &[tank, other, "task P follow E"],
+            "damage E destroyed",
+            "leader_lost",
+        ),
+        (
+            &[tank, other, "task P follow E"],
+            "damage P mobility",
+            "immobile",
+        ),
+        (&[tank, "task P recon 2000,4000"], "", "completed"),
+    ] {
+        let mut rig = rig(&format!("{EQUATOR}{odd}"), commands);
+        rig.run(10.0);
+        rig.ask(later);
+        let end = finish(&mut rig, 1);
+        assert_eq!(
+            end.get("code").unwrap_or(&end["event"]),
+            expected,
+            "{commands:?}: {end}"
+        );
+        assert!(end["behavior"] != "recon" || end["y"] == 2_000.0);
     }
 }
 
