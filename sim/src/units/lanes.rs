@@ -70,10 +70,7 @@ impl Lane<'_> {
         {
             return along_m;
         }
-        let abeam_m = (0..3).fold(last_m, |along_m, _| {
-            let ahead_m = (position - self.guide.at(along_m)).dot(self.direction(along_m));
-            along_m + ahead_m.clamp(-reach_m, reach_m)
-        });
+        let abeam_m = self.abeam_m(position, last_m);
         // Inside a sharp bend the lane folds back on itself, and the member takes it up beyond that.
         let leads_on = |&m: &f64| {
             let step = self.at(m + self.sight_m) - self.at(m);
@@ -83,6 +80,25 @@ impl Lane<'_> {
         let steps = (0..=(4.0 * self.aside_m.abs() / self.sight_m).ceil() as u32).take(100);
         let mut onward = steps.map(|step| abeam_m + f64::from(step) * self.sight_m / 2.0);
         onward.find(leads_on).unwrap_or(abeam_m)
+    }
+
+    /// The place on the line, next from `from_m`, that has a point neither ahead nor behind it.
+    fn abeam_m(&self, position: DVec2, mut from_m: f64) -> f64 {
+        let ahead_m = |m: f64| (position - self.guide.at(m)).dot(self.direction(m));
+        let (mut off_m, mut reach_m) = (ahead_m(from_m), 2.0 * self.sight_m);
+        for _ in 0..8 {
+            if off_m.abs() < 0.1 {
+                break;
+            }
+            let step_m = off_m.clamp(-reach_m, reach_m);
+            let next_m = ahead_m(from_m + step_m);
+            // Outside a bend a whole step overshoots, and would swing to and fro for ever.
+            if next_m * off_m < 0.0 {
+                reach_m = step_m.abs() / 2.0;
+            }
+            (from_m, off_m) = (from_m + step_m, next_m);
+        }
+        from_m
     }
 
     pub(super) fn is_drivable(&self, from: DVec2, to: DVec2) -> bool {
