@@ -57,6 +57,12 @@ impl<M> Chain<M> {
             cancelled: 0,
         });
         bucket.earliest = bucket.earliest.min(due);
+        // Every entity has a message here, so spare room is kept to an eighth.
+        if bucket.envelopes.len() == bucket.envelopes.capacity() {
+            bucket
+                .envelopes
+                .reserve_exact(bucket.envelopes.len() / 8 + 4);
+        }
         bucket.envelopes.push(envelope);
     }
 

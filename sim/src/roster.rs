@@ -6,7 +6,6 @@ use std::ops::Index;
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, Force, Marking};
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
@@ -37,7 +36,7 @@ pub(crate) struct Roster {
     /// By name in lower case. It holds no copy of the names.
     by_name: HashTable<BlockId>,
     hasher: RandomState,
-    by_id: HashMap<EntityId, BlockId>,
+    by_id: HashTable<BlockId>,
     /// Where the search for a free id goes on, counted from 0 across applications.
     pub(crate) next_number: u32,
 }
@@ -49,7 +48,7 @@ impl Roster {
             identities: Slots::default(),
             by_name: HashTable::new(),
             hasher: RandomState::default(),
-            by_id: HashMap::default(),
+            by_id: HashTable::new(),
             next_number: 0,
         }
     }
@@ -111,13 +110,14 @@ impl Roster {
 
     pub(crate) fn insert(&mut self, identity: Identity) {
         let block = identity.block;
-        self.by_id.insert(identity.id, block);
         self.identities.insert(block, identity);
         let hash = |block: &BlockId| {
             self.hasher
                 .hash_one(self.identities[*block].name.to_lowercase())
         };
         self.by_name.insert_unique(hash(&block), block, hash);
+        let hash = |block: &BlockId| self.hasher.hash_one(self.identities[*block].id);
+        self.by_id.insert_unique(hash(&block), block, hash);
     }
 
     pub(crate) fn remove(&mut self, block: BlockId) {
@@ -126,12 +126,16 @@ impl Roster {
             if let Ok(entry) = self.by_name.find_entry(hash, |it| *it == identity.block) {
                 entry.remove();
             }
-            self.by_id.remove(&identity.id);
+            let hash = self.hasher.hash_one(identity.id);
+            if let Ok(entry) = self.by_id.find_entry(hash, |it| *it == identity.block) {
+                entry.remove();
+            }
         }
     }
 
     pub(crate) fn by_id(&self, id: EntityId) -> Option<BlockId> {
-        self.by_id.get(&id).copied()
+        let has_it = |block: &BlockId| self[*block].id == id;
+        self.by_id.find(self.hasher.hash_one(id), has_it).copied()
     }
 
     /// The entity with this name, in any letter case, or this id.

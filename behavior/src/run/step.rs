@@ -100,6 +100,10 @@ impl<'a> Step<'a> {
         for frame in self.agent.stacks.iter_mut().flat_map(|it| &mut it.frames) {
             frame.lenient = false;
         }
+        // A crowd would otherwise keep the room of every handler that each has ever run.
+        for stack in &mut self.agent.stacks {
+            stack.frames.shrink_to_fit();
+        }
         let mut inbox = self.agent.memory().inbox.iter();
         if let Some(message) = inbox.find(|it| it.due_us > self.now_us) {
             self.wake.at(message.due_us);

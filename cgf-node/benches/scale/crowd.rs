@@ -77,7 +77,7 @@ fn footprint(count: usize, runs: &Runs<Run>) -> anyhow::Result<()> {
         let mut node = Node::start(&wanderers(count), port, "--set network.bundle=true")?;
         let ready_s = start.elapsed().as_secs_f64();
         cache_bytes = node.metric("cgf_terrain_cache_bytes")?;
-        Ok(ready_s)
+        Ok((ready_s, node.program.cpu_s()?))
     })?;
     // In a smaller crowd, the program's own size counts for too much.
     let most = if count < 250_000 {
@@ -94,8 +94,9 @@ fn footprint(count: usize, runs: &Runs<Run>) -> anyhow::Result<()> {
     starts.show(
         "seconds until `run` answers, terrain included",
         AtMost(5.0),
-        |it| *it,
+        |it| it.0,
     );
+    starts.show("  of CPU", Target::None, |it| it.1);
     Ok(())
 }
 

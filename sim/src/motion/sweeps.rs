@@ -68,7 +68,12 @@ impl Sweeps {
     pub(crate) fn insert(&mut self, id: BlockId, bounds: Bounds) {
         let packed = Packed::of(&bounds);
         for cell in self.cells_under(&packed.bounds()) {
-            self.cells[cell].push((id, packed));
+            let cell = &mut self.cells[cell];
+            // A cell keeps the room of its busiest moment, so it grows slowly.
+            if cell.len() == cell.capacity() {
+                cell.reserve_exact(cell.len() / 8 + 2);
+            }
+            cell.push((id, packed));
         }
     }
 
