@@ -226,3 +226,21 @@ pub fn obstacle([west, south]: [f64; 2], [east, north]: [f64; 2]) -> String {
         format!("\"{west},{south}\", \"{east},{south}\", \"{east},{north}\", \"{west},{north}\"");
     format!("[[obstacle]]\npolygon = [{corners}]\n")
 }
+
+/// A scenario that is sampled every second, with these commands given.
+pub fn rig(ground: &str, commands: &[&str]) -> Rig {
+    let mut rig = Rig::with(ground, sampling(1.0));
+    rig.tell(commands);
+    rig
+}
+
+/// Runs until an order ends, for half an hour at most.
+#[track_caller]
+pub fn finish(rig: &mut Rig, order: u64) -> Value {
+    for _ in 0..180 {
+        if rig.events.iter().all(|it| it["order"] != order) {
+            rig.run(10.0);
+        }
+    }
+    rig.end_of(order).clone()
+}
