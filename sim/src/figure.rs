@@ -60,20 +60,19 @@ impl Figure {
     /// does not fly is put on ours.
     pub(crate) fn remote(world: &World, track: &Track) -> Option<Self> {
         const AIR: u8 = 2;
-        let (now, dis) = (world.link_now(), track.entity_type);
-        let arena = world.terrain.arena();
-        let ([x, y, alt_m], axes) = arena.from_geocentric(track.position_m(now).into())?;
-        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
-        let ground = world.terrain.ground([x, y]);
-        let lift_m = alt_m - world.height_offset_m - ground.alt_m();
+        let (placed, dis) = (world.place(track)?, track.entity_type);
+        let ground = world.terrain.ground(placed.position.into());
+        let lift_m = placed.alt_m - world.height_offset_m - ground.alt_m();
         let airborne = dis.domain == AIR && lift_m > AIRBORNE_M;
         Some(Self {
             id: track.id,
             side: track.force.side(),
             dis,
-            foot: DVec3::new(x, y, ground.z_m + lift_m * f64::from(airborne)),
-            direction: in_plan(track.axes(now).forward).normalize_or(DVec2::Y),
-            velocity_mps: in_plan(track.velocity_mps(now).into()),
+            foot: placed
+                .position
+                .extend(ground.z_m + lift_m * f64::from(airborne)),
+            direction: placed.direction,
+            velocity_mps: placed.velocity_mps,
             height_m: world.catalog.nearest(dis).map_or(2.5, |it| it.height_m),
             airborne,
             damage: Damage::shown_by(track.appearance),

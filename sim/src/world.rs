@@ -43,6 +43,26 @@ impl Managers {
     }
 }
 
+/// A remote entity in the arena's plan.
+pub(crate) struct Placed {
+    pub(crate) position: DVec2,
+    /// Above the ellipsoid, as its sender has it.
+    pub(crate) alt_m: f64,
+    pub(crate) direction: DVec2,
+    pub(crate) velocity_mps: DVec2,
+}
+
+impl Placed {
+    /// Without any sideways motion.
+    pub(crate) fn state(&self) -> State {
+        State {
+            position: self.position,
+            direction: self.direction,
+            speed_mps: self.velocity_mps.dot(self.direction),
+        }
+    }
+}
+
 pub(crate) struct World {
     pub(crate) executive: Executive<Message>,
     pub(crate) managers: Managers,
@@ -115,7 +135,7 @@ impl World {
     /// Starts the turret towards an angle, the short way round, and says when it will be there.
     pub(crate) fn slew_turret(&mut self, entity: BlockId, to_rad: f64) -> Time {
         let (now, turret) = (self.now(), self.bodies[entity].turret);
-        let by_rad = (to_rad - turret.angle_at(now) + PI).rem_euclid(TAU) - PI;
+        let by_rad = (to_rad - turret.value_at(now) + PI).rem_euclid(TAU) - PI;
         let ramp = turret.slew(now, by_rad, self.kind(entity).turret_rate_radps);
         self.bodies.set_turret(entity, ramp);
         ramp.end
@@ -124,7 +144,7 @@ impl World {
     /// The same for the gun, as far as it goes.
     pub(crate) fn slew_gun(&mut self, entity: BlockId, to_rad: f64) -> Time {
         let (now, gun, kind) = (self.now(), self.bodies[entity].gun, self.kind(entity));
-        let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - gun.angle_at(now);
+        let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - gun.value_at(now);
         let ramp = gun.slew(now, by_rad, kind.gun_rate_radps);
         self.bodies.set_gun(entity, ramp);
         ramp.end
@@ -148,25 +168,28 @@ impl World {
         point.into()
     }
 
+    /// Where a remote entity is now, unless that is far from the arena.
+    pub(crate) fn place(&self, track: &Track) -> Option<Placed> {
+        let (now, arena) = (self.link_now(), self.terrain.arena());
+        let ([x, y, alt_m], axes) = arena.from_geocentric(track.position_m(now).into())?;
+        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
+        Some(Placed {
+            position: DVec2::new(x, y),
+            alt_m,
+            direction: in_plan(track.axes(now).forward).normalize_or(DVec2::Y),
+            velocity_mps: in_plan(track.velocity_mps(now).into()),
+        })
+    }
+
     /// A remote land vehicle as a hull that goes straight on from now. Other entities have none.
     pub(crate) fn remote_hull(&self, track: &Track) -> Option<Mover> {
         const LAND_PLATFORM: (u8, u8) = (1, 1);
         if (track.entity_type.kind, track.entity_type.domain) != LAND_PLATFORM {
             return None;
         }
-        let now = self.link_now();
-        let arena = self.terrain.arena();
-        let ([x, y, _], axes) = arena.from_geocentric(track.position_m(now).into())?;
-        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
-        let direction = in_plan(track.axes(now).forward).normalize_or(DVec2::Y);
-        let state = State {
-            position: DVec2::new(x, y),
-            direction,
-            speed_mps: in_plan(track.velocity_mps(now).into()).dot(direction),
-        };
         Some(Mover {
+            activity: Activity::steady(self.now(), self.place(track)?.state()),
             hull: Hull::of(self.catalog.nearest(track.entity_type)?),
-            activity: Activity::steady(self.now(), state),
         })
     }
 

@@ -237,7 +237,7 @@ fn lay(
     }
     let (pose, course) = (world.pose(entity), target.raised(0.5) - me.raised(0.8));
     let azimuth_rad = pose.state.turn_to_rad(course.truncate());
-    let off_rad = azimuth_rad - world.bodies[entity].turret.angle_at(now);
+    let off_rad = azimuth_rad - world.bodies[entity].turret.value_at(now);
     if off_rad.cos() > LAID_RAD.cos() {
         return now;
     }

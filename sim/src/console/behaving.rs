@@ -76,13 +76,7 @@ impl Console {
         assignment: Assignment,
         then: bool,
     ) -> Result<Value, Refusal> {
-        let Exercise {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = exercise;
+        let (minds, (world, driving, forces)) = exercise.lend();
         let (entity, number) = (find_local(world, name)?, self.ledger.orders + 1);
         let briefing = minds.brief(world, &assignment, Some(entity), &|_| false)?;
         check_able(world, entity, false)?;
@@ -106,13 +100,7 @@ impl Console {
         ticket: u64,
         probe: Probe,
     ) -> Result<Option<Value>, Refusal> {
-        let Exercise {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = exercise;
+        let (minds, (world, driving, forces)) = exercise.lend();
         let mut result = Value::Null;
         match probe {
             Probe::Stack(name) => result = minds.describe(world, find_local(world, &name)?),
@@ -177,13 +165,7 @@ pub(super) fn take_over(
 
 /// Moves every mind to new files, which were checked with the same scenario.
 pub(crate) fn reload(exercise: &mut Exercise, behaviors: Behaviors) -> Result<Value, Refusal> {
-    let Exercise {
-        world,
-        driving,
-        minds,
-        forces,
-        ..
-    } = exercise;
+    let (minds, (world, driving, forces)) = exercise.lend();
     let result = json!({"files": behaviors.sources.len(), "warnings": behaviors.warnings()});
     let loaded = load(&behaviors.sources, &minds.areas);
     let (library, _) = loaded.map_err(|error| Refusal::new("bad_file", error.to_string()))?;

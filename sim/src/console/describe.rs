@@ -114,8 +114,8 @@ pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
         "station_error": units.station_error_m(entity).map(|m| rounded(m, 1)), "ammunition": ammunition,
         "fuel": sample.fuel, "order": exercise.minds.order_number(entity).or(exercise.driving.order_number(entity)),
         "behavior": exercise.minds.behavior(entity),
-        "turret": compass_deg(body.turret.angle_at(world.now())),
-        "gun": degrees(body.gun.angle_at(world.now())),
+        "turret": compass_deg(body.turret.value_at(world.now())),
+        "gun": degrees(body.gun.value_at(world.now())),
     })
 }
 
@@ -128,12 +128,11 @@ pub(super) fn remote(world: &World, track: &Track) -> Value {
     let attitude = track.axes(now).attitude([axes.east, axes.north, axes.up]);
     let xyz = flat.map(|([x, y, alt_m], _)| [x, y, alt_m - world.terrain.ground([x, y]).geoid_m]);
     let [x, y, z] = [0, 1, 2].map(|axis| xyz.map(|xyz| rounded(xyz[axis], 3)));
-    let known = world.catalog.exact(track.entity_type);
     let marking = track.marking.to_string();
     json!({
         "name": if marking.is_empty() { track.id.to_string() } else { marking },
         "id": track.id,
-        "type": known.map_or_else(|| track.entity_type.to_string(), |kind| kind.name.clone()),
+        "type": world.type_name(track.entity_type),
         "force": track.force, "local": false, "x": x, "y": y, "z": z,
         "lat": rounded(place.lat_deg, 9), "lon": rounded(place.lon_deg, 9), "alt": rounded(place.alt_m, 3),
         "heading": compass_deg(attitude.heading_rad),

@@ -196,13 +196,7 @@ impl Console {
             };
         }
         let entity = find_local(&exercise.world, name)?;
-        let Exercise {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = exercise;
+        let (minds, (world, driving, forces)) = exercise.lend();
         let number = self.ledger.orders + 1;
         check_able(
             world,

@@ -123,13 +123,7 @@ impl Console {
             return self.behave(exercise, name, assignment, then);
         }
         let unit = find_unit(exercise, name)?;
-        let Exercise {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = exercise;
+        let (minds, (world, driving, forces)) = exercise.lend();
         minds.brief(world, &assignment, forces.units[unit].leader, &|_| false)?;
         let order = Some(self.ledger.orders + 1);
         forces
@@ -216,13 +210,7 @@ fn raise(exercise: &mut Exercise, entry: &UnitEntry) -> Result<Value, Refusal> {
 
 fn release(exercise: &mut Exercise, name: &str) -> Result<(), Refusal> {
     let entities = find_all(exercise, name)?;
-    let Exercise {
-        world,
-        driving,
-        minds,
-        forces,
-        ..
-    } = exercise;
+    let (minds, (world, driving, forces)) = exercise.lend();
     if entities
         .iter()
         .any(|it| forces.units.unit_of(*it).is_none())
@@ -251,13 +239,7 @@ fn place(
     at: DVec2,
     heading_rad: Option<f64>,
 ) -> Result<(), Refusal> {
-    let Exercise {
-        world,
-        driving,
-        minds,
-        forces,
-        ..
-    } = exercise;
+    let (minds, (world, driving, forces)) = exercise.lend();
     let entity = find_local(world, name)?;
     if !world.kind(entity).flies() {
         check_ground(&world.terrain, at).map_err(|cause| Refusal::new("blocked", cause))?;

@@ -182,8 +182,7 @@ fn roll(exercise: &Exercise, part: &str) -> Value {
     let mut tracks: Vec<_> = tracks.take(LISTED_MAX).collect();
     tracks.sort_by_key(|track| track.id);
     let theirs = tracks.iter().map(|it| {
-        let kind = world.catalog.exact(it.entity_type);
-        let kind = kind.map_or_else(|| it.entity_type.to_string(), |kind| kind.name.clone());
+        let kind = world.type_name(it.entity_type);
         json!({
             "id": it.id, "name": it.marking.to_string(), "force": it.force.side(), "type": kind,
             "damage": Damage::shown_by(it.appearance),

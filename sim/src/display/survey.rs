@@ -172,7 +172,7 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
         hull: Some([kind.length_m, kind.width_m]),
         turret: kind
             .has_turret()
-            .then(|| whole_degrees(body.turret.angle_at(now))),
+            .then(|| whole_degrees(body.turret.value_at(now))),
         strength: None,
         route: stage.route(entity, with_route),
         fix: fix

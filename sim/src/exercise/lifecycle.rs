@@ -25,7 +25,7 @@ use crate::text::words::quoted;
 use crate::tracker::Tracker;
 use crate::types::Damage;
 use crate::update::Updates;
-use crate::vocabulary::{Minds, load};
+use crate::vocabulary::{Around, Minds, load};
 use crate::world::{Managers, World};
 
 /// How often a scenario's `when` is tried.
@@ -99,6 +99,12 @@ impl Exercise {
                 height_offset_m: settings.height_offset_m,
             },
         })
+    }
+
+    /// The minds, and what they work on.
+    pub(crate) fn lend(&mut self) -> (&mut Minds, Around<'_>) {
+        let around = (&mut self.world, &mut self.driving, &mut self.forces);
+        (&mut self.minds, around)
     }
 
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
@@ -267,13 +273,7 @@ impl Exercise {
 
     /// Handles the message that an entity's damage or supplies have changed.
     pub(crate) fn damaged(&mut self, entity: BlockId) {
-        let Self {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = self;
+        let (minds, (world, driving, forces)) = self.lend();
         if world.bodies[entity].damage == Damage::Destroyed {
             minds.perish((world, driving, forces), entity);
             forces.sensing.forget(entity);

@@ -106,13 +106,7 @@ impl Exercise {
 
     /// Gives new entities their behaviours, now that all those that the arguments name exist.
     pub(super) fn assign(&mut self, assignments: &[(BlockId, Arc<Assignment>)]) {
-        let Self {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = self;
+        let (minds, (world, driving, forces)) = self.lend();
         for group in assignments.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
             match minds.brief(world, &group[0].1, None, &|_| false) {
                 Ok(briefing) => group
@@ -135,13 +129,7 @@ impl Exercise {
 
     /// Gives new units their missions, by name.
     pub(super) fn task_all(&mut self, missions: &[(String, Assignment)]) {
-        let Self {
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = self;
+        let (minds, (world, driving, forces)) = self.lend();
         for (name, given) in missions {
             let tasked = forces.units.find(name).map(|unit| {
                 let assignment = minds.name_arguments(given)?;

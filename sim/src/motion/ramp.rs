@@ -34,11 +34,6 @@ impl Ramp {
         self.target - self.rate_at(time) * self.end.seconds_since(time)
     }
 
-    /// The same as [`value_at`](Self::value_at), for a ramp of radians.
-    pub(crate) fn angle_at(&self, time: Time) -> f64 {
-        self.value_at(time)
-    }
-
     pub(crate) fn rate_at(&self, time: Time) -> f64 {
         if time < self.end { self.rate } else { 0.0 }
     }

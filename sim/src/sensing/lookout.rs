@@ -236,7 +236,7 @@ impl Sensing {
         };
         let distance_m = me.foot.distance(other.foot);
         let facing =
-            DVec2::from_angle(-world.bodies[entity].turret.angle_at(now)).rotate(me.direction);
+            DVec2::from_angle(-world.bodies[entity].turret.value_at(now)).rotate(me.direction);
         let cosine = facing.dot((other.position() - me.position()).normalize_or(facing));
         let covers = |sensor: &&Sensor| {
             let is_in_view = is_marked

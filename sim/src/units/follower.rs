@@ -4,6 +4,7 @@ use cgf_executive::{BlockId, Time};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Around;
 use super::lanes::Lane;
 use crate::driving::Driving;
 use crate::motion::Bounds;
@@ -256,7 +257,7 @@ impl Follower {
 }
 
 impl Intent {
-    pub(super) fn carry_out(self, (world, driving): (&mut World, &mut Driving), entity: BlockId) {
+    pub(super) fn carry_out(self, (world, driving): Around, entity: BlockId) {
         match self {
             Self::Continue => {}
             Self::Halt => driving.pull_up(world, entity),

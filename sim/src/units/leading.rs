@@ -4,6 +4,7 @@ use cgf_executive::{BlockId, Priority};
 use cgf_pdu::EntityId;
 use glam::DVec2;
 
+use super::Around;
 use super::follower::Follower;
 use super::guide::Guide;
 use super::march::{Lead, March};
@@ -18,8 +19,6 @@ use crate::world::World;
 
 /// A formation goes at this part of its slowest member's cruising speed, so that all can catch up.
 const PACE: f64 = 0.85;
-
-type Around<'a> = (&'a mut World, &'a mut Driving);
 
 impl Units {
     /// Whether an entity commands a unit in a mission.

@@ -6,6 +6,7 @@ use cgf_pdu::EntityId;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Around;
 use super::follower::{Follower, Mark};
 use super::guide::Guide;
 use super::lanes::Lane;
@@ -60,7 +61,7 @@ impl March {
     /// order has now reached a member.
     pub(super) fn tick(
         &mut self,
-        (world, driving): (&mut World, &mut Driving),
+        (world, driving): Around,
         mut hears: impl FnMut(&mut World, BlockId) -> bool,
     ) -> Option<Ending> {
         let leader = match self.lead {
@@ -120,7 +121,7 @@ impl March {
     }
 
     /// Steers each member, and gives the worst lag in lengths of sight.
-    fn steer(&mut self, (world, driving): (&mut World, &mut Driving), leader: &Figure) -> f64 {
+    fn steer(&mut self, (world, driving): Around, leader: &Figure) -> f64 {
         let (now, tick_s, speed_mps) = (world.now(), self.tick_s(), leader.velocity_mps.length());
         let sight_m = (SIGHT_S * self.speed_mps.max(speed_mps)).max(12.0);
         let is_escort = matches!(self.lead, Lead::Escorting(_));

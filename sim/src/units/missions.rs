@@ -3,6 +3,7 @@
 use cgf_executive::{BlockId, Priority};
 use glam::DVec2;
 
+use super::Around;
 use super::unit::{Mission, Units};
 use crate::assignment::Assignment;
 use crate::driving::Driving;
@@ -18,8 +19,6 @@ const QUEUE_MAX: usize = 1_000;
 
 /// A subunit that joins a mission late is sent no further than this from its parent's places.
 const BESIDE_M: f64 = 500.0;
-
-type Around<'a> = (&'a mut World, &'a mut Driving);
 
 impl Units {
     /// Why a unit cannot be given a mission.

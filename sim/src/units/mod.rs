@@ -17,3 +17,6 @@ mod succession;
 
 pub(crate) use reporting::situation;
 pub(crate) use unit::{Unit, Units};
+
+/// What units need of the rest of the simulation.
+type Around<'a> = (&'a mut crate::world::World, &'a mut crate::driving::Driving);

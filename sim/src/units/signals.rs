@@ -2,6 +2,7 @@
 
 use cgf_executive::Priority;
 
+use super::Around;
 use super::unit::Units;
 use crate::driving::Driving;
 use crate::message::{Message, Signal};
@@ -28,7 +29,7 @@ impl Units {
     /// Handles a signal, and says how many members that concerned.
     pub(crate) fn signalled(
         &mut self,
-        (world, driving): (&mut World, &mut Driving),
+        (world, driving): Around,
         sensing: &Sensing,
         unit: u32,
         signal: Signal,
@@ -45,7 +46,7 @@ impl Units {
         0
     }
 
-    fn tick(&mut self, (world, driving): (&mut World, &mut Driving), unit: u32) -> usize {
+    fn tick(&mut self, (world, driving): Around, unit: u32) -> usize {
         let Some((commander, _)) = self[unit].mission.as_ref().and_then(|it| it.runner) else {
             return 0;
         };

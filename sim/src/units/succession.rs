@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use cgf_executive::BlockId;
 
+use super::Around;
 use super::unit::Units;
 use crate::assignment::Assignment;
 use crate::driving::Driving;
@@ -14,8 +15,6 @@ use crate::world::World;
 
 /// How long a unit is without a leader after a loss: at the least and at the most.
 const CONFUSION_S: (f64, f64) = (5.0, 10.0);
-
-type Around<'a> = (&'a mut World, &'a mut Driving);
 
 impl Units {
     /// The first in line who can move; or if none can, the first. A unit's own formation comes

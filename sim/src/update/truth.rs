@@ -27,9 +27,9 @@ impl Truth {
         Self {
             pose: if frozen { pose.frozen() } else { pose },
             appearance: appearance.with(Appearance::FROZEN, frozen),
-            turret_rad: body.turret.angle_at(now),
+            turret_rad: body.turret.value_at(now),
             turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
-            gun_rad: body.gun.angle_at(now),
+            gun_rad: body.gun.value_at(now),
             gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
         }
     }

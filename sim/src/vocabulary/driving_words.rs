@@ -46,7 +46,7 @@ pub(super) fn entries() -> Vec<Entry> {
         Ask(Word::question("fuel_range() -> number", "How many metres the fuel will last."),
             |seat, _| Ok(range_m(seat).into())),
         Ask(Word::question("turret_angle() -> number", "Where the turret points, clockwise from the hull's heading."),
-            |seat, _| Ok(compass_deg(seat.world.bodies[seat.me()].turret.angle_at(seat.world.now())).into())),
+            |seat, _| Ok(compass_deg(seat.world.bodies[seat.me()].turret.value_at(seat.world.now())).into())),
         Ask(Word::question("has_turret() -> boolean", "Whether its type has a turret.").changed_by(&[]),
             |seat, _| Ok(seat.world.kind(seat.me()).has_turret().into())),
         Ask(Word::question("cruise_speed() -> speed", "The speed that it drives at unless told another.").changed_by(&[]),

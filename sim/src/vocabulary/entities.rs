@@ -3,7 +3,7 @@
 use cgf_behavior::{Fault, Value};
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, Force};
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use crate::motion::{Bounds, State};
 use crate::tracker::Track;
@@ -108,10 +108,7 @@ impl<'a> Subject<'a> {
     pub(super) fn type_name(self, world: &World) -> String {
         match self {
             Self::Local(entity) => world.kind(entity).name.to_lowercase(),
-            Self::Remote(track) => (world.catalog.exact(track.entity_type)).map_or_else(
-                || track.entity_type.to_string(),
-                |kind| kind.name.to_lowercase(),
-            ),
+            Self::Remote(track) => world.type_name(track.entity_type).to_lowercase(),
         }
     }
 
@@ -120,26 +117,13 @@ impl<'a> Subject<'a> {
             Self::Local(entity) => return Ok(world.state(entity)),
             Self::Remote(track) => track,
         };
-        let now = world.link_now();
-        let flat = world
-            .terrain
-            .arena()
-            .from_geocentric(track.position_m(now).into());
         let far = || {
             Fault::new(
                 "outside_arena",
                 format_args!("{} is far from the arena", track.id),
             )
         };
-        let ([x, y, _], axes) = flat.ok_or_else(far)?;
-        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
-        let direction = in_plan(track.axes(now).forward).normalize_or(DVec2::Y);
-        let speed_mps = in_plan(track.velocity_mps(now).into()).dot(direction);
-        Ok(State {
-            position: DVec2::new(x, y),
-            direction,
-            speed_mps,
-        })
+        Ok(world.place(track).ok_or_else(far)?.state())
     }
 }
 

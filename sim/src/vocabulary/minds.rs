@@ -21,7 +21,7 @@ use crate::slots::Slots;
 use crate::world::World;
 
 /// What a mind needs of the rest of the simulation.
-pub(super) type Around<'a> = (&'a mut World, &'a mut Driving, &'a mut Forces);
+pub(crate) type Around<'a> = (&'a mut World, &'a mut Driving, &'a mut Forces);
 
 /// One entity's behaviour. Only an entity that has had a behaviour or a message has one.
 #[derive(Clone, Debug, Serialize, Deserialize)]

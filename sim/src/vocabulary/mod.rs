@@ -24,7 +24,7 @@ mod roles;
 mod saved;
 
 pub(crate) use library::{BUILT_IN, load};
-pub(crate) use minds::{Minds, Queued};
+pub(crate) use minds::{Around, Minds, Queued};
 pub(crate) use reference::{explain, reference, topics, words};
 pub(crate) use roles::missions;
 pub(crate) use saved::SavedMinds;
