@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use cgf_pdu::Protocol;
 use cgf_sim::text::{format_duration, parse_duration};
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, ON_THE_WAY_MAX};
 use super::memory::Memory;
 use super::report::{NodeFigures, Report};
 use super::subject::{News, Reading, Setup, Subject};
@@ -89,6 +89,7 @@ pub async fn soak_node(
         recordings: args.recordings.clone(),
         speed: play.speed,
         socket: args.socket.clone(),
+        max_stall: args.max_stall,
     });
     let target = tokio::select! {
         () = ending.signalled() => bail!("stopped before the node had started"),
@@ -105,7 +106,19 @@ pub async fn soak_node(
     judge.heard = Instant::now();
     ending.restart();
     loop {
-        let (playing, sent) = (subject.sent.get().is_none(), sender.counters().sent);
+        let sent = sender.counters().sent;
+        let stalled = judge
+            .last
+            .as_ref()
+            .is_some_and(|it| it.stall > args.max_stall);
+        if judge.ledger.is_full() && subject.sent.set(sent).is_ok() {
+            failures.push(format!(
+                "over {ON_THE_WAY_MAX} states were sent and not read"
+            ));
+        } else if stalled {
+            let _ = subject.sent.set(sent);
+        }
+        let playing = subject.sent.get().is_none();
         tokio::select! {
             biased;
             news = subject.news.recv() => match news {
@@ -113,7 +126,9 @@ pub async fn soak_node(
                 Some(news) => judge.take(news),
                 None => break failures.push("the node crashed".into()),
             },
-            () = ending.reached(), if playing => drop(subject.sent.set(sent)),
+            () = async { if playing { ending.reached().await } else { ending.signalled().await } } => {
+                ensure!(subject.sent.set(sent).is_ok(), "stopped before the node had finished");
+            }
             _ = watch.tick() => {
                 progress.show(|| player.progress());
                 if judge.heard.elapsed() > args.max_stall + HANG {

@@ -7,6 +7,8 @@ use cgf_pdu::{Appearance, EntityId, Pdu, Received, Timestamp};
 
 /// The most distinct entities that are counted.
 const ENTITIES_MAX: usize = 4_000_000;
+/// The most states that may have been sent and not read. Those that are lost stay counted.
+pub const ON_THE_WAY_MAX: usize = 4_000_000;
 
 /// A state on its way to the node.
 struct Sent {
@@ -54,6 +56,10 @@ impl Ledger {
     /// The longest that any track may last.
     fn longest_life(&self) -> Duration {
         self.lives[0].max(self.lives[1])
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.on_the_way.len() > ON_THE_WAY_MAX
     }
 
     pub fn entities(&self) -> u64 {

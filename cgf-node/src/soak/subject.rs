@@ -30,6 +30,8 @@ pub struct Setup {
     pub recordings: RecordingArgs,
     pub speed: f64,
     pub socket: Option<PathBuf>,
+    /// Once it has been further behind than this it has failed, and need not catch up.
+    pub max_stall: Duration,
     /// How far past the end of the capture the tracks are looked at again, in rising order.
     pub aftermath: [Duration; 2],
 }
@@ -119,11 +121,12 @@ async fn run(
         if let Some(inquiry) = inquiry {
             attend(&mut node, inquiry);
         }
-        let now = end.unwrap_or_else(|| node.clock.now());
-        stall = stall.max(
-            now.saturating_sub(node.simulation.link_time())
-                .div_f64(*speed),
-        );
+        let reached = node.simulation.link_time();
+        let mut now = end.unwrap_or_else(|| node.clock.now());
+        stall = stall.max(now.saturating_sub(reached).div_f64(*speed));
+        if stall > setup.max_stall {
+            now = reached;
+        }
         let before = node.network.counters().received;
         let arrived = turn(&mut node, server.as_mut(), now);
         let received = node.network.counters().received;

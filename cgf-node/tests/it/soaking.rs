@@ -136,11 +136,21 @@ fn it_fails_on_a_stalled_loop() {
     eventually("the node to record", || (recorded() > 24).then_some(()));
     process.signal(Signal::STOP);
     std::thread::sleep(Duration::from_secs(1));
-    let before = recorded();
     process.signal(Signal::CONT);
-    eventually("the node to go on", || (recorded() > before).then_some(()));
-    process.signal(Signal::INT);
-    failed(process.finish(), "loop stalled");
+    let verdict = failed(process.finish(), "loop stalled");
+    assert!(verdict["simulated"].as_f64().unwrap() < 600.0, "{verdict}");
+}
+
+#[test]
+fn it_ends_at_once_when_the_node_cannot_keep_the_pace() {
+    // The node would need days to catch up with an hour at this speed.
+    let folder = Folder::new();
+    folder.write("in", convoy(1, 1));
+    let crowd = "[[crowd]]\nprefix = \"T\"\ntype = \"t72\"\ncount = 2000\nbehavior = \"wander\"";
+    folder.write("s.toml", crowd);
+    let line =
+        "soak in --json --scenario s.toml --loops 0 --speed 1000 --duration 1h --max-stall 200ms";
+    folder.run(&words(line)).fails(1, &["loop stalled"]);
 }
 
 #[test]
