@@ -1,7 +1,6 @@
 //! Runs the built program in a folder of its own, on loopback ports of its own.
 
 use std::fs::{self, File};
-use std::net::UdpSocket;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -31,9 +30,11 @@ pub fn shipped(name: &str) -> String {
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU16 = AtomicU16::new(0);
     let first = 10_000 + (std::process::id() % 40) as u16 * 500;
+    // A trial bind would stay open for a moment in any child that another test is starting.
+    let table = fs::read_to_string("/proc/net/udp").unwrap();
     (0..500)
         .map(|_| first + TAKEN.fetch_add(1, Ordering::Relaxed))
-        .find(|&port| UdpSocket::bind(("127.0.0.1", port)).is_ok())
+        .find(|&port| !table.contains(&format!(":{port:04X} ")))
         .expect("a free port")
 }
 
