@@ -17,7 +17,14 @@ const CALM: Duration = Duration::from_secs(5);
 /// The least time between warnings of skipped time.
 const WARNING_PERIOD: Duration = Duration::from_secs(10);
 
-/// All times are by the node's clock.
+pub enum Measure {
+    /// Go to this stage of publishing less.
+    Shed(u8),
+    /// Jump to the present.
+    Skip,
+}
+
+/// All times are real ones, whatever the speed of the node's clock.
 #[derive(Default)]
 pub struct Governor {
     /// Since when the node has been behind at this stage, and its worst lag since.
@@ -32,7 +39,7 @@ pub struct Governor {
 
 impl Governor {
     /// What to do at `now`, with the simulation `lag` behind and shedding at `stage`. It is logged.
-    pub fn judge(&mut self, now: Duration, lag: Duration, stage: u8) -> Option<Relief> {
+    pub fn judge(&mut self, now: Duration, lag: Duration, stage: u8) -> Option<Measure> {
         self.turns += 1;
         let lag_s = lag.as_secs_f64();
         if lag <= BEHIND {
@@ -45,7 +52,7 @@ impl Governor {
                 0 => tracing::info!("the node has recovered, and publishes normally"),
                 _ => tracing::info!("the overload is easing: updates go out once a second at most"),
             }
-            return Some(Relief::Shed(stage - 1));
+            return Some(Measure::Shed(stage - 1));
         }
         self.troubled = now;
         // In the first turn every behaviour starts at once. That is start-up, not overload.
@@ -58,7 +65,7 @@ impl Governor {
                     "the node was stopped or is overloaded: it skips {lag_s:.1} s, in which exercise time stands still"
                 );
             }
-            return Some(Relief::Skip(now));
+            return Some(Measure::Skip);
         }
         let (since, worst) = self.behind.unwrap_or((now, lag));
         self.behind = Some((since, worst.max(lag)));
@@ -74,7 +81,7 @@ impl Governor {
             _ => "only heartbeats go out",
         };
         tracing::warn!("the node is overloaded, and {lag_s:.1} s behind: {measure}");
-        Some(Relief::Shed(stage + 1))
+        Some(Measure::Shed(stage + 1))
     }
 }
 
@@ -90,11 +97,11 @@ mod tests {
             let now = Duration::from_millis(10 * tick);
             lag_s = (lag_s + 0.01 * (1.0 - speed(now.as_secs_f64()))).max(0.0);
             match governor.judge(now, Duration::from_secs_f64(lag_s), stage) {
-                Some(Relief::Shed(next)) => {
+                Some(Measure::Shed(next)) => {
                     stage = next;
                     taken.push(format!("stage {stage}"));
                 }
-                Some(_) => {
+                Some(Measure::Skip) => {
                     lag_s = 0.0;
                     taken.push("skip".to_owned());
                 }

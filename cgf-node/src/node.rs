@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use cgf_sim::{LinkReport, Simulation};
+use cgf_sim::{LinkReport, Relief, Simulation};
 
-use crate::governor::Governor;
+use crate::governor::{Governor, Measure};
 use crate::network::{Address, DATAGRAM_BYTES_MAX, Network};
 use crate::process;
 use crate::recordings::Recordings;
@@ -96,8 +96,11 @@ impl Node {
     pub fn govern(&mut self, link_time: Duration) {
         let lag = link_time.saturating_sub(self.simulation.link_time());
         let stage = self.simulation.shedding();
-        if let Some(relief) = self.governor.judge(link_time, lag, stage) {
-            self.simulation.handle_relief(relief);
+        let [now, lag] = [link_time, lag].map(|span| span.div_f64(self.clock.speed));
+        match self.governor.judge(now, lag, stage) {
+            Some(Measure::Shed(stage)) => self.simulation.handle_relief(Relief::Shed(stage)),
+            Some(Measure::Skip) => self.simulation.handle_relief(Relief::Skip(link_time)),
+            None => {}
         }
     }
 
