@@ -90,10 +90,10 @@ impl Combat {
     }
 
     /// Drops any rule that a behaviour has set.
-    pub(crate) fn restore_roe(&mut self, entity: BlockId) {
-        if self.gunners.get(entity).is_some() {
-            let gunner = &mut self.gunners[entity];
-            gunner.roe = gunner.ordered.unwrap_or_default();
+    pub(crate) fn restore_roe(&mut self, world: &mut World, entity: BlockId) {
+        let standing = self.commanded_roe(entity).unwrap_or_default();
+        if self.roe(entity) != standing {
+            self.suggest_roe(world, entity, standing);
         }
     }
 

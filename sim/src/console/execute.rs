@@ -217,6 +217,9 @@ impl Console {
             if order.drives_hull() {
                 minds.cancel((world, driving, forces), entity);
             }
+            if !then && matches!(order, Order::Halt) {
+                forces.combat.restore_roe(world, entity);
+            }
             driving.order(world, entity, (Issuer::Operator(number), order), then)?;
         }
         Ok(self.ledger.accept())

@@ -142,7 +142,7 @@ impl Console {
         } = exercise;
         forces.units.halt((world, driving), unit);
         for entity in forces.units.entities(unit) {
-            forces.combat.restore_roe(entity);
+            forces.combat.restore_roe(world, entity);
         }
         let name = forces.units[unit].name.as_str();
         world
@@ -228,6 +228,11 @@ fn release(exercise: &mut Exercise, name: &str) -> Result<(), Refusal> {
             minds.cancel((world, driving, forces), entity);
             driving.stand_down(world, entity);
             forces.units.set_detached((world, driving), entity, false);
+            forces.combat.restore_roe(world, entity);
+            if let Some(commander) = forces.units.commander_of(entity) {
+                let roe = forces.combat.roe(commander);
+                forces.combat.suggest_roe(world, entity, roe);
+            }
         }
     }
     Ok(())

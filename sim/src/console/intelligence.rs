@@ -31,7 +31,7 @@ pub(super) fn unit(exercise: &Exercise, number: u32) -> Value {
     json!({
         "name": unit.name, "template": unit.template, "force": unit.force,
         "parent": unit.parent.map(|it| &units[it].name), "leader": unit.leader.as_ref().map(name),
-        "formation": unit.formation, "mission": unit.mission().map(|it| it.0), "order": unit.mission().and_then(|it| it.1),
+        "formation": unit.present_formation(), "mission": unit.mission().map(|it| it.0), "order": unit.mission().and_then(|it| it.1),
         "entities": entities.len(), "strength": alive.count(), "x": rounded(at.x, 1), "y": rounded(at.y, 1),
         "members": unit.members.iter().map(name).collect::<Vec<_>>(),
         "detached": detached.map(name).collect::<Vec<_>>(),

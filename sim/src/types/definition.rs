@@ -164,6 +164,8 @@ impl TypeDefinition {
         let dis = self.dis.or(like.map(|like| like.dis));
         let top_speed_mps = value!(top_speed => top_speed_mps, 0.0..=400.0, SPEED);
         let cruise = value!(cruise_speed => cruise_speed_mps, 0.1..=400.0, SPEED, top_speed_mps);
+        // A type that stands still has no cruising speed to pass on.
+        let cruise = if cruise > 0.0 { cruise } else { top_speed_mps };
         let length_m = value!(length => length_m, 0.0..=50.0, METRES);
         let width_m = value!(width => width_m, 0.0..=50.0, METRES);
         let max_slope_rad = value!(max_slope => max_slope_rad, 1.0..=80.0, DEGREES, FRAC_PI_6);

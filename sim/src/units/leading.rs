@@ -123,14 +123,21 @@ impl Units {
     }
 
     /// Each entity of a unit's formation, wrecks too, with its place in it. Places do not change
-    /// with losses, so that nobody has to cross the formation.
-    fn places(&self, unit: u32, formation: Formation, extra: usize) -> (Vec<BlockId>, Vec<DVec2>) {
+    /// with losses, so that nobody has to cross the formation. `deep` is as for `troops`.
+    fn places(
+        &self,
+        unit: u32,
+        formation: Formation,
+        extra: usize,
+        deep: bool,
+    ) -> (Vec<BlockId>, Vec<DVec2>) {
         let subunits = self[unit]
             .subunits
             .iter()
-            .filter(|it| self.is_small(unit) && !self[**it].apart);
-        let (below, blocks): (Vec<_>, Vec<_>) =
-            subunits.map(|it| self.places(*it, formation, 0)).unzip();
+            .filter(|it| (deep || self.is_small(unit)) && !self[**it].apart);
+        let (below, blocks): (Vec<_>, Vec<_>) = subunits
+            .map(|it| self.places(*it, formation, 0, true))
+            .unzip();
         let own = &self[unit].members;
         let stations = formation.stations(self[unit].spacing_m, own.len() + extra, blocks);
         ([own.clone(), below.concat()].concat(), stations)
@@ -145,7 +152,7 @@ impl Units {
         };
         // The entity that is escorted takes the first place.
         let extra = usize::from(matches!(lead, Lead::Escorting(_)));
-        let (entities, stations) = self.places(unit, self[unit].formation, extra);
+        let (entities, stations) = self.places(unit, self[unit].present_formation(), extra, false);
         let own = entities
             .iter()
             .position(|it| *it == commander && extra == 0);
@@ -193,16 +200,23 @@ impl Units {
     /// Changes a unit's formation, on the move too.
     pub(crate) fn set_formation(&mut self, world: &World, unit: u32, formation: Formation) {
         self[unit].formation = formation;
+        if let Some(mission) = &mut self[unit].mission {
+            mission.formation = None;
+        }
         self.give_stations(world, unit);
         for subunit in self[unit].subunits.clone() {
             self.set_formation(world, subunit, formation);
         }
     }
 
-    /// The same, for the unit that an entity commands, if there is one.
+    /// Changes the formation for the rest of the mission that an entity commands, if it does.
     pub(crate) fn form(&mut self, world: &World, commander: BlockId, formation: Formation) {
-        self.commanded_by(commander)
-            .inspect(|&unit| self.set_formation(world, unit, formation));
+        if let Some(unit) = self.commanded_by(commander)
+            && let Some(mission) = &mut self[unit].mission
+        {
+            mission.formation = Some(formation);
+            self.give_stations(world, unit);
+        }
     }
 
     /// Halts the march that a commander's behaviour no longer waits for.

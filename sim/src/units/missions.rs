@@ -6,7 +6,6 @@ use glam::DVec2;
 use super::Around;
 use super::unit::{Mission, Units};
 use crate::assignment::Assignment;
-use crate::driving::Driving;
 use crate::message::{Message, Role};
 use crate::order::Ending;
 use crate::refusal::Refusal;
@@ -86,6 +85,12 @@ impl Units {
 
     fn cancel(&mut self, (world, driving): Around, unit: u32) {
         self.end((world, driving), unit, &Ending::Cancelled);
+        // Standing orders, and drills from a unit above, are in no mission of this one's.
+        for &member in &self[unit].members {
+            world
+                .executive
+                .send(member, Priority::Normal, Message::Dismiss(None));
+        }
         for subunit in self[unit].subunits.clone() {
             self.cancel((world, driving), subunit);
             self[subunit].apart = false;
@@ -101,7 +106,7 @@ impl Units {
         handed_down: bool,
     ) {
         let (centre, troops) = (self.centre(world, unit), self.troops(world, unit, false));
-        let has_troops = |it: &u32| !self.troops(world, *it, true).is_empty();
+        let has_troops = |it: &u32| !self[*it].apart && !self.troops(world, *it, true).is_empty();
         let subunits = self[unit]
             .subunits
             .iter()
@@ -124,6 +129,7 @@ impl Units {
             origin: origin.map_or((centre, DVec2::Y), |it| (it.position, it.direction)),
             roll: troops,
             passed: Vec::new(),
+            formation: None,
             march: None,
             drills: Vec::new(),
         }));
@@ -255,6 +261,14 @@ impl Units {
             mission.handed_down,
         );
         self.end((world, driving), unit, &ending);
+        if let Some((order, next)) = self[unit].queue.pop_front() {
+            // From here on, a subunit acts alone.
+            self[unit].apart |= handed_down;
+            self.begin((world, driving), unit, next, Some(order), false);
+            if let (true, Some(parent)) = (handed_down, self[unit].parent) {
+                self.review((world, driving), parent, false);
+            }
+        }
         if let (true, Some(parent)) = (handed_down, self[unit].parent) {
             let ending = match ending {
                 Ending::Failed(it) => {
@@ -263,8 +277,6 @@ impl Units {
                 ending => ending,
             };
             self.part_ended((world, driving), parent, Some(unit), Some(ending));
-        } else if let Some((order, next)) = self[unit].queue.pop_front() {
-            self.begin((world, driving), unit, next, Some(order), false);
         }
     }
 

@@ -4,7 +4,6 @@ use cgf_executive::Priority;
 
 use super::Around;
 use super::unit::Units;
-use crate::driving::Driving;
 use crate::message::{Message, Signal};
 use crate::random::{Purpose, Random};
 use crate::sensing::{Nets, Sensing};

@@ -7,7 +7,6 @@ use cgf_executive::BlockId;
 use super::Around;
 use super::unit::Units;
 use crate::assignment::Assignment;
-use crate::driving::Driving;
 use crate::message::{Role, Signal};
 use crate::order::Ending;
 use crate::random::{Purpose, Random};

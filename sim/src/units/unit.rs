@@ -67,6 +67,8 @@ pub(super) struct Mission {
     pub(super) roll: Vec<BlockId>,
     /// The via points that have been passed, which a new commander does not go back to.
     pub(super) passed: Vec<DVec2>,
+    /// The one that its commander has chosen in place of the unit's own.
+    pub(super) formation: Option<Formation>,
     pub(super) march: Option<March>,
     pub(super) drills: Vec<Drill>,
 }
@@ -251,6 +253,12 @@ impl Units {
         std::iter::once(entity).chain(others).collect()
     }
 
+    /// Who is carrying out the mission that an entity is part of.
+    pub(crate) fn commander_of(&self, entity: BlockId) -> Option<BlockId> {
+        let mut chain = self.chain(self.unit_of(entity)?).into_iter();
+        chain.find_map(|unit| Some(self[unit].mission.as_ref()?.runner?.0))
+    }
+
     /// The mission that an entity is carrying out as a commander.
     pub(super) fn mission_of(&self, entity: BlockId) -> Option<&Mission> {
         self[self.commanded_by(entity)?].mission.as_deref()
@@ -258,6 +266,11 @@ impl Units {
 }
 
 impl Unit {
+    pub(crate) fn present_formation(&self) -> Formation {
+        let chosen = self.mission.as_ref().and_then(|it| it.formation);
+        chosen.unwrap_or(self.formation)
+    }
+
     /// The name of its mission, and the number of that order.
     pub(crate) fn mission(&self) -> Option<(&str, Option<u64>)> {
         let mission = self.mission.as_ref()?;

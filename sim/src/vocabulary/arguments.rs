@@ -43,6 +43,18 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// A position, or each of a list, moved as far as the arena allows.
+    fn shifted(&self, value: &Value, by: DVec2) -> Value {
+        let arena = self.world.terrain.arena();
+        match value {
+            Value::Position(at) => Value::Position(arena.clamp((DVec2::from(*at) + by).into())),
+            Value::List(items) => {
+                Value::List(items.iter().map(|it| self.shifted(it, by)).collect())
+            }
+            other => other.clone(),
+        }
+    }
+
     /// Checks an assignment for an agent with the descriptors that this one has.
     pub(super) fn brief(
         &self,
@@ -56,12 +68,8 @@ impl Reader<'_> {
         for (key, text) in assignment.pairs.iter().chain(&assignment.descriptors) {
             if let Some(parameter) = parameter(key) {
                 let mut value = self.value(key, text, parameter.kind(), parameter.type_name())?;
-                if let (Value::Position(at), true) = (&mut value, assignment.shift != DVec2::ZERO) {
-                    *at = self
-                        .world
-                        .terrain
-                        .arena()
-                        .clamp((DVec2::from(*at) + assignment.shift).into());
+                if assignment.shift != DVec2::ZERO && parameter.type_name() != "area" {
+                    value = self.shifted(&value, assignment.shift);
                 }
                 arguments.push((key.as_str(), value));
             } else if library.descriptors().any(|it| it.0 == key) {

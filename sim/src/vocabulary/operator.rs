@@ -189,6 +189,7 @@ impl Minds {
         mind.habits.announces = false;
         if order.is_some() {
             mind.duties.get_or_insert_default().order = order;
+            forces.combat.restore_roe(world, entity);
         }
         // The last behaviour's `always` can have changed a descriptor since the check.
         match briefing.start(&mut mind.agent, &self.library) {

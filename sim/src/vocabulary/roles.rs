@@ -95,7 +95,7 @@ impl Minds {
         // A mission does not inherit the last one's rules of engagement.
         if forces.units.is_commanding(entity) {
             for member in forces.units.command_of(world, entity) {
-                forces.combat.restore_roe(member);
+                forces.combat.restore_roe(world, member);
                 world
                     .executive
                     .send(member, Priority::Normal, Message::Alert);

@@ -19,7 +19,7 @@ pub(super) fn entries() -> Vec<Entry> {
     vec![
         Act(Word::order("lead(to: position, speed?: speed, via?: path, prefer?: fast|short|road|covered, threats?: list of position)", "Takes the unit along a planned route in formation, until all who can move are there."), lead),
         Act(Word::order("escort(who: entity)", "Has the whole unit keep station on an entity that is not of it, local or remote, until that is gone."), escort),
-        Act(Word::action("form(formation: column|line|wedge|vee|echelon)", "Changes the unit's formation."), form),
+        Act(Word::action("form(formation: column|line|wedge|vee|echelon)", "Changes the unit's formation, for the rest of this mission."), form),
         Act(Word::action("command(behavior: text, at?: position, team?: number)", "Orders the other members by radio to run a behaviour, with `at` as its parameter of that name. Team 1 is the commander's half of the unit, and team 2 the other."), command),
         Act(Word::action("report(text: text)", "Writes a `report` event, unless the mission is part of a larger unit's."), report),
         Act(Word::action("arrive()", "Makes this behaviour, if it ends well, end in `arrived` and not in `completed`."),

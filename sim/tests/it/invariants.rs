@@ -56,7 +56,27 @@ const COMMANDS: &[&str] = &[
     "altitude $name 30",
 ];
 
+/// The same, for units within units, some of them too large to move as one.
+const COMMANDS_OF_STAFFS: &[&str] = &[
+    "unit $unit t72-battalion $place",
+    "unit $unit $template $place",
+    "unit $unit $template $place parent $group",
+    "unit $unit t72-battalion $place parent $group",
+    "task $group $mission $place",
+    "task $group move $place",
+    "then task $group move $place",
+    "then task $group $mission $place",
+    "formation $group line",
+    "halt $group",
+    "release $group",
+    "remove $group",
+    "damage $group $damage",
+    "damage $name destroyed",
+    "halt $name",
+];
+
 struct Trial {
+    commands: &'static [&'static str],
     rig: Rig,
     random: Rng,
     scenario: String,
@@ -70,7 +90,7 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(seed: u64) -> Self {
+    fn new(seed: u64, commands: &'static [&'static str]) -> Self {
         let scenario = format!(
             "seed = {seed}\n[terrain]\nkind = 'generated'\ncenter = '0N,0E'\nsize = {SIZE_M}\n{}",
             crowd("T", 30, r#"["900,900", "1600,1600"]"#)
@@ -78,6 +98,7 @@ impl Trial {
         let mut rig = Rig::new(&scenario);
         rig.ask("set update.period 20ms");
         Self {
+            commands,
             rig,
             random: Rng::with_seed(seed),
             terrain: load(scenario.as_bytes(), AMPLE).unwrap().2,
@@ -143,7 +164,7 @@ impl Trial {
     fn disturb(&mut self) {
         match self.random.u8(..100) {
             0..60 => {
-                let pattern = *self.random.choice(COMMANDS).unwrap();
+                let pattern = *self.random.choice(self.commands).unwrap();
                 self.command(pattern);
             }
             60..80 => {
@@ -246,12 +267,21 @@ impl Trial {
 
 #[test]
 fn nothing_that_chance_can_do_breaks_an_invariant() {
-    let seeds = std::env::var("CGF_TEST_SEEDS").unwrap_or("0..4".into());
+    try_seeds(COMMANDS, STEPS, "0..4");
+}
+
+#[test]
+fn nothing_that_chance_can_do_to_a_chain_of_command_breaks_an_invariant() {
+    try_seeds(COMMANDS_OF_STAFFS, STEPS / 3, "0..2");
+}
+
+fn try_seeds(commands: &'static [&'static str], steps: usize, seeds: &str) {
+    let seeds = std::env::var("CGF_TEST_SEEDS").unwrap_or(seeds.into());
     let (first, end) = seeds.split_once("..").expect("a range such as 0..4");
     for seed in first.parse().unwrap()..end.parse().unwrap() {
         println!("seed {seed}");
-        let mut trial = Trial::new(seed);
-        for _ in 0..STEPS {
+        let mut trial = Trial::new(seed, commands);
+        for _ in 0..steps {
             trial.disturb();
             trial.run(0.5);
         }

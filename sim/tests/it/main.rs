@@ -18,6 +18,7 @@ mod orders;
 mod publishing;
 mod repeatability;
 mod sensing;
+mod staffs;
 mod tracking;
 mod traffic;
 mod units;

@@ -7,6 +7,7 @@ use crate::harness::{EQUATOR, finish, remote, rig};
 #[test]
 fn a_mission_that_meets_something_odd_still_ends_truly() {
     let odd = "[[type]]\nname = 'dot'\nlike = 't72'\nlength = 0\nwidth = 0\n\
+        [[type]]\nname = 'rolling'\nlike = 'radar'\ntop_speed = 10\n\
         [[template]]\nname = 'dots'\nmembers = ['2 dot']\n[[template]]\nname = 'site'\nmembers = ['radar', '3 m1a1']\n";
     let (platoon, tank, other) = (
         "unit P m1a1-platoon 2000,2000",
@@ -63,6 +64,11 @@ fn a_mission_that_meets_something_odd_still_ends_truly() {
             &[tank, other, "task P follow E"],
             "damage P mobility",
             "immobile",
+        ),
+        (
+            &["create P rolling 2000,2000", "task P move 2000,2500"],
+            "",
+            "arrived",
         ),
         (&[tank, "task P recon 2000,4000"], "", "completed"),
     ] {
