@@ -67,4 +67,15 @@ await browse(async ({ page, press, ask }) => {
     JSON.stringify(await ask("help behaviors")).includes("my_plans"),
   );
   assert.equal(await page.locator("#findings .row").count(), 0);
+
+  // What is typed while the node cannot check it is kept, and a new file takes a name that is free.
+  await page.route("**/api/draft", (route) => route.fulfill({ json: { ok: false, code: "x", error: "x" } }));
+  const saved = await page.evaluate(async () => {
+    const { Draft } = await import("./draft.js");
+    const draft = new Draft({ name: "scenario.toml", text: "", builtIn: false, tree: {} }, true);
+    await draft.rewrite(() => "[script.typed]\nsequence = 'halt()'\n").catch(() => {});
+    return draft.save();
+  });
+  assert.match(saved, /\/my-scenario\.toml$/);
+  assert.match(JSON.stringify(await ask("help behaviors")), /typed/);
 });

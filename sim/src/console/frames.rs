@@ -29,7 +29,7 @@ impl Console {
             "status".into(),
             json!(Status::of(exercise, self.report.overflows)),
         );
-        if viewer.is_new() {
+        if viewer.needs_ground(exercise.display.restores) {
             frame.insert("ground".into(), ground(exercise));
         }
 

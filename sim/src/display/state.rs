@@ -30,6 +30,9 @@ struct Shot {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Display {
     pub(crate) camera: Camera,
+    /// How many checkpoints the running node has taken in.
+    #[serde(skip)]
+    pub(crate) restores: u64,
     /// Oldest first.
     #[serde(skip)]
     shots: VecDeque<Shot>,

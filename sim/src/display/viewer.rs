@@ -82,6 +82,8 @@ impl Viewport {
 pub struct Viewer {
     scene: Scene,
     panels: HashMap<&'static str, Value>,
+    /// How many restores there had been when it was last sent the ground.
+    restores: Option<u64>,
 }
 
 impl Viewer {
@@ -133,8 +135,8 @@ impl Viewer {
         }
     }
 
-    /// Whether it has yet to be sent a frame.
-    pub(crate) fn is_new(&self) -> bool {
-        self.panels.is_empty()
+    /// Whether it must be sent the ground, whose areas and obstacles only a restore can change.
+    pub(crate) fn needs_ground(&mut self, restores: u64) -> bool {
+        self.restores.replace(restores) != Some(restores)
     }
 }

@@ -95,6 +95,7 @@ fn hand_over_link(live: &mut Exercise, next: &mut Exercise) {
     swap(&mut next.inbox, &mut live.inbox);
     swap(&mut next.updates, &mut live.updates);
     next.display.camera = live.display.camera.clone();
+    next.display.restores = live.display.restores + 1;
     next.expiry = live.expiry;
 
     next.set_truth_period(live.truth_period);

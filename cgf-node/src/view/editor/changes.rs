@@ -69,6 +69,10 @@ impl Change {
         let table = parent.as_table_like_mut()?;
         let key = &spelling(table, key);
         match (&self.action, table.get_mut(key)) {
+            // The comments between the items of a list would have nowhere to go.
+            (Action::Set(_), Some(Item::Value(Value::Array(old)))) if has_comments(old) => {
+                return None;
+            }
             (Action::Set(new), Some(Item::Value(old))) => replace(old, value(new)?),
             (Action::Set(new), _) => _ = table.insert(key, value(new)?.into()),
             (Action::Remove, _) => _ = table.remove(key),
@@ -98,11 +102,7 @@ impl Change {
             }
             (Action::Remove, Item::Value(Value::Array(items))) => remove(items, index),
             (Action::Remove, Item::ArrayOfTables(tables)) => _ = tables.remove(index),
-            (Action::Raise, Item::Value(Value::Array(items))) => {
-                let earlier = items.get(index.checked_sub(1)?)?.clone();
-                let later = items.replace(index, earlier);
-                items.replace(index - 1, later);
-            }
+            (Action::Raise, Item::Value(Value::Array(items))) => raise(items, index)?,
             (Action::Raise, Item::ArrayOfTables(tables)) => {
                 let mut pair = tables.iter_mut().skip(index.checked_sub(1)?);
                 let (earlier, later) = (pair.next()?, pair.next()?);
@@ -181,6 +181,60 @@ fn lead(item: &Value) -> &str {
         .prefix()
         .and_then(|it| it.as_str())
         .unwrap_or_default()
+}
+
+fn has_comments(items: &Array) -> bool {
+    let ends = items.iter().filter_map(|it| it.decor().suffix()?.as_str());
+    let mut gaps = items
+        .iter()
+        .map(lead)
+        .chain(ends)
+        .chain(items.trailing().as_str());
+    gaps.any(|gap| gap.contains('#'))
+}
+
+/// Has an item change places with the one before it. Each takes its comments along.
+fn raise(items: &mut Array, index: usize) -> Option<()> {
+    let earlier = items.get(index.checked_sub(1)?)?.clone();
+    let later = items.replace(index, earlier.clone());
+    items.replace(index - 1, later.clone());
+    if !lead(&earlier).contains('\n') || !lead(&later).contains('\n') {
+        return Some(());
+    }
+    // With no comma after it, the last item holds the end of its line itself.
+    let last = items.iter_mut().last()?.decor_mut();
+    let ending = last
+        .suffix()
+        .and_then(|it| it.as_str())
+        .unwrap_or_default()
+        .to_owned();
+    if !ending.is_empty() {
+        last.set_suffix("");
+        items.set_trailing(ending + items.trailing().as_str()?);
+        items.set_trailing_comma(true);
+    }
+    let after = items
+        .get(index + 1)
+        .map(lead)
+        .or(items.trailing().as_str())?
+        .to_owned();
+    // Up to its first line end, each gap is about the item before it, and then about the next.
+    let (before, above_earlier) = lead(&earlier).split_once('\n')?;
+    let (beside_earlier, above_later) = lead(&later).split_once('\n')?;
+    let (beside_later, rest) = after.split_once('\n').unwrap_or(("", &after));
+    let gaps = [
+        (before, above_later),
+        (beside_later, above_earlier),
+        (beside_earlier, rest),
+    ];
+    for (place, (beside, above)) in (index - 1..).zip(gaps) {
+        let gap = format!("{beside}\n{above}");
+        match items.get_mut(place) {
+            Some(item) => item.decor_mut().set_prefix(gap),
+            None => items.set_trailing(gap),
+        }
+    }
+    Some(())
 }
 
 fn append(list: &mut Item, mut new: Value) -> Option<()> {

@@ -1,6 +1,6 @@
 // The behaviour files, and the drafts of those being edited. The node makes every change to a text and checks it.
 
-import { command, post } from "./node.js";
+import { command, post, Refusal } from "./node.js";
 import { emit } from "./world.js";
 
 /** @typedef {Record<string, any>} Tree A TOML table. */
@@ -98,7 +98,15 @@ export class Draft {
   /** @param {(old: string) => string} text */
   rewrite(text) {
     this.future.length = 0;
-    return this.#inTurn(() => this.#become(text(this.text)));
+    return this.#inTurn(async () => {
+      const next = text(this.text);
+      // What was typed is kept even if the node cannot check it.
+      await this.#become(next).catch((error) => {
+        this.past.push(this.text);
+        this.text = next;
+        throw error;
+      });
+    });
   }
 
   /** Undoes a change, or does it again. @param {boolean} back */
@@ -116,14 +124,25 @@ export class Draft {
     });
   }
 
-  /** Writes the file, and has the node load it. Gives its path. @returns {Promise<string>} */
-  save() {
-    return this.#inTurn(async () => {
-      const saved = await post("save", {
+  /** A new file takes another name if its own is in use. @returns {Promise<{file: string}>} */
+  async #write() {
+    try {
+      return await post("save", {
         file: this.file,
         text: this.text,
         base: this.isNew ? null : this.source.text,
       });
+    } catch (error) {
+      if (!(this.isNew && error instanceof Refusal && error.code === "file_exists")) throw error;
+      this.file = this.file.replace(/[^/]*$/, "my-$&");
+      return this.#write();
+    }
+  }
+
+  /** Writes the file, and has the node load it. Gives its path. @returns {Promise<string>} */
+  save() {
+    return this.#inTurn(async () => {
+      const saved = await this.#write();
       library.drafts.delete(this.source.name);
       library.drafts.set(this.file, this);
       this.source = { name: this.file, text: this.text, builtIn: false, tree: this.tree };

@@ -189,7 +189,8 @@ function animate() {
   const frame = (now) => {
     requestAnimationFrame(frame);
     if (!isDirty && now < due) return;
-    const followed = follows && placeSymbols().find((it) => it.key === world.selected);
+    const key = world.parts.selection?.id ?? world.selected;
+    const followed = follows && placeSymbols().find((it) => it.key === key);
     if (followed) aim(...toGround(followed.at));
     else if (follows && world.parts.unit) aim(world.parts.unit.x, world.parts.unit.y);
     isDirty = false;

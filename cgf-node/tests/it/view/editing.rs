@@ -43,7 +43,10 @@ fn a_change_touches_only_its_own_lines() {
     let folder = site(&[("scenario.toml", SCENARIO), ("guard.toml", GUARD)]);
     let page = Page::open(&folder, &[]);
     let dry = "  # Fuel comes first.\n  { when = \"fuel() < 1\", to = \"end\" },  # dry\n";
+    let usual = "  \"stand\",  # the usual way\n";
+    let [both, swapped] = [[dry, usual].concat(), [usual, dry].concat()];
     for (path, action, old, new) in [
+        ("go.next.1", json!("raise"), &*both, &*swapped),
         ("go.do", json!({"set": "speed(9)"}), "speed(5)", "speed(9)"),
         (
             "go.next.0.when",
@@ -87,6 +90,10 @@ fn a_change_touches_only_its_own_lines() {
             "{path}: {action}"
         );
     }
+    let no_comma = GUARD.replace("\"stand\",", "\"stand\"");
+    let raised = draft(&page, &no_comma, &[("go.next.1", json!("raise"))]).unwrap();
+    assert_eq!(raised["text"], GUARD.replace(&both, &swapped));
+    assert!(draft(&page, GUARD, &[("go.next", json!({"set": "end"}))]).is_err());
     assert!(draft(&page, GUARD, &[("go.next.7", json!("remove"))]).is_err());
     assert!(draft(&page, GUARD, &[("go", json!({"rename": "Stand"}))]).is_err());
 }
@@ -203,4 +210,27 @@ fn saving_keeps_line_ends_and_names_a_new_file_in_the_scenario() {
         SCENARIO.replace("\"guard.toml\"", &listed)
     );
     page.command("reload").unwrap();
+}
+
+#[test]
+fn a_file_that_the_editor_added_outlasts_a_restore_and_a_save() {
+    let tank = "[[entity]]\nname = 'A'\ntype = 't72'\nat = '9,9'\n";
+    let scenario = format!("{SCENARIO}{tank}");
+    let folder = site(&[("scenario.toml", &scenario), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    let added = json!({"file": "more.toml", "text": "[script.more]\nsequence = 'wait(1h)'\n"});
+    page.call("save", added).unwrap();
+    for command in ["reload", "behave A more", "checkpoint c", "restore c"] {
+        page.node.ask(command);
+    }
+    assert_eq!(page.node.ask("show A")["behavior"], "more");
+    page.node.stop();
+
+    let page = Page::open(&folder, &["--restore", "c"]);
+    page.command("save out.toml").unwrap();
+    let saved = folder.read("site/out.toml");
+    assert!(
+        saved.starts_with("# Mine.") && saved.contains("more.toml"),
+        "{saved}"
+    );
 }

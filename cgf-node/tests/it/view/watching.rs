@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Page, site};
+use crate::wire::words;
 
 const CROWD: &str = "[terrain]\ncenter = \"0N,3E\"\nsize = 4000\n\
                      [[crowd]]\nprefix = \"T\"\ntype = \"t72\"\ncount = 300\n";
@@ -60,4 +61,18 @@ fn the_cursor_has_a_place_on_earth_and_tiles_end_at_the_arena() {
             "{outside}"
         );
     }
+}
+
+#[test]
+fn a_restored_scenarios_areas_reach_an_open_page() {
+    let area = "[[area]]\nname = 'Ford'\npolygon = ['0,0', '9,9']\n";
+    let other = format!("{CROWD}{area}");
+    let folder = site(&[("scenario.toml", CROWD), ("other.toml", &other)]);
+    let line = "simulate site/other.toml --duration 1s --checkpoint c";
+    folder.run(&words(line)).ok();
+    let page = Page::open(&folder, &[]);
+    let first = page.call("frame", wish(&Value::Null)).unwrap();
+    page.node.ask("restore c");
+    let second = page.call("frame", wish(&first["frame"])).unwrap();
+    assert_eq!(second["ground"]["areas"][0]["name"], "Ford");
 }
