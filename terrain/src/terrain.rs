@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::cache::{Cache, CacheBudget, CacheStats};
 use crate::coordinates::Arena;
 use crate::geometry::{Point, Rect};
-use crate::hash::{mix, mix_all};
+use crate::hash::{mix, mix_rounded};
 use crate::obstacles::{ObstacleError, Obstacles};
 use crate::patch::{Content, Layout, PATCH_M, Patch, posts};
 use crate::source::file::{self, Database, Description, FileError};
@@ -119,9 +119,10 @@ impl Terrain {
             CacheBudget::Patches(patches) => (budget, patches.saturating_mul(16 << 10)),
         };
         Self {
-            fingerprint: mix_all(
-                identity,
-                &[center.lat_deg, center.lon_deg, size_m[0], size_m[1]],
+            fingerprint: mix_rounded(
+                mix_rounded(identity, &[center.lat_deg, center.lon_deg], 1e-7),
+                &size_m,
+                1e-3,
             ),
             description,
             layout,
@@ -164,7 +165,7 @@ impl Terrain {
     /// Adds a polygon that nothing may drive over.
     pub fn add_obstacle(&mut self, polygon: &[[f64; 2]]) -> Result<(), ObstacleError> {
         self.obstacles.add(polygon)?;
-        self.fingerprint = mix_all(self.fingerprint, polygon.as_flattened());
+        self.fingerprint = mix_rounded(self.fingerprint, polygon.as_flattened(), 1e-3);
         self.tiles.get_mut().clear();
         Ok(())
     }

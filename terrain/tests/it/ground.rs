@@ -120,6 +120,15 @@ fn obstacles_take_up_ground() {
     assert!((205.0..=206.1).contains(&x) && (y - 150.0).abs() < 6.0);
     assert_eq!(terrain.nearest_free([150.0, 150.0], 5.0, 40.0), None);
     assert_ne!(terrain.fingerprint(), yard(&[]).fingerprint());
+    let fingerprint = |x: f64| {
+        let mut terrain = yard(&[]);
+        terrain
+            .add_obstacle(&[[x, 0.0], [9.0, 9.0], [0.0, 9.0]])
+            .unwrap();
+        terrain.fingerprint()
+    };
+    assert_eq!(fingerprint(5.0), fingerprint(5.0_f64.next_down()));
+    assert_ne!(fingerprint(5.0), fingerprint(5.01));
     assert!(terrain.add_obstacle(&[[0.0; 2], [1.0; 2]]).is_err());
     assert!(
         terrain
