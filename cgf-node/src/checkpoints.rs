@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use cgf_sim::text::parse_duration;
 use cgf_sim::{Saved, Simulation};
 
-use crate::files::write_whole;
+use crate::files::{folder_of, write_whole};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct CheckpointArgs {
@@ -19,7 +19,7 @@ pub struct CheckpointArgs {
     pub restore: Option<PathBuf>,
     /// Write a checkpoint at the end
     #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
+    pub checkpoint: Option<PathBuf>,
     /// Also write it this often
     #[arg(long, value_name = "T", requires = "checkpoint", value_parser = period)]
     checkpoint_period: Option<Duration>,
@@ -63,8 +63,8 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
         let mut start = Vec::new();
         if path.exists() {
             open_regular(path)?.take(16).read_to_end(&mut start)?;
-        } else if let Some(folder) = path.parent().filter(|it| *it != Path::new("")) {
-            folder.metadata()?;
+        } else {
+            folder_of(path).metadata()?;
         }
         let is_free = start.is_empty() || Saved::is_checkpoint(&start);
         ensure!(is_free, "it exists, and is not a checkpoint");

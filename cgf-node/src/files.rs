@@ -1,12 +1,13 @@
 //! Reading the files that users write, and writing files whole or not at all.
 
+use std::collections::HashSet;
 use std::fs::{File, Permissions};
 use std::io::{Read, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use cgf_sim::text::Document;
+use anyhow::{Context, bail, ensure};
+use cgf_sim::text::{Document, printable};
 use cgf_sim::{Behaviors, Scenario};
 
 use crate::output::Exit;
@@ -23,16 +24,22 @@ pub fn read_document(path: &Path) -> anyhow::Result<Document> {
     Ok(Document::decode(&path.display().to_string(), &bytes)?)
 }
 
+/// The folder that a file is in, or is to be in.
+pub fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    folder.unwrap_or(Path::new("."))
+}
+
 /// Writes a file under another name beside `path`, and renames it once it is complete.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || -> std::io::Result<()> {
-        let folder = path.parent().filter(|folder| *folder != Path::new(""));
+    let write = || -> anyhow::Result<()> {
+        ensure!(path.is_file() || !path.exists(), "it is not a regular file");
         let mut file = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder.unwrap_or(Path::new(".")))?;
+            .tempfile_in(folder_of(path))?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
+        file.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
@@ -63,19 +70,61 @@ pub fn keep_apart<'a>(
     Ok(())
 }
 
-/// Refuses, before any work is done, to replace a file that holds more than this generated table.
-pub fn check_replaceable(path: &Path, table: &str) -> anyhow::Result<()> {
+/// Refuses two outputs of one name.
+pub fn keep_distinct<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+    let mut seen = HashSet::new();
+    for path in outputs.into_iter().filter(|it| !it.starts_with("/dev")) {
+        let reason = format!("{} is named for two recordings", path.display());
+        ensure!(seen.insert(std::path::absolute(path)?), Exit::Usage(reason));
+    }
+    Ok(())
+}
+
+/// Refuses, before any work is done, to replace a file that has a key which this TOML lacks.
+pub fn check_replaceable(path: &Path, text: &str) -> anyhow::Result<()> {
     let check = || {
         if !path.exists() {
-            let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-            return Ok(folder.metadata().map(drop)?);
+            return Ok(folder_of(path).metadata().map(drop)?);
         }
         ensure!(path.is_file(), "it is not a regular file");
         let old = read_document(path).and_then(|it| Ok(it.parse::<toml::Table>()?));
-        let is_generated =
-            old.is_ok_and(|it| it.keys().all(|key| key == table || key == "version"));
-        ensure!(is_generated, "it exists, and holds more than `[{table}]`");
-        Ok(())
+        let old = old.ok().context("it exists, and is not TOML")?;
+        match first_lost(&old, &text.parse()?) {
+            Some(key) => bail!(
+                "it holds more than this writes: `{}` would be lost",
+                printable(&key)
+            ),
+            None => Ok(()),
+        }
     };
     check().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn first_lost(old: &toml::Table, new: &toml::Table) -> Option<String> {
+    old.iter().find_map(|(key, old)| match new.get(key) {
+        Some(new) => Some(format!(
+            "{key}.{}",
+            first_lost(old.as_table()?, new.as_table()?)?
+        )),
+        None => Some(key.clone()),
+    })
+}
+
+/// Where a path from the folder really leads, if that is to a file in the folder or below it, and
+/// not a hidden one. The file need not exist. `folder` is canonical.
+pub fn within(folder: &Path, path: &Path) -> Option<PathBuf> {
+    let is_plain = |path: &Path| {
+        let is_visible = |part: Component| match part {
+            Component::Normal(name) => !name.as_encoded_bytes().starts_with(b"."),
+            _ => false,
+        };
+        path.strip_prefix(folder)
+            .is_ok_and(|rest| rest.file_name().is_some() && rest.components().all(is_visible))
+    };
+    let resolve = |path: PathBuf| match path.symlink_metadata() {
+        Ok(_) => path.canonicalize().ok().filter(|real| real.is_file()),
+        Err(_) => Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)),
+    };
+    let written = Some(folder.join(path)).filter(|path| is_plain(path));
+    written.and_then(resolve).filter(|real| is_plain(real))
 }

@@ -12,8 +12,8 @@ use anyhow::Context;
 use cgf_sim::{Event, Sample};
 
 use crate::capture::Recorder;
+use crate::files::{folder_of, keep_distinct};
 use crate::network::Address;
-use crate::output::Exit;
 use crate::rotation::Rotation;
 use crate::table::csv_text;
 
@@ -105,17 +105,17 @@ fn attempt<T>(
 
 impl Recordings {
     pub fn create(args: &RecordingArgs) -> anyhow::Result<Self> {
-        let paths: Vec<_> = args.paths().collect();
-        for (index, path) in paths.iter().enumerate() {
-            if paths[..index].contains(path) && !path.starts_with("/dev") {
-                return Err(
-                    Exit::Usage(format!("{} is named for two recordings", path.display())).into(),
-                );
-            }
-            // Finding this out before any file is opened leaves earlier recordings as they were.
-            let folder = path.parent().filter(|folder| *folder != Path::new(""));
-            let found = folder.map(std::fs::metadata).transpose();
+        keep_distinct(args.paths())?;
+        // Finding this out before any file is opened leaves earlier recordings as they were.
+        for path in args.paths() {
+            let found = folder_of(path).metadata();
             found.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        // What a run recorded just before it crashed is wanted after the restart.
+        for path in args.paths() {
+            if path.metadata().is_ok_and(|old| old.len() > 0) {
+                args.rotation.set_aside(path, usize::MAX)?;
+            }
         }
         let text = |path: &Option<PathBuf>, heading| {
             let file = path.as_deref().map(|path| TextFile::create(path, heading));

@@ -1,6 +1,5 @@
 //! From a checkpoint to a simulation, and the console's `checkpoint` and `restore`.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -10,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::checkpoints::{self, Checkpoints};
 use crate::config::Config;
-use crate::files::read_behaviors;
+use crate::files::{read_behaviors, within};
 use crate::setup::ScenarioSource;
 
 /// The ticket of a scenario's own orders.
@@ -36,6 +35,8 @@ fn changed_behaviors(source: &ScenarioSource, saved: &Saved) -> anyhow::Result<O
     if !source.is_file() {
         return Ok(None);
     }
+    // The editor may have added files to the scenario since the start.
+    let source = ScenarioSource::read(source.path())?;
     let files = source.behavior_paths(&source.parse()?);
     let behaviors = read_behaviors(&files, saved.scenario())?;
     Ok(Some(behaviors).filter(|it| !files.is_empty() && !saved.runs(it)))
@@ -112,16 +113,10 @@ pub fn destination(ticket: u64, source: &ScenarioSource, path: &Path) -> anyhow:
     if ticket != SCENARIO_TICKET {
         return Ok(path.to_owned());
     }
-    let real = |folder: &Path| Path::new(".").join(folder).canonicalize();
-    let whole = source.folder().join(path);
-    let folder = real(whole.parent().unwrap_or(Path::new("")));
-    let folder = folder.with_context(|| format!("cannot write {}", whole.display()))?;
-    let is_visible = |part: &OsStr| !part.as_encoded_bytes().starts_with(b".");
-    let below = folder.strip_prefix(real(source.folder())?);
+    let (whole, folder) = (source.folder().join(path), source.real_folder()?);
     ensure!(
-        below.is_ok_and(|it| it.iter().all(is_visible))
-            && whole.file_name().is_some_and(is_visible),
-        "cannot write {}: a scenario writes only in its own folder, and no hidden file",
+        within(&folder, path).is_some(),
+        "cannot write {}: a scenario writes only in its own folder and the folders there, and no hidden file",
         whole.display()
     );
     Ok(whole)

@@ -9,7 +9,7 @@ use cgf_sim::{LinkReport, Request, Status};
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::{Inquiry, Server, default_socket, render};
-use crate::files::keep_apart;
+use crate::files::{keep_apart, keep_distinct};
 use crate::journal::JournalFile;
 use crate::network::Network;
 use crate::node::{Clock, Node};
@@ -74,9 +74,17 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
     }
     let scratch = Scratch::lodge(source, &config.view)?;
     let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
-    for output in args.exercise.recordings.paths().chain(&args.journal) {
-        keep_apart(output, &args.exercise.checkpoints.restore)?;
+    let (outputs, checkpoints) = (&args.exercise.recordings, &args.exercise.checkpoints);
+    let scenario = source.path().map(PathBuf::from);
+    for output in outputs.paths().chain(&args.journal) {
+        keep_apart(output, checkpoints.restore.iter().chain(&scenario))?;
     }
+    keep_distinct(
+        outputs
+            .paths()
+            .chain(&args.journal)
+            .chain(&checkpoints.checkpoint),
+    )?;
     let socket = match &args.socket {
         Some(path) => path.clone(),
         None => default_socket(config.network.site, config.network.application)?,

@@ -126,6 +126,11 @@ impl ScenarioSource {
         &self.folder
     }
 
+    /// That folder as an absolute path, with no link in it.
+    pub fn real_folder(&self) -> std::io::Result<PathBuf> {
+        Path::new(".").join(&self.folder).canonicalize()
+    }
+
     /// The scenario, with the definitions in the files that it names.
     pub fn parse(&self) -> anyhow::Result<Scenario> {
         let mut scenario = Scenario::parse(&self.document)?;

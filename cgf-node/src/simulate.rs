@@ -13,7 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::render;
-use crate::files::keep_apart;
+use crate::files::{keep_apart, keep_distinct};
 use crate::network::Address;
 use crate::output;
 use crate::recordings::Recordings;
@@ -54,6 +54,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for output in args.exercise.recordings.paths() {
         keep_apart(output, inputs.into_iter().flatten())?;
     }
+    let checkpoint = &args.exercise.checkpoints.checkpoint;
+    keep_distinct(args.exercise.recordings.paths().chain(checkpoint))?;
     let source = ScenarioSource::read(args.scenario.as_deref())?;
     let cannot_replay = || {
         format!(

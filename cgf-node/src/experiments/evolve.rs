@@ -62,7 +62,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let last = last.ok_or(Exit::Usage(format!(
         "a generation has at most {RUNS_MAX} runs, of seeds below 2^64"
     )))?;
-    check_replaceable(&args.output, "defaults")?;
     let laboratory = Laboratory::open(&args.trial, vec![args.fitness.clone()])?;
     let (genes, start) = genes(&args, &laboratory)?;
     let tuning = Tuning {
@@ -70,6 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         behavior: args.behavior.trim().to_lowercase(),
         names: genes.iter().map(|gene| gene.name().to_owned()).collect(),
     };
+    check_replaceable(&args.output, &tuning.file(&start, &args.fitness))?;
     let best = evolve(&args, &tuning, genes, &start)?;
 
     let candidates = [&start[..], &best];
@@ -94,6 +94,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .collect::<Map<_, _>>()
     };
     let gain = estimate(&gains);
+    let missing = gains.iter().filter(|gain| gain.is_none()).count();
+    if missing > 0 {
+        tracing::warn!(
+            "the fitness has no value on {missing} unseen seeds, which the gain leaves out"
+        );
+    }
     if gain.low.is_none_or(|low| low <= 0.0) {
         tracing::warn!(
             "on unseen seeds, the evolved values are not clearly better than the starting ones"

@@ -75,7 +75,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    check_replaceable(&args.output, "net")?;
     let layers = [
         &[args.inputs.len()],
         &args.hidden[..],
@@ -83,7 +82,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ]
     .concat();
     let mut net = Net::new(&layers, args.seed)?;
-    file(&args, &net).context("cannot write a net of that name and size; give another --name")?;
+    let untrained = file(&args, &net)
+        .context("cannot write a net of that name and size; give another --name")?;
+    check_replaceable(&args.output, &untrained)?;
 
     let (mut samples, mut rows) = (Vec::new(), 0);
     for path in &args.files {

@@ -22,6 +22,9 @@ const SPACING_M: [f64; 2] = [20.0, 400.0];
 const ROW: usize = 10;
 const QUANTITY_MAX: usize = 100;
 
+/// A node holds no more entities than this.
+const ITEMS_MAX: usize = 1_000_000;
+
 /// An item that is not in the scenario.
 #[derive(Serialize)]
 pub struct Unmapped {
@@ -69,6 +72,11 @@ impl Conversion {
                 Err(reason) => conversion.leave_out(item, reason),
             }
         }
+        let total: usize = mapped.iter().map(|it| it.quantity).sum();
+        anyhow::ensure!(
+            total <= ITEMS_MAX,
+            "its quantities add up to {total}, and the limit is {ITEMS_MAX}"
+        );
         let mut writer = Writer::new(title, items);
         if let Some(middle) = middle(&mapped) {
             let frame = Arena::from_center(middle, [Arena::MAX_SIZE_M; 2])?;

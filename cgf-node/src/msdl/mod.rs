@@ -87,8 +87,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         return output::print(conversion.text.trim_end());
     };
-    let differs =
-        std::fs::read(output).is_ok_and(|old| !old.is_empty() && old != conversion.text.as_bytes());
+    let differs = output.is_file()
+        && std::fs::read(output)
+            .is_ok_and(|old| !old.is_empty() && old != conversion.text.as_bytes());
     ensure!(
         args.force || !differs,
         "{} exists and would be lost; add --force to replace it",

@@ -8,7 +8,7 @@ use cgf_sim::text::Document;
 use toml_edit::{DocumentMut, Value};
 
 use super::editor::spelling;
-use crate::files::{read_document, write_whole};
+use crate::files::{folder_of, read_document, write_whole};
 use crate::setup::ScenarioSource;
 
 /// The keys that a laydown stands in for.
@@ -29,9 +29,11 @@ pub fn save(
         .filter_map(|key| now.remove_entry(*key))
         .collect();
     let mut scenario = setting(source, now)?;
-    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
-    let home = real(source.folder());
-    if let Some(home) = home.filter(|home| Some(home) != path.parent().and_then(real).as_ref()) {
+    let (home, there) = (
+        source.real_folder().ok(),
+        folder_of(path).canonicalize().ok(),
+    );
+    if let Some(home) = home.filter(|home| Some(home) != there.as_ref()) {
         anchor_paths(&mut scenario, &home);
     }
     let text = format!(
@@ -50,8 +52,13 @@ pub fn save(
 fn setting(source: &ScenarioSource, running: toml::Table) -> anyhow::Result<DocumentMut> {
     let mut started = toml::Table::try_from(source.parse()?)?;
     started.retain(|key, _| !REPLACED.contains(&key));
-    // A checkpoint can bring a scenario of its own.
-    if started != running {
+    // A checkpoint can bring a scenario of its own, or be from before the editor added files.
+    let files = |table: &toml::Table| table.get("behaviors").and_then(|it| it.as_array()).cloned();
+    let [ours, theirs] = [&started, &running].map(|it| files(it).unwrap_or_default());
+    let mut rest = running.clone();
+    started.remove("behaviors");
+    rest.remove("behaviors");
+    if started != rest || !ours.starts_with(&theirs) {
         return Ok(toml::to_string(&running)?.parse()?);
     }
     let mut scenario: DocumentMut = source.document().text().parse()?;

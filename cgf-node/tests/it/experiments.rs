@@ -186,6 +186,9 @@ fn evolved_values_beat_the_starting_ones_on_unseen_seeds() {
     folder
         .run(&words(&format!("{line} behaviors/pursue.toml")))
         .fails(1, &["holds more than"]);
+    folder
+        .run(&words(&format!("{line} tuned.toml --parameters lead")))
+        .fails(1, &["`defaults.pursue.", "would be lost"]);
 
     // A scenario that names the file gets the same gain, on the same 30 unseen seeds.
     let time = || {

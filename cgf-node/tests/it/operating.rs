@@ -208,3 +208,34 @@ fn a_long_list_is_one_reply_with_every_entity_once() {
     socket.read_to_string(&mut text).unwrap();
     assert!(text.starts_with("ID") && text.ends_with("\nok\n") && text.lines().count() == 2_502);
 }
+
+#[test]
+fn an_idle_node_at_high_speed_skips_no_time() {
+    // It sleeps from one heartbeat to the next, which is 5 s of its own time.
+    let folder = Folder::new();
+    folder.write("s.toml", crowd(1, ""));
+    let port = free_port();
+    let line = format!("run s.toml --speed 50 --duration 1m --json --set network.port={port}");
+    let status = folder.run(&words(&line)).json();
+    assert!(status["time"].as_f64() > Some(50.0), "{status}");
+}
+
+#[test]
+fn a_run_destroys_neither_its_scenario_nor_the_last_runs_rotated_recording() {
+    let folder = Folder::new();
+    folder.write("s.toml", crowd(1, ""));
+    let port = free_port();
+    let run = |options: &str| {
+        let line = format!("run s.toml --duration 10ms --set network.port={port} {options}");
+        folder.run(&words(&line))
+    };
+    run("--events ./s.toml").fails(2, &["would overwrite s.toml"]);
+    run("--journal s.toml").fails(2, &["would overwrite s.toml"]);
+    run("--events x --journal x").fails(2, &["x is named for two"]);
+    run("--events x --checkpoint x").fails(2, &["x is named for two"]);
+    assert_eq!(folder.read("s.toml"), crowd(1, ""));
+
+    folder.write("e.jsonl", "before the crash\n");
+    run("--events e.jsonl --rotate 1MiB").ok();
+    assert_eq!(folder.read("e.1.jsonl"), "before the crash\n");
+}
