@@ -6,6 +6,7 @@ use crate::value::Value;
 
 /// How far an action got when it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Progress {
     /// It is over.
     Done,

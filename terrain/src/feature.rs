@@ -10,6 +10,7 @@ use crate::surface::Surface;
 #[non_exhaustive]
 pub enum Feature {
     /// Ground of one surface: a wood, a lake, a field.
+    #[non_exhaustive]
     Area {
         /// What covers it.
         surface: Surface,
@@ -17,6 +18,7 @@ pub enum Feature {
         rings: Vec<Vec<[f64; 2]>>,
     },
     /// A road, track, river or stream.
+    #[non_exhaustive]
     Strip {
         /// What covers it.
         surface: Surface,
@@ -26,6 +28,7 @@ pub enum Feature {
         width_m: f64,
     },
     /// A building, which stops hulls and sight.
+    #[non_exhaustive]
     Building {
         /// Its outlines and courtyards.
         rings: Vec<Vec<[f64; 2]>>,
@@ -33,6 +36,7 @@ pub enum Feature {
         height_m: f64,
     },
     /// A straight deck over deep water, with a railing on each side.
+    #[non_exhaustive]
     Bridge {
         /// The middle of each end, with the deck's height there.
         ends: [[f64; 3]; 2],
@@ -40,6 +44,7 @@ pub enum Feature {
         width_m: f64,
     },
     /// A row of trees or a hedge, which stops sight only.
+    #[non_exhaustive]
     Treeline {
         /// Where it runs.
         line: Vec<[f64; 2]>,
@@ -47,6 +52,7 @@ pub enum Feature {
         height_m: f64,
     },
     /// A single tree, which stops sight only.
+    #[non_exhaustive]
     Tree {
         /// Where its trunk is.
         at: [f64; 2],

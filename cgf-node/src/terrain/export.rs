@@ -171,7 +171,9 @@ fn features(database: &Database) -> Vec<String> {
             Feature::Area { rings, .. } => {
                 return areas.entry(kind).or_default().extend(rings.iter().cloned());
             }
-            Feature::Building { rings, height_m } => {
+            Feature::Building {
+                rings, height_m, ..
+            } => {
                 let parts = rings
                     .simplify_shape(FillRule::NonZero)
                     .into_iter()
@@ -193,7 +195,7 @@ fn features(database: &Database) -> Vec<String> {
                 "LineString",
                 geojson::line(database, line),
             ),
-            Feature::Bridge { ends, width_m } => {
+            Feature::Bridge { ends, width_m, .. } => {
                 let properties =
                     json!({"kind": kind, "width_m": width_m, "deck_z": ends.map(|end| end[2])});
                 (
@@ -202,12 +204,12 @@ fn features(database: &Database) -> Vec<String> {
                     geojson::line(database, &ends.map(|[x, y, _]| [x, y])),
                 )
             }
-            Feature::Treeline { line, height_m } => (
+            Feature::Treeline { line, height_m, .. } => (
                 json!({"kind": kind, "height_m": height_m}),
                 "LineString",
                 geojson::line(database, line),
             ),
-            Feature::Tree { at, height_m } => (
+            Feature::Tree { at, height_m, .. } => (
                 json!({"kind": kind, "height_m": height_m}),
                 "Point",
                 geojson::point(database, *at),

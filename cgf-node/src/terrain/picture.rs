@@ -128,12 +128,13 @@ impl Picture {
 
     fn draw_feature(&mut self, feature: &Feature) {
         match feature {
-            Feature::Area { surface, rings } => self.fill(rings, colour(*surface), false),
+            Feature::Area { surface, rings, .. } => self.fill(rings, colour(*surface), false),
             Feature::Building { rings, .. } => self.fill(rings, BUILDING, true),
             Feature::Strip {
                 surface,
                 line,
                 width_m,
+                ..
             } => {
                 let thinnest = if matches!(surface, Surface::Water | Surface::Road) {
                     1.2
@@ -147,7 +148,7 @@ impl Picture {
                     LineCap::Round,
                 );
             }
-            Feature::Bridge { ends, width_m } => {
+            Feature::Bridge { ends, width_m, .. } => {
                 self.stroke(
                     &ends.map(|[x, y, _]| [x, y]),
                     colour(Surface::Bridge),

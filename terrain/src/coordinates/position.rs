@@ -16,6 +16,7 @@ const FORMS: &str = "write metres (1200,800), degrees (50.01N,11.55E) or MGRS (3
 ///
 /// An MGRS reference stands for the middle of its square.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Position {
     /// Metres east and north of the arena's south-west corner.
     Local([f64; 2]),

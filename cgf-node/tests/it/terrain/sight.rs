@@ -14,17 +14,19 @@ fn sheets(ground: &Terrain) -> Vec<([f64; 2], [f64; 2], f64)> {
             Feature::Building {
                 ref rings,
                 height_m,
+                ..
             } => {
                 sheets.extend(rings.iter().flat_map(|ring| {
                     (0..ring.len()).map(move |n| (ring[n], ring[(n + 1) % ring.len()], height_m))
                 }));
             }
-            Feature::Treeline { ref line, height_m } => {
-                sheets.extend(line.windows(2).map(|pair| (pair[0], pair[1], height_m)))
-            }
+            Feature::Treeline {
+                ref line, height_m, ..
+            } => sheets.extend(line.windows(2).map(|pair| (pair[0], pair[1], height_m))),
             Feature::Tree {
                 at: [x, y],
                 height_m,
+                ..
             } => sheets.extend([
                 ([x - 3.0, y], [x + 3.0, y], height_m),
                 ([x, y - 3.0], [x, y + 3.0], height_m),
