@@ -53,7 +53,7 @@ struct Write {
 
 impl Blackboard {
     /// The value that agents see under `key` at that time, if any was written.
-    pub fn read(&self, key: &str, now_us: u64) -> Option<&Value> {
+    pub(crate) fn read(&self, key: &str, now_us: u64) -> Option<&Value> {
         let writes = &self.entries.get(key)?.writes;
         let newest = writes.iter().rfind(|write| write.due_us <= now_us)?;
         Some(&newest.value)

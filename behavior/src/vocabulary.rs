@@ -237,9 +237,4 @@ impl Vocabulary {
     pub fn define(&mut self, name: &str, value: Value) {
         self.constants.insert(name.to_lowercase(), value);
     }
-
-    /// The words, in order.
-    pub fn words(&self) -> &[Word] {
-        &self.words
-    }
 }

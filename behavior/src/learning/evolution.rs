@@ -114,20 +114,10 @@ impl Population {
         Ok(())
     }
 
-    /// The genes, in the order of each member's values.
-    pub fn genes(&self) -> &[Gene] {
-        &self.0.genes
-    }
-
     /// The members to score. After [`advance`](Self::advance), the first is the fittest of the
     /// generation before.
     pub fn members(&self) -> &[Vec<f64>] {
         &self.0.members
-    }
-
-    /// How many generations came before this one.
-    pub fn generation(&self) -> u32 {
-        self.0.number
     }
 
     /// Breeds the next generation, given each member's fitness: higher is better, and NaN is

@@ -241,7 +241,7 @@ fn read(file: usize, source: &Source) -> Checked<Node> {
 
 /// FNV-1a, which is the same in every build.
 fn fingerprint(vocabulary: &Vocabulary, sources: &[Source]) -> u64 {
-    let words = vocabulary.words().iter().map(|word| word.signature());
+    let words = vocabulary.words.iter().map(|word| word.signature());
     let texts = words.chain(sources.iter().map(Source::text));
     texts
         .flat_map(|text| text.bytes().chain([0]))

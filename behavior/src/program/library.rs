@@ -56,11 +56,6 @@ pub struct Call {
 }
 
 impl Library {
-    /// What the host offers.
-    pub fn vocabulary(&self) -> &Vocabulary {
-        &self.vocabulary
-    }
-
     /// The words that the language has with any host.
     pub fn builtin_words() -> impl Iterator<Item = &'static Word> {
         BUILTINS.iter().map(|row| &row.1)

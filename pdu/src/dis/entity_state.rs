@@ -42,7 +42,7 @@ pub struct EntityState<'a> {
 
 impl<'a> EntityState<'a> {
     /// The size in bytes, before the parameter records.
-    pub const SIZE: usize = 144;
+    pub(crate) const SIZE: usize = 144;
 
     /// Appends the PDU to `out`.
     #[inline]

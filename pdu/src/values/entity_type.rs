@@ -27,7 +27,7 @@ pub struct EntityType {
 
 impl EntityType {
     /// The seven numbers, most general first.
-    pub fn numbers(self) -> [u16; 7] {
+    pub(crate) fn numbers(self) -> [u16; 7] {
         let Self {
             kind,
             domain,

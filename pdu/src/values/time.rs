@@ -14,9 +14,6 @@ const HOUR_US: i64 = 3_600_000_000;
 pub struct Timestamp(pub u32);
 
 impl Timestamp {
-    /// The period after which a timestamp wraps.
-    pub const HOUR_US: i64 = HOUR_US;
-
     /// The timestamp nearest to a clock reading; whole hours are dropped.
     #[inline]
     pub const fn from_micros(time_us: i64, absolute: bool) -> Self {

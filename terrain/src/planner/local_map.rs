@@ -99,7 +99,7 @@ impl LocalMap {
     }
 
     /// Makes impassable the cells that `is_masked` picks.
-    pub fn mask(&mut self, mut is_masked: impl FnMut(&MapCell) -> bool) {
+    fn mask(&mut self, mut is_masked: impl FnMut(&MapCell) -> bool) {
         self.cells
             .iter_mut()
             .for_each(|cell| cell.passable &= !is_masked(cell));

@@ -81,11 +81,6 @@ impl RouteSearch {
         }
     }
 
-    /// The request.
-    pub fn request(&self) -> &RouteRequest {
-        &self.rules.request
-    }
-
     /// The work done so far.
     pub fn work(&self) -> u64 {
         self.rules.work.get()
