@@ -92,11 +92,11 @@ pub fn serve(
     periodic: &mut Checkpoints,
 ) {
     let result = match &reply.request {
-        Some(Request::Checkpoint { path }) => {
+        Some(Request::Checkpoint { path, .. }) => {
             periodic.settle();
             destination(reply.ticket, source, path).and_then(|path| checkpoint(&path, simulation))
         }
-        Some(Request::Restore { path }) => restore(source, path, simulation),
+        Some(Request::Restore { path, .. }) => restore(source, path, simulation),
         _ => return,
     };
     reply.result = result.map_err(|error| {

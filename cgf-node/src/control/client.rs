@@ -69,7 +69,7 @@ impl Client {
                     .write(&Err(Refusal::new("shutting_down", "the node is ending")))
                     .await;
             };
-            if let Some(Request::Format { json }) = reply.request {
+            if let Some(Request::Format { json, .. }) = reply.request {
                 self.json = json;
             }
             if reply.more.is_some() {
@@ -77,7 +77,7 @@ impl Client {
                 continue;
             }
             self.write(&reply.result).await?;
-            if let Some(Request::Watch { since }) = reply.request {
+            if let Some(Request::Watch { since, .. }) = reply.request {
                 return self
                     .stream_events(since.unwrap_or(latest).min(latest))
                     .await;

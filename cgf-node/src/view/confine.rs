@@ -12,9 +12,9 @@ use crate::files::within;
 pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
     match request {
         Request::Shutdown | Request::Reload | Request::View => {}
-        Request::Checkpoint { path }
-        | Request::Restore { path }
-        | Request::Picture { path }
+        Request::Checkpoint { path, .. }
+        | Request::Restore { path, .. }
+        | Request::Picture { path, .. }
         | Request::SaveScenario { path, .. } => {
             *path = inside(folder, path)?;
         }

@@ -18,7 +18,7 @@ pub type Errand = Box<dyn FnOnce(&Terrain) -> Result<Value, Refusal> + Send>;
 /// Takes from the simulation what a reply's request needs, if it is for a file of ours.
 pub fn errand(reply: &Reply, source: &ScenarioSource, simulation: &Simulation) -> Option<Errand> {
     match reply.request.as_ref()? {
-        Request::Picture { path } => {
+        Request::Picture { path, .. } => {
             let (path, snapshot) = (
                 destination(reply.ticket, source, path),
                 Snapshot::take(simulation),
@@ -27,7 +27,9 @@ pub fn errand(reply: &Reply, source: &ScenarioSource, simulation: &Simulation) -
                 write_whole(path, &snapshot?.draw(terrain)?)
             }))
         }
-        &Request::SaveScenario { ref path, replace } => {
+        &Request::SaveScenario {
+            ref path, replace, ..
+        } => {
             let path = destination(reply.ticket, source, path);
             let (source, scenario) = (source.clone(), simulation.laydown());
             Some(writing(path, move |path, _| {

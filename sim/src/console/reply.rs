@@ -29,16 +29,19 @@ pub enum Request {
     /// Read the behaviour files again, for [`handle_reload`](crate::Simulation::handle_reload).
     Reload,
     /// Write the [saved](crate::Simulation::save) state to a file.
+    #[non_exhaustive]
     Checkpoint {
         /// The file, as it was typed.
         path: PathBuf,
     },
     /// Read a checkpoint, for [`handle_restore`](crate::Simulation::handle_restore).
+    #[non_exhaustive]
     Restore {
         /// The file, as it was typed.
         path: PathBuf,
     },
     /// Write this and later replies to the client as JSON, or as text.
+    #[non_exhaustive]
     Format {
         /// Which of the two.
         json: bool,
@@ -46,11 +49,13 @@ pub enum Request {
     /// Add the plan view's address to the result.
     View,
     /// Draw the frame for [`Simulation::viewport`](crate::Simulation::viewport) to a PNG file.
+    #[non_exhaustive]
     Picture {
         /// The file, as it was typed.
         path: PathBuf,
     },
     /// Write [`Simulation::laydown`](crate::Simulation::laydown) to a scenario file.
+    #[non_exhaustive]
     SaveScenario {
         /// The file, as it was typed.
         path: PathBuf,
@@ -58,6 +63,7 @@ pub enum Request {
         replace: bool,
     },
     /// Stream events to the client.
+    #[non_exhaustive]
     Watch {
         /// Begin with the event after this one, and not with the next to happen.
         since: Option<u64>,
