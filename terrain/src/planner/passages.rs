@@ -46,7 +46,6 @@ impl Tape {
             tape.route.waypoints.push(Waypoint {
                 at: to.into(),
                 leg_room_m: AMPLE_M,
-                corner_room_m: AMPLE_M,
                 reverse,
             });
             from = to;
@@ -75,7 +74,6 @@ impl Tape {
             .iter()
             .map(|wall| wall.line.separation(&piece))
             .fold(waypoint.leg_room_m, f64::min);
-        waypoint.corner_room_m = walls::room_m(&walls, piece.to, AMPLE_M);
 
         walls.retain(|wall| {
             wall.kind != WallKind::KeepOut && wall.line.separation(&piece) < narrow_m

@@ -26,8 +26,6 @@ pub struct Waypoint {
     pub at: [f64; 2],
     /// The least distance from the leg to a barrier, steep ground or the arena's edge, up to 20 m.
     pub leg_room_m: f64,
-    /// The same distance from the waypoint itself.
-    pub(crate) corner_room_m: f64,
     /// Whether the hull backs along the leg, to get out of a place where it cannot turn.
     pub reverse: bool,
 }
