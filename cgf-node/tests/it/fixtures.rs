@@ -54,9 +54,18 @@ fn every_set_of_stored_files_still_opens_and_goes_on() {
             "{status}"
         );
         assert!(
-            ["\"Late\"", "reloaded"]
+            ["\"Late\"", "reloaded", "restored", "skipped"]
                 .iter()
                 .all(|it| folder.read("e").contains(it))
         );
+
+        // These two are on ground that is made anew, and must be known for the same.
+        let go_on = |name: &str| {
+            let line = format!("simulate --restore {set}/{name} --duration 1m --events e --json");
+            folder.run(&words(&line)).json()["time"].clone()
+        };
+        assert_eq!([go_on("empty.cgfc"), go_on("fight.cgfc")], [61.0, 105.0]);
+        let barrage_ends = |it: &Value| it["event"] == "completed" && it["order"] == 3;
+        assert!(json_lines(&folder.read("e")).iter().any(barrage_ends));
     }
 }
