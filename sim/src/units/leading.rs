@@ -9,7 +9,7 @@ use super::follower::Follower;
 use super::guide::Guide;
 use super::march::{Lead, March};
 use super::unit::Units;
-use crate::driving::{Driving, check_able};
+use crate::driving::check_able;
 use crate::figure::Figure;
 use crate::message::{Message, Signal};
 use crate::order::{Ending, Issuer, Itinerary};

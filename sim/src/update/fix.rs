@@ -98,8 +98,7 @@ impl Fix {
         // A turn on the move, a slew or a climb is short, and is simply watched.
         let pivots = [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2];
         let curving_radps = pose.yaw_radps * f64::from(!pivots);
-        let climbs = pose.lift_m > 0.0 && pose.velocity_mps.z != 0.0;
-        if climbs || [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
+        if truth.climbs || [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
             return Some(0.0);
         }
         let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);

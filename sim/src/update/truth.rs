@@ -17,6 +17,8 @@ pub(super) struct Truth {
     pub(super) turret_radps: f64,
     pub(super) gun_rad: f64,
     pub(super) gun_radps: f64,
+    /// Whether it is changing its altitude, even if it has yet to leave the ground.
+    pub(super) climbs: bool,
 }
 
 impl Truth {
@@ -31,6 +33,7 @@ impl Truth {
             turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
             gun_rad: body.gun.value_at(now),
             gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
+            climbs: !frozen && body.flight.as_ref().is_some_and(|it| it.z.rate_at(now) != 0.0),
         }
     }
 

@@ -214,3 +214,18 @@ fn every_protocol_bundled_or_not_is_tracked_by_another_node() {
         }
     }
 }
+
+#[test]
+fn an_aircraft_that_lifts_off_is_seen_to_climb() {
+    let mut rig = Rig::with(EQUATOR, sampling(0.1));
+    rig.tell(&["create H ah64 5000,5000", "damage H mobility"]);
+    // The repair falls on each phase of the update period in turn.
+    for _ in 0..10 {
+        rig.run(60.01);
+        rig.tell(&["repair H"]);
+        rig.run(5.0);
+        rig.tell(&["damage H mobility"]);
+    }
+    let (error_m, _) = worst_errors(&rig);
+    assert!(error_m < 3.0, "{error_m} m");
+}
