@@ -80,8 +80,9 @@ pub fn keep_distinct<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> anyh
     Ok(())
 }
 
-/// Refuses, before any work is done, to replace a file that has a key which this TOML lacks.
-pub fn check_replaceable(path: &Path, text: &str) -> anyhow::Result<()> {
+/// Refuses, before any work is done, to replace a file that has a key which this TOML lacks, down
+/// to `depth` tables.
+pub fn check_replaceable(path: &Path, text: &str, depth: usize) -> anyhow::Result<()> {
     let check = || {
         if !path.exists() {
             return Ok(folder_of(path).metadata().map(drop)?);
@@ -89,7 +90,7 @@ pub fn check_replaceable(path: &Path, text: &str) -> anyhow::Result<()> {
         ensure!(path.is_file(), "it is not a regular file");
         let old = read_document(path).and_then(|it| Ok(it.parse::<toml::Table>()?));
         let old = old.ok().context("it exists, and is not TOML")?;
-        match first_lost(&old, &text.parse()?) {
+        match first_lost(&old, &text.parse()?, depth) {
             Some(key) => bail!(
                 "it holds more than this writes: `{}` would be lost",
                 printable(&key)
@@ -100,11 +101,12 @@ pub fn check_replaceable(path: &Path, text: &str) -> anyhow::Result<()> {
     check().with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn first_lost(old: &toml::Table, new: &toml::Table) -> Option<String> {
+fn first_lost(old: &toml::Table, new: &toml::Table, depth: usize) -> Option<String> {
+    let deeper = depth.checked_sub(1)?;
     old.iter().find_map(|(key, old)| match new.get(key) {
         Some(new) => Some(format!(
             "{key}.{}",
-            first_lost(old.as_table()?, new.as_table()?)?
+            first_lost(old.as_table()?, new.as_table()?, deeper)?
         )),
         None => Some(key.clone()),
     })

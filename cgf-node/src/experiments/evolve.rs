@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         behavior: args.behavior.trim().to_lowercase(),
         names: genes.iter().map(|gene| gene.name().to_owned()).collect(),
     };
-    check_replaceable(&args.output, &tuning.file(&start, &args.fitness))?;
+    check_replaceable(&args.output, &tuning.file(&start, &args.fitness), 3)?;
     let best = evolve(&args, &tuning, genes, &start)?;
 
     let candidates = [&start[..], &best];

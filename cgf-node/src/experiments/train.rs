@@ -84,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut net = Net::new(&layers, args.seed)?;
     let untrained = file(&args, &net)
         .context("cannot write a net of that name and size; give another --name")?;
-    check_replaceable(&args.output, &untrained)?;
+    check_replaceable(&args.output, &untrained, 2)?;
 
     let (mut samples, mut rows) = (Vec::new(), 0);
     for path in &args.files {
