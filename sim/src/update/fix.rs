@@ -21,7 +21,7 @@ const EARTH_RADIUS_M: f64 = 6_371_000.0;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Fix {
     /// Link time.
-    sent: Time,
+    pub(super) sent: Time,
     pub(super) appearance: Appearance,
     position_m: DVec3,
     velocity_mps: Vec3,

@@ -11,7 +11,7 @@ use cgf_pdu::{Algorithm, Appearance, Protocol};
 use serde::{Deserialize, Serialize};
 
 use super::fix::Fix;
-use super::truth::Truth;
+use super::truth::{Report, Truth};
 use crate::message::Message;
 use crate::motion::seconds_to_close;
 use crate::network::Outbox;
@@ -24,6 +24,8 @@ use crate::world::World;
 const PHASES: u64 = 10;
 /// When all entities have news at once, each is told of this much later than the one before.
 const SPACING_US: u64 = 10;
+/// The longest that an entity is taken to stay within its thresholds. No heartbeat is slower.
+const SAFE_MAX_S: f64 = 3_600.0;
 
 /// Entities of one cohort share their instants. In a large crowd those are neighbours in memory and
 /// on the ground, which makes them cheaper to look at together.
@@ -42,6 +44,9 @@ struct Entry {
     heartbeat: Time,
     /// Nothing until it has been announced.
     fix: Option<Fix>,
+    /// The last heartbeat, while nothing has moved or changed since. It only saves work.
+    #[serde(skip)]
+    parked: Option<Box<Report>>,
 }
 
 #[derive(Default)]
@@ -82,6 +87,7 @@ impl Updates {
             look: Time::NEVER,
             heartbeat: Time::NEVER,
             fix: None,
+            parked: None,
         };
         self.entries.insert(entity, entry);
         let earliest = Time::from_micros(world.link_now().micros() + nth as u64 * SPACING_US);
@@ -112,7 +118,7 @@ impl Updates {
             let entry = &mut self.entries[entity];
             // With no fix it is announced afresh, which staggers the heartbeats again.
             entry.fix.take_if(|_| entry.heartbeat <= time);
-            entry.look = Time::NEVER;
+            (entry.look, entry.parked) = (Time::NEVER, None);
             let earliest = Time::from_micros(time.micros() + nth * SPACING_US);
             self.look_by(entity, self.instant_from(entity, earliest));
         }
@@ -142,7 +148,9 @@ impl Updates {
     pub(crate) fn deactivate(&self, world: &World, outbox: &mut Outbox, entity: BlockId) {
         let mut truth = Truth::of(world, entity, true);
         truth.appearance = Appearance::DEACTIVATED;
-        truth.send(world, outbox, entity, Algorithm::STATIC);
+        truth
+            .report(world, entity, Algorithm::STATIC)
+            .send(world, outbox);
     }
 
     /// Takes note of the entities whose motion has changed.
@@ -153,6 +161,7 @@ impl Updates {
                 .get(entity)
                 .is_some_and(|e| e.entity == entity && e.fix.is_some())
             {
+                self.entries[entity].parked = None;
                 let earliest = world.link_now().plus_seconds(self.respite_s());
                 self.look_by(entity, self.instant_from(entity, earliest));
                 self.arm(world);
@@ -177,11 +186,17 @@ impl Updates {
         for batch in due.chunks(BATCH) {
             if world.is_crowded() {
                 self.warm(batch);
-                world.warm(batch);
+                let is_parked =
+                    |it: &BlockId| self.entries.get(*it).is_some_and(|e| e.parked.is_some());
+                if !batch.iter().all(is_parked) {
+                    world.warm(batch);
+                }
             }
             for &entity in batch {
                 let entry = self.entries.get(entity);
-                if entry.is_some_and(|e| (e.entity, e.look) == (entity, now)) {
+                if entry.is_some_and(|e| (e.entity, e.look) == (entity, now))
+                    && !self.beat_again(world, outbox, entity)
+                {
                     self.look(world, outbox, entity);
                 }
             }
@@ -192,9 +207,40 @@ impl Updates {
 
     /// Reads these entities' entries ahead of their use.
     pub(crate) fn warm(&self, entities: &[BlockId]) {
-        for &entity in entities {
-            std::hint::black_box(self.entries.get(entity).cloned());
+        for entry in entities.iter().filter_map(|&it| self.entries.get(it)) {
+            std::hint::black_box((entry.look, entry.fix.clone()));
+            if let Some(report) = &entry.parked {
+                std::hint::black_box(**report);
+            }
         }
+    }
+
+    fn algorithm(&self, truth: &Truth, outbox: &Outbox) -> Algorithm {
+        truth.algorithm(match outbox.protocol() {
+            Protocol::Simnet => AlgorithmChoice::Fpw,
+            _ => self.settings.algorithm,
+        })
+    }
+
+    /// Sends a parked entity's last heartbeat again, and says whether it is one.
+    fn beat_again(&mut self, world: &World, outbox: &mut Outbox, entity: BlockId) -> bool {
+        let Some(report) = &self.entries[entity].parked else {
+            return false;
+        };
+        debug_assert_eq!(**report, {
+            let truth = Truth::of(world, entity, false);
+            truth.report(world, entity, self.algorithm(&truth, outbox))
+        });
+        report.send(world, outbox);
+        let next = self.next_heartbeat(entity, world.link_now());
+        let entry = &mut self.entries[entity];
+        entry
+            .fix
+            .iter_mut()
+            .for_each(|fix| fix.sent = world.link_now());
+        (entry.heartbeat, entry.look) = (next, Time::NEVER);
+        self.look_by(entity, next);
+        true
     }
 
     fn look(&mut self, world: &World, outbox: &mut Outbox, entity: BlockId) {
@@ -204,14 +250,15 @@ impl Updates {
         let known = entry.fix.as_ref().filter(|_| now < entry.heartbeat);
         let safe_s = known.and_then(|fix| fix.safe_for_s(&truth, now, &self.settings));
         let mut safe_s = safe_s.unwrap_or_else(|| {
-            let choice = match outbox.protocol() {
-                Protocol::Simnet => AlgorithmChoice::Fpw,
-                _ => self.settings.algorithm,
-            };
-            let algorithm = truth.algorithm(choice);
-            truth.send(world, outbox, entity, algorithm);
+            let algorithm = self.algorithm(&truth, outbox);
+            let report = truth.report(world, entity, algorithm);
+            report.send(world, outbox);
             let fix = Fix::new(&truth, algorithm, now);
             let safe_s = fix.safe_for_s(&truth, now, &self.settings).unwrap_or(0.0);
+            let is_heartbeat = self.entries[entity].heartbeat <= now;
+            if is_heartbeat && !paused && safe_s >= SAFE_MAX_S && truth.is_still() {
+                self.entries[entity].parked = Some(Box::new(report));
+            }
             self.entries[entity].heartbeat = self.next_heartbeat(entity, now);
             self.entries[entity].fix = Some(fix);
             safe_s
@@ -233,7 +280,7 @@ impl Updates {
                 ));
             }
         }
-        let earliest = now.plus_seconds(safe_s.clamp(1e-6, 3_600.0).max(self.respite_s()));
+        let earliest = now.plus_seconds(safe_s.clamp(1e-6, SAFE_MAX_S).max(self.respite_s()));
         let next = self.instant_from(entity, earliest);
         let entry = &mut self.entries[entity];
         entry.look = Time::NEVER;

@@ -1,7 +1,9 @@
 //! All that is true of an entity and is published, and the Entity State that says it.
 
 use cgf_executive::BlockId;
-use cgf_pdu::{Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Pdu};
+use cgf_pdu::{
+    Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Parameter, Pdu,
+};
 use glam::DVec3;
 
 use crate::motion::{Body, Pose};
@@ -33,7 +35,11 @@ impl Truth {
             turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
             gun_rad: body.gun.value_at(now),
             gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
-            climbs: !frozen && body.flight.as_ref().is_some_and(|it| it.z.rate_at(now) != 0.0),
+            climbs: !frozen
+                && body
+                    .flight
+                    .as_ref()
+                    .is_some_and(|it| it.z.rate_at(now) != 0.0),
         }
     }
 
@@ -51,13 +57,15 @@ impl Truth {
         }
     }
 
-    pub(super) fn send(
-        &self,
-        world: &World,
-        outbox: &mut Outbox,
-        entity: BlockId,
-        algorithm: Algorithm,
-    ) {
+    /// Whether nothing about it moves.
+    pub(super) fn is_still(&self) -> bool {
+        let pose = &self.pose;
+        [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2]
+            && [pose.yaw_radps, self.turret_radps, self.gun_radps] == [0.0; 3]
+            && !self.climbs
+    }
+
+    pub(super) fn report(&self, world: &World, entity: BlockId, algorithm: Algorithm) -> Report {
         let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
         let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
         let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());
@@ -95,8 +103,27 @@ impl Truth {
             },
             appearance: self.appearance,
             marking: identity.marking,
-            parameters: if kind.has_turret() { &parts } else { &[] },
             ..EntityState::default()
+        };
+        Report {
+            state,
+            parts: kind.has_turret().then_some(parts),
+        }
+    }
+}
+
+/// An Entity State that is ready to be sent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Report {
+    state: EntityState<'static>,
+    parts: Option<[Parameter; 3]>,
+}
+
+impl Report {
+    pub(super) fn send(&self, world: &World, outbox: &mut Outbox) {
+        let state = EntityState {
+            parameters: self.parts.as_ref().map_or(&[], |parts| parts),
+            ..self.state
         };
         outbox.send(world, &Pdu::EntityState(state));
     }
