@@ -78,6 +78,12 @@ impl Node {
         }
     }
 
+    /// Starts link time again from zero. Call it before the first turn, after any slow work.
+    pub fn restart_clock(&mut self) {
+        self.clock = Clock::start(self.clock.speed);
+        self.simulation.set_epoch(self.clock.epoch);
+    }
+
     /// Waits until there may be something for [`turn`](Self::turn) to do. It can be cancelled.
     pub async fn wait(&self) {
         // Even with work waiting, other tasks and the sockets' readiness get their turn.

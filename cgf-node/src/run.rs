@@ -117,6 +117,9 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             checkpoints,
             journal: journal.transpose()?,
         };
+        // Telling of a large crowd takes a while, and would make its first PDUs late.
+        announce(&mut node, &mut server);
+        node.restart_clock();
         node.service.ready(&node.network);
         let why = attend(
             source,
@@ -196,6 +199,13 @@ async fn attend(
     }
 }
 
+fn announce(node: &mut Node, server: &mut Server) {
+    while let Some(event) = node.simulation.poll_event() {
+        node.recordings.event(&event);
+        server.announce(event);
+    }
+}
+
 /// Passes events and replies on, and says whether a reply asked for the node to end.
 fn deliver(
     source: &ScenarioSource,
@@ -209,10 +219,7 @@ fn deliver(
         if let Some(journal) = &mut keeping.journal {
             journal.tend(&mut node.simulation);
         }
-        while let Some(event) = node.simulation.poll_event() {
-            node.recordings.event(&event);
-            server.announce(event);
-        }
+        announce(node, server);
         let Some(reply) = node.simulation.poll_reply().or_else(|| view.poll_reply()) else {
             return shutdown;
         };

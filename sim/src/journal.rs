@@ -53,6 +53,8 @@ pub(crate) struct Entry {
 pub(crate) enum Input {
     /// With a checkpoint: the state that the journal starts from.
     Start,
+    /// The time since 1970 at which link time is zero.
+    Epoch(std::time::Duration),
     /// Only time has passed. The count of events shows whether a replay has kept to the run.
     Tick {
         events: u64,

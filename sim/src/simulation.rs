@@ -76,6 +76,7 @@ impl Simulation {
 
     /// Sets the time since 1970 at which link time is zero, once the real start is known.
     pub fn set_epoch(&mut self, epoch: Duration) {
+        self.note(|| Input::Epoch(epoch), &[]);
         self.exercise.outbox.link.epoch = epoch;
     }
 

@@ -126,7 +126,9 @@ impl<R: Read> Journal<R> {
             Input::Stepped { to } if due <= end => to.unwrap_or(Time::NEVER),
             _ => Time::ZERO,
         };
-        if !simulation.run(due.min(end), step_limit) {
+        // The clock was started before the first instant was handled.
+        let is_start = due == Time::ZERO && matches!(entry.input, Input::Epoch(_));
+        if !is_start && !simulation.run(due.min(end), step_limit) {
             return Ok(Played::Some);
         }
         match self.waiting.take_if(|_| due <= end) {
@@ -143,6 +145,10 @@ impl<R: Read> Journal<R> {
     ) -> Result<Played, JournalError> {
         match input {
             Input::Start => return Err(self.reader.damaged("it starts a second time")),
+            Input::Epoch(epoch) if epoch > SKIP_MAX => {
+                return Err(self.reader.damaged("it starts later than any run does"));
+            }
+            Input::Epoch(epoch) => simulation.set_epoch(epoch),
             Input::Tick { events } if events != simulation.exercise.world.events.count() => {
                 self.diverged.get_or_insert(simulation.link_time());
             }
