@@ -84,8 +84,10 @@ impl<M> Executive<M> {
         self.paused = paused;
     }
 
-    /// Turns the exercise clock back to zero, and discards the messages that wait on it.
+    /// Turns the exercise clock back to zero, and discards the messages that were timed by it,
+    /// those of the present instant too.
     pub fn restart_exercise(&mut self) {
+        self.queues.discard(Clock::Exercise);
         self.now[Clock::Exercise as usize] = Time::ZERO;
         self.chains[Clock::Exercise as usize] = Chain::new();
     }

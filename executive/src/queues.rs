@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::message::{Envelope, Timer};
+use crate::time::Clock;
 
 /// The most messages that an empty queue keeps room for.
 const ROOM_KEPT: usize = 16_384;
@@ -34,6 +35,12 @@ impl<M> Queues<M> {
         let queue = &mut self.0[timer.priority as usize];
         let found = queue.binary_search_by_key(&timer.sequence, |e| e.timer.sequence);
         queue[found.ok()?].message.take()
+    }
+
+    pub(crate) fn discard(&mut self, clock: Clock) {
+        for queue in &mut self.0 {
+            queue.retain(|envelope| envelope.timer.clock != clock);
+        }
     }
 
     pub(crate) fn is_empty(&self) -> bool {

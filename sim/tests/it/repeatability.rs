@@ -108,3 +108,18 @@ fn a_reset_runs_as_a_fresh_start_with_that_seed_does() {
     reset.run(35.0);
     assert!(reset.samples[..] == fresh.samples[100..]);
 }
+
+#[test]
+fn nothing_that_was_due_at_a_reset_outlives_it() {
+    // A scan, a sample and an order are all due at the reset's instant.
+    let scenario = "entity = [{ name = 'A', type = 'truck', at = '0,0' }, \
+        { name = 'B', type = 'ural', at = '900,0', force = 'opposing' }]\n\
+        order = [{ time = '10s', command = 'reset' }, { time = '10s', command = 'remove B' }]";
+    let mut rig = Rig::with(scenario, sampling(1.0));
+    rig.run(55.5);
+    rig.ask("show B");
+    let saved = serde_json::to_string(&rig.simulation.save()).unwrap();
+    let waiting =
+        ["scan", "truth"].map(|it| saved.matches(&format!("\"message\":\"{it}\"")).count());
+    assert_eq!(waiting, [1, 1]);
+}
