@@ -12,6 +12,7 @@ use socket2::{Domain, SockFilter, Socket, Type};
 
 use super::address::Address;
 use super::buffers::{enlarge_send_buffer, size_receive_buffer};
+use super::drops::drops;
 use super::interface::Interface;
 use super::settings::NO_ETHERNET_ON_LOOPBACK;
 
@@ -75,6 +76,10 @@ impl Ethernet {
 
     pub fn source(&self) -> [u8; 6] {
         self.source
+    }
+
+    pub fn overflows(&self) -> u64 {
+        drops(&self.socket)
     }
 
     /// Leaves the SIMNET data of the next frame at the start of `buffer`.

@@ -3,6 +3,7 @@
 mod address;
 mod arrivals;
 mod buffers;
+mod drops;
 mod ethernet;
 mod interface;
 mod settings;
@@ -205,8 +206,8 @@ impl Network {
     /// file under `/proc`, so it is not for every datagram.
     pub fn overflows(&self) -> u64 {
         match &self.link {
-            Link::Udp(udp) => udp.overflows().unwrap_or(0),
-            Link::Ethernet(_) => 0,
+            Link::Udp(udp) => udp.overflows(),
+            Link::Ethernet(ethernet) => ethernet.overflows(),
         }
     }
 

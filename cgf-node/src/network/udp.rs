@@ -13,6 +13,7 @@ use socket2::{Domain, Socket, Type};
 use super::address::Address;
 use super::arrivals::Arrivals;
 use super::buffers::{enlarge_send_buffer, size_receive_buffer};
+use super::drops::drops;
 use super::interface::Interface;
 use super::settings::NetworkSettings;
 
@@ -92,15 +93,8 @@ impl Udp {
         Ok(())
     }
 
-    /// The "drops" column of the receiver's row in the system's table of sockets.
-    pub fn overflows(&self) -> Option<u64> {
-        const INODE_COLUMN: usize = 9;
-        let inode = rustix::fs::fstat(&self.receiver).ok()?.st_ino.to_string();
-        let table = std::fs::read_to_string("/proc/self/net/udp").ok()?;
-        let row = table
-            .lines()
-            .find(|row| row.split_whitespace().nth(INODE_COLUMN) == Some(&inode))?;
-        row.split_whitespace().last()?.parse().ok()
+    pub fn overflows(&self) -> u64 {
+        drops(&self.receiver)
     }
 }
 

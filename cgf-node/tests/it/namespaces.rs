@@ -198,7 +198,7 @@ fn simnet_on_raw_ethernet_is_seen_through_the_gateway() {
     let simnet = lan.node(
         3,
         "simnet",
-        "--set network.interface=eth0 --set network.transport=ethernet",
+        "--set network.interface=eth0 --set network.transport=ethernet --set network.receive_buffer=4KiB",
     );
     lan.wait_until_sees(1, &["T3"]);
     lan.wait_until_sees(3, &["T1"]);
@@ -211,6 +211,12 @@ fn simnet_on_raw_ethernet_is_seen_through_the_gateway() {
     lan.on(3, "ip link set eth0 up");
     lan.wait_until_sees(3, &["T1"]);
     lan.wait_until_sees(1, &["T3"]);
+
+    // Frames that the kernel has no room for are counted.
+    simnet.signal(Signal::STOP);
+    (1..=40).for_each(|number| _ = lan.ask(1, &format!("create N{number} t72 {number}00,50")));
+    simnet.signal(Signal::CONT);
+    assert!(lan.ask(3, "status")["dropped"].as_u64() > Some(0));
 }
 
 #[test]
@@ -320,7 +326,7 @@ fn a_fight_split_over_two_nodes_outlives_a_kill_and_comes_to_a_result() {
     let blue = start(1, "--paused");
     let red = start(2, "--paused --checkpoint red.cgfc --checkpoint-period 10s");
     wait_until_agreed(&["id", "name"]);
-    let reds = roll(1, "remote", &["id", "name"]);
+    let reds = roll(2, "local", &["id", "name"]);
     assert!(
         reds.len() >= 10
             && reds
@@ -339,7 +345,7 @@ fn a_fight_split_over_two_nodes_outlives_a_kill_and_comes_to_a_result() {
     lan.wait_until_sees(1, &[]);
     let red = start(2, "--paused --restore red.cgfc");
     wait_until_agreed(&["id", "name"]);
-    assert_eq!(roll(1, "remote", &["id", "name"]), reds);
+    assert_eq!(roll(2, "local", &["id", "name"]), reds);
     assert!(lan.ask(2, "status")["time"].as_f64() > Some(10.0));
     lan.ask(1, "exercise start");
 
