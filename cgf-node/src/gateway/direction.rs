@@ -138,8 +138,8 @@ impl Direction {
             outlet,
             ..
         } = &mut self.crossing;
-        model.tick(now, |header, state| {
-            loops.made(now, *side, state);
+        model.tick(now, |source, header, state| {
+            loops.made(now, (*side, Some(source)), state);
             outlet.counts.added += u64::from(outlet.write(header, &Pdu::EntityState(*state)));
         });
     }
@@ -193,7 +193,9 @@ impl Crossing {
             pdu => pdu,
         };
         match &pdu {
-            Pdu::EntityState(state) if !self.model.hear(now, header, state) => counts.thinned += 1,
+            Pdu::EntityState(state) if !self.model.hear(now, source, header, state) => {
+                counts.thinned += 1
+            }
             _ if self.outlet.write(header, &pdu) => {}
             _ => {
                 self.outlet.counts.untranslatable += 1;
@@ -213,9 +215,13 @@ impl Crossing {
 
     /// Tells the far side that an entity it knew is gone, when that entity no longer passes.
     fn retire(&mut self, header: Header, pdu: &Pdu<'_>) {
-        if let Pdu::EntityState(state) = pdu
-            && let Some(last) = self.model.remove(header.exercise, state.id)
-        {
+        let id = match pdu {
+            Pdu::EntityState(state) => state.id,
+            // Unless it is only its type that does not pass.
+            Pdu::EntityStateUpdate(update) if self.filter.admits_type(pdu) => update.id,
+            _ => return,
+        };
+        if let Some(last) = self.model.remove(header.exercise, id) {
             let gone = EntityState {
                 appearance: last.appearance.with(Appearance::DEACTIVATED, true),
                 ..last

@@ -65,13 +65,14 @@ impl Loops {
         copy
     }
 
-    /// Remembers a state that the gateway made itself, on behalf of an entity on `side`.
-    pub fn made(&mut self, now: Instant, side: usize, state: &EntityState<'_>) {
+    /// Remembers a state that the gateway made itself, on behalf of the entity's sender.
+    pub fn made(&mut self, now: Instant, origin: Origin, state: &EntityState<'_>) {
         self.age(now);
-        for key in [self.hasher.hash_one(state.id), self.content(state)] {
-            let origin = self.find(key).unwrap_or((side, None));
-            self.generations[0].insert(key, origin);
-        }
+        let marks = [
+            (self.hasher.hash_one(state.id), (origin.0, None)),
+            (self.content(state), origin),
+        ];
+        self.generations[0].extend(marks);
     }
 
     /// What a state still has in common with itself after translation and a new timestamp.

@@ -12,6 +12,7 @@ use cgf_pdu::{
 };
 
 use super::settings::DirectionSettings;
+use crate::network::Address;
 use crate::traffic::distance_m;
 
 /// The most entities that are modelled; the states of any more cross as they come.
@@ -31,6 +32,7 @@ struct Entity {
     state: EntityState<'static>,
     parameters: Vec<Parameter>,
     header: Header,
+    source: Address,
     heard: Instant,
     /// What the far side extrapolates.
     believed: Kinematics,
@@ -110,13 +112,19 @@ impl Model {
     }
 
     /// Takes a state in, and says whether it is to cross.
-    pub fn hear(&mut self, now: Instant, header: Header, state: &EntityState<'_>) -> bool {
+    pub fn hear(
+        &mut self,
+        now: Instant,
+        source: Address,
+        header: Header,
+        state: &EntityState<'_>,
+    ) -> bool {
         let (key, rules) = ((header.exercise, state.id), &self.rules);
         if state.appearance.has(Appearance::DEACTIVATED) || state.kinematics.check().is_err() {
             self.entities.remove(&key);
             return true;
         }
-        let mut fresh = Entity::new(now, header, state, rules);
+        let mut fresh = Entity::new(now, source, header, state, rules);
         let Some(entity) = self.entities.get_mut(&key) else {
             if self.entities.len() < ENTITIES_MAX {
                 self.entities.insert(key, fresh);
@@ -143,8 +151,11 @@ impl Model {
             .iter()
             .zip(entity.believed_parts_rad))
         .any(|(now, then)| f64::from(now - then).abs() > rules.orientation_rad);
+        // The far side may extrapolate the turret too.
+        let slew = |parts| Articulation::find(parts, Articulation::TURRET_AZIMUTH_RATE);
         let crosses = !rules.thins
             || turned
+            || slew(state.parameters) != slew(&entity.parameters)
             || look(state) != look(&entity.state)
             || now - entity.told >= rules.heartbeat
             || rules.exceeded(&entity.believed.after(age_s), &state.kinematics);
@@ -158,7 +169,7 @@ impl Model {
     }
 
     /// Calls `tell` with a state for each entity that the far side has drifted from.
-    pub fn tick(&mut self, now: Instant, mut tell: impl FnMut(Header, &EntityState<'_>)) {
+    pub fn tick(&mut self, now: Instant, mut tell: impl FnMut(Address, Header, &EntityState<'_>)) {
         let rules = &self.rules;
         self.entities.retain(|_, entity| {
             let silence = now - entity.heard;
@@ -189,6 +200,7 @@ impl Model {
                     ..entity.state
                 };
                 tell(
+                    entity.source,
                     Header {
                         timestamp,
                         ..entity.header
@@ -206,7 +218,13 @@ impl Model {
 
 impl Entity {
     /// An entity whose latest state the far side has.
-    fn new(now: Instant, header: Header, state: &EntityState<'_>, rules: &Rules) -> Self {
+    fn new(
+        now: Instant,
+        source: Address,
+        header: Header,
+        state: &EntityState<'_>,
+        rules: &Rules,
+    ) -> Self {
         let EntityState {
             id,
             force,
@@ -232,6 +250,7 @@ impl Entity {
             },
             parameters: state.parameters.to_vec(),
             header,
+            source,
             heard: now,
             believed: rules.as_believed(state),
             believed_age_s: 0.0,

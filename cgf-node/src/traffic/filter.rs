@@ -74,12 +74,16 @@ impl Filter {
         let (pdu, subject) = (&received.pdu, subject(&received.pdu));
         allows(&self.exercises, received.header.exercise)
             && subject.is_none_or(|id| self.admits_force(id, pdu))
-            && allows(&self.types, pdu.pdu_type())
+            && self.admits_type(pdu)
             && (self.entities.is_empty() || subject.is_some_and(|id| self.entities.contains(&id)))
             && self
                 .area
                 .zip(position(pdu))
                 .is_none_or(|(area, at)| area.contains(at))
+    }
+
+    pub fn admits_type(&self, pdu: &Pdu<'_>) -> bool {
+        allows(&self.types, pdu.pdu_type())
     }
 
     fn admits_force(&mut self, id: EntityId, pdu: &Pdu<'_>) -> bool {

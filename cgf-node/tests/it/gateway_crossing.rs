@@ -258,6 +258,49 @@ fn thinning_holds_small_errors_back_until_they_grow() {
 }
 
 #[test]
+fn a_state_that_follows_one_of_the_gateways_own_is_no_loop() {
+    let rig = Rig::new("[a_to_b]\nposition_threshold = 10\nheartbeat = '3s'");
+    let mut state = tank(1, 0.0);
+    state.kinematics.velocity_mps = [0.0; 3];
+    rig.cross(0, &state_at(0.0, state));
+    // That is held back, and the gateway repeats it when its heartbeat is due.
+    rig.cross(0, &state_at(0.1, state));
+    state.appearance = Appearance::FLAMES;
+    assert_eq!(rig.cross(0, &state_at(3.1, state)), state_at(3.1, state));
+}
+
+#[test]
+fn a_turret_that_starts_or_stops_is_not_thinned() {
+    let rig = Rig::new("[a_to_b]\norientation_threshold = 30\nheartbeat = '1m'");
+    for (time_s, rate) in [(0.0, 0.0), (0.1, 0.5), (0.2, 0.0)] {
+        let part = Articulation::new(Articulation::TURRET_AZIMUTH_RATE, 0, rate);
+        let parameters = &[part.to_parameter()];
+        let state = state_at(
+            time_s,
+            EntityState {
+                parameters,
+                ..tank(1, 10.0 * time_s)
+            },
+        );
+        assert_eq!(rig.cross(0, &state), state);
+    }
+}
+
+#[test]
+fn an_entity_that_leaves_the_area_by_an_update_is_removed() {
+    let rig = Rig::new("[a_to_b]\narea = ['50N,11.5E', '50.1N,11.62E']");
+    rig.cross(0, &state_at(0.0, tank(1, 0.0)));
+    let outside = tank(1, 5000.0);
+    let update = EntityStateUpdate {
+        id: outside.id,
+        position_m: outside.kinematics.position_m,
+        ..EntityStateUpdate::default()
+    };
+    let last = rig.cross(0, &encode(header(1.0), Pdu::EntityStateUpdate(update)));
+    assert_eq!(decode_state(&last).1.appearance, Appearance::DEACTIVATED);
+}
+
+#[test]
 fn what_another_relay_brings_back_does_not_cross_again() {
     let (rig, relay) = (Rig::new("protocol = 'dis6'"), Peer::new());
     let fire = encode(header(0.0), Pdu::Fire(Fire::default()));

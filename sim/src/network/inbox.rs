@@ -118,6 +118,7 @@ impl Inbox {
                     marking: track.marking,
                     kinematics: update.applied_to(&track.fix),
                     appearance: update.appearance,
+                    parameters: update.parameters,
                     ..EntityState::default()
                 };
                 self.track(world, peer, &Report { state, stamp });
