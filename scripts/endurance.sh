@@ -21,7 +21,7 @@ scenario=$source/scripts/endurance.toml
 "$program" simulate "$scenario" --duration 10m --seed 2 --record other.pcap --set network.site=2 > /dev/null
 
 "$program" soak other.pcap --scenario "$scenario" --socket console --json \
-    --duration "${seconds}s" --speed "$speed" --loops 0 --multiply 10 \
+    --duration "$((seconds + 300))s" --speed "$speed" --loops 0 --multiply 10 \
     --loss 2% --duplicate 2% --reorder 2% --corrupt 1% \
     --record seen.pcap --events events.jsonl --rotate 4MiB --keep 2 \
     --max-stall 20s --max-growth "$growth_mib" --set network.receive_buffer=256MiB > verdict.json 2> log &
@@ -29,12 +29,12 @@ soak=$!
 
 ctl() { "$program" ctl --socket console "$@"; }
 ctl --wait-ready 60s status > /dev/null
-rounds=0
-end=$((SECONDS + seconds - 3))
+rounds=0 unanswered=
+end=$((SECONDS + seconds))
 while ((SECONDS < end)) && kill -0 $soak 2> /dev/null; do
     # These must be answered.
     for command in status list peers doctor metrics; do
-        ctl $command > /dev/null
+        ctl $command > /dev/null || { unanswered=$command; break 2; }
     done
     # These may be refused, as when the place is in a river or a reset comes between.
     place=$((RANDOM % 4000)),$((RANDOM % 4000))
@@ -48,12 +48,14 @@ while ((SECONDS < end)) && kill -0 $soak 2> /dev/null; do
     sleep 0.5
 done
 
+kill -TERM $soak 2> /dev/null || true
 if ! wait $soak; then
     tail -n 5 log >&2
     cat verdict.json
     exit 1
 fi
 cat verdict.json
+[[ -z $unanswered ]] || { echo "$unanswered got no answer" >&2; exit 1; }
 kills=$(cat events*.jsonl | grep -c '"event":"destroyed"')
 simulated=$(grep -o '"simulated":[0-9]*' verdict.json | cut -d: -f2)
 echo "$rounds rounds of console clients; $simulated simulated seconds; $kills kills in the events kept"
