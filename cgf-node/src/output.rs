@@ -37,7 +37,20 @@ pub fn print(line: impl Display) -> anyhow::Result<()> {
 
 /// Prints a result as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
-    print(serde_json::to_string(value)?)
+    print(json_line(value)?)
+}
+
+/// JSON with no control character in it: plain JSON leaves DEL and the C1 ones to act on a terminal.
+pub fn json_line(value: &impl Serialize) -> serde_json::Result<String> {
+    let line = serde_json::to_string(value)?;
+    if !line.contains(char::is_control) {
+        return Ok(line);
+    }
+    let escape = |it: char| match it.is_control() {
+        true => format!("\\u{:04x}", u32::from(it)),
+        false => it.to_string(),
+    };
+    Ok(line.chars().map(escape).collect())
 }
 
 /// Prints a failure on standard error.

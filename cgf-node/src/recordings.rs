@@ -9,11 +9,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
+use cgf_sim::text::parse_duration;
 use cgf_sim::{Event, Sample};
 
 use crate::capture::Recorder;
 use crate::files::{folder_of, keep_distinct};
 use crate::network::Address;
+use crate::output::json_line;
 use crate::rotation::Rotation;
 use crate::table::csv_text;
 
@@ -27,12 +29,28 @@ pub struct RecordingArgs {
     events: Option<PathBuf>,
     /// Write the true state of every local entity, once a period
     #[arg(long, value_name = "FILE.csv")]
-    pub truth: Option<PathBuf>,
+    truth: Option<PathBuf>,
+    /// The exercise time between rows of --truth
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
+    truth_period: Duration,
     #[command(flatten)]
     rotation: Rotation,
 }
 
+fn truth_period(text: &str) -> Result<Duration, String> {
+    let period = parse_duration(text)?;
+    let long_enough = period >= Duration::from_millis(1);
+    long_enough
+        .then_some(period)
+        .ok_or("the shortest period is 1ms".into())
+}
+
 impl RecordingArgs {
+    /// How often the true states are wanted, if they are.
+    pub fn truth_period(&self) -> Option<Duration> {
+        self.truth.as_ref().map(|_| self.truth_period)
+    }
+
     /// The files that are to be written.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.record, &self.events, &self.truth]
@@ -149,7 +167,7 @@ impl Recordings {
 
     pub fn event(&mut self, event: &Event) {
         attempt(&mut self.events, &mut self.failure, |file| {
-            file.line(&self.rotation, &serde_json::to_string(event)?)
+            file.line(&self.rotation, &json_line(event)?)
         });
     }
 

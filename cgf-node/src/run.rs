@@ -76,8 +76,13 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
     let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
     let (outputs, checkpoints) = (&args.exercise.recordings, &args.exercise.checkpoints);
     let scenario = source.path().map(PathBuf::from);
+    let inputs = [
+        &scenario,
+        &checkpoints.restore,
+        &args.exercise.config.config,
+    ];
     for output in outputs.paths().chain(&args.journal) {
-        keep_apart(output, checkpoints.restore.iter().chain(&scenario))?;
+        keep_apart(output, inputs.into_iter().flatten())?;
     }
     keep_distinct(
         outputs

@@ -1,9 +1,8 @@
 //! From a scenario file and a configuration to a simulation.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use cgf_sim::text::{Document, parse_duration};
+use cgf_sim::text::Document;
 use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 
@@ -23,9 +22,6 @@ pub struct ExerciseArgs {
     pub seed: Option<u64>,
     #[command(flatten)]
     pub recordings: RecordingArgs,
-    /// The exercise time between rows of --truth
-    #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
-    truth_period: Duration,
     #[command(flatten)]
     pub checkpoints: CheckpointArgs,
     /// Print the final status as JSON
@@ -33,19 +29,11 @@ pub struct ExerciseArgs {
     pub json: bool,
 }
 
-fn truth_period(text: &str) -> Result<Duration, String> {
-    let period = parse_duration(text)?;
-    let long_enough = period >= Duration::from_millis(1);
-    long_enough
-        .then_some(period)
-        .ok_or("the shortest period is 1ms".into())
-}
-
 impl ExerciseArgs {
     pub fn settings(&self, config: &Config) -> Settings {
         let mut settings = settings(config);
         settings.seed = self.seed;
-        settings.truth_period = self.recordings.truth.as_ref().map(|_| self.truth_period);
+        settings.truth_period = self.recordings.truth_period();
         settings
     }
 }

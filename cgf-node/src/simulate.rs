@@ -50,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         &args.scenario,
         &args.journal,
         &args.exercise.checkpoints.restore,
+        &args.exercise.config.config,
     ];
     for output in args.exercise.recordings.paths() {
         keep_apart(output, inputs.into_iter().flatten())?;

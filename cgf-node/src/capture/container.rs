@@ -169,9 +169,13 @@ fn read_raw(input: &mut Input, ahead: &mut Vec<u8>, record: &mut Record) -> anyh
     let length = if ahead.len() <= UDP_BYTES_MAX {
         ahead.len()
     } else {
-        let last = Frames::new(&ahead[..UDP_BYTES_MAX]).flatten().last();
+        // A PDU with no length in its header is taken to end with the chunk, even if it is cut.
+        let frames = Frames::new(&ahead[..UDP_BYTES_MAX]).flatten();
+        let last = frames
+            .filter(|it| !it.zero_length || it.decode().is_ok())
+            .last();
         last.map(|frame| frame.offset + frame.bytes.len())
-            .context("no PDU starts here")?
+            .context("no DIS PDU starts here, and only DIS can be longer than one datagram")?
     };
     record.bytes.extend(ahead.drain(..length));
     Ok(length > 0)

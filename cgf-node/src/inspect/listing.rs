@@ -77,7 +77,11 @@ impl Listing {
                 "timestamp": header.timestamp.micros() as f64 / 1e6,
                 "absolute": header.timestamp.is_absolute(),
             });
-            return writeln!(self.out, "{}", Value::from(merged([head, body.into()])));
+            return writeln!(
+                self.out,
+                "{}",
+                crate::output::json_line(&merged([head, body.into()]))?
+            );
         }
         let (version, exercise, name) = (header.version, header.exercise, pdu.pdu_type());
         write!(

@@ -11,6 +11,7 @@ use cgf_sim::text::parse_duration;
 
 use crate::capture::{Capture, CaptureArgs, Datagram, Recorder};
 use crate::config::{Config, ConfigArgs};
+use crate::files::keep_apart;
 use crate::network::{DATAGRAM_BYTES_MAX, Network};
 use crate::output;
 use crate::traffic::{Decoder, Ending, Filter, FilterArgs, FrameArgs, Progress, block_on};
@@ -109,6 +110,9 @@ impl Inspector {
 
     async fn read_network(&mut self, args: &InspectArgs) -> anyhow::Result<()> {
         let settings = args.config.load::<Config>()?.network;
+        if let Some(output) = &args.record {
+            keep_apart(output, args.config.config.iter().chain(&args.frame.terrain))?;
+        }
         let mut network = Network::open(&settings)?;
         let mut recorder = args.record.as_deref().map(Recorder::create).transpose()?;
         let mut ending = Ending::new(args.duration)?;

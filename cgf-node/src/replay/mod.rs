@@ -15,6 +15,7 @@ use serde_json::json;
 
 use crate::capture::Recorder;
 use crate::config::{Config, ConfigArgs};
+use crate::files::keep_apart;
 use crate::network::{Network, NetworkSettings, Target};
 use crate::output::{self, Exit};
 use crate::traffic::{Ending, Progress, block_on};
@@ -45,6 +46,9 @@ pub fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
     let settings = args.config.load::<Config>()?.network;
     let mut player = Player::open(&args.play, true)?;
     args.play.refuse_to_overwrite(args.record.as_deref())?;
+    if let Some(output) = &args.record {
+        keep_apart(output, &args.config.config)?;
+    }
     let counters = block_on(async {
         let mut network = open_sender(&settings, args.to.as_ref())?;
         let mut recorder = args.record.as_deref().map(Recorder::create).transpose()?;

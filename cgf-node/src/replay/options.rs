@@ -6,6 +6,7 @@ use anyhow::ensure;
 
 use super::impairment::ImpairmentArgs;
 use crate::capture::CaptureArgs;
+use crate::files::keep_apart;
 use crate::output::Exit;
 use crate::traffic::{FilterArgs, FrameArgs, between};
 
@@ -39,16 +40,17 @@ pub struct PlayArgs {
 }
 
 impl PlayArgs {
-    /// Refuses an output that is the capture itself.
+    /// Refuses an output that is the capture itself, or the terrain.
     pub fn refuse_to_overwrite(&self, output: Option<&Path>) -> anyhow::Result<()> {
-        let identity = |path: &Path| {
-            rustix::fs::stat(path)
-                .ok()
-                .map(|file| (file.st_dev, file.st_ino))
+        let Some(output) = output else { return Ok(()) };
+        keep_apart(output, &self.frame.terrain)?;
+        let capture = match self.capture == Path::new("-") {
+            true => rustix::fs::fstat(std::io::stdin()),
+            false => rustix::fs::stat(&self.capture),
         };
-        let same = output
-            .and_then(identity)
-            .is_some_and(|output| Some(output) == identity(&self.capture));
+        let identity = |file: rustix::fs::Stat| (file.st_dev, file.st_ino);
+        let same =
+            rustix::fs::stat(output).is_ok_and(|it| capture.map(identity) == Ok(identity(it)));
         ensure!(
             !same,
             Exit::Usage("a recording would overwrite the capture that is being played".into())

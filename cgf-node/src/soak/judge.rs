@@ -27,7 +27,7 @@ const HANG: Duration = Duration::from_secs(10);
 pub struct NodeArgs {
     /// The node runs this scenario meanwhile
     #[arg(long, value_name = "FILE", conflicts_with = "to")]
-    scenario: Option<PathBuf>,
+    pub scenario: Option<PathBuf>,
     /// Give the node a control socket, for `ctl --socket`
     #[arg(long, value_name = "PATH", conflicts_with = "to")]
     socket: Option<PathBuf>,

@@ -15,6 +15,7 @@ use anyhow::ensure;
 use cgf_sim::text::parse_duration;
 
 use crate::config::{Config, ConfigArgs};
+use crate::files::keep_apart;
 use crate::output::{self, Exit};
 use crate::replay::{PlayArgs, Player};
 use crate::traffic::{Decoder, Ending, block_on};
@@ -47,6 +48,7 @@ pub fn soak(args: &SoakArgs) -> anyhow::Result<()> {
             Exit::Usage("with --to there is no node to record".into())
         );
         args.play.refuse_to_overwrite(Some(path))?;
+        keep_apart(path, args.config.config.iter().chain(&args.node.scenario))?;
     }
     let mut player = Player::open(&args.play, listen.is_some())?;
     let mut report = block_on(async {

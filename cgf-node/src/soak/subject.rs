@@ -81,11 +81,7 @@ async fn run(
 ) -> anyhow::Result<()> {
     let Setup { config, speed, .. } = &setup;
     let mut settings = settings(config);
-    settings.truth_period = setup
-        .recordings
-        .truth
-        .as_ref()
-        .map(|_| Duration::from_secs(1));
+    settings.truth_period = setup.recordings.truth_period();
     let simulation = setup.scenario.start(config, settings)?;
     // What the scenario's own entities send goes here, and no further.
     let sink = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;

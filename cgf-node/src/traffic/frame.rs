@@ -104,7 +104,7 @@ pub struct FrameArgs {
     size: Option<f64>,
     /// The exercise's terrain database, in place of those three
     #[arg(long, value_name = "FILE.cgft", conflicts_with_all = ["origin", "center", "size"])]
-    terrain: Option<PathBuf>,
+    pub terrain: Option<PathBuf>,
 }
 
 impl FrameArgs {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use cgf_pdu::{Data, Datums, Pdu};
+use cgf_pdu::{Comment, Data, Datums, Pdu};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::Value;
@@ -180,6 +180,21 @@ fn a_raw_file_of_any_length_is_read() {
     let pdu = state_at(0.0, tank(1, 0.0));
     assert_eq!(counts(summary(&pdu)), [1, 1, 0, 1]);
     assert_eq!(counts(summary(&pdu.repeat(1000)))[1..], [1000, 0, 1]);
+    let no_length = [&pdu[..8], &[0, 0], &pdu[10..]].concat();
+    assert_eq!(counts(summary(&no_length.repeat(1000)))[1..], [1000, 0, 1]);
+}
+
+#[test]
+fn json_holds_no_control_character() {
+    let (folder, mut storage, text) = (Folder::new(), Vec::new(), "a\u{9b}2J\u{7f}");
+    let datums = Datums::build(&[], &[(1, text.as_bytes())], &mut storage).unwrap();
+    let comment = Comment {
+        datums,
+        ..Comment::default()
+    };
+    folder.write("in", encode(header(0.0), Pdu::Comment(comment)));
+    let line = folder.run(&words("inspect in --json")).ok();
+    assert!(line.contains(r"a\u009b2J\u007f"), "{line}");
 }
 
 #[test]

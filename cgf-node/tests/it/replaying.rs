@@ -224,10 +224,12 @@ fn every_state_fire_and_detonation_of_the_real_captures_reencodes() {
             "--to",
             &peer.address(),
         ]));
-        let mut count = 0;
-        while let Some(datagram) =
-            peer.receive_within(Duration::from_secs(if count == 0 { 60 } else { 2 }))
-        {
+        let (mut count, mut datagrams) = (0, Vec::new());
+        while !process.output().contains("sent") {
+            datagrams.push(peer.receive_within(Duration::from_millis(100)));
+            assert!(datagrams.len() < 10_000, "{}", process.log());
+        }
+        for datagram in datagrams.into_iter().flatten().chain(peer.drain()) {
             for frame in Frames::new(&datagram)
                 .flatten()
                 .filter(|frame| frame.pdu_type <= PduType::DETONATION)
@@ -243,4 +245,24 @@ fn every_state_fire_and_detonation_of_the_real_captures_reencodes() {
         counts.len() == 6 && counts.contains(&(462 + 15 + 13)) && counts.contains(&217),
         "{counts:?}"
     );
+}
+
+#[test]
+fn a_recording_replaces_no_input() {
+    let (folder, peer) = (Folder::new(), Peer::new());
+    folder.write("a.pcap", convoy(1, 1));
+    folder.write("n.toml", "# Mine.\n");
+    let to = format!("--to {}", peer.address());
+    let mut piped = folder.command(&words(&format!("replay - {to} --record a.pcap")));
+    piped.stdin(std::fs::File::open(folder.path("a.pcap")).unwrap());
+    folder.spawn(piped).finish().fails(2, &["would overwrite"]);
+    for command in [
+        &format!("replay a.pcap {to}"),
+        "soak a.pcap",
+        "inspect --live --duration 1s",
+    ] {
+        let line = format!("{command} --config n.toml --record n.toml");
+        folder.run(&words(&line)).fails(2, &["would overwrite"]);
+    }
+    assert_eq!(std::fs::read(folder.path("a.pcap")).unwrap(), convoy(1, 1));
 }
