@@ -8,7 +8,7 @@ use rustix::process::Signal;
 use serde_json::Value;
 
 use crate::harness::{Folder, PATIENCE, eventually, free_port};
-use crate::wire::{Peer, json_lines, state_at, tank, wait_for_log, words};
+use crate::wire::{Peer, decode_state, json_lines, state_at, tank, wait_for_log, words};
 
 fn crowd(count: usize, more: &str) -> String {
     format!("[[crowd]]\nprefix = 'T'\ntype = 't72'\ncount = {count}\n{more}\n")
@@ -139,10 +139,66 @@ fn a_node_that_was_stopped_skips_the_time_and_sends_no_storm() {
         .iter()
         .map(|pdu| pdu["time"].as_f64().unwrap())
         .collect();
-    assert!(
-        times.windows(2).any(|pair| pair[1] - pair[0] > 2.9),
-        "{times:?}"
+    let gap = times.windows(2).position(|pair| pair[1] - pair[0] > 2.9);
+    let after = &times[gap.expect("a gap") + 1..];
+    // A heartbeat, perhaps an early second one, and the last state.
+    let at_once = after.iter().filter(|time| **time < after[0] + 0.05);
+    assert!(at_once.count() <= 3, "{times:?}");
+}
+
+#[test]
+#[ignore = "needs faketime"]
+fn setting_the_wall_clock_changes_nothing() {
+    let (folder, peer) = (Folder::new(), Peer::new());
+    folder.write("s.toml", crowd(1, ""));
+    folder.write("clock", "+0");
+    let (port, address) = (free_port(), peer.address());
+    let line = format!(
+        "run s.toml --duration 5m --json --log json --set network.port={port} --set network.address={address} \
+         --set update.heartbeat=100ms --set network.timestamps=absolute"
     );
+    let mut command = folder.command(&words(&line));
+    command.envs([
+        ("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1"),
+        ("FAKETIME_TIMESTAMP_FILE", "clock"),
+        ("FAKETIME_NO_CACHE", "1"),
+        ("FAKETIME_DONT_FAKE_MONOTONIC", "1"),
+    ]);
+    let process = folder.spawn(command);
+    let stamp = || decode_state(&peer.receive()).0.timestamp;
+    let first = stamp();
+    assert!(first.is_absolute());
+    for clock in ["-1000000", "+40001000"] {
+        folder.write("next", format!("{clock}\n"));
+        std::fs::rename(folder.path("next"), folder.path("clock")).unwrap();
+        (0..5).for_each(|_| _ = stamp());
+    }
+    assert!((500_000..60_000_000).contains(&stamp().micros_since(first)));
+    process.signal(Signal::TERM);
+    let ended = process.finish();
+    let years = json_lines(&ended.stderr)
+        .into_iter()
+        .map(|it| it["timestamp"].as_str().unwrap()[..4].to_owned());
+    assert_eq!(
+        years.collect::<std::collections::HashSet<_>>().len(),
+        2,
+        "the clock was not set"
+    );
+    assert!(ended.json()["time"].as_f64() < Some(60.0));
+}
+
+#[test]
+fn what_the_kernel_drops_is_counted() {
+    let (folder, port, peer) = (Folder::new(), free_port(), Peer::new());
+    let node = folder.node(port, 1, &words("--set network.receive_buffer=1KiB"));
+    node.process.signal(Signal::STOP);
+    (1..=2_000).for_each(|number| peer.send(port, &state_at(0.0, tank(number, 0.0))));
+    node.process.signal(Signal::CONT);
+    eventually("each datagram to be read or counted", || {
+        let status = node.ask("status");
+        let [read, dropped] = ["pdus_in", "dropped"].map(|key| status[key].as_u64().unwrap());
+        (dropped > 0 && read + dropped == 2_000).then_some(())
+    });
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::Signal;
 
 use crate::harness::{Folder, eventually, free_port, shipped};
-use crate::wire::{json_lines, words};
+use crate::wire::{assert_near, json_lines, words};
 
 #[test]
 fn two_runs_give_the_same_bytes_whatever_the_cache() {
@@ -144,4 +144,19 @@ fn a_variable_overrides_the_file_and_a_flag_overrides_both() {
         .spawn(command)
         .finish()
         .fails(1, &["CGF_TRACKER__TIMEOUT", "not between"]);
+}
+
+#[test]
+fn a_marking_and_a_height_offset_reach_the_wire() {
+    let folder = Folder::new();
+    let tank = "[[entity]]\nname = 'A'\ntype = 't72'\nat = '50.0N,11.5E'\nmarking = 'ABCDEFGHIJKLM'\nheading = '1.5rad'\n";
+    folder.write("s.toml", tank);
+    let line = "simulate s.toml --duration 1s --record r.pcap --set terrain.height_offset=47";
+    let run = folder.run(&words(line));
+    assert!(run.stderr.contains("11 ASCII characters"), "{run:?}");
+    let pdu = json_lines(&folder.run(&words("inspect r.pcap --json")).ok()).remove(0);
+    assert_eq!(pdu["marking"], "ABCDEFGHIJK");
+    assert_near(&pdu["alt"], 47.0, 0.01);
+    // At the arena's corner, grid north is 0.1° from true north.
+    assert_near(&pdu["heading"], 85.94, 0.2);
 }

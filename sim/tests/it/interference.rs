@@ -163,3 +163,29 @@ fn no_two_hulls_of_a_dense_crowd_ever_overlap() {
     let moving: std::collections::HashSet<_> = last_minute.map(|s| &s.name).collect();
     assert!(moving.len() >= 55, "only {} still move", moving.len());
 }
+
+#[test]
+fn a_collision_is_told_to_the_other_node_in_simnet_too() {
+    let [mut ours, mut theirs] = [7, 8].map(|application| {
+        let mut settings = cgf_sim::Settings::default();
+        (settings.link.protocol, settings.link.application) =
+            (cgf_pdu::Protocol::Simnet, application);
+        Rig::with(EQUATOR, settings)
+    });
+    // A hull at rest learns of a collision only from the PDU.
+    ours.tell(&["create A m1a1 5000,5000"]);
+    theirs.tell(&["create B m1a1 5000,5100 heading 180", "speed B 5"]);
+    for _ in 0..300 {
+        ours.run(0.1);
+        theirs.run(0.1);
+        for (_, datagram) in std::mem::take(&mut theirs.datagrams) {
+            ours.hear_bytes(&datagram);
+        }
+        for (_, datagram) in std::mem::take(&mut ours.datagrams) {
+            theirs.hear_bytes(&datagram);
+        }
+    }
+    let counts = [&ours, &theirs].map(|it| it.events_of("collided").len());
+    assert_eq!(counts, [1, 1]);
+    theirs.expect("B", &[("speed", 0.0), ("y", 5008.0)], 2.0);
+}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use cgf_pdu::{Algorithm, Appearance, Articulation, EntityState, Protocol};
+use cgf_sim::Relief;
 use cgf_terrain::Geodetic;
 
 use crate::harness::{EQUATOR, HILLS, Rig, crowd, sampling};
@@ -228,4 +229,42 @@ fn an_aircraft_that_lifts_off_is_seen_to_climb() {
     }
     let (error_m, _) = worst_errors(&rig);
     assert!(error_m < 3.0, "{error_m} m");
+}
+
+/// The PDUs of 50 wanderers in a minute, after a command and at a stage of overload.
+fn wanderers_pdus(command: &str, stage: u8) -> Vec<(f64, String)> {
+    let crowd = crowd("T", 50, r#"["500,500", "5500,5500"]"#);
+    let mut rig = Rig::new(&format!("{HILLS}{crowd}"));
+    rig.ask(command);
+    rig.simulation.handle_relief(Relief::Shed(stage));
+    rig.run(6.0);
+    rig.datagrams.clear();
+    rig.run(60.0);
+    let states = rig.states().into_iter();
+    states
+        .map(|(time_s, state)| (time_s, state.marking.to_string()))
+        .collect()
+}
+
+#[test]
+fn each_stage_of_overload_publishes_less() {
+    let shortest_gap_s = |stage| {
+        let mut latest = HashMap::new();
+        let pdus = wanderers_pdus("set update.position_threshold 0.05", stage).into_iter();
+        let gaps = pdus.filter_map(|(time_s, name)| Some(time_s - latest.insert(name, time_s)?));
+        gaps.fold(f64::MAX, f64::min)
+    };
+    let gaps_s = [0, 1, 2].map(shortest_gap_s);
+    assert!(
+        gaps_s[0] < 0.2 && (0.999..2.0).contains(&gaps_s[1]) && gaps_s[2] > 4.999,
+        "{gaps_s:?}"
+    );
+}
+
+#[test]
+fn a_tighter_threshold_publishes_more() {
+    let count = |command| wanderers_pdus(command, 0).len();
+    let usual = count("status");
+    assert!(count("set update.position_threshold 0.05") > usual * 3 / 2);
+    assert!(count("set update.orientation_threshold 0.2") > usual * 3 / 2);
 }

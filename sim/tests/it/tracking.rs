@@ -201,3 +201,23 @@ fn nearby_queries_agree_with_the_list_as_tracks_come_and_go() {
     assert!(listed.len() > 50);
     assert_eq!(rig.ask("near 5500,5000 700"), json!(listed));
 }
+
+#[test]
+#[ignore = "needs a gigabyte of memory"]
+fn the_tracker_is_bounded_and_counts_what_it_turns_away() {
+    let mut rig = Rig::new(EQUATOR);
+    for number in 0..2_000_010_u32 {
+        let id = EntityId::new(
+            2,
+            1 + (number / 50_000) as u16,
+            1 + (number % 50_000) as u16,
+        );
+        let state = EntityState {
+            id,
+            ..remote(f64::from(number % 5_000), 0.0)
+        };
+        rig.hear(1.0, Pdu::EntityState(state));
+    }
+    let status = rig.simulation.status();
+    assert_eq!((status.remote_entities, status.dropped), (2_000_000, 10));
+}

@@ -8,6 +8,7 @@ use rustix::process::Signal;
 
 use super::ANY_PORT;
 use crate::harness::{Folder, Running, eventually, free_port, shipped};
+use crate::wire::words;
 
 /// Starts `demo`, and gives the address that it prints.
 fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
@@ -73,7 +74,7 @@ fn a_crowd_and_a_hostile_marking_are_shown_for_what_they_are() {
     let (_node, address) = demo(
         &folder,
         port,
-        &["--count", "50000", "--flat", "0", "--paused"],
+        &words("--count 50000 --flat 0 --paused --set tracker.stationary_timeout=10m"),
     );
     let state = EntityState {
         id: EntityId::new(7, 7, 7),
