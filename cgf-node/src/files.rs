@@ -12,6 +12,43 @@ use cgf_sim::{Behaviors, Scenario};
 
 use crate::output::Exit;
 
+/// How the program's own binary files begin, what they are, and what takes them.
+const STORED: [(&[u8], &str, &str); 3] = [
+    (
+        b"CGFT",
+        "a terrain database",
+        "`terrain info`, or a scenario's `terrain.file`",
+    ),
+    (b"CGFCHKP\n", "a checkpoint", "--restore"),
+    (b"CGFJRNL\n", "a journal", "`simulate --journal`"),
+];
+
+fn stored_kind(start: &[u8]) -> Option<(&'static str, &'static str)> {
+    let found = STORED.iter().find(|it| start.starts_with(it.0));
+    found.map(|it| (it.1, it.2))
+}
+
+/// Refuses to let some other output replace a terrain database, a checkpoint or a journal.
+pub fn spare_stored(path: &Path) -> anyhow::Result<()> {
+    let mut start = Vec::new();
+    if path.is_file()
+        && let Ok(file) = File::open(path)
+    {
+        file.take(8).read_to_end(&mut start)?;
+    }
+    stored_kind(&start).map_or(Ok(()), |(kind, _)| bail!("it is {kind}, and would be lost"))
+}
+
+/// Renames a file that is about to be written again to `FILE.old`, unless it is empty.
+pub fn keep_as_old(path: &Path) -> std::io::Result<()> {
+    match std::fs::symlink_metadata(path) {
+        Ok(old) if old.is_file() && old.len() > 0 => {
+            std::fs::rename(path, path.with_added_extension("old"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Reads a TOML file, up to the limit on its size.
 pub fn read_document(path: &Path) -> anyhow::Result<Document> {
     let mut bytes = Vec::new();
@@ -21,6 +58,9 @@ pub fn read_document(path: &Path) -> anyhow::Result<Document> {
                 .read_to_end(&mut bytes)
         })
         .with_context(|| format!("cannot read {}", path.display()))?;
+    if let Some((kind, taker)) = stored_kind(&bytes) {
+        bail!("{} is {kind}, not text: it is for {taker}", path.display());
+    }
     Ok(Document::decode(&path.display().to_string(), &bytes)?)
 }
 
@@ -34,6 +74,9 @@ pub fn folder_of(path: &Path) -> &Path {
 pub fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let write = || -> anyhow::Result<()> {
         ensure!(path.is_file() || !path.exists(), "it is not a regular file");
+        if stored_kind(bytes).is_none() {
+            spare_stored(path)?;
+        }
         let mut file = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o666))
             .tempfile_in(folder_of(path))?;

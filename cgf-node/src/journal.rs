@@ -1,12 +1,14 @@
 //! The file of `run --journal`. It grows in place, so that a crash loses only its end.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use cgf_sim::Simulation;
+
+use crate::files::keep_as_old;
 
 /// With no input, the journal is told this often how far time has got.
 const TICK: Duration = Duration::from_millis(250);
@@ -22,9 +24,7 @@ impl JournalFile {
     /// Starts a journal. An earlier one, which a crash may have left, is kept as `FILE.old`.
     pub fn create(path: &Path, simulation: &mut Simulation) -> anyhow::Result<Self> {
         let mut create = || {
-            if fs::symlink_metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0) {
-                fs::rename(path, path.with_added_extension("old"))?;
-            }
+            keep_as_old(path)?;
             let mut file = File::create(path)?;
             simulation.start_journal();
             file.write_all(&simulation.poll_journal()).map(|()| file)

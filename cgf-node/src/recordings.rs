@@ -13,7 +13,7 @@ use cgf_sim::text::parse_duration;
 use cgf_sim::{Event, Sample};
 
 use crate::capture::Recorder;
-use crate::files::{folder_of, keep_distinct};
+use crate::files::{folder_of, keep_as_old, keep_distinct, spare_stored};
 use crate::network::Address;
 use crate::output::json_line;
 use crate::rotation::Rotation;
@@ -49,6 +49,15 @@ impl RecordingArgs {
     /// How often the true states are wanted, if they are.
     pub fn truth_period(&self) -> Option<Duration> {
         self.truth.as_ref().map(|_| self.truth_period)
+    }
+
+    /// Keeps what an earlier run recorded, if rotation does not.
+    pub fn keep_earlier(&self) -> anyhow::Result<()> {
+        for path in self.paths().filter(|_| !self.rotation.is_on()) {
+            let kept = spare_stored(path).and_then(|()| Ok(keep_as_old(path)?));
+            kept.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
     }
 
     /// The files that are to be written.
@@ -126,7 +135,7 @@ impl Recordings {
         keep_distinct(args.paths())?;
         // Finding this out before any file is opened leaves earlier recordings as they were.
         for path in args.paths() {
-            let found = folder_of(path).metadata();
+            let found = spare_stored(path).and_then(|()| Ok(folder_of(path).metadata()?));
             found.with_context(|| format!("cannot write {}", path.display()))?;
         }
         // What a run recorded just before it crashed is wanted after the restart.

@@ -18,6 +18,10 @@ pub struct Rotation {
 }
 
 impl Rotation {
+    pub fn is_on(&self) -> bool {
+        self.rotate.is_some()
+    }
+
     /// If the file is full, moves it and its forerunners up a number, and says so. The oldest is
     /// lost. A device, a pipe or a link is left alone.
     pub fn set_aside(&self, path: &Path, written_bytes: usize) -> anyhow::Result<bool> {

@@ -9,7 +9,6 @@ use cgf_sim::{LinkReport, Request, Status};
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::{Inquiry, Server, default_socket, render};
-use crate::files::{keep_apart, keep_distinct};
 use crate::journal::JournalFile;
 use crate::network::Network;
 use crate::node::{Clock, Node};
@@ -74,22 +73,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
     }
     let scratch = Scratch::lodge(source, &config.view)?;
     let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
-    let (outputs, checkpoints) = (&args.exercise.recordings, &args.exercise.checkpoints);
-    let scenario = source.path().map(PathBuf::from);
-    let inputs = [
-        &scenario,
-        &checkpoints.restore,
-        &args.exercise.config.config,
-    ];
-    for output in outputs.paths().chain(&args.journal) {
-        keep_apart(output, inputs.into_iter().flatten())?;
-    }
-    keep_distinct(
-        outputs
-            .paths()
-            .chain(&args.journal)
-            .chain(&checkpoints.checkpoint),
-    )?;
+    args.exercise.check_outputs(source, &None, &args.journal)?;
     let socket = match &args.socket {
         Some(path) => path.clone(),
         None => default_socket(config.network.site, config.network.application)?,
@@ -106,6 +90,9 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         let network = Network::open(&config.network)?;
         let mut server = Server::open(&socket)?;
         let mut view = View::open(&config.view, source, &simulation, server.history())?;
+        if args.exercise.checkpoints.restore.is_some() {
+            args.exercise.recordings.keep_earlier()?;
+        }
         let recordings = Recordings::create(&args.exercise.recordings)?;
         tracing::info!("{network}");
         let entities = simulation.status().local_entities;

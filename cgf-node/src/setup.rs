@@ -8,7 +8,7 @@ use cgf_terrain::{CacheBudget, Terrain};
 
 use crate::checkpoints::CheckpointArgs;
 use crate::config::{Config, ConfigArgs};
-use crate::files::{read_behaviors, read_document};
+use crate::files::{keep_apart, keep_distinct, read_behaviors, read_document};
 use crate::network::Timestamps;
 use crate::recordings::RecordingArgs;
 
@@ -30,6 +30,22 @@ pub struct ExerciseArgs {
 }
 
 impl ExerciseArgs {
+    /// Refuses outputs that would replace an input or each other, given the further ones of each.
+    pub fn check_outputs(
+        &self,
+        source: &ScenarioSource,
+        input: &Option<PathBuf>,
+        output: &Option<PathBuf>,
+    ) -> anyhow::Result<()> {
+        let outputs = || self.recordings.paths().chain(output);
+        for output in outputs() {
+            let inputs = [input, &self.checkpoints.restore, &self.config.config];
+            keep_apart(output, inputs.into_iter().flatten())?;
+            source.keep_apart(output)?;
+        }
+        keep_distinct(outputs().chain(&self.checkpoints.checkpoint))
+    }
+
     pub fn settings(&self, config: &Config) -> Settings {
         let mut settings = settings(config);
         settings.seed = self.seed;
@@ -126,6 +142,20 @@ impl ScenarioSource {
             scenario.add_definitions(&read_document(&self.folder.join(file))?)?;
         }
         Ok(scenario)
+    }
+
+    /// Refuses an output that is the scenario, or a text that it names.
+    pub fn keep_apart(&self, output: &Path) -> anyhow::Result<()> {
+        if !output.is_file() {
+            return Ok(());
+        }
+        let scenario = Scenario::parse(&self.document)?;
+        let named = scenario
+            .behavior_files()
+            .iter()
+            .chain(scenario.definition_files());
+        let named: Vec<_> = named.map(|file| self.folder.join(file)).collect();
+        keep_apart(output, named.iter().chain(&self.path))
     }
 
     /// The paths of the behaviour files that the scenario names.

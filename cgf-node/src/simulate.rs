@@ -13,7 +13,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;
 use crate::control::render;
-use crate::files::{keep_apart, keep_distinct};
 use crate::network::Address;
 use crate::output;
 use crate::recordings::Recordings;
@@ -46,18 +45,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let config: Config = args.exercise.config.load()?;
     let mut settings = args.exercise.settings(&config);
     settings.link.whole_scenario = !args.exercise.config.gives("network", "application");
-    let inputs = [
-        &args.scenario,
-        &args.journal,
-        &args.exercise.checkpoints.restore,
-        &args.exercise.config.config,
-    ];
-    for output in args.exercise.recordings.paths() {
-        keep_apart(output, inputs.into_iter().flatten())?;
-    }
-    let checkpoint = &args.exercise.checkpoints.checkpoint;
-    keep_distinct(args.exercise.recordings.paths().chain(checkpoint))?;
     let source = ScenarioSource::read(args.scenario.as_deref())?;
+    args.exercise.check_outputs(&source, &args.journal, &None)?;
     let cannot_replay = || {
         format!(
             "cannot replay {}",

@@ -17,6 +17,7 @@ use pnet::packet::ip::IpNextHeaderProtocols;
 use pnet::packet::ipv4::{self, MutableIpv4Packet};
 use pnet::packet::udp::MutableUdpPacket;
 
+use crate::files::spare_stored;
 use crate::network::Address;
 use crate::rotation::Rotation;
 
@@ -44,6 +45,7 @@ impl Recorder {
     /// Starts a pcap file, or a pcapng file if the name ends so.
     pub fn create(path: &Path) -> anyhow::Result<Self> {
         let start = || -> anyhow::Result<Writer> {
+            spare_stored(path)?;
             let file = BufWriter::with_capacity(1 << 16, File::create(path)?);
             if path
                 .extension()

@@ -58,7 +58,7 @@ fn key_and_values(text: &str) -> Result<(String, Vec<String>), String> {
     let distinct: HashSet<_> = values.iter().filter(|it| !it.is_empty()).collect();
     if values.is_empty() || distinct.len() < values.len() || text.contains(char::is_control) {
         return Err(
-            "give each value once, and none that is empty or has a control character".into(),
+            "give each value once, and none that is empty or has a control character; end each with `;` if they hold commas".into(),
         );
     }
     Ok((key.trim().to_lowercase(), values))

@@ -18,6 +18,7 @@ use crate::config::{Config, ConfigArgs};
 use crate::files::keep_apart;
 use crate::output::{self, Exit};
 use crate::replay::{PlayArgs, Player};
+use crate::setup::ScenarioSource;
 use crate::traffic::{Decoder, Ending, block_on};
 use judge::{NodeArgs, soak_node};
 use relay::{RelayArgs, RelayTest};
@@ -48,7 +49,8 @@ pub fn soak(args: &SoakArgs) -> anyhow::Result<()> {
             Exit::Usage("with --to there is no node to record".into())
         );
         args.play.refuse_to_overwrite(Some(path))?;
-        keep_apart(path, args.config.config.iter().chain(&args.node.scenario))?;
+        keep_apart(path, &args.config.config)?;
+        ScenarioSource::read(args.node.scenario.as_deref())?.keep_apart(path)?;
     }
     let mut player = Player::open(&args.play, listen.is_some())?;
     let mut report = block_on(async {

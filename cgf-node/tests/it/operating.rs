@@ -295,3 +295,54 @@ fn a_run_destroys_neither_its_scenario_nor_the_last_runs_rotated_recording() {
     run("--events e.jsonl --rotate 1MiB").ok();
     assert_eq!(folder.read("e.1.jsonl"), "before the crash\n");
 }
+
+#[test]
+fn no_slip_of_the_hand_replaces_a_stored_file_or_one_that_the_scenario_names() {
+    let folder = Folder::new();
+    folder.write("s.toml", "behaviors = ['b.toml']");
+    folder.write("b.toml", "# Mine.");
+    let run = |line: &str| folder.run(&words(line));
+    run("terrain generate --size 500 -o g.cgft").ok();
+    run("simulate s.toml --duration 1s --checkpoint c").ok();
+    let read = || ["b.toml", "g.cgft", "c"].map(|it| std::fs::read(folder.path(it)).unwrap());
+    let before = read();
+    for (line, status, phrase) in [
+        (
+            "simulate s.toml --duration 1s --truth b.toml",
+            2,
+            "which is read",
+        ),
+        (
+            "simulate s.toml --duration 1s --record g.cgft",
+            1,
+            "it is a terrain database",
+        ),
+        (
+            "simulate s.toml --duration 1s --events c",
+            1,
+            "it is a checkpoint",
+        ),
+        (
+            "terrain render g.cgft -o g.cgft",
+            1,
+            "it is a terrain database",
+        ),
+        (
+            "terrain generate --size 500 -o b.toml",
+            1,
+            "not a terrain database",
+        ),
+        ("simulate c --duration 1s", 1, "it is for --restore"),
+    ] {
+        run(line).fails(status, &[phrase]);
+    }
+    assert!(read() == before);
+
+    folder.write("e", "before the crash");
+    let port = free_port();
+    run(&format!(
+        "run --restore c --duration 10ms --events e --set network.port={port}"
+    ))
+    .ok();
+    assert_eq!(folder.read("e.old"), "before the crash");
+}

@@ -235,6 +235,13 @@ pub(crate) fn write(
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(invalid("it exists and is not a regular file"));
         }
+        // As when the output's name is forgotten before a list of sources.
+        let mut start = [0; MAGIC.len()];
+        let is_other = File::open(path)
+            .is_ok_and(|mut old| old.read_exact(&mut start).is_ok() && start != MAGIC);
+        if is_other && path.extension().is_none_or(|it| it != "cgft") {
+            return Err(invalid("it exists and is not a terrain database"));
+        }
         let folder = path
             .parent()
             .filter(|folder| *folder != Path::new(""))
