@@ -11,7 +11,7 @@ use super::forces::find_all;
 use super::parse::parse;
 use super::state::{Console, Wait};
 use super::{doctor, help, intelligence, live_settings, metrics};
-use crate::driving::check_able;
+use crate::driving::{check_able, check_fitted};
 use crate::exercise::{Exercise, WHEN_PERIOD};
 use crate::message::Message;
 use crate::network::send_freeze;
@@ -203,6 +203,7 @@ impl Console {
             entity,
             order.drives_hull() && !matches!(order, Order::Halt),
         )?;
+        check_fitted(world, entity, &order)?;
         if order.drives_hull() || then {
             take_over((world, driving, forces), minds, entity);
         }

@@ -50,6 +50,9 @@ impl Console {
                 return self.order(exercise, &entity, Order::Fire { target }, then);
             }
             ForceCommand::Barrage(barrage) => {
+                if exercise.forces.combat.barrages.len() >= 1_000 {
+                    return Err(Refusal::new("limit", "1000 barrages can be under way"));
+                }
                 let (world, order) = (&mut exercise.world, self.ledger.orders + 1);
                 let message = Message::Barrage(Box::new(Barrage { order, ..barrage }));
                 world.send_at(

@@ -29,7 +29,8 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
         .iter()
         .flat_map(|it| &it.unit)
         .flat_map(|it| it.chain());
-    names.extend(charters.map(|it| it.name.to_lowercase()));
+    let unit_names: HashSet<_> = charters.map(|it| it.name.to_lowercase()).collect();
+    names.extend(unit_names.iter().cloned());
     for (index, order) in orders {
         let fault = |cause: String| KeyError::new(format!("order[{index}].command"), cause);
         let command =
@@ -132,10 +133,20 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
     }
     for (index, order) in exercise.scenario.orders.iter().enumerate() {
         if let Some(when) = &order.when {
-            let checked = exercise
-                .minds
-                .compile(when, Type::Boolean, &|name| names.contains(name));
-            checked.map_err(|refusal| KeyError::new(format!("order[{index}].when"), refusal))?;
+            let fault = |cause: String| KeyError::new(format!("order[{index}].when"), cause);
+            let mut looked_up = when
+                .split("entity('")
+                .skip(1)
+                .filter_map(|it| it.split('\'').next());
+            if let Some(unit) = looked_up.find(|it| unit_names.contains(&it.to_lowercase())) {
+                return Err(fault(format!(
+                    "{} is a unit; name one of its members",
+                    quoted(unit)
+                )));
+            }
+            let is_entity = |name: &str| names.contains(name) && !unit_names.contains(name);
+            let checked = exercise.minds.compile(when, Type::Boolean, &is_entity);
+            checked.map_err(|refusal| fault(refusal.to_string()))?;
         }
     }
     Ok(())

@@ -44,8 +44,10 @@ impl Ledger {
         json!({"order": self.orders})
     }
 
-    pub(crate) fn is_open(&self, order: u64) -> bool {
-        self.open.contains(&order)
+    /// Whether an order of the live ledger is open in this saved one. Another run's may only have
+    /// the same number.
+    pub(crate) fn reopens(&self, live: &Self, order: u64) -> bool {
+        self.open.contains(&order) && self.wordings.get(&order) == live.wordings.get(&order)
     }
 
     pub(crate) fn is_sound(&self, events: u64) -> bool {

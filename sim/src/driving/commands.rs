@@ -3,7 +3,7 @@
 use cgf_executive::BlockId;
 use cgf_pdu::EntityId;
 
-use super::ability::check_able;
+use super::ability::{check_able, check_fitted};
 use super::crew::Driving;
 use crate::order::{Control, Ending, Issuer, Order};
 use crate::refusal::Refusal;
@@ -22,15 +22,7 @@ impl Driving {
         (issuer, order): (Issuer, Order),
         then: bool,
     ) -> Result<(), Refusal> {
-        let kind = world.kind(entity);
-        if matches!(order, Order::Turret { .. } | Order::Gun { .. }) && !kind.has_turret() {
-            let reason = format!("type {} has no turret", kind.name);
-            return Err(Refusal::new("no_turret", reason));
-        }
-        if matches!(order, Order::Altitude { .. }) && !kind.flies() {
-            let reason = format!("type {} does not fly", kind.name);
-            return Err(Refusal::new("cannot_fly", reason));
-        }
+        check_fitted(world, entity, &order)?;
         if !matches!(order, Order::Halt | Order::Mark) {
             check_able(world, entity, order.drives_hull())?;
         }

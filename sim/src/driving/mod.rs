@@ -22,5 +22,5 @@ mod task;
 mod traffic;
 mod upsets;
 
-pub(crate) use ability::check_able;
+pub(crate) use ability::{check_able, check_fitted};
 pub(crate) use crew::{Driving, SavedDriving};

@@ -95,7 +95,7 @@ impl Driving {
         }
         let journey = self.journey_mut(entity);
         journey.note_progress(helm, left_m, queued);
-        if helm.now.seconds_since(journey.progressed) > STUCK_S && free_m < wanted_m {
+        if helm.now.seconds_since(journey.progressed) > STUCK_S && (hold || free_m < wanted_m) {
             return Err(Ending::failed(
                 "blocked",
                 "other vehicles have blocked its way for five minutes",

@@ -8,7 +8,6 @@ use std::mem::{swap, take};
 use serde_json::{Value, json};
 
 use super::Simulation;
-use crate::console::Ledger;
 use crate::exercise::Exercise;
 use crate::journal::Input;
 use crate::roster::{Identity, Roster};
@@ -31,7 +30,8 @@ impl Simulation {
         let newcomers = next.world.roster.iter();
         let newcomers = newcomers.filter(|it| !holds(&live.world.roster, it));
         let newcomers: Vec<_> = newcomers.map(|it| (it.block, it.id)).collect();
-        take_leave(live, &next.world.roster, &console.ledger);
+        let reopens = |order| console.ledger.reopens(&self.console.ledger, order);
+        take_leave(live, &next.world.roster, reopens);
         self.console.notice_ends(&mut live.world);
         hand_over_link(live, &mut next);
         self.exercise = next;
@@ -55,11 +55,11 @@ fn holds(roster: &Roster, identity: &Identity) -> bool {
 }
 
 /// Empties the running exercise, and tells of the entities and orders that will not be back.
-fn take_leave(live: &mut Exercise, roster: &Roster, ledger: &Ledger) {
+fn take_leave(live: &mut Exercise, roster: &Roster, reopens: impl Fn(u64) -> bool) {
     let mut events = take(&mut live.world.events);
     live.stand_all_down();
     while let Some(event) = live.world.events.poll() {
-        if event.order.is_some_and(|order| !ledger.is_open(order)) {
+        if event.order.is_some_and(|order| !reopens(order)) {
             events.push(event);
         }
     }
@@ -72,7 +72,7 @@ fn take_leave(live: &mut Exercise, roster: &Roster, ledger: &Ledger) {
         }
         live.discard(entity);
         while let Some(event) = live.world.events.poll() {
-            if event.order.map_or(!stays, |order| !ledger.is_open(order)) {
+            if event.order.map_or(!stays, |order| !reopens(order)) {
                 events.push(event);
             }
         }

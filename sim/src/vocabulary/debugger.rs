@@ -150,10 +150,18 @@ impl Minds {
             None => is_entity(name).then(|| format!("entity('{name}')")),
         };
         Expression::compile(&self.library, code, kind, &shorthand).map_err(|it| {
-            Refusal::new(
-                "bad_expression",
-                format!("column {}: {}", it.column, it.message),
-            )
+            // The name of a unit's member reads as a subtraction.
+            let words = code.split(|it: char| !it.is_alphanumeric() && !"_.-".contains(it));
+            let mut members = words.filter(|it| it.contains('-') && is_entity(&it.to_lowercase()));
+            let member = members.find(|it| !code.contains(&format!("'{it}'")));
+            let advice = member.map(|it| format!("; to name {it}, write entity('{it}')"));
+            let reason = format!(
+                "column {}: {}{}",
+                it.column,
+                it.message,
+                advice.unwrap_or_default()
+            );
+            Refusal::new("bad_expression", reason)
         })
     }
 

@@ -1,6 +1,7 @@
 //! The node as the behaviour engine sees it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use cgf_behavior::{Blackboard, Fault, Host, Note, Progress, Value};
 use cgf_executive::{BlockId, Clock, Priority, Time};
@@ -14,6 +15,9 @@ use super::words::WORDS;
 use crate::message::Message;
 use crate::order::Issuer;
 
+/// The most messages that may be on their way.
+const LETTERS_MAX: usize = 1_000_000;
+
 /// What all minds share.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Commons {
@@ -21,6 +25,8 @@ pub(super) struct Commons {
     pub(super) blackboards: BTreeMap<String, Blackboard>,
     /// The force and the time of the latest `Posted` message, so that writes share one.
     pub(super) posted: Option<(Force, Time)>,
+    /// When the messages that are on their way are due, and perhaps some that have come.
+    pub(super) letters_due_us: BinaryHeap<Reverse<u64>>,
     /// The entities whose behaviours are traced.
     pub(super) traced: BTreeSet<BlockId>,
     pub(super) breakpoints: Vec<Breakpoint>,
@@ -131,6 +137,17 @@ impl Host for Stage<'_> {
             }
             None => return Ok(()),
         };
+        let (now_us, dues) = (
+            self.seat.world.now().micros(),
+            &mut self.commons.letters_due_us,
+        );
+        while dues.peek().is_some_and(|due| due.0 <= now_us) {
+            dues.pop();
+        }
+        if dues.len() >= LETTERS_MAX {
+            return Err(Fault::new("limit", "a million messages are on their way"));
+        }
+        dues.push(Reverse(message.due_us()));
         // Ahead of the steps of its instant, so that an agent gets all of that instant's together.
         let (due, letter) = (
             Time::from_micros(message.due_us()),

@@ -390,3 +390,30 @@ fn a_reload_restarts_a_lost_state_with_an_event() {
     );
     rig.expect("A", &[("x", 5100.0), ("y", 5200.0)], 0.5);
 }
+
+#[test]
+fn a_condition_that_names_a_unit_or_a_bare_member_is_told_what_to_write() {
+    let unit = "[[unit]]\nname = 'Blue'\ntemplate = 't72-platoon'\nat = '500,500'\n";
+    for (who, advice) in [
+        ("Blue-1", "write entity('Blue-1')"),
+        ("entity('Blue')", "`Blue` is a unit"),
+        ("Blue", "unknown name `blue`"),
+    ] {
+        let text = format!("{unit}[[order]]\nwhen = \"speed_of({who}) > 1\"\ncommand = 'pause'");
+        let error = Rig::open(text.as_bytes(), Settings::default(), AMPLE)
+            .err()
+            .unwrap();
+        assert!(error.contains(advice), "{error}");
+    }
+}
+
+#[test]
+fn messages_that_are_never_due_are_bounded() {
+    let sends = "send(me, m, delay = 1000h); ".repeat(100);
+    let file = format!(
+        "messages.m = 'nothing'\n[script.flood]\nrepeat = true\nsequence = '{sends}wait(1ms)'"
+    );
+    let mut rig = tank(&file, &["behave A flood"]);
+    rig.run(30.0);
+    assert_eq!(rig.end_of(1)["code"], "limit");
+}

@@ -123,3 +123,13 @@ fn nothing_that_was_due_at_a_reset_outlives_it() {
         ["scan", "truth"].map(|it| saved.matches(&format!("\"message\":\"{it}\"")).count());
     assert_eq!(waiting, [1, 1]);
 }
+
+#[test]
+fn another_runs_order_of_the_same_number_is_not_taken_for_ours() {
+    let saved = Rig::tank(&["goto A 5000,5100"]).simulation.save();
+    let mut rig = Rig::tank(&["goto A 5000,9000"]);
+    let waiting = rig.send("wait 1");
+    rig.simulation.handle_restore(saved).unwrap();
+    rig.collect();
+    assert_eq!(rig.reply(waiting).unwrap().unwrap()["event"], "cancelled");
+}

@@ -116,3 +116,10 @@ fn a_march_is_in_column_and_leaves_the_formation_as_it_was() {
     finish(&mut rig, 1);
     assert_eq!(rig.ask("show P")["formation"], "line");
 }
+
+#[test]
+fn a_refused_order_detaches_nobody() {
+    let mut rig = rig(EQUATOR, &["unit P t72-platoon 3000,3000"]);
+    assert_eq!(rig.refusal("then altitude P-2 100").code, "cannot_fly");
+    assert_eq!(rig.ask("show P")["detached"], serde_json::json!([]));
+}

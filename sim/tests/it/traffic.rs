@@ -188,3 +188,14 @@ fn a_hull_waits_for_a_blocked_gap_to_clear_and_fails_if_it_never_does() {
         assert!(end == "arrived" || rig.end_of(1)["code"] == "blocked");
     }
 }
+
+#[test]
+fn a_route_beside_a_hull_that_never_rests_still_ends() {
+    let orders = [
+        "create B m1a1 5008,5000",
+        "turn B right 10",
+        "route A 5000,6000",
+    ];
+    let mut rig = Rig::tank(&orders);
+    crate::harness::finish(&mut rig, 2);
+}
