@@ -21,6 +21,7 @@ mod msdl;
 mod network;
 mod node;
 mod output;
+mod overwriting;
 mod process;
 mod recordings;
 mod replay;

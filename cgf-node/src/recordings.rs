@@ -13,9 +13,10 @@ use cgf_sim::text::parse_duration;
 use cgf_sim::{Event, Sample};
 
 use crate::capture::Recorder;
-use crate::files::{folder_of, keep_as_old, keep_distinct, spare_stored};
+use crate::files::{folder_of, keep_as_old, spare_stored};
 use crate::network::Address;
 use crate::output::json_line;
+use crate::overwriting::keep_distinct;
 use crate::rotation::Rotation;
 use crate::table::csv_text;
 

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use crate::checkpoints::{self, Checkpoints};
 use crate::config::Config;
-use crate::files::{read_behaviors, within};
+use crate::files::read_behaviors;
+use crate::overwriting::within;
 use crate::setup::ScenarioSource;
 
 /// The ticket of a scenario's own orders.

@@ -8,8 +8,9 @@ use cgf_terrain::{CacheBudget, Terrain};
 
 use crate::checkpoints::CheckpointArgs;
 use crate::config::{Config, ConfigArgs};
-use crate::files::{keep_apart, keep_distinct, read_behaviors, read_document};
+use crate::files::{read_behaviors, read_document};
 use crate::network::Timestamps;
+use crate::overwriting::{keep_apart, keep_distinct};
 use crate::recordings::RecordingArgs;
 
 /// The options that `demo`, `run` and `simulate` share.

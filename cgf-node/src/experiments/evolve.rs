@@ -13,8 +13,9 @@ use super::seeds::{RUNS_MAX, Seeds, parse_seeds};
 use super::statistics::{Estimate, significant};
 use super::variation::defaults_file;
 use crate::control::render;
-use crate::files::{check_replaceable, write_whole};
+use crate::files::write_whole;
 use crate::output::{self, Exit};
+use crate::overwriting::check_replaceable;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -13,8 +13,9 @@ use serde_json::json;
 
 use super::statistics::significant;
 use crate::control::render;
-use crate::files::{check_replaceable, read_document, write_whole};
+use crate::files::{read_document, write_whole};
 use crate::output;
+use crate::overwriting::check_replaceable;
 use crate::table::{Row, Table, unguarded};
 
 /// One sample in so many is kept out of the training, to judge the net by.

@@ -11,9 +11,9 @@ use cgf_sim::text::parse_duration;
 
 use crate::capture::{Capture, CaptureArgs, Datagram, Recorder};
 use crate::config::{Config, ConfigArgs};
-use crate::files::keep_apart;
 use crate::network::{DATAGRAM_BYTES_MAX, Network};
 use crate::output;
+use crate::overwriting::keep_apart;
 use crate::traffic::{Decoder, Ending, Filter, FilterArgs, FrameArgs, Progress, block_on};
 use listing::Listing;
 use summary::Summary;

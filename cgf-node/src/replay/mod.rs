@@ -15,9 +15,9 @@ use serde_json::json;
 
 use crate::capture::Recorder;
 use crate::config::{Config, ConfigArgs};
-use crate::files::keep_apart;
 use crate::network::{Network, NetworkSettings, Target};
 use crate::output::{self, Exit};
+use crate::overwriting::keep_apart;
 use crate::traffic::{Ending, Progress, block_on};
 pub use options::PlayArgs;
 pub use player::Player;

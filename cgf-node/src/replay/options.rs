@@ -6,8 +6,8 @@ use anyhow::ensure;
 
 use super::impairment::ImpairmentArgs;
 use crate::capture::CaptureArgs;
-use crate::files::keep_apart;
 use crate::output::Exit;
+use crate::overwriting::keep_apart;
 use crate::traffic::{FilterArgs, FrameArgs, between};
 
 #[derive(Clone, Debug, clap::Args)]

@@ -15,8 +15,8 @@ use anyhow::ensure;
 use cgf_sim::text::parse_duration;
 
 use crate::config::{Config, ConfigArgs};
-use crate::files::keep_apart;
 use crate::output::{self, Exit};
+use crate::overwriting::keep_apart;
 use crate::replay::{PlayArgs, Player};
 use crate::setup::ScenarioSource;
 use crate::traffic::{Decoder, Ending, block_on};

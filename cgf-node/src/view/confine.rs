@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cgf_sim::text::printable;
 use cgf_sim::{Refusal, Request};
 
-use crate::files::within;
+use crate::overwriting::within;
 
 /// Lets a request from the page through, with its path made safe. One that is not named here is
 /// refused, so a new command has no reach until it is given some.

@@ -18,6 +18,7 @@ mod namespaces;
 mod network_settings;
 mod opendis_exchange;
 mod operating;
+mod overwriting;
 mod real_ground;
 mod replaying;
 mod several_nodes;
