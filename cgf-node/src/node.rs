@@ -4,6 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cgf_sim::{LinkReport, Relief, Simulation};
 
+use crate::control::Server;
 use crate::governor::{Governor, Measure};
 use crate::network::{Address, DATAGRAM_BYTES_MAX, Network};
 use crate::process;
@@ -149,6 +150,16 @@ impl Node {
         }
         while let Some(sample) = self.simulation.poll_sample() {
             self.recordings.sample(&sample);
+        }
+    }
+
+    /// Records the simulation's events, and tells the console's watchers if it has a console.
+    pub fn announce(&mut self, mut server: Option<&mut Server>) {
+        while let Some(event) = self.simulation.poll_event() {
+            self.recordings.event(&event);
+            if let Some(server) = &mut server {
+                server.announce(event);
+            }
         }
     }
 

@@ -110,7 +110,7 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             journal: journal.transpose()?,
         };
         // Telling of a large crowd takes a while, and would make its first PDUs late.
-        announce(&mut node, &mut server);
+        node.announce(Some(&mut server));
         node.restart_clock();
         node.service.ready(&node.network);
         let why = attend(
@@ -191,13 +191,6 @@ async fn attend(
     }
 }
 
-fn announce(node: &mut Node, server: &mut Server) {
-    while let Some(event) = node.simulation.poll_event() {
-        node.recordings.event(&event);
-        server.announce(event);
-    }
-}
-
 /// Passes events and replies on, and says whether a reply asked for the node to end.
 fn deliver(
     source: &ScenarioSource,
@@ -211,7 +204,7 @@ fn deliver(
         if let Some(journal) = &mut keeping.journal {
             journal.tend(&mut node.simulation);
         }
-        announce(node, server);
+        node.announce(Some(server));
         let Some(reply) = node.simulation.poll_reply().or_else(|| view.poll_reply()) else {
             return shutdown;
         };

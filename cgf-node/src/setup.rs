@@ -42,8 +42,8 @@ impl ExerciseArgs {
         for output in outputs() {
             let inputs = [input, &self.checkpoints.restore, &self.config.config];
             keep_apart(output, inputs.into_iter().flatten())?;
-            source.keep_apart(output)?;
         }
+        source.keep_apart(outputs())?;
         keep_distinct(outputs().chain(&self.checkpoints.checkpoint))
     }
 
@@ -145,9 +145,10 @@ impl ScenarioSource {
         Ok(scenario)
     }
 
-    /// Refuses an output that is the scenario, or a text that it names.
-    pub fn keep_apart(&self, output: &Path) -> anyhow::Result<()> {
-        if !output.is_file() {
+    /// Refuses outputs that are the scenario, or a text that it names.
+    pub fn keep_apart<'a>(&self, outputs: impl Iterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
+        let mut existing = outputs.filter(|it| it.is_file()).peekable();
+        if existing.peek().is_none() {
             return Ok(());
         }
         let scenario = Scenario::parse(&self.document)?;
@@ -156,7 +157,7 @@ impl ScenarioSource {
             .iter()
             .chain(scenario.definition_files());
         let named: Vec<_> = named.map(|file| self.folder.join(file)).collect();
-        keep_apart(output, named.iter().chain(&self.path))
+        existing.try_for_each(|output| keep_apart(output, named.iter().chain(&self.path)))
     }
 
     /// The paths of the behaviour files that the scenario names.

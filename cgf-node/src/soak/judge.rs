@@ -27,7 +27,7 @@ const HANG: Duration = Duration::from_secs(10);
 pub struct NodeArgs {
     /// The node runs this scenario meanwhile
     #[arg(long, value_name = "FILE", conflicts_with = "to")]
-    pub scenario: Option<PathBuf>,
+    scenario: Option<PathBuf>,
     /// Give the node a control socket, for `ctl --socket`
     #[arg(long, value_name = "PATH", conflicts_with = "to")]
     socket: Option<PathBuf>,
@@ -82,10 +82,12 @@ pub async fn soak_node(
         heard: Instant::now(),
     };
     lives.sort();
+    let scenario = ScenarioSource::read(args.scenario.as_deref())?;
+    scenario.keep_apart(args.recordings.paths())?;
     let mut subject = Subject::start(Setup {
         aftermath: lives.map(|life| life + tracker.period * 3),
         config,
-        scenario: ScenarioSource::read(args.scenario.as_deref())?,
+        scenario,
         recordings: args.recordings.clone(),
         speed: play.speed,
         socket: args.socket.clone(),

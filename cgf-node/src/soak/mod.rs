@@ -18,7 +18,6 @@ use crate::config::{Config, ConfigArgs};
 use crate::output::{self, Exit};
 use crate::overwriting::keep_apart;
 use crate::replay::{PlayArgs, Player};
-use crate::setup::ScenarioSource;
 use crate::traffic::{Decoder, Ending, block_on};
 use judge::{NodeArgs, soak_node};
 use relay::{RelayArgs, RelayTest};
@@ -50,7 +49,6 @@ pub fn soak(args: &SoakArgs) -> anyhow::Result<()> {
         );
         args.play.refuse_to_overwrite(Some(path))?;
         keep_apart(path, &args.config.config)?;
-        ScenarioSource::read(args.node.scenario.as_deref())?.keep_apart(path)?;
     }
     let mut player = Player::open(&args.play, listen.is_some())?;
     let mut report = block_on(async {

@@ -173,12 +173,7 @@ fn attend(node: &mut Node, inquiry: Inquiry) {
 
 fn turn(node: &mut Node, mut server: Option<&mut Server>, link_time: Duration) -> bool {
     let arrived = node.turn(link_time);
-    while let Some(event) = node.simulation.poll_event() {
-        node.recordings.event(&event);
-        if let Some(server) = &mut server {
-            server.announce(event);
-        }
-    }
+    node.announce(server.as_deref_mut());
     while let Some(mut reply) = node.simulation.poll_reply() {
         let of_the_connection =
             |it: &Request| matches!(it, Request::Format { .. } | Request::Watch { .. });

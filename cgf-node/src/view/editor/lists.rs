@@ -16,6 +16,20 @@ fn lead(item: &Value) -> &str {
         .unwrap_or_default()
 }
 
+/// Takes away the end of its line, which the last item holds itself if no comma follows it.
+fn take_ending(items: &mut Array) -> String {
+    let Some(last) = items.iter_mut().last().map(Value::decor_mut) else {
+        return String::new();
+    };
+    let ending = last
+        .suffix()
+        .and_then(|it| it.as_str())
+        .unwrap_or_default()
+        .to_owned();
+    last.set_suffix("");
+    ending
+}
+
 pub(super) fn has_comments(items: &Array) -> bool {
     let ends = items.iter().filter_map(|it| it.decor().suffix()?.as_str());
     let mut gaps = items
@@ -34,15 +48,8 @@ pub(super) fn raise(items: &mut Array, index: usize) -> Option<()> {
     if !lead(&earlier).contains('\n') || !lead(&later).contains('\n') {
         return Some(());
     }
-    // With no comma after it, the last item holds the end of its line itself.
-    let last = items.iter_mut().last()?.decor_mut();
-    let ending = last
-        .suffix()
-        .and_then(|it| it.as_str())
-        .unwrap_or_default()
-        .to_owned();
+    let ending = take_ending(items);
     if !ending.is_empty() {
-        last.set_suffix("");
         items.set_trailing(ending + items.trailing().as_str()?);
         items.set_trailing_comma(true);
     }
@@ -83,17 +90,7 @@ pub(super) fn append(list: &mut Item, mut new: Value) -> Option<()> {
                 return Some(());
             };
             // One item to a line. A comment that ends the last line stays on it.
-            let mut ending = items.trailing().as_str()?.to_owned();
-            if let Some(last) = items.iter_mut().last() {
-                ending.insert_str(
-                    0,
-                    last.decor()
-                        .suffix()
-                        .and_then(|it| it.as_str())
-                        .unwrap_or_default(),
-                );
-                last.decor_mut().set_suffix("");
-            }
+            let ending = take_ending(items) + items.trailing().as_str()?;
             new.decor_mut()
                 .set_prefix(format!("{}\n{indent}", ending.trim_end()));
             items.push_formatted(new);
