@@ -63,7 +63,7 @@ impl View {
             done: None,
         };
         if let Some(scenario) = source.path().filter(|_| settings.is_on()) {
-            let folder = PathBuf::from(".").join(source.folder()).canonicalize();
+            let folder = source.real_folder();
             view.folder = folder.context("cannot find the scenario's folder")?;
             let site = Site {
                 link: Link::new(sender),
