@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-/// The address of a control block. An index is used again after its block is removed, but with a
-/// new generation, so an old address never reaches the newcomer.
+/// The address of a control block. A removed block's index is reused with a new generation, so a
+/// message to the old address never reaches the new block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BlockId {
     index: u32,
@@ -25,7 +25,7 @@ impl BlockId {
 pub(crate) struct Blocks {
     /// For each index, the generation of its live block, or of the next one to get the index.
     generations: Vec<u32>,
-    /// Indices with no live block. The lowest goes first, whatever order they were freed in.
+    /// Indices with no live block. The lowest index is reused first, whatever the order of freeing.
     free: BTreeSet<u32>,
 }
 
@@ -50,7 +50,8 @@ impl Blocks {
         self.free.contains(&id.index)
     }
 
-    /// Whether every index is one that was handed out. Owners size their tables by them.
+    /// Whether the number of indices is within bounds, and every free index is one that was handed
+    /// out. Owners size their tables by these indices.
     pub(crate) fn is_sound(&self) -> bool {
         const COUNT_MAX: usize = 1 << 22;
         let count = self.generations.len();

@@ -1,7 +1,7 @@
 //! The timeout chain: delayed messages in due order.
 //!
-//! Messages are appended, unsorted, to a bucket for their stretch of time, and are sorted only
-//! when the clock reaches it. So sending costs the same however long the chain is.
+//! Each message is appended, unsorted, to the bucket for its stretch of time. A bucket is sorted
+//! only when the clock reaches it, so sending costs the same however long the chain is.
 
 use std::collections::BTreeMap;
 
@@ -21,7 +21,7 @@ struct Bucket<M> {
     envelopes: Vec<Envelope<M>>,
     /// No message in the bucket is due before this.
     earliest: Time,
-    /// How many of the envelopes are empty.
+    /// How many of the envelopes hold a cancelled message.
     cancelled: usize,
 }
 
@@ -44,7 +44,7 @@ impl<M> Chain<M> {
         }
     }
 
-    /// The envelope must have been sent after all that are on the chain.
+    /// Adds an envelope, which must have been sent after every envelope that is on the chain.
     pub(crate) fn insert(&mut self, envelope: Envelope<M>) {
         let Timer { due, sequence, .. } = envelope.timer;
         if bucket_of(due) <= self.open {
@@ -57,7 +57,7 @@ impl<M> Chain<M> {
             cancelled: 0,
         });
         bucket.earliest = bucket.earliest.min(due);
-        // Every entity has a message here, so spare room is kept to an eighth.
+        // Every entity has a message on the chain, so a bucket grows by only an eighth at a time.
         if bucket.envelopes.len() == bucket.envelopes.capacity() {
             bucket
                 .envelopes
@@ -85,7 +85,8 @@ impl<M> Chain<M> {
         Some(message)
     }
 
-    /// No message is due before this. After a cancellation, none may be due at it either.
+    /// A time before which no message is due. After a cancellation, it may be earlier than the
+    /// first message's due time.
     pub(crate) fn earliest(&self) -> Option<Time> {
         match self.near.first_key_value() {
             Some(((due, _), _)) => Some(*due),

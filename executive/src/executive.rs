@@ -26,9 +26,9 @@ pub struct Executive<M> {
     blocks: Blocks,
     /// How many messages have been sent.
     sent: u64,
-    /// How many found their block removed.
+    /// How many messages were dropped because their block had been removed.
     undeliverable: u64,
-    /// Room for the messages that come due, kept to save allocating it at every instant.
+    /// A buffer for the messages that come due, kept to avoid an allocation at every instant.
     due: Vec<Envelope<M>>,
 }
 
@@ -53,12 +53,12 @@ impl<M> Executive<M> {
         }
     }
 
-    /// The address for a new control block.
+    /// Registers a new control block, and returns its address.
     pub fn register(&mut self) -> BlockId {
         self.blocks.register()
     }
 
-    /// Ends an address. Messages to it are dropped from now on, and counted.
+    /// Removes a control block. From now on, messages to the block are dropped and counted.
     pub fn remove(&mut self, block: BlockId) {
         self.blocks.remove(block);
     }
@@ -68,7 +68,7 @@ impl<M> Executive<M> {
         self.undeliverable
     }
 
-    /// The present on a clock.
+    /// The present time on a clock.
     #[inline]
     pub fn now(&self, clock: Clock) -> Time {
         self.now[clock as usize]
@@ -84,16 +84,17 @@ impl<M> Executive<M> {
         self.paused = paused;
     }
 
-    /// Turns the exercise clock back to zero, and discards the messages that were timed by it,
-    /// those of the present instant too.
+    /// Turns the exercise clock back to zero, and discards every message that was timed by that
+    /// clock, including those of the present instant.
     pub fn restart_exercise(&mut self) {
         self.queues.discard(Clock::Exercise);
         self.now[Clock::Exercise as usize] = Time::ZERO;
         self.chains[Clock::Exercise as usize] = Chain::new();
     }
 
-    /// Takes over another's link clock, with the messages that wait on it and whether it is
-    /// paused. The exercise clock and the blocks stay, and so do the timers of both clocks.
+    /// Takes over another executive's link clock, its delayed link messages and its paused state.
+    /// This executive keeps its exercise clock and its blocks. Timers for the messages that remain
+    /// on either clock stay valid.
     pub fn adopt_link(&mut self, other: &mut Self) {
         let link = Clock::Link as usize;
         self.now[link] = other.now[link];
@@ -102,7 +103,7 @@ impl<M> Executive<M> {
         (self.paused, self.undeliverable) = (other.paused, other.undeliverable);
     }
 
-    /// Takes back every waiting message that is `unwanted`.
+    /// Cancels every waiting message for which `unwanted` is true.
     pub fn cancel_where(&mut self, unwanted: impl Fn(&M) -> bool) {
         let delayed = self.chains.iter().flat_map(Chain::iter);
         let all = self.queues.iter().chain(delayed);
@@ -117,7 +118,8 @@ impl<M> Executive<M> {
         self.send_at(to, priority, Clock::Link, Time::ZERO, message)
     }
 
-    /// Queues a message once `clock` reaches `due`, or now if it has.
+    /// Queues a message for when `clock` reaches `due`. If `due` has passed, the message is due
+    /// now.
     pub fn send_at(
         &mut self,
         to: BlockId,
@@ -147,7 +149,7 @@ impl<M> Executive<M> {
         }
     }
 
-    /// Takes a message back, unless it has been delivered.
+    /// Cancels a message and returns it, unless it has been delivered.
     pub fn cancel(&mut self, timer: Timer) -> Option<M> {
         if timer.due <= self.now(timer.clock) {
             self.queues.cancel(timer)
@@ -168,7 +170,7 @@ impl<M> Executive<M> {
         }
     }
 
-    /// The link time before which nothing can be due, if anything is pending at all.
+    /// A link time before which no message can be due; `None` if no message is pending.
     pub fn next_due(&self) -> Option<Time> {
         let [exercise, link] = self.now;
         if !self.queues.is_empty() {
@@ -183,15 +185,15 @@ impl<M> Executive<M> {
         on_link.into_iter().chain(on_exercise).min()
     }
 
-    /// The blocks that the exercise clock will reach in the next few milliseconds, with their due
-    /// times, in order. It is a hint, for reading ahead.
+    /// The blocks whose messages come due in the next few milliseconds of exercise time, with the
+    /// due times, in order. The list is only a hint, for prefetching.
     pub fn upcoming(&self) -> impl Iterator<Item = (BlockId, Time)> {
         let envelopes = self.chains[Clock::Exercise as usize].upcoming();
         envelopes.map(|envelope| (envelope.to, envelope.timer.due))
     }
 
-    /// Runs the clocks on to the next instant that has messages, and returns true. If there is
-    /// none by link time `limit`, runs them on to that and returns false.
+    /// Advances the clocks to the next instant that has messages, and returns true. If no message
+    /// is due by link time `limit`, advances the clocks to `limit` and returns false.
     pub fn advance(&mut self, limit: Time) -> bool {
         while self.queues.is_empty() {
             let [exercise, link] = self.now;
@@ -219,7 +221,8 @@ impl<M> Executive<M> {
         true
     }
 
-    /// Moves only the link clock, straight to `time`. All that was due on the way is due then.
+    /// Moves only the link clock, straight to `time`. Every link message that was due before `time`
+    /// becomes due at `time`.
     pub fn skip(&mut self, time: Time) {
         let [exercise, link] = self.now;
         self.move_to([exercise, link.max(time)]);
@@ -251,9 +254,9 @@ pub struct SavedExecutive<M> {
 }
 
 impl<M> SavedExecutive<M> {
-    /// Whether an executive could have saved this.
+    /// Whether this state is consistent, so that a real executive could have saved it.
     pub fn is_sound(&self) -> bool {
-        /// Far beyond any run, and far from overflowing.
+        /// A bound on counters that is far above any real run, and far below overflow.
         const COUNT_MAX: u64 = 1 << 60;
         let counts = [
             self.exercise_time.micros(),
@@ -297,7 +300,7 @@ impl<M: Clone> Executive<M> {
         }
     }
 
-    /// The executive that was saved.
+    /// Rebuilds an executive from its saved state.
     pub fn restore(saved: SavedExecutive<M>) -> Self {
         let mut executive = Self {
             paused: saved.paused,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::blocks::BlockId;
 use crate::time::{Clock, Time};
 
-/// Which queue a message waits in. None is served while a higher priority waits.
+/// Which queue a message waits in. A queue is served only when every higher queue is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Priority {
@@ -19,7 +19,7 @@ pub enum Priority {
     Low,
 }
 
-/// The receipt for a sent message, which cancels it.
+/// The receipt for a sent message. Pass it to `Executive::cancel` to cancel the message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Timer {
     pub(crate) clock: Clock,
@@ -41,6 +41,7 @@ impl Timer {
 pub(crate) struct Envelope<M> {
     pub(crate) timer: Timer,
     pub(crate) to: BlockId,
-    /// `None` once cancelled: taking it out of the middle of a list would cost more.
+    /// `None` once cancelled. The envelope stays, as removing it from the middle of a list costs
+    /// more.
     pub(crate) message: Option<M>,
 }

@@ -17,14 +17,14 @@ impl<M> Queues<M> {
         Self(Default::default())
     }
 
-    /// The envelope must have been sent after all that are waiting.
+    /// Adds an envelope, which must have been sent after every envelope that is waiting.
     pub(crate) fn push(&mut self, envelope: Envelope<M>) {
         self.0[envelope.timer.priority as usize].push_back(envelope);
     }
 
     pub(crate) fn pop(&mut self) -> Option<Envelope<M>> {
         let queue = self.0.iter_mut().find(|queue| !queue.is_empty())?;
-        // One instant in which everything starts should not hold its memory for ever.
+        // A burst, as when every entity starts in one instant, must not keep its memory for ever.
         if queue.len() == 1 && queue.capacity() > ROOM_KEPT {
             queue.shrink_to(ROOM_KEPT / 2);
         }

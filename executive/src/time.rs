@@ -49,7 +49,7 @@ impl Time {
         (self.0 as f64 - earlier.0 as f64) * 1e-6
     }
 
-    /// The nearest instant to `seconds` after this one. A negative span counts as none.
+    /// The instant nearest to `seconds` after this instant. Negative `seconds` count as zero.
     #[inline]
     pub fn plus_seconds(self, seconds: f64) -> Self {
         Self(self.0.saturating_add((seconds * 1e6 + 0.5) as u64))
