@@ -45,20 +45,20 @@ impl Fault {
         &self.0.stack
     }
 
-    /// Records where the fault arose, unless that is known already.
+    /// Records the stack at which the fault arose, unless the fault has a stack already.
     pub(crate) fn arose_in(&mut self, stack: impl FnOnce() -> Vec<String>) {
         if self.0.stack.is_empty() {
             self.0.stack = stack();
         }
     }
 
-    /// A value that cannot be used as asked.
+    /// The fault for a value that cannot be used as asked.
     #[cold]
     pub(crate) fn bad_value(reason: impl fmt::Display) -> Self {
         Self::new("bad_value", reason)
     }
 
-    /// A limit that was passed.
+    /// The fault for exceeding a limit.
     #[cold]
     pub(crate) fn limit(reason: impl fmt::Display) -> Self {
         Self::new("limit", reason)

@@ -4,13 +4,13 @@ use crate::fault::Fault;
 use crate::sharing::{Blackboard, Message};
 use crate::value::Value;
 
-/// How far an action got when it was given.
+/// Whether an action finished at once, or is still running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Progress {
-    /// It is over.
+    /// The action has finished.
     Done,
-    /// It goes on as the order with this number, until the host calls
+    /// The action runs on as the order with this number, until the host calls
     /// [`Agent::order_ended`](crate::Agent::order_ended).
     Running(u64),
 }
@@ -46,11 +46,11 @@ pub trait Host {
     /// Carries out an action, or starts one that was declared as an order.
     fn act(&mut self, word: usize, arguments: &[Value]) -> Result<Progress, Fault>;
 
-    /// Ends an order that the agent no longer wants. It may have ended already.
+    /// Cancels an order that the agent no longer wants. The order may have ended already.
     fn cancel(&mut self, order: u64) {}
 
-    /// Sets an order aside for an interrupt. Afterwards [`act`](Self::act) is called with these
-    /// `arguments` again, so change them to what is left to do.
+    /// Suspends an order for an interrupt. After the interrupt, [`act`](Self::act) is called again
+    /// with `arguments`, so change the arguments to describe what is left to do.
     fn suspend(&mut self, order: u64, word: usize, arguments: &mut [Value]) {
         self.cancel(order);
     }
@@ -65,7 +65,8 @@ pub trait Host {
         format!("#{entity}")
     }
 
-    /// Takes a message for [`Agent::deliver`](crate::Agent::deliver).
+    /// Accepts a message, which the host must pass to the receiver's
+    /// [`Agent::deliver`](crate::Agent::deliver).
     fn send(&mut self, receiver: u64, message: Message) -> Result<(), Fault> {
         Err(Fault::new("unsupported", "messages cannot be sent here"))
     }
@@ -75,8 +76,8 @@ pub trait Host {
         None
     }
 
-    /// Asks for a step, at `due_us`, of the agents that share the blackboard and then await
-    /// [`Event::BLACKBOARD`](crate::Event::BLACKBOARD).
+    /// Asks the host to step, at `due_us`, each agent that shares this blackboard and awaits
+    /// [`Event::BLACKBOARD`](crate::Event::BLACKBOARD) at that time.
     fn blackboard_written(&mut self, name: &str, due_us: u64) {}
 
     /// Whether to send [`Note::Trace`].
@@ -84,11 +85,12 @@ pub trait Host {
         false
     }
 
-    /// Takes a note.
+    /// Receives a trace line or a notice of a restart.
     fn note(&mut self, note: Note) {}
 
-    /// Whether to end the step with [`Status::Break`](crate::Status::Break), now that the agent
-    /// has entered this state and before the state does anything.
+    /// Whether this state has a breakpoint, which ends the step with
+    /// [`Status::Break`](crate::Status::Break). Called when the agent has entered the state, before
+    /// the state does anything.
     fn breaks_at(&mut self, behavior: &str, state: &str) -> bool {
         false
     }

@@ -10,7 +10,8 @@ pub(crate) const NESTING: usize = 64;
 pub(crate) const NAME_CHARS: usize = 64;
 /// Entries in one table or list of a file; also declarations of one kind in a library.
 pub(crate) const ENTRIES: usize = 1_024;
-/// Transitions in a library. A rule set has one from each rule to every better one.
+/// Transitions in a library. A rule set has a transition from each rule to every higher-ranked
+/// rule.
 pub(crate) const TRANSITIONS: usize = 1_000_000;
 /// Rules in a rule set.
 pub(crate) const RULES: usize = 256;
@@ -33,7 +34,7 @@ pub(crate) const STACKS: usize = 16;
 pub(crate) const MOVES: u16 = 1_000;
 /// Messages that an agent sends in one step.
 pub(crate) const SENDS: usize = 256;
-/// Messages that wait for one agent. Past it, the oldest is dropped.
+/// Messages that wait for one agent. A further message drops the oldest.
 pub(crate) const INBOX: usize = 64;
 /// Items in a list value.
 pub(crate) const LIST_ITEMS: usize = 4_096;
@@ -41,5 +42,5 @@ pub(crate) const LIST_ITEMS: usize = 4_096;
 pub(crate) const TEXT_BYTES: usize = 4_096;
 /// The shortest wait, and the delay of a message or of a write to a blackboard.
 pub(crate) const MOMENT_US: u64 = 1_000;
-/// How often a question is asked again, unless it says otherwise.
+/// How often a question is asked again, unless its word declares another period.
 pub(crate) const POLL_US: u64 = 1_000_000;

@@ -1,5 +1,5 @@
-//! What passes between agents. Nothing takes effect within the instant that caused it, so the
-//! order in which agents step does not matter.
+//! Messages and blackboards. A send or a write takes effect only after the instant that caused it,
+//! so the order in which agents step does not matter.
 
 use std::collections::BTreeMap;
 
@@ -22,13 +22,14 @@ pub struct Message {
 }
 
 impl Message {
-    /// When the receiver can first read it. Deliver it no later.
+    /// When the receiver can first read the message. Deliver the message by this time.
     pub fn due_us(&self) -> u64 {
         self.due_us
     }
 }
 
-/// Values that a group of agents shares. The host keeps it, and decides who is in the group.
+/// Values that a group of agents shares. The host keeps the blackboard, and decides who is in the
+/// group.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Blackboard {
@@ -37,7 +38,8 @@ pub struct Blackboard {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Entry {
-    /// Oldest first: the newest that can be read, then those that are not due yet.
+    /// The latest write that can be read, followed by the writes that are not due yet, oldest
+    /// first.
     writes: Vec<Write>,
 }
 
@@ -59,8 +61,8 @@ impl Blackboard {
         Some(&newest.value)
     }
 
-    /// Writes a value, and returns when it can be read. Of several writers in one instant, the
-    /// one with the lowest number wins.
+    /// Writes a value, and returns when it can be read. If several entities write in one instant,
+    /// the lowest entity number wins.
     pub(crate) fn write(&mut self, key: &str, value: Value, writer: u64, now_us: u64) -> u64 {
         let due_us = now_us.saturating_add(MOMENT_US);
         let writes = &mut self.entries.entry(key.to_owned()).or_default().writes;

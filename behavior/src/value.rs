@@ -20,15 +20,15 @@ pub enum Type {
     Text,
     /// A point on the host's plane.
     Position,
-    /// One of the host's things.
+    /// One of the host's entities.
     Entity,
-    /// A list of one type, which is not a list.
+    /// A list whose items all have one type. The items cannot be lists.
     List(&'static Type),
-    /// The type of `nothing`, and of the items of `[]`. It fits every other.
+    /// The type of `nothing`, and of the items of `[]`. It is compatible with every other type.
     Any,
 }
 
-/// The ways to write a type. The first for each is how it is shown.
+/// The ways to write a type. Each type is shown by the first of its names here.
 const TYPE_NAMES: [(&str, Type); 14] = [
     ("number", Type::Number),
     ("boolean", Type::Boolean),
@@ -53,14 +53,14 @@ impl Type {
         Ok(TYPE_NAMES[spelling::find("type", &spelling::one_line(name), names)?].1)
     }
 
-    /// The type of a list of these, unless this is a list.
+    /// The type of a list whose items have this type; `None` if this type is itself a list.
     pub(crate) fn listed(self) -> Option<Self> {
         let mut lists = TYPE_NAMES.iter().map(|row| row.1);
         let list = lists.find(|list| matches!(list, Self::List(item) if **item == self));
         list.or((self == Self::Any).then_some(Self::List(&Self::Any)))
     }
 
-    /// The one type that values of both types have, if there is one.
+    /// The common type of two types, if they are compatible.
     pub(crate) fn unify(self, other: Self) -> Option<Self> {
         match (self, other) {
             (Self::Any, known) | (known, Self::Any) => Some(known),
@@ -116,13 +116,13 @@ pub enum Value {
     Text(Arc<str>),
     /// East and north.
     Position([f64; 2]),
-    /// The host's number for one of its things.
+    /// The host's number for one of its entities.
     Entity(u64),
     /// Values of one type.
     List(Arc<[Value]>),
 }
 
-/// Defines a method that gives what one kind of value holds, and a fault for the other kinds.
+/// Defines a method that returns the content of one kind of value, and a fault for any other kind.
 macro_rules! accessor {
     ($name:ident, $kind:ident($inner:ident) => $result:expr, $type:ty, $expected:expr) => {
         #[doc = concat!("The ", stringify!($name), ", or a fault if this is something else.")]
@@ -149,7 +149,7 @@ impl Value {
         (!matches!(self, Self::Nothing)).then_some(self)
     }
 
-    /// The value as a behaviour file would write it, with entities called by `name`.
+    /// The value as a behaviour file would write it. `name` gives each entity's name.
     pub fn show(&self, name: &dyn Fn(u64) -> String) -> String {
         let short = |number: f64| match number.abs() < 1e12 {
             true => (number * 1e3).round() / 1e3 + 0.0,

@@ -11,7 +11,7 @@ use crate::value::{Type, Value};
 pub struct Event {
     /// Its bit in an agent's set of awaited events.
     pub(crate) bit: u64,
-    /// Completes "when ..." in the reference.
+    /// The words that follow "asked again when" on the reference page.
     about: &'static str,
 }
 
@@ -22,7 +22,8 @@ impl Event {
         about: "a blackboard changes",
     };
 
-    /// The host's event `number`, below 48. `about` completes "when ...".
+    /// Declares the host's event `number`, which must be below 48. On the reference page, `about`
+    /// follows "asked again when".
     pub const fn new(number: u8, about: &'static str) -> Self {
         assert!(number < 48, "a host has at most 48 events");
         let bit = 1 << number;
@@ -44,13 +45,13 @@ pub(crate) enum Effect {
 /// One parameter of something that can be called.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
-    /// What a call can name it by.
+    /// The name by which a call can give this argument.
     pub name: String,
     /// What it takes.
     pub kind: Type,
     /// Whether a call can leave it out.
     pub optional: bool,
-    /// The only words that it takes; empty if it takes any value.
+    /// The only words that the parameter accepts. Empty if it accepts any value.
     pub choices: Vec<&'static str>,
 }
 
@@ -75,9 +76,9 @@ pub struct Word {
     events: Vec<Event>,
     /// The bits of those events.
     pub(crate) event_bits: u64,
-    /// How often it is asked again; `u64::MAX` for never.
+    /// How often a question is asked again; `u64::MAX` for never.
     pub(crate) poll_us: u64,
-    /// Whether it can be asked with no agent.
+    /// Whether the question can be asked with no agent.
     pub(crate) impersonal: bool,
 }
 
@@ -117,8 +118,8 @@ impl Word {
         }
     }
 
-    /// Says that only these events change the answer, so that it need not be polled. With none,
-    /// the same arguments always give the same answer.
+    /// Declares that only these events change the question's answer, so the question need not be
+    /// polled. With no events, the same arguments always give the same answer.
     #[must_use]
     pub fn changed_by(mut self, events: &[Event]) -> Self {
         self.events = events.to_vec();
@@ -232,8 +233,8 @@ impl Vocabulary {
         vocabulary
     }
 
-    /// Gives a value a name that expressions can use. The words of an answer declared as `a|b`
-    /// are defined already.
+    /// Gives a value a name that expressions can use. If a question's answer is declared as `a|b`,
+    /// the names `a` and `b` are defined already.
     pub fn define(&mut self, name: &str, value: Value) {
         self.constants.insert(name.to_lowercase(), value);
     }

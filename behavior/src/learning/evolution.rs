@@ -7,13 +7,13 @@ use crate::fault::Fault;
 
 /// The format of a saved population.
 const VERSION: u32 = 1;
-/// The most members, and the most genes.
+/// The most members in a population, and the most genes in a member.
 const COUNT_MAX: usize = 10_000;
 /// How many members compete to be a parent.
 const TOURNAMENT: usize = 3;
 /// The chance that a child's gene mutates.
 const MUTATION_CHANCE: f64 = 0.1;
-/// The largest mutation of a gene that is not whole, as a share of its range.
+/// The largest mutation of a real-valued gene, as a share of the gene's range.
 const MUTATION_REACH: f64 = 0.3;
 
 /// One number that evolves.
@@ -71,23 +71,23 @@ impl Gene {
     }
 }
 
-/// One generation of candidates. Serialize it to save it; a loaded one goes on exactly as the
-/// saved one would have.
+/// One generation of candidates. Serialize a population to save it. A loaded population evolves
+/// exactly as the saved one would have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Generation", into = "Generation")]
 pub struct Population(Generation);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Generation {
-    /// Of this format.
+    /// The version of this format.
     version: u32,
-    /// How many came before.
+    /// How many generations came before this one.
     number: u32,
     /// The state of the random stream.
     seed: u64,
     /// What the members' numbers mean.
     genes: Vec<Gene>,
-    /// Each has a value for every gene.
+    /// The members, each with a value for every gene.
     members: Vec<Vec<f64>>,
 }
 
@@ -107,7 +107,7 @@ impl Population {
         })
     }
 
-    /// Puts a known candidate, such as the parameters in use, in the first member's place.
+    /// Replaces the first member with a known candidate, such as the parameters in use.
     pub fn include(&mut self, member: &[f64]) -> Result<(), Fault> {
         check_member(&self.0.genes, member)?;
         self.0.members[0] = member.to_vec();

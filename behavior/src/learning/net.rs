@@ -19,7 +19,7 @@ pub struct Net {
     pub(super) layers: Vec<usize>,
     /// For each node after the inputs: its bias, then a weight for each node of the layer before.
     pub(super) weights: Vec<f64>,
-    /// For each input, then each output. Empty until the first training.
+    /// The scale of each input, then of each output. Empty until the first training.
     pub(super) scales: Vec<Scale>,
 }
 
@@ -27,7 +27,7 @@ pub struct Net {
 pub(crate) type Scale = [f64; 2];
 
 impl Net {
-    /// An untrained net with so many nodes in each layer, the inputs first.
+    /// An untrained net. `layers` gives the number of nodes in each layer, the inputs first.
     pub fn new(layers: &[usize], seed: u64) -> Result<Self, Fault> {
         check_layers(layers)?;
         let mut random = fastrand::Rng::with_seed(seed);
@@ -66,12 +66,12 @@ impl Net {
         Ok(net)
     }
 
-    /// How many numbers it takes.
+    /// The number of inputs.
     pub fn inputs(&self) -> usize {
         self.layers[0]
     }
 
-    /// How many numbers it gives.
+    /// The number of outputs.
     pub fn outputs(&self) -> usize {
         self.layers[self.layers.len() - 1]
     }

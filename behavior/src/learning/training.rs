@@ -3,11 +3,11 @@
 use super::net::{Net, Scale};
 use crate::fault::Fault;
 
-/// Samples between two changes of the weights.
+/// The number of samples between two updates of the weights.
 const BATCH: usize = 16;
-/// The step size in the first pass. It falls in a straight line to nothing.
+/// The step size in the first pass. It falls linearly to zero over the passes.
 const RATE: f64 = 0.02;
-/// How slowly Adam forgets the gradient, and its square.
+/// Adam's decay rates for the mean of the gradient, and for the mean of its square.
 const MEMORY: [f64; 2] = [0.9, 0.999];
 
 /// Inputs, and the outputs that a net should give for them.
@@ -56,7 +56,7 @@ impl Net {
         self.error(samples)
     }
 
-    /// The root of the mean squared difference between the net's outputs and the samples'.
+    /// The root mean square difference between the net's outputs and the samples' outputs.
     pub fn error(&self, samples: &[Sample]) -> Result<f64, Fault> {
         self.check(samples)?;
         let mut sum = 0.0;
@@ -87,7 +87,7 @@ impl Net {
         }
     }
 
-    /// Adds one sample's share to the gradient, from the outputs back.
+    /// Adds one sample's share to the gradient, working backwards from the outputs.
     fn propagate(&self, due: &[f64], nodes: &[f64], blame: &mut Vec<f64>, gradient: &mut [f64]) {
         blame.clear();
         blame.resize(nodes.len(), 0.0);

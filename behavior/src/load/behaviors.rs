@@ -11,11 +11,11 @@ use crate::spelling;
 
 /// A kind of behaviour.
 pub(super) struct Model {
-    /// The table that holds them.
+    /// The file's table that holds behaviours of this kind.
     pub section: &'static str,
-    /// Its own keys.
+    /// The keys that only this kind has.
     keys: &'static [&'static str],
-    /// Adds its states.
+    /// Adds the states of a behaviour of this kind.
     build: fn(&mut Body<'_>, &Node) -> Checked,
 }
 
@@ -44,15 +44,15 @@ pub(super) const MODELS: [Model; 4] = [
 
 /// A variant that is yet to be compiled.
 pub(super) struct Draft<'a> {
-    /// Its kind.
+    /// The kind of behaviour.
     model: &'a Model,
-    /// Its table.
+    /// The variant's table in the file.
     node: &'a Node,
-    /// What is known of it so far.
+    /// The parts of the variant that are known so far.
     variant: Variant,
 }
 
-/// Declares a behaviour, or adds variants to one if the table has nothing else.
+/// Declares a behaviour. A table that holds only variants adds them to an existing behaviour.
 pub(super) fn declare<'a>(
     model: &'a Model,
     node: &'a Node,

@@ -25,19 +25,19 @@ pub(super) const COMMON_KEYS: [&str; 6] = [
 /// A variant under construction. A mistake in one piece of code is reported, and the rest is
 /// still read.
 pub(super) struct Body<'a> {
-    /// Everything but the variants.
+    /// The library so far, which has everything but the variants.
     pub library: &'a Library,
-    /// Whether it is in one of the host's own files.
+    /// Whether the variant is in one of the host's own files.
     pub is_hosts: bool,
     /// Where mistakes go.
     pub report: &'a mut Report,
-    /// What is built.
+    /// The variant that is being built.
     pub variant: Variant,
     /// Where each state is written.
     pub spots: Vec<Spot>,
-    /// The behaviours that it calls, and where.
+    /// The behaviours that the variant calls, each with the place of the call.
     pub calls: Vec<(usize, Spot)>,
-    /// How many interrupts it has so far.
+    /// How many interrupts the variant has so far.
     pub interrupts: usize,
 }
 
@@ -96,7 +96,7 @@ impl Body<'_> {
         Ok(())
     }
 
-    /// Adds a state with no transitions. A name that is taken gets a number.
+    /// Adds a state with no transitions. If the name is taken, a number is appended to it.
     pub fn add_state(&mut self, name: &str, spot: Spot, statements: Vec<Statement>) -> usize {
         let states = &mut self.variant.states;
         let stems = states
@@ -135,7 +135,7 @@ impl Body<'_> {
         })
     }
 
-    /// A state of its own for statements, such as those of an interrupt.
+    /// Adds a state that holds only these statements, such as an interrupt's.
     pub fn task(&mut self, node: &Node) -> usize {
         let statements = self.block(Some(node), Setting::State);
         self.add_state(&summary(&statements), node.spot, statements)
@@ -215,7 +215,7 @@ impl Body<'_> {
     }
 }
 
-/// A name for a state that was given none: its first statement.
+/// A name for an unnamed state: the text of the state's first statement.
 pub(super) fn summary(statements: &[Statement]) -> String {
     statements
         .first()

@@ -20,7 +20,7 @@ impl Compiler<'_> {
         spelling::find("message", name, declared).map_err(advice)
     }
 
-    /// The tree and the node that two terms name.
+    /// The descriptor tree and the node in it that two terms name.
     pub fn descriptor(&self, terms: &[Option<&Term>]) -> Compiled<(usize, u16)> {
         let ((tree, tree_at), (node, node_at)) = (bare_word(terms[0])?, bare_word(terms[1])?);
         let tree = self
@@ -102,7 +102,7 @@ impl Compiler<'_> {
         Ok((expr, kind))
     }
 
-    /// The functions whose types follow from that of their list.
+    /// Compiles a function whose types depend on the type of its list argument.
     fn list_function(
         &mut self,
         function: Function,

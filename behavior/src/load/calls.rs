@@ -7,9 +7,9 @@ use crate::syntax::{Argument, Form, Mistake, Term};
 use crate::value::{Type, Value};
 use crate::vocabulary::{Effect, Input, Word};
 
-/// What a name with brackets stands for.
+/// What the name in a call refers to.
 pub(super) enum Callee<'a> {
-    /// With its position in the table.
+    /// A built-in word, with its position in the table of built-in words.
     Builtin(Builtin, usize, &'a Word),
     Word(usize, &'a Word),
     Behavior(usize),
@@ -61,7 +61,8 @@ impl Library {
 }
 
 impl<'a> Compiler<'a> {
-    /// What `name` calls. If it is unknown, the message suggests a question or an action.
+    /// Finds what `name` calls. For an unknown name, the error suggests a similar question if
+    /// `question` is set, and otherwise a similar action.
     pub fn callee(&self, name: &str, at: usize, question: bool) -> Compiled<Callee<'a>> {
         let library = self.library;
         let word = library.word(name).filter(|_| self.is_hosts);
@@ -180,7 +181,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// One expression for each input, in their order.
+    /// Compiles a call's arguments into one expression for each input, in the inputs' order.
     pub fn arguments(
         &mut self,
         inputs: &[Input],

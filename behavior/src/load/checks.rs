@@ -1,4 +1,4 @@
-//! Finds what loads and runs, but cannot be what the author meant.
+//! Finds mistakes that do not stop a file from loading, such as states that cannot be reached.
 
 use super::document::{Problem, Spot};
 use crate::program::{Expr, Library, Target, Transition, Variant};
@@ -8,7 +8,7 @@ use crate::value::Value;
 pub(super) struct Origins {
     /// Where each state is written.
     pub states: Vec<Spot>,
-    /// The behaviours that it calls, and where.
+    /// The behaviours that the variant calls, each with the place of the call.
     pub calls: Vec<(usize, Spot)>,
 }
 
@@ -23,7 +23,8 @@ pub(super) fn warnings(library: &Library, origins: &[Origins]) -> Vec<Problem> {
         for ((state, spot), _) in states.filter(|it| !it.1 && !it.0.0.name.starts_with('(')) {
             warnings.push(spot.problem(format!("`{}` can never be reached", state.name)));
         }
-        // What fits the least described agent that runs this variant fits all the others too.
+        // Checking the agent with the most general descriptors that runs this variant is enough: a
+        // callee's variant that fits that agent also fits every more specific agent.
         for (behavior, spot) in &origins.calls {
             if let Err(fault) = library.choose(*behavior, &variant.fit) {
                 warnings.push(spot.problem(fault.reason()));
@@ -46,7 +47,7 @@ fn reachable(variant: &Variant) -> Vec<bool> {
     reached
 }
 
-/// The states that these can lead to, given that the first to hold wins.
+/// The states that these transitions can lead to, given that the first true transition wins.
 fn targets(transitions: &[Transition]) -> Vec<usize> {
     let (mut states, mut done_is_taken) = (Vec::new(), false);
     for transition in transitions {

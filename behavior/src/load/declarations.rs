@@ -14,7 +14,7 @@ use crate::vocabulary::Input;
 /// The code can use the `slots` that were declared before.
 pub(super) fn declaration(node: &Node, library: &Library, slots: &[Slot]) -> Checked<Parameter> {
     let name = node.name()?.to_owned();
-    // Where the type is written, and the value's node with the byte where its code starts.
+    // The node and text of the type; and the value's node, with the byte at which its code starts.
     let (typed, value) = match &node.content {
         Content::Text(text, _) => match text.split_once('=') {
             Some((kind, _)) => (Some((node, kind)), Some((node, kind.len() + 1))),
@@ -89,7 +89,7 @@ pub(super) fn declaration(node: &Node, library: &Library, slots: &[Slot]) -> Che
     Ok(parameter)
 }
 
-/// The parameter with the node's value or code as its default.
+/// Returns the parameter with a new default, which is the node's value or code.
 pub(super) fn with_default(
     parameter: &Parameter,
     node: &Node,
@@ -114,7 +114,7 @@ pub(super) fn with_default(
     Ok(changed)
 }
 
-/// The code in a string, or the same for a plain number, boolean or list of those.
+/// A node's value as code: the text of a string, or a number, boolean or list written out as code.
 pub(super) fn code_of(node: &Node) -> Checked<String> {
     Ok(match &node.content {
         Content::Text(text, _) => text.clone(),
@@ -171,8 +171,8 @@ pub(super) fn message(node: &Node, library: &Library) -> Checked<Declared> {
     }
 }
 
-/// Adds a declaration. Files may each declare the same name, if they agree on its type; the last
-/// gives the first value.
+/// Adds a declaration. Several files may declare the same name if they agree on its type. The last
+/// of those files decides the initial value.
 pub(super) fn declare(list: &mut Vec<Declared>, new: Declared, node: &Node) -> Checked {
     match list.iter().position(|old| old.name == new.name) {
         Some(old) if list[old].kind == new.kind => list[old] = new,

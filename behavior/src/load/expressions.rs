@@ -1,4 +1,4 @@
-//! Checks the types of an expression, and turns its names into numbers.
+//! Checks the types of an expression, and resolves its names to indices.
 
 use crate::program::{BUILTINS, Condition, Expr, Library, Place, Slot};
 use crate::spelling::{self, quoted};
@@ -7,34 +7,34 @@ use crate::value::{Type, Value};
 
 pub(super) type Compiled<T> = Result<T, Mistake>;
 
-/// Where code stands, which decides what it may use.
+/// Where a piece of code is written, which decides the words that the code may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
     State,
     Catch,
     Always,
-    /// A default, or the first value of a local: the frame has no state yet.
+    /// A parameter's default or a local's initial value, evaluated before the frame has a state.
     Opening,
     /// The evidence of an inference.
     Evidence,
-    /// There is no agent.
+    /// An expression that is evaluated with no agent.
     Impersonal,
 }
 
 pub(super) struct Compiler<'a> {
     /// What is declared so far.
     pub library: &'a Library,
-    /// The parameters and locals in sight.
+    /// The parameters and locals that are in scope.
     pub slots: &'a [Slot],
-    /// How many of those are parameters.
+    /// How many of the slots are parameters.
     pub parameters: usize,
-    /// Whether the code is the host's own, for which no behaviour hides a word.
+    /// Whether the code is in one of the host's own files, where a behaviour never hides a word.
     pub is_hosts: bool,
     /// Where the code stands.
     pub setting: Setting,
-    /// Inside a condition, whether it has used `received`.
+    /// `Some` inside a condition, and then whether the condition has used `received`.
     pub reads_messages: Option<bool>,
-    /// The host's last word on a name that is otherwise unknown: code that stands for it.
+    /// The last resort for an unknown name: the host can give code to compile in the name's place.
     pub shorthand: &'a dyn Fn(&str) -> Option<String>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Compiles a term that `what` needs to be of the `expected` type.
+    /// Compiles a term that must have the `expected` type. `what` names the term's use in an error.
     pub fn typed(&mut self, term: &Term, expected: Type, what: &str) -> Compiled<Expr> {
         if let (Form::List(items), Type::List(&item)) = (&term.form, expected)
             && item != Type::Any
@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// The parameter, local, variable or blackboard entry of this name.
+    /// Finds the parameter, local, variable or blackboard entry with this name.
     pub fn place(&self, name: &str) -> Option<(Place, Type)> {
         if let Some(slot) = self.slots.iter().position(|it| it.name == name) {
             return Some((Place::Slot(slot), self.slots[slot].kind));
@@ -273,7 +273,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// Fits a compiled term to the `expected` type. An entity can stand for its position.
+/// Converts a compiled term to the `expected` type. An entity converts to its position.
 pub(super) fn convert(
     (expr, found): (Expr, Type),
     expected: Type,

@@ -66,7 +66,7 @@ pub(super) fn inference(node: &Node, library: &Library) -> Checked<Inference> {
         ));
     }
 
-    // A rule is ready when no rule that is left concludes one of its premises.
+    // A rule can be placed next when no unplaced rule concludes one of its premises.
     let mut pending = vec![0_usize; inference.facts.len()];
     rules
         .iter()

@@ -1,4 +1,5 @@
-//! The order of loading: declarations first, so that files can use each other's in any order.
+//! Loads files into a library. Declarations are read first, so that files can use each other's
+//! names in any order.
 
 use super::behaviors::{self, MODELS};
 use super::calls::Callee;
@@ -35,8 +36,8 @@ impl Library {
         Self::check(vocabulary, sources).map(|(library, _)| library)
     }
 
-    /// Loads them, and also gives warnings: states that cannot be reached, and calls that some
-    /// agents have no variant for.
+    /// Loads the files as [`load`](Self::load) does, and also returns warnings. A warning names a
+    /// state that cannot be reached, or a call for which some agents have no variant.
     pub fn check(
         vocabulary: Vocabulary,
         sources: &[Source],
@@ -72,13 +73,13 @@ impl Library {
 }
 
 struct Loader<'a> {
-    /// What is built.
+    /// The library that is being built.
     library: Library,
     /// The files.
     sources: &'a [Source],
     /// The mistakes.
     report: Report,
-    /// The behaviours, nets and inferences so far, and where they are.
+    /// The names of the behaviours, nets and inferences so far, and where each is defined.
     defined: Vec<(String, Spot)>,
 }
 
@@ -90,7 +91,7 @@ impl Loader<'_> {
             .collect();
         self.declare_data(&files);
         let mut drafts = Vec::new();
-        // A file that adds variants may come before the one with their behaviour.
+        // A file that adds variants may come before the file that defines their behaviour.
         for extensions in [false, true] {
             for (file, model) in files
                 .iter()
@@ -116,7 +117,7 @@ impl Loader<'_> {
         self.each(&files, "defaults", |loader, node| {
             behaviors::change_defaults(node, &mut loader.library, &mut drafts)
         });
-        // After a mistake in a declaration, every use of it would look like another.
+        // Stop here, or every use of a faulty declaration would be reported as a further mistake.
         if !self.report.0.is_empty() {
             return Vec::new();
         }
@@ -198,7 +199,8 @@ impl Loader<'_> {
     /// Claims a name for something that can be called.
     fn define(&mut self, node: &Node) -> Checked {
         let name = node.name()?;
-        // A host's word can be hidden, so that a file goes on working when the host gains words.
+        // Only the language's words are reserved. A host's word can be hidden, so that a file goes
+        // on working when the host gains words.
         if matches!(self.library.word(name), Some(Callee::Builtin(..))) {
             return Err(node.spot.problem(format!(
                 "`{name}` is already a word of the language; choose another name"
@@ -213,7 +215,8 @@ impl Loader<'_> {
                     spot.line
                 )));
             }
-            // Compiled code may point at the old one, so it stays, under a name that no code has.
+            // Compiled code may refer to the replaced net or inference by its index. So it stays in
+            // the list, with an empty name that no code can call.
             let nets = self.library.nets.iter_mut().map(|it| &mut it.0);
             let inferences = self.library.inferences.iter_mut().map(|it| &mut it.name);
             nets.chain(inferences)
@@ -239,7 +242,7 @@ fn read(file: usize, source: &Source) -> Checked<Node> {
     Ok(root)
 }
 
-/// FNV-1a, which is the same in every build.
+/// Hashes the vocabulary and the files with FNV-1a, which gives the same hash in every build.
 fn fingerprint(vocabulary: &Vocabulary, sources: &[Source]) -> u64 {
     let words = vocabulary.words.iter().map(|word| word.signature());
     let texts = words.chain(sources.iter().map(Source::text));

@@ -1,4 +1,4 @@
-//! `[plans.NAME]`: plans that each keep going until their end condition, compiled to states.
+//! `[plans.NAME]`, compiled to states. Each plan repeats its step until its end condition is true.
 
 use super::body::Body;
 use super::document::{Checked, Node};

@@ -14,11 +14,11 @@ use crate::syntax::{self, Sentence, SentenceForm};
 pub(super) const KEYS: &[&str] = &["rule", "fire", "every", "until"];
 
 struct Rule<'a> {
-    /// The string that holds it.
+    /// The node that holds the rule's text.
     node: &'a Node,
-    /// If it has one.
+    /// The rule's name, if it has one.
     name: Option<String>,
-    /// Higher comes first.
+    /// A rule with a higher priority is tried first.
     priority: f64,
     /// One `if`, or statements that always apply.
     sentences: Vec<Sentence>,
@@ -62,7 +62,8 @@ pub(super) fn build(body: &mut Body<'_>, node: &Node) -> Checked {
     Ok(())
 }
 
-/// Gives each outcome a state. While one takes time, a better one can take its place.
+/// Compiles `fire = "best"`, with a state for each branch of each rule. While a branch runs, a
+/// higher-ranked rule that becomes true takes over.
 fn fire_best(body: &mut Body<'_>, rules: &[Rule<'_>], pass: usize, afterwards: Target) {
     let mut better: Vec<(Arc<Condition>, Target)> = Vec::new();
     for rule in rules {
@@ -87,7 +88,7 @@ fn fire_best(body: &mut Body<'_>, rules: &[Rule<'_>], pass: usize, afterwards: T
             for (condition, target) in &better {
                 body.link(*state, Some(condition), *target);
             }
-            // A message is gone once it is taken, and that is no reason to go over to `else`.
+            // Taking a message makes `received` false. That must not switch a rule to its `else`.
             for (condition, other) in own.iter().filter(|it| it.1 != *state) {
                 if !condition.reads_messages || other < state {
                     body.link(*state, Some(condition), Target::State(*other));
@@ -104,7 +105,7 @@ fn fire_best(body: &mut Body<'_>, rules: &[Rule<'_>], pass: usize, afterwards: T
     }
 }
 
-/// What a rule can do, each with its condition: its `then`, and its `else` if it has one.
+/// A rule's branches, each with its condition: the `then`, and the `else` if there is one.
 fn outcomes<'a>(
     body: &Body<'_>,
     rule: &'a Rule<'_>,

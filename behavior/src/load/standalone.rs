@@ -30,7 +30,7 @@ impl Expression {
         compile(compiler, code, expected).map(Self)
     }
 
-    /// Its value now. `library` is the one that it was compiled with.
+    /// Evaluates the expression now. `library` must be the library that it was compiled with.
     pub fn evaluate(&self, library: &Library, host: &mut dyn Host) -> Result<Value, Fault> {
         Scope::new(library, host).value(&self.0)
     }

@@ -10,15 +10,15 @@ use crate::syntax::{Argument, Form, Mistake, Sentence, SentenceForm, Term};
 use crate::value::{Type, Value};
 use crate::vocabulary::Word;
 
-/// How often `retry` tries again unless it is told.
+/// How many times `retry` tries again when the call gives no count.
 const RETRIES_DEFAULT: u8 = 3;
 
 /// The statements of one state, as they are compiled.
 #[derive(Default)]
 pub(super) struct Block {
-    /// So far.
+    /// The statements that have been compiled so far.
     pub statements: Vec<Statement>,
-    /// The behaviours that the last node called, each with its byte in that node.
+    /// The behaviours that the last node called, each with the call's byte offset in that node.
     pub calls: Vec<(usize, usize)>,
 }
 
@@ -102,7 +102,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// A call. One with no arguments may leave out its brackets.
+    /// Compiles a call as a statement. A call with no arguments may leave out its brackets.
     fn action(&mut self, term: &Term, text: &str, line: usize) -> Compiled<Op> {
         let (name, arguments) = match &term.form {
             Form::Call(name, arguments) => (name, &arguments[..]),

@@ -10,13 +10,13 @@ use crate::vocabulary::Input;
 /// Something that an agent can be given to do, or that another behaviour can call.
 #[derive(Clone, Debug)]
 pub struct Behavior {
-    /// What calls name it by.
+    /// The name by which the behaviour is called.
     pub(crate) name: String,
     /// The author's description.
     pub(crate) about: String,
-    /// Shared by all its variants.
+    /// The parameters, which all the behaviour's variants share.
     pub(crate) parameters: Vec<Parameter>,
-    /// Positions in the library's variants.
+    /// The behaviour's variants, as indices into the library's variants.
     pub(crate) variants: Vec<usize>,
 }
 
@@ -54,9 +54,9 @@ pub struct Parameter {
     pub(crate) input: Input,
     /// The type as it was written.
     pub(crate) type_name: String,
-    /// Compiled, and as written.
+    /// The default, both compiled and as written.
     pub(crate) default: Option<(Expr, String)>,
-    /// The least and greatest number that it takes.
+    /// The least and greatest values that a number parameter accepts.
     pub(crate) range: Option<[f64; 2]>,
     /// The author's description.
     pub(crate) about: String,
@@ -68,7 +68,7 @@ impl Parameter {
         &self.input.name
     }
 
-    /// What it takes.
+    /// The parameter's type.
     pub fn kind(&self) -> Type {
         self.input.kind
     }
@@ -78,12 +78,13 @@ impl Parameter {
         &self.type_name
     }
 
-    /// Whether a call must give it.
+    /// Whether every call must give this parameter.
     pub fn is_required(&self) -> bool {
         !self.input.optional
     }
 
-    /// Its default, if that is a plain value and not worked out at the call.
+    /// The parameter's default, if that is a constant and not an expression to evaluate at the
+    /// call.
     pub fn default(&self) -> Option<&Value> {
         match &self.default {
             Some((Expr::Constant(value), _)) => Some(value),
@@ -121,27 +122,28 @@ impl Parameter {
 /// One way to carry out a behaviour, for the agents that it fits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variant {
-    /// Position in the library's behaviours.
+    /// The variant's behaviour, as an index into the library's behaviours.
     pub behavior: usize,
-    /// Empty for the behaviour's own, plain body.
+    /// The variant's name. It is empty for the behaviour's plain body.
     pub name: String,
     /// The file that defines it.
     pub file: String,
-    /// A node in each of the library's descriptor trees.
+    /// The agents that the variant fits: a node in each of the library's descriptor trees.
     pub fit: Vec<u16>,
     /// The behaviour's parameters, then this variant's locals.
     pub slots: Vec<Slot>,
-    /// Those that were written, and those made for `catch`, interrupts and parallel tasks.
+    /// The states in the file, and the states generated for `catch`, interrupts and parallel tasks.
     pub states: Vec<State>,
     /// The first state.
     pub start: usize,
-    /// Tried in every state, before the state's own.
+    /// The transitions that are tried in every state, before the state's own transitions.
     pub transitions: Vec<Transition>,
-    /// Whether the frames under it go untried.
+    /// Whether the callers' transitions are skipped while this variant runs
+    /// (`interruptible = false`).
     pub shielded: bool,
     /// The state that handles errors.
     pub catch: Option<usize>,
-    /// Run when the frame is popped.
+    /// The statements that run when the frame is popped.
     pub always: Vec<Statement>,
     /// The states that run on stacks of their own while the frame lasts.
     pub parallel: Vec<usize>,
@@ -150,29 +152,30 @@ pub(crate) struct Variant {
 /// A parameter or local.
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
-    /// What code calls it.
+    /// The name that code uses for the slot.
     pub name: String,
-    /// What it holds.
+    /// The slot's type.
     pub kind: Type,
-    /// Its value when the call gives none.
+    /// The slot's value when the call gives no value.
     pub initial: Option<Expr>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct State {
-    /// Unique in its variant.
+    /// The state's name, which is unique in its variant.
     pub name: String,
-    /// In its file.
+    /// The state's line in its file.
     pub line: usize,
-    /// Run once on entry, in order.
+    /// The statements, which run once on entry, in order.
     pub statements: Vec<Statement>,
-    /// With none, the frame ends when the statements do.
+    /// The state's transitions. If there are none, the frame ends when the statements have
+    /// finished.
     pub transitions: Vec<Transition>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Transition {
-    /// With none, it waits for the state's statements to end.
+    /// If there is no condition, the transition is taken when the state's statements have finished.
     pub condition: Option<Arc<Condition>>,
     /// Where it leads.
     pub target: Target,
@@ -181,7 +184,8 @@ pub(crate) struct Transition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Target {
     State(usize),
-    /// Runs the state in a frame on top. `latch` is its bit among the frame's fired interrupts.
+    /// Runs the state in a new frame on top. `latch` is this interrupt's bit in the frame's
+    /// `latches`.
     Interrupt {
         state: usize,
         latch: u64,

@@ -16,22 +16,23 @@ pub(crate) enum Expr {
     /// A function of the language, with its position in the table of built-in words.
     Apply(Function, usize, Box<[Expr]>),
     Recall(usize, Box<[Expr]>),
-    /// The certainty of an inference's fact, or with `explain`, the reasons for it.
+    /// The certainty of one of an inference's facts. With `explain`, the reasons for that
+    /// certainty.
     Infer {
         inference: usize,
         fact: usize,
         explain: bool,
         arguments: Box<[Expr]>,
     },
-    /// Whether the message that the condition is being tried on is this one.
+    /// Whether the waiting message that the condition is being tested against is of this kind.
     Received(usize),
     Content(usize),
     Sender(usize),
-    /// Whether the agent is at or below this node of this tree.
+    /// Whether the agent's value in this descriptor tree is at or below this node.
     Is(usize, u16),
     /// An entity's position.
     Locate(Box<Expr>),
-    /// 0 for a position's x, 1 for its y.
+    /// One coordinate of a position: 0 for x, 1 for y.
     Coordinate(Box<Expr>, usize),
     Index(Box<[Expr; 2]>),
     List(Box<[Expr]>),
@@ -41,7 +42,7 @@ pub(crate) enum Expr {
     Logic(Operator, Box<[Expr; 2]>),
     Compare(Operator, Box<[Expr; 2]>),
     Arithmetic(Operator, Box<[Expr; 2]>),
-    /// A position plus or minus another, or times or over a number.
+    /// A position plus or minus another position, or multiplied or divided by a number.
     Geometry(Operator, Box<[Expr; 2]>),
     /// Two values of any type, as one text.
     Join(Box<[Expr; 2]>),
@@ -59,16 +60,16 @@ pub(crate) enum Place {
     Shared(usize),
 }
 
-/// An expression that decides something.
+/// An expression that decides a transition or an `if`.
 #[derive(Clone, Debug)]
 pub(crate) struct Condition {
     /// Gives true or false.
     pub expr: Expr,
-    /// As written, on one line.
+    /// The condition as written, on one line.
     pub text: String,
-    /// In its file.
+    /// The condition's line in its file.
     pub line: usize,
-    /// Whether it uses `received`, and so is tried on each waiting message.
+    /// Whether the condition uses `received`, and so is tested against each waiting message.
     pub reads_messages: bool,
 }
 
@@ -77,9 +78,10 @@ pub(crate) struct Condition {
 pub(crate) struct Statement {
     /// What it does.
     pub op: Op,
-    /// As written, on one line. A saved frame finds its place again by this.
+    /// The statement as written, on one line. A restored frame finds its statement again by this
+    /// text.
     pub text: String,
-    /// In its file.
+    /// The statement's line in its file.
     pub line: usize,
 }
 
@@ -88,22 +90,23 @@ pub(crate) enum Op {
     Assign(Place, Expr),
     /// An action in the host's vocabulary.
     Act(usize, Box<[Expr]>),
-    /// Another behaviour.
+    /// Calls another behaviour.
     Call(usize, Box<[Expr]>),
-    /// So many seconds.
+    /// Waits for this many seconds.
     Wait(Expr),
     WaitUntil(Condition),
     /// Waits until the frame's parallel tasks have ended.
     WaitForParallel,
-    /// This message, with its receiver, content and delay.
+    /// Sends this message. The expressions are the receiver, the content and the delay.
     Send(usize, Box<[Expr; 3]>),
-    /// Moves the agent to this node of this tree.
+    /// Sets the agent's value in this descriptor tree to this node.
     Become(usize, u16),
-    /// Goes to that statement if the condition is false.
+    /// Jumps to the statement with this index if the condition is false.
     Unless(Condition, usize),
-    /// Goes to that statement. Only the loader makes one that goes back, and after a wait.
+    /// Jumps to the statement with this index. Only the loader makes a backward jump, always after
+    /// a wait.
     Jump(usize),
-    /// With a reason and a code.
+    /// Raises an error. The expressions are the reason and the code.
     Fail(Box<[Expr; 2]>),
     Finish,
     Retry(u8),

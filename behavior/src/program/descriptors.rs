@@ -2,7 +2,8 @@
 
 use crate::spelling;
 
-/// One descriptor. Node 0 is its root, `any`, where every agent is until it is given a value.
+/// One descriptor and its values. Node 0 is the root, `any`, which is every agent's value until the
+/// agent is given another.
 #[derive(Clone, Debug)]
 pub(crate) struct Tree {
     /// What files call it.

@@ -33,7 +33,7 @@ impl Library {
     }
 }
 
-/// The nodes and edges of one variant, whose nodes' names start with `id`.
+/// The DOT lines for one variant's nodes and edges. Each node's name starts with `id`.
 fn lines(variant: &Variant, id: &str) -> Vec<String> {
     let mut lines = vec![
         format!("{id}start [shape=point]"),
@@ -86,7 +86,7 @@ fn lines(variant: &Variant, id: &str) -> Vec<String> {
     lines
 }
 
-/// A name over its statements, with those under an `if` indented.
+/// A state's label: its name above its statements. Statements inside an `if` are indented.
 fn label(name: &str, statements: &[Statement]) -> String {
     let mut label = format!("{}\\n", escaped(name));
     let mut branch_ends = Vec::new();

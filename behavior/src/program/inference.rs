@@ -7,7 +7,7 @@ use super::code::Expr;
 use crate::limits::TEXT_BYTES;
 use crate::vocabulary::Input;
 
-/// A set of facts, and the rules that lead from some to others.
+/// A set of facts, and the rules that conclude some facts from others.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Inference {
     /// What expressions call it.
@@ -16,19 +16,19 @@ pub(crate) struct Inference {
     pub inputs: Vec<Input>,
     /// Its parameters, as its evidence sees them.
     pub slots: Vec<Slot>,
-    /// The evidence first, then the conclusions.
+    /// The names of the facts: the evidence first, then the conclusions.
     pub facts: Vec<String>,
-    /// What gives each of the first facts its certainty: a number, or true or false.
+    /// An expression for the certainty of each fact of evidence: a number, or true or false.
     pub evidence: Vec<Expr>,
-    /// Each comes after all the rules that conclude one of its premises.
+    /// The rules, sorted so that each rule follows every rule that concludes one of its premises.
     pub rules: Vec<Implication>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Implication {
-    /// What it starts from.
+    /// The rule's `if` part.
     pub premise: Premise,
-    /// The fact that it supports, or with a negative factor, speaks against.
+    /// The fact that the rule supports. With a negative factor, the rule speaks against that fact.
     pub conclusion: usize,
     /// The conclusion's certainty when the premise is sure.
     pub factor: f64,
@@ -65,7 +65,7 @@ impl Premise {
 }
 
 impl Implication {
-    /// What the rule adds to its conclusion, if its premise is believed at all.
+    /// The certainty that the rule adds to its conclusion; `None` unless the premise is above 0.
     fn support(&self, facts: &[f64]) -> Option<f64> {
         let premise = self.premise.certainty(facts);
         (premise > 0.0).then_some(premise * self.factor)
@@ -73,7 +73,7 @@ impl Implication {
 }
 
 impl Inference {
-    /// The certainty of every fact, from that of the evidence.
+    /// Computes the certainty of every fact from the certainties of the evidence.
     pub fn conclude(&self, mut facts: Vec<f64>) -> Vec<f64> {
         facts.resize(self.facts.len(), 0.0);
         for rule in &self.rules {
@@ -84,7 +84,7 @@ impl Inference {
         facts
     }
 
-    /// The rules that led to a fact, then the same for the facts that they used.
+    /// Lists the rules that led to a fact, and then explains the facts that those rules used.
     pub fn explain(&self, fact: usize, facts: &[f64]) -> String {
         let (mut text, mut told, mut next) = (String::new(), vec![fact], 0);
         while let Some(&fact) = told.get(next).filter(|_| text.len() < TEXT_BYTES) {
@@ -115,7 +115,7 @@ impl Inference {
     }
 }
 
-/// Two independent certainties as one, by MYCIN's rule.
+/// Combines two independent certainties by MYCIN's rule.
 fn combine(a: f64, b: f64) -> f64 {
     if a * b >= 0.0 {
         return a + b * (1.0 - a.abs());

@@ -15,23 +15,23 @@ use crate::vocabulary::{Vocabulary, Word};
 pub struct Library {
     /// What the host offers.
     pub(crate) vocabulary: Vocabulary,
-    /// In declared order, which is their order of importance.
+    /// The descriptor trees in declared order, which is their priority in choosing a variant.
     pub(crate) trees: Vec<Tree>,
-    /// Each agent has its own of these.
+    /// The declared variables. Each agent has its own values for them.
     pub(crate) variables: Vec<Declared>,
     /// Blackboard entries, named `board.key`.
     pub(crate) shared: Vec<Declared>,
-    /// A message that carries nothing has the type [`Type::Any`].
+    /// The declared messages. A message with no content has the type [`Type::Any`].
     pub(crate) messages: Vec<Declared>,
-    /// With their names.
+    /// The neural nets, each with its name.
     pub(crate) nets: Vec<(String, Net)>,
     /// The rule sets with certainty factors.
     pub(crate) inferences: Vec<Inference>,
-    /// In the order of their files.
+    /// The behaviours, in the order of their files.
     pub(crate) behaviors: Vec<Behavior>,
-    /// Of all the behaviours.
+    /// The variants of all the behaviours.
     pub(crate) variants: Vec<Variant>,
-    /// Of the files and the vocabulary.
+    /// A hash of the files and the vocabulary.
     pub(crate) fingerprint: u64,
 }
 
@@ -46,12 +46,13 @@ pub(crate) struct Declared {
     pub initial: Value,
 }
 
-/// A behaviour with checked arguments, ready for any number of agents of the same library.
+/// A behaviour with checked arguments. Any number of agents of the same library can start this
+/// call.
 #[derive(Clone, Debug)]
 pub struct Call {
     /// Position in the library's behaviours.
     pub(crate) behavior: usize,
-    /// One for each parameter; `Nothing` asks for the default.
+    /// An argument for each parameter. `Nothing` selects the parameter's default.
     pub(crate) arguments: Vec<Value>,
 }
 
@@ -93,8 +94,9 @@ impl Library {
             .map(|it| &it.1)
     }
 
-    /// Differs between libraries of different files or words. Step every agent that is restored
-    /// into another library than it was saved from: what it waits for may have changed.
+    /// A hash of the library's files and words. If an agent is restored into a library whose
+    /// fingerprint differs from the one that it was saved with, step the agent at once: the
+    /// conditions that it waits for may have changed.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }
@@ -139,7 +141,7 @@ impl Library {
         )
     }
 
-    /// The variant that fits an agent with these descriptors most deeply.
+    /// The most specific variant of a behaviour that fits an agent with these descriptors.
     pub(crate) fn choose(&self, behavior: usize, descriptors: &[u16]) -> Result<usize, Fault> {
         let node = |tree: usize| descriptors.get(tree).copied().unwrap_or(0);
         let fits = |variant: &usize| {
@@ -150,7 +152,8 @@ impl Library {
                 .enumerate();
             pairs.all(|(index, (tree, &wanted))| tree.is_within(node(index), wanted))
         };
-        // The nodes that fit lie on one path from the root, where a later node is a deeper one.
+        // The fitting nodes all lie on one path from the root, so a higher index means a deeper
+        // node.
         let Behavior { name, variants, .. } = &self.behaviors[behavior];
         let fitting = variants.iter().copied().filter(fits);
         fitting

@@ -1,4 +1,4 @@
-//! Behaviours as they are after loading: checked, and with every name turned into a number.
+//! Behaviours as they are after loading: checked, and with every name resolved to an index.
 
 mod behavior;
 mod builtins;

@@ -1,4 +1,4 @@
-//! An agent: plain data, which a library and a host bring to life.
+//! An agent: plain data, which runs only when it is given a library and a host.
 
 use super::frame::{Activity, Stack};
 use super::memory::{BLANK, Memory};
@@ -7,50 +7,50 @@ use crate::program::{Call, Library};
 use crate::sharing::Message;
 use crate::vocabulary::Event;
 
-/// One entity's mind. It belongs to one [`Library`], which every method must be given, until
-/// [`reload`](Self::reload) moves it to another.
+/// The running behaviour of one entity. An agent belongs to one [`Library`], and every method must
+/// be given that library until [`reload`](Self::reload) moves the agent to another.
 ///
-/// Call [`step`](Self::step) after [`start`](Self::start), at the time that the last step asked
-/// for, and when [`order_ended`](Self::order_ended) or [`awaits`](Self::awaits) is true or a
-/// delivered message is due. In between it costs nothing.
+/// Call [`step`](Self::step) after [`start`](Self::start), and at the time that the last step asked
+/// for. Also call it when [`order_ended`](Self::order_ended) or [`awaits`](Self::awaits) returns
+/// true, and when a delivered message is due. Between steps, an agent costs no CPU time.
 #[derive(Clone, Debug, Default)]
 pub struct Agent {
-    /// The first runs its behaviour; the others, parallel tasks. None while it is idle.
+    /// The first stack runs the behaviour, and the others run parallel tasks. Empty while idle.
     pub(super) stacks: Vec<Stack>,
-    /// Absent until it is needed.
+    /// The variables, descriptors and messages. `None` until the agent needs any of them.
     pub(super) memory: Option<Box<Memory>>,
-    /// The bits of the events that could change one of its conditions.
+    /// The bits of the events that could change one of the agent's conditions.
     pub(super) awaited: u64,
     /// The time of its last step.
     pub(super) instant_us: u64,
-    /// Its moves in that instant, over all the steps that it took then.
+    /// The transitions, calls and returns made at `instant_us`, over all the steps of that instant.
     pub(super) moves: u16,
     /// The behaviour that the next step begins, with the first stack's values as arguments.
     pub(super) beginning: Option<u16>,
 }
 
-/// How a step left an agent.
+/// The state of an agent after a step.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It has no behaviour.
+    /// The agent has no behaviour.
     Idle,
-    /// It can do no more for now.
+    /// The agent can do nothing more for now.
     Waiting {
-        /// When to step it again, if nothing wakes it before. Replaces any earlier request.
+        /// When to step the agent again, unless it is woken sooner. Replaces any earlier request.
         until_us: Option<u64>,
     },
-    /// The host asked to break. Step it again to go on.
+    /// The agent stopped at the host's breakpoint. Step it again to go on.
     Break,
-    /// Its behaviour has just ended.
+    /// The agent's behaviour has just ended.
     Completed,
-    /// Its behaviour has just been stopped by an error that nothing caught.
+    /// The agent's behaviour has just been stopped by an error that nothing caught.
     Failed(Fault),
 }
 
 impl Agent {
-    /// Gives an idle agent a behaviour, which its next step begins. It keeps its variables,
-    /// descriptors and messages.
+    /// Gives an idle agent a behaviour, which begins at the next step. The agent keeps its
+    /// variables, descriptors and messages.
     pub fn start(&mut self, library: &Library, call: &Call) -> Result<(), Fault> {
         if self.is_running() {
             return Err(Fault::new(
@@ -68,12 +68,12 @@ impl Agent {
         Ok(())
     }
 
-    /// Whether it has a behaviour.
+    /// Whether the agent has a behaviour.
     pub fn is_running(&self) -> bool {
         !self.stacks.is_empty()
     }
 
-    /// Gives it a value of a descriptor, such as `low` of `expertise`. Running frames keep their
+    /// Sets one of the agent's descriptors, such as `expertise` to `low`. Running frames keep their
     /// variants.
     pub fn describe(&mut self, library: &Library, tree: &str, value: &str) -> Result<(), Fault> {
         let tree = library.find_tree(tree).map_err(Fault::bad_value)?;
@@ -82,7 +82,7 @@ impl Agent {
         Ok(())
     }
 
-    /// A new, idle agent with only this one's descriptors.
+    /// A new, idle agent that has this agent's descriptors and nothing else.
     pub fn twin(&self) -> Self {
         let mut twin = Self::default();
         if !self.memory().descriptors.is_empty() {
@@ -91,7 +91,8 @@ impl Agent {
         twin
     }
 
-    /// Tells it how one of the host's orders ended. Returns whether it was waiting for that order.
+    /// Tells the agent how one of the host's orders ended. Returns whether the agent was waiting
+    /// for that order.
     pub fn order_ended(&mut self, library: &Library, order: u64, end: Result<(), Fault>) -> bool {
         for stack in &mut self.stacks {
             let Some(top) = stack.frames.last_mut() else {
@@ -109,13 +110,13 @@ impl Agent {
         false
     }
 
-    /// Whether the event could change one of the conditions that it waits on.
+    /// Whether the event could change one of the conditions that the agent waits on.
     pub fn awaits(&self, event: Event) -> bool {
         self.awaited & event.bit != 0
     }
 
-    /// Hands it a message; step it when that is due. Returns false if its oldest message had to be
-    /// dropped to make room.
+    /// Gives the agent a message. Step the agent when the message is due. Returns false if the
+    /// agent's oldest message had to be dropped to make room.
     pub fn deliver(&mut self, message: Message) -> bool {
         self.memory_mut().receive(message)
     }

@@ -21,7 +21,7 @@ pub(crate) struct Scope<'a> {
     pub(super) host: &'a mut dyn Host,
     /// The agent's variables, descriptors and messages.
     pub(super) memory: &'a Memory,
-    /// The frame that it is evaluated in, if any.
+    /// The frame that the expression is evaluated in, if any.
     pub(super) frame: Option<&'a Frame>,
     /// The values of the parameters and locals.
     pub(super) values: &'a [Value],
@@ -31,7 +31,7 @@ pub(crate) struct Scope<'a> {
     pub(super) message: Option<&'a Message>,
     /// Whether `received` recognised that message.
     pub(super) recognised: bool,
-    /// What the values so far depend on.
+    /// What could change the values that have been read so far.
     pub(super) wake: Wake,
     /// For the trace: what was read, and its value.
     pub(super) seen: Option<Vec<String>>,
@@ -55,7 +55,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// A scope inside the agent's frame at that stack and depth, if it has one there.
+    /// A scope inside the agent's frame at this stack and depth, if the agent has such a frame.
     #[inline(always)]
     pub(crate) fn within(
         library: &'a Library,
@@ -140,7 +140,8 @@ impl<'a> Scope<'a> {
         self.answer(word, arguments, |scope, it| scope.host.ask(index, it))
     }
 
-    /// Works out a question's arguments, has `reply` answer it, and notes what that depends on.
+    /// Evaluates a question's arguments, has `reply` answer the question, and notes what could
+    /// change the answer.
     #[inline(always)]
     pub(super) fn answer(
         &mut self,
@@ -151,7 +152,7 @@ impl<'a> Scope<'a> {
         self.wake.events |= word.event_bits;
         self.wake.poll(word.poll_us);
         match arguments {
-            // Most guards ask like this, and then nothing has to be copied.
+            // Most questions in conditions have arguments this simple, which need no copying.
             [] if self.seen.is_none() => reply(self, &[]),
             [Expr::Constant(only @ Value::Number(_))] if self.seen.is_none() => {
                 reply(self, std::slice::from_ref(only))
@@ -189,7 +190,7 @@ impl<'a> Scope<'a> {
         value.show(&|entity| self.host.name(entity))
     }
 
-    /// Keeps a value for the trace, if there is one.
+    /// Records a value for the trace, if tracing is on.
     #[cold]
     pub(super) fn see(&mut self, name: &str, value: &Value) {
         let line = self
@@ -234,7 +235,8 @@ impl<'a> Scope<'a> {
         value
     }
 
-    /// The expressions that guards seldom use, kept apart so that `value` stays small.
+    /// Evaluates the expressions that conditions seldom use. They are kept here so that `value`
+    /// stays small.
     #[inline(never)]
     fn rare_value(&mut self, expr: &Expr) -> Result<Value, Fault> {
         Ok(match expr {
@@ -323,7 +325,8 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The message of this name that is being tried, or else the last that was taken.
+    /// The message of this name that the condition is being tested against, or else the last such
+    /// message that was taken.
     fn last(&self, message: usize) -> Option<&'a Message> {
         let mut messages = self.message.into_iter().chain(&self.memory.taken);
         messages.find(|it| it.name == self.library.messages[message].name)

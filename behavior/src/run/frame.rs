@@ -6,7 +6,7 @@ use crate::fault::Fault;
 use crate::program::{Library, Op, State, Statement, Variant};
 use crate::value::Value;
 
-/// One thread of an agent's attention.
+/// The call stack of an agent's behaviour, or of one of its parallel tasks.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stack {
     /// Bottom first.
@@ -27,11 +27,11 @@ pub(super) struct Frame {
     pub state: u16,
     /// The statement that runs next, or is being waited for.
     pub statement: u16,
-    /// Where its parameters and locals start in the stack's values.
+    /// Where the frame's parameters and locals start in the stack's values.
     pub base: u16,
-    /// How many values the stack held before it.
+    /// How many values the stack held before this frame was pushed.
     pub floor: u16,
-    /// Why it is there.
+    /// Why the frame was pushed.
     pub role: Role,
     /// How often `catch` has retried the current statement.
     pub retries: u8,
@@ -39,28 +39,29 @@ pub(super) struct Frame {
     pub lenient: bool,
     /// What it is doing.
     pub activity: Activity,
-    /// When it entered its state.
+    /// When the frame entered its state.
     pub entered_us: u64,
-    /// The interrupts whose conditions have not been false since they fired.
+    /// A bit for each interrupt that has fired, and whose condition has not been false since.
     pub latches: u64,
-    /// The error that it handles, or that its order ended with.
+    /// The error that the frame handles, or that its order ended with.
     pub fault: Option<Fault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    /// It was called, or is the agent's behaviour.
+    /// The frame was called, or runs the agent's top-level behaviour.
     Call,
-    /// It is a parallel task, with a copy of its owner's parameters and locals.
+    /// The frame runs a parallel task, with a copy of its owner's parameters and locals.
     Parallel,
-    /// It is an interrupt of the frame at this depth, whose parameters and locals it shares.
+    /// The frame runs an interrupt of the frame at depth `owner`, and shares that frame's
+    /// parameters and locals.
     Interrupt { owner: u8 },
-    /// It handles an error in a statement or a condition of the frame at this depth.
+    /// The frame handles an error in a statement or a condition of the frame at depth `owner`.
     Catch { owner: u8, condition: bool },
 }
 
 impl Role {
-    /// The frame whose parameters and locals it shares.
+    /// The depth of the frame whose parameters and locals this frame shares.
     pub fn owner(self) -> Option<usize> {
         match self {
             Self::Call | Self::Parallel => None,
@@ -72,23 +73,23 @@ impl Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Activity {
-    /// It has just entered its state, and runs before any transition is tried.
+    /// The frame has just entered its state, and runs before any transition is tried.
     Entered,
-    /// It can run its statement.
+    /// The frame can run its statement.
     Ready,
-    /// It waits for the frame above it.
+    /// The frame waits for the frame above it.
     Calling,
-    /// It waits for the host's order with this number.
+    /// The frame waits for the host's order with this number.
     Order(u64),
-    /// Its order was set aside, and is to be given again.
+    /// The frame's order was suspended by an interrupt, and will be given again.
     Suspended,
-    /// Its order failed, and the error is yet to be raised.
+    /// The frame's order failed, and the error is yet to be raised.
     Failed,
-    /// It waits until this time, in microseconds.
+    /// The frame waits until this time, in microseconds.
     Sleeping(u64),
-    /// It tries its statement again at every step.
+    /// The frame tests its statement again at every step.
     Watching,
-    /// Its statements have ended.
+    /// The state's statements have finished.
     Done,
 }
 
@@ -136,7 +137,7 @@ impl Frame {
         self.slots(library).end.max(self.floor.into())
     }
 
-    /// Goes to a statement, or past the last.
+    /// Moves the frame to a statement, or past the last statement.
     pub fn jump(&mut self, mut to: usize, library: &Library) {
         let statements = &self.state(library).statements;
         while let Some(Op::Jump(further)) = statements.get(to).map(|it| &it.op) {
@@ -163,7 +164,7 @@ impl Frame {
 }
 
 impl Stack {
-    /// Adds a frame, and no spare room: there can be a great many agents.
+    /// Adds a frame without reserving spare capacity, because there can be a great many agents.
     pub fn push(&mut self, frame: Frame) {
         self.frames.reserve_exact(1);
         self.frames.push(frame);
@@ -173,7 +174,7 @@ impl Stack {
         self.frames.last_mut().expect("a running stack has a frame")
     }
 
-    /// The frame that holds the parameters and locals of the one at `depth`.
+    /// The depth of the frame that holds the parameters and locals for the frame at `depth`.
     pub fn home(&self, mut depth: usize) -> usize {
         while let Some(owner) = self.frames[depth].role.owner() {
             depth = owner;

@@ -6,8 +6,8 @@ use crate::limits::{LIST_ITEMS, MOMENT_US};
 use crate::program::{BUILTINS, Expr, Function};
 use crate::value::Value;
 
-/// Seconds as whole microseconds. Any span above 0 lasts at least a moment, so that a loop of
-/// waits cannot stall the host.
+/// Converts seconds to whole microseconds. Any span above 0 lasts at least `MOMENT_US`, so that a
+/// loop of waits cannot stall the host.
 pub(super) fn span_us(seconds: f64) -> u64 {
     match seconds > 0.0 {
         true => ((seconds * 1e6).round() as u64).max(MOMENT_US),

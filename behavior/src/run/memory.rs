@@ -1,4 +1,4 @@
-//! What an agent keeps apart from its stacks. Most agents have none of it.
+//! An agent's variables, descriptors and messages. Most agents have none of these.
 
 use crate::fault::Fault;
 use crate::limits::INBOX;
@@ -10,9 +10,9 @@ use crate::value::Value;
 pub(super) struct Memory {
     /// The variables that were set, with their positions in the library.
     pub variables: Vec<(usize, Value)>,
-    /// A node for each of the library's trees; 0 where there is none.
+    /// The agent's node in each of the library's descriptor trees; 0 where the agent has no value.
     pub descriptors: Vec<u16>,
-    /// In order of due time, then of sender.
+    /// The waiting messages, in order of due time and then of sender.
     pub inbox: Vec<Message>,
     /// The last message of each name that a condition took.
     pub taken: Vec<Message>,
@@ -20,19 +20,19 @@ pub(super) struct Memory {
     pub repairs: Vec<Repair>,
 }
 
-/// Something that needs the host, after the files have changed under an agent.
+/// Work that a restore into changed files leaves for the next step, because it needs the host.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Repair {
-    /// End this order: its frame is gone.
+    /// Cancel this order, whose frame is gone.
     Cancel(u64),
-    /// Say what began again.
+    /// Tell the host which stack or state began again.
     Tell(String),
-    /// The agent cannot go on.
+    /// Stop the agent with this error.
     Fail(Fault),
 }
 
-/// The memory of an agent that has none.
+/// The empty memory, which stands in for an agent that has allocated none.
 pub(super) static BLANK: Memory = Memory {
     variables: Vec::new(),
     descriptors: Vec::new(),

@@ -8,7 +8,7 @@ use crate::limits::DEPTH;
 use crate::program::{Condition, Op};
 
 impl Step<'_> {
-    /// Ends a frame with success, and those above it.
+    /// Ends a frame with success, and pops the frames above it.
     pub fn end(&mut self, stack: usize, depth: usize) -> Flow {
         let (library, role) = (self.library, self.frame(stack, depth).role);
         if let Role::Catch { .. } = role {
@@ -53,7 +53,7 @@ impl Step<'_> {
                 self.top(stack).fault = Some(fault);
                 return self.announce(stack);
             }
-            // The first error is the one to report, so one in an `always` here is only traced.
+            // Report the first error. An error in an `always` during this unwinding is only traced.
             let home = self.agent.stacks[stack].home(depth);
             self.unwind(stack, home);
             if home == 0 {
@@ -63,7 +63,7 @@ impl Step<'_> {
         }
     }
 
-    /// Ends the `catch` on top with `retry`, `resume` or `rethrow`.
+    /// Ends the `catch` frame on top of the stack with `retry`, `resume` or `rethrow`.
     pub fn recover(&mut self, stack: usize, verdict: &Op) -> Flow {
         let (library, depth) = (self.library, self.top_depth(stack));
         let Role::Catch { owner, condition } = self.top(stack).role else {
@@ -96,7 +96,7 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// Suspends the top frame, and pushes one that runs a state of the frame at `depth`.
+    /// Suspends the top frame, and pushes a new frame that runs a state of the frame at `depth`.
     pub fn overlay(&mut self, stack: usize, depth: usize, state: usize, role: Role) -> Flow {
         if self.top_depth(stack) + 1 >= DEPTH {
             return Err(self.too_deep(stack));
@@ -184,7 +184,8 @@ impl Step<'_> {
         Status::Failed(fault)
     }
 
-    /// Stops the agent for an error that no `catch` may handle, as that could go round for ever.
+    /// Stops the agent with an error that skips every `catch`, because catching it could loop for
+    /// ever.
     pub fn give_up(&mut self, stack: usize, mut fault: Fault) -> Status {
         fault.arose_in(|| self.backtrace(stack, self.top_depth(stack), None));
         self.fail(fault)
@@ -195,7 +196,8 @@ impl Step<'_> {
         self.give_up(stack, Fault::limit(reason))
     }
 
-    /// The frames up to `depth`, after those that own the stack, as `behavior.state (file:line)`.
+    /// Lists the frames up to `depth`, each as `behavior.state (file:line)`. For a parallel task,
+    /// the frames that started the task come first.
     pub fn backtrace(&self, stack: usize, depth: usize, failed: Option<&Condition>) -> Vec<String> {
         let (library, stack) = (self.library, &self.agent.stacks[stack]);
         let owners = stack

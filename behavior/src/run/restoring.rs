@@ -1,4 +1,4 @@
-//! Takes up a saved agent, with the same files or with changed ones.
+//! Restores a saved agent, with the same behaviour files or with changed ones.
 //!
 //! A frame whose statement has changed enters its state again. A stack with a state that no longer
 //! exists starts again.
@@ -17,8 +17,8 @@ use crate::program::{Expr, Library, Op, Variant};
 use crate::value::Value;
 
 impl SavedAgent {
-    /// The agent for this library. If the library is not the one that it was saved from, step it
-    /// at once: that step tells the host of anything that had to begin again.
+    /// Restores the agent into this library. If the agent was saved from a different library, step
+    /// it at once. That step tells the host of each stack or state that had to begin again.
     pub fn restore(&self, library: &Library) -> Result<Agent, Fault> {
         if self.version > VERSION {
             let reason = format!(
@@ -30,14 +30,14 @@ impl SavedAgent {
         Ok(self.rebuild(library).0)
     }
 
-    /// The agent, and how many frames of each saved stack it kept.
+    /// Rebuilds the agent, and also returns how many frames of each saved stack were kept.
     fn rebuild(&self, library: &Library) -> (Agent, Vec<usize>) {
         let mut agent = Agent::default();
         self.restore_memory(&mut agent, library);
         if let Some((behavior, arguments)) = &self.beginning {
             begin(&mut agent, library, behavior, arguments);
         }
-        // For each saved stack, its new position and the frames that it kept.
+        // For each saved stack, its new index and the number of frames that it kept.
         let mut places: Vec<(usize, usize)> = Vec::new();
         for saved in &self.stacks {
             let owner = saved.owner.and_then(|(stack, depth)| {
@@ -178,7 +178,8 @@ impl SavedAgent {
     }
 }
 
-/// Has the agent begin a behaviour with those of the values that are still its parameters.
+/// Has the agent begin a behaviour. Each saved value that still matches a parameter becomes an
+/// argument.
 fn begin(agent: &mut Agent, library: &Library, behavior: &str, values: &BTreeMap<String, Value>) {
     let parameters = library
         .behavior(behavior)
@@ -193,7 +194,7 @@ fn begin(agent: &mut Agent, library: &Library, behavior: &str, values: &BTreeMap
 }
 
 impl SavedFrame {
-    /// The frame at the start of its state, with its values added to the stack.
+    /// Rebuilds this frame at the start of its state, and adds the frame's values to the stack.
     fn restore(&self, stack: &mut Stack, library: &Library) -> Option<Frame> {
         let mut variants = library.behavior(&self.behavior).ok()?.variants.iter();
         let index = *variants.find(|&&it| library.variants[it].name == self.variant)?;
@@ -234,7 +235,8 @@ impl SavedFrame {
         })
     }
 
-    /// A value for each slot. A new slot can only be filled if it starts from a plain value.
+    /// A value for each of the variant's slots. A slot that is new in the files can be filled only
+    /// if its initial value is a constant.
     fn values_for(&self, variant: &Variant) -> Option<Vec<Value>> {
         let values =
             variant
@@ -248,7 +250,9 @@ impl SavedFrame {
         values.collect()
     }
 
-    /// Puts the top frame, which is this one, at its statement, if the state still has that.
+    /// Moves the top frame, which was rebuilt from this saved frame, to the saved statement.
+    /// Returns `None` if the frame cannot go on there, as when the state no longer has that
+    /// statement.
     fn find_statement(
         &self,
         stack: &mut Stack,
@@ -287,14 +291,15 @@ impl SavedFrame {
 }
 
 impl Agent {
-    /// Moves the agent from one library to another, and runs the `always` of each frame that
-    /// cannot go on. Step it next.
+    /// Moves the agent from one library to another, and runs the `always` of each frame that cannot
+    /// go on. Step the agent afterwards.
     pub fn reload(&mut self, old: &Library, new: &Library, host: &mut dyn Host) {
         let mut step = Step::new(self, old, host);
         let saved = step.agent.save(old);
         for (stack, kept) in saved.rebuild(new).1.into_iter().enumerate().rev() {
             for depth in (kept..saved.stacks[stack].frames.len()).rev() {
-                // The frame goes whatever happens, and no caller is left to hear of an error.
+                // An error is ignored: the frame is dropped anyway, and no caller is left to catch
+                // it.
                 let _ = step.run_always(stack, depth);
             }
         }

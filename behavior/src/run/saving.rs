@@ -1,4 +1,5 @@
-//! An agent as it is saved: everything by name, so that changed files can take it up.
+//! The saved form of an agent. It refers to everything by name, so that the agent can be restored
+//! after its behaviour files have changed.
 
 use std::collections::BTreeMap;
 
@@ -19,35 +20,35 @@ pub(super) const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedAgent {
-    /// Of this format.
+    /// The version of this format.
     pub(super) version: u32,
-    /// The behaviour that it was about to begin, and the arguments.
+    /// The behaviour that the agent was about to begin, and the arguments.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) beginning: Option<(String, BTreeMap<String, Value>)>,
-    /// The behaviour's stack first.
+    /// The stacks, with the behaviour's own stack first.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) stacks: Vec<SavedStack>,
-    /// Those that were set.
+    /// The variables that have been set.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) variables: BTreeMap<String, Value>,
-    /// Each tree's node.
+    /// The agent's value of each descriptor.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) descriptors: BTreeMap<String, String>,
     /// Waiting messages.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) inbox: Vec<Message>,
-    /// The last message of each name that it took.
+    /// The last message of each name that a condition took.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) taken: Vec<Message>,
     /// What an earlier restore left to do.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) repairs: Vec<Repair>,
-    /// The bits of the events that it awaits.
+    /// The bits of the events that the agent awaits.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) awaited: u64,
     /// The time of its last step.
     pub(super) instant_us: u64,
-    /// Its moves in that instant.
+    /// The transitions, calls and returns that the agent made at `instant_us`.
     pub(super) moves: u16,
 }
 
@@ -62,14 +63,15 @@ pub(super) struct SavedStack {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct SavedFrame {
-    /// What it runs.
+    /// The behaviour that the frame runs.
     pub behavior: String,
-    /// Empty for the plain body.
+    /// The variant's name. It is empty for the plain body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub variant: String,
-    /// Where it is.
+    /// The state that the frame is in.
     pub state: String,
-    /// The text of its statement, and how many of the same text come before it in the state.
+    /// The text of the frame's statement, and how many earlier statements in the state have the
+    /// same text.
     #[serde(default, skip_serializing_if = "is_default")]
     pub statement: Option<(String, usize)>,
     /// What it is doing.
@@ -82,23 +84,23 @@ pub(super) struct SavedFrame {
     /// For a handler, whether a condition failed and not a statement.
     #[serde(default, skip_serializing_if = "is_default")]
     pub condition_failed: bool,
-    /// Parameters and locals, unless it shares its owner's.
+    /// The parameters and locals, unless the frame shares those of its owner.
     #[serde(default, skip_serializing_if = "is_default")]
     pub values: BTreeMap<String, Value>,
-    /// Those of its order.
+    /// The arguments of the frame's running order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub arguments: BTreeMap<String, Value>,
-    /// The conditions of its interrupts that have fired and not been false since, each with
-    /// the number of equal conditions before it.
+    /// The interrupts that have fired, and whose conditions have not been false since. Each is
+    /// saved as the text of its condition, and the number of earlier conditions with the same text.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fired: Vec<(String, usize)>,
-    /// The parallel tasks that it started.
+    /// The parallel tasks that the frame started.
     #[serde(default, skip_serializing_if = "is_default")]
     pub started: Vec<String>,
-    /// Of the current statement.
+    /// How many times `catch` has retried the current statement.
     #[serde(default, skip_serializing_if = "is_default")]
     pub retries: u8,
-    /// The error that it handles, or has yet to raise.
+    /// The error that the frame handles, or has yet to raise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fault: Option<Fault>,
 }
@@ -107,7 +109,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Pairs names with values, leaving out those that are `nothing` if `sparse`.
+/// Pairs names with values. If `sparse` is set, values that are `nothing` are left out.
 fn named<'a>(
     names: impl Iterator<Item = &'a str>,
     values: &[Value],
@@ -121,7 +123,7 @@ fn named<'a>(
         .collect()
 }
 
-/// The interrupts that can fire in a state: each one's bit, and what it is saved as.
+/// The interrupts that can fire in a state, each with its bit and its saved form.
 pub(super) fn interrupts(
     variant: &Variant,
     state: usize,
@@ -137,7 +139,7 @@ pub(super) fn interrupts(
 }
 
 impl Agent {
-    /// The agent with everything by name.
+    /// The agent's saved form, which refers to everything by name.
     pub fn save(&self, library: &Library) -> SavedAgent {
         let memory = self.memory();
         let beginning = self.beginning.map(|behavior| {

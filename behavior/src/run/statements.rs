@@ -11,18 +11,18 @@ use crate::program::{Expr, Op, Place, Statement};
 use crate::sharing::Message;
 use crate::value::Value;
 
-/// What follows a statement.
+/// What runs after a statement.
 enum Next {
-    /// The statement after it.
+    /// The next statement.
     Onward,
     Jump(usize),
     Wait(Activity),
-    /// The frame that it pushed.
+    /// The frame that the statement pushed.
     Callee,
 }
 
 impl Step<'_> {
-    /// Runs the top frame until it has to wait. Returns whether it got anywhere.
+    /// Runs the top frame until it has to wait. Returns whether the frame made any progress.
     pub fn run_statements(&mut self, stack: usize) -> Flow<bool> {
         let (library, depth) = (self.library, self.top_depth(stack));
         let mut moved = self.top(stack).activity != Activity::Watching;
@@ -57,7 +57,7 @@ impl Step<'_> {
         Ok(true)
     }
 
-    /// Runs a frame's `always`, up to the first error. Its orders are given and not waited for.
+    /// Runs a frame's `always`, up to the first error. Orders in it are given, but not waited for.
     pub fn run_always(&mut self, stack: usize, depth: usize) -> Result<(), Fault> {
         let library = self.library;
         let frame = self.frame(stack, depth);
@@ -96,7 +96,8 @@ impl Step<'_> {
                     .call(stack, *behavior, arguments)
                     .map(|()| Next::Callee);
             }
-            // Even a wait of no time ends the run of statements, so a loop of them is counted.
+            // Even a wait of zero ends the run of statements, so a loop of waits counts towards the
+            // limit on moves.
             Op::Wait(seconds) => {
                 let span_us = span_us(self.scope(stack, depth).number(seconds)?);
                 return Ok(Next::Wait(Activity::Sleeping(

@@ -1,4 +1,6 @@
-//! One step of an agent: it moves until nothing more can happen in this instant.
+//! One step of an agent, which runs until the agent can do nothing more in this instant.
+//!
+//! A *move* is one transition, call or return.
 
 use super::agent::{Agent, Status};
 use super::evaluation::Scope;
@@ -15,15 +17,15 @@ pub(super) type Flow<T = ()> = Result<T, Status>;
 
 /// A step in progress. Its methods take the position of a stack, and the depth of a frame in it.
 pub(super) struct Step<'a> {
-    /// Who steps.
+    /// The agent that is stepping.
     pub agent: &'a mut Agent,
-    /// Its behaviours.
+    /// The agent's behaviours.
     pub library: &'a Library,
-    /// Its world.
+    /// The agent's world.
     pub host: &'a mut dyn Host,
     /// The time.
     pub now_us: u64,
-    /// What the conditions tried since the last move depend on.
+    /// What could change the conditions that have been tried since the last move.
     pub wake: Wake,
     /// Whether the host wants a trace.
     pub tracing: bool,
@@ -43,7 +45,7 @@ impl Agent {
         status
     }
 
-    /// Ends its behaviour now: cancels its orders and runs each `always`, innermost first.
+    /// Ends the agent's behaviour now. Cancels its orders, and runs each `always`, innermost first.
     pub fn stop(&mut self, library: &Library, host: &mut dyn Host) {
         Step::new(self, library, host).clear();
     }
@@ -80,7 +82,8 @@ impl<'a> Step<'a> {
                 Err(fault) => return Err(self.fail(fault)),
             }
         }
-        // One stack's move can change another's conditions, so go round until all are at rest.
+        // A move on one stack can change another stack's conditions, so repeat until no stack
+        // moves.
         loop {
             let (mut moved, mut several, mut stack) = (false, false, 0);
             self.wake = Wake::NEVER;
@@ -100,7 +103,8 @@ impl<'a> Step<'a> {
         for frame in self.agent.stacks.iter_mut().flat_map(|it| &mut it.frames) {
             frame.lenient = false;
         }
-        // A crowd would otherwise keep the room of every handler that each has ever run.
+        // Free spare capacity, or each agent of a crowd keeps room for every handler that it has
+        // run.
         for stack in &mut self.agent.stacks {
             stack.frames.shrink_to_fit();
         }
@@ -112,7 +116,7 @@ impl<'a> Step<'a> {
         Ok(Status::Waiting { until_us })
     }
 
-    /// Makes one move on a stack, if it has one to make.
+    /// Makes one move on a stack, if the stack can move.
     fn advance(&mut self, stack: usize) -> Flow<bool> {
         let (library, now_us) = (self.library, self.now_us);
         let depth = self.top_depth(stack);
@@ -157,7 +161,7 @@ impl<'a> Step<'a> {
         Err(self.give_up(stack.min(self.agent.stacks.len() - 1), Fault::limit(reason)))
     }
 
-    /// Does what a restore left to do. Returns the error that ends the agent, if there is one.
+    /// Carries out the repairs that a restore left. Returns the error that stops the agent, if any.
     pub fn repair(&mut self) -> Option<Fault> {
         let mut failure = None;
         for repair in std::mem::take(&mut self.agent.memory.as_mut()?.repairs) {
@@ -170,7 +174,7 @@ impl<'a> Step<'a> {
         failure
     }
 
-    /// Tells the host of the state that the top frame has entered, which may be a breakpoint.
+    /// Tells the host which state the top frame has entered. The state may have a breakpoint.
     pub fn announce(&mut self, stack: usize) -> Flow {
         let (library, depth) = (self.library, self.top_depth(stack));
         self.trace(stack, depth, || "entered".to_owned());

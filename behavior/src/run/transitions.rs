@@ -6,19 +6,19 @@ use crate::fault::Fault;
 use crate::limits::POLL_US;
 use crate::program::{Condition, Target, Transition};
 
-/// How a condition came out.
+/// The result of testing a condition.
 #[derive(Default)]
 pub(super) struct Verdict {
     /// Whether it is true.
     pub holds: bool,
-    /// The waiting message that made it true.
+    /// The waiting message that made the condition true.
     message: Option<usize>,
-    /// What it read, if there is a trace.
+    /// The values that the condition read, if tracing is on.
     seen: Option<Vec<String>>,
 }
 
 impl Step<'_> {
-    /// Returns whether anything happened.
+    /// Tries a stack's transitions, and returns whether the stack changed.
     pub fn try_transitions(&mut self, stack: usize) -> Flow<bool> {
         let library = self.library;
         let frames = &self.agent.stacks[stack].frames;
@@ -35,7 +35,7 @@ impl Step<'_> {
             let frame = self.frame(stack, depth);
             let (variant, state) = (frame.variant(library), usize::from(frame.state));
             if frame.role == Role::Call {
-                // One that leads to the present state would never let that state do its work.
+                // Skip a transition to the present state, which would restart that state for ever.
                 let elsewhere = |it: &&Transition| it.target != Target::State(state);
                 for transition in variant.transitions.iter().filter(elsewhere) {
                     if self.try_transition(stack, depth, transition)? {
@@ -72,7 +72,8 @@ impl Step<'_> {
                 return self.raise(stack, depth, fault, true).map(|()| true);
             }
         };
-        // Each message is news, so an interrupt that takes one need not have been false between.
+        // An interrupt that takes a message fires for every message, even if its condition was
+        // never false in between.
         if let (Target::Interrupt { latch, .. }, None) = (it.target, verdict.message) {
             let latches = &mut self.frame(stack, depth).latches;
             let has_fired = *latches & latch != 0;
@@ -92,8 +93,8 @@ impl Step<'_> {
         self.follow(stack, depth, it.target).map(|()| true)
     }
 
-    /// Watches the fired interrupts of a frame that is not tried, so that none misses the moment
-    /// when its condition is false.
+    /// Re-arms each fired interrupt whose condition is now false, in a frame whose transitions are
+    /// not being tried. Otherwise the interrupt would miss that moment, and stay latched.
     fn rearm(&mut self, stack: usize, depth: usize) {
         let library = self.library;
         let frame = self.frame(stack, depth);
@@ -106,7 +107,7 @@ impl Step<'_> {
         }
     }
 
-    /// Evaluates a condition, and notes what could change it.
+    /// Evaluates a condition, and notes what could change its value.
     #[inline(always)]
     pub fn test(&mut self, stack: usize, depth: usize, it: &Condition) -> Result<Verdict, Fault> {
         let (wake, tracing, now_us) = (self.wake, self.tracing, self.now_us);
@@ -136,7 +137,7 @@ impl Step<'_> {
         })
     }
 
-    /// Acts on a verdict: takes its message, and traces it.
+    /// Acts on a true condition: takes the message that made it true, and traces the condition.
     pub fn accept(&mut self, stack: usize, depth: usize, condition: &Condition, verdict: Verdict) {
         if let Some(index) = verdict.message {
             self.agent.memory_mut().take(index);

@@ -21,25 +21,25 @@ pub struct StackView<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FrameView<'a> {
-    /// What it runs.
+    /// The behaviour that the frame runs.
     pub behavior: &'a str,
-    /// Empty for the behaviour's plain body.
+    /// The variant's name. It is empty for the behaviour's plain body.
     pub variant: &'a str,
-    /// Where it is.
+    /// The state that the frame is in.
     pub state: &'a str,
     /// `call`, `parallel`, `interrupt` or `catch`.
     pub role: &'static str,
     /// `ready`, `calling`, `acting`, `suspended`, `waiting` or `done`.
     pub activity: &'static str,
-    /// The statement that it is at; empty when it is done.
+    /// The frame's current statement. It is empty when the statements have finished.
     pub statement: &'a str,
-    /// Where it is written.
+    /// The file that defines the variant.
     pub file: &'a str,
     /// The line of the statement, or else of the state.
     pub line: usize,
-    /// When it entered the state.
+    /// When the frame entered the state.
     pub entered_us: u64,
-    /// Its parameters and locals; empty if it shares those of a frame under it.
+    /// The frame's parameters and locals. Empty if the frame shares those of a frame below it.
     pub values: Vec<(&'a str, &'a Value)>,
 }
 
@@ -50,7 +50,7 @@ enum Home {
 }
 
 impl Agent {
-    /// The name of its behaviour.
+    /// The name of the agent's behaviour.
     pub fn behavior<'a>(&self, library: &'a Library) -> Option<&'a str> {
         let running = || {
             Some(
@@ -66,7 +66,7 @@ impl Agent {
         Some(&library.behaviors[behavior].name)
     }
 
-    /// Its stacks, the behaviour's own first.
+    /// The agent's stacks, with the behaviour's own stack first.
     pub fn stacks<'a>(&'a self, library: &'a Library) -> Vec<StackView<'a>> {
         let view = |stack: &'a Stack| StackView {
             name: stack
@@ -89,7 +89,7 @@ impl Agent {
             .collect()
     }
 
-    /// The descriptors that it has, and their values.
+    /// The descriptors that the agent has, and their values.
     pub fn descriptors<'a>(&self, library: &'a Library) -> Vec<(&'a str, &'a str)> {
         let set = library
             .trees
@@ -100,7 +100,7 @@ impl Agent {
             .collect()
     }
 
-    /// The names of the messages that wait for it, oldest first.
+    /// The names of the messages that wait for the agent, oldest first.
     pub fn messages(&self) -> Vec<&str> {
         self.memory()
             .inbox
@@ -109,12 +109,13 @@ impl Agent {
             .collect()
     }
 
-    /// The type of what [`set`](Self::set) would change.
+    /// The type of the parameter, local or variable that [`set`](Self::set) would change.
     pub fn type_of(&self, library: &Library, name: &str) -> Result<Type, Fault> {
         Ok(self.find(library, name)?.1)
     }
 
-    /// Sets the innermost parameter or local of this name, or else the variable. Step it next.
+    /// Sets the innermost parameter or local of this name, or else the variable. Step the agent
+    /// afterwards.
     pub fn set(&mut self, library: &Library, name: &str, value: Value) -> Result<(), Fault> {
         match self.find(library, name)? {
             (_, kind) if !value.fits(kind) => return Err(value.is_not(kind)),
@@ -124,7 +125,7 @@ impl Agent {
         Ok(())
     }
 
-    /// The depth and the slots of the top frame of its first stack.
+    /// The depth and the slots of the top frame on the agent's first stack.
     pub(crate) fn innermost<'a>(&self, library: &'a Library) -> (usize, &'a [Slot]) {
         let frames = self.stacks.first().map_or(&[][..], |stack| &stack.frames);
         let slots = frames.last().map(|top| &top.variant(library).slots[..]);

@@ -1,6 +1,7 @@
 //! What could change the conditions that were just tried.
 
-/// Gathered while conditions are evaluated, so it holds only what they really depend on.
+/// The timers, polls and events that should wake an agent. They are gathered while conditions are
+/// evaluated, so only what the conditions really read is included.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wake {
     /// The earliest timer; `u64::MAX` for none.
@@ -26,8 +27,8 @@ impl Wake {
         self.poll_us = self.poll_us.min(period_us);
     }
 
-    /// The next timer or poll. Each entity polls at its own phase, so that a crowd does not wake
-    /// all at once.
+    /// The time of the next timer or poll. Each entity polls at its own phase, so that a crowd does
+    /// not wake all at once.
     pub fn next_us(&self, now_us: u64, entity: u64) -> Option<u64> {
         let mut next_us = self.at_us;
         if self.poll_us != u64::MAX {

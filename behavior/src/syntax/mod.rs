@@ -1,4 +1,4 @@
-//! The text of expressions and statements, as trees. Names mean nothing here yet.
+//! Parses expressions and statements into syntax trees. Names are resolved later, in `load`.
 
 mod parser;
 mod statements;

@@ -40,7 +40,7 @@ pub(super) struct Parser<'a> {
     code: &'a str,
     /// Ends with [`Kind::End`].
     tokens: Vec<Token>,
-    /// The token to read next. It never passes the last.
+    /// The index of the next token to read. It never goes past the last token.
     next: usize,
     /// Levels of recursion.
     nesting: usize,
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         Mistake::new(token.at, message)
     }
 
-    /// Runs `parse` one level deeper.
+    /// Runs `parse` one level of nesting deeper.
     pub fn nested<T>(
         &mut self,
         parse: impl FnOnce(&mut Self) -> Result<T, Mistake>,
@@ -163,7 +163,7 @@ impl<'a> Parser<'a> {
         term(at, form)
     }
 
-    /// A value with its members, indices and arguments.
+    /// Parses a value, and the member accesses, indices and call arguments that follow it.
     pub fn postfix(&mut self) -> Result<Term, Mistake> {
         let mut left = self.primary()?;
         loop {
@@ -229,7 +229,7 @@ impl<'a> Parser<'a> {
         Ok(Argument { at, name, value })
     }
 
-    /// Items between commas, and the sign that closes them.
+    /// Parses a comma-separated list of items, and its closing bracket.
     fn items<T>(
         &mut self,
         close: &str,
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
 }
 
 impl Term {
-    /// `a` or `a.b`, if that is what this is.
+    /// The term as a name, if it has the form `a` or `a.b`.
     pub fn dotted_name(&self) -> Option<String> {
         match &self.form {
             Form::Name(name) => Some(name.clone()),
@@ -260,7 +260,7 @@ impl Term {
     }
 }
 
-/// Builds a term, within the limit on depth that keeps later recursion safe.
+/// Builds a term, and refuses one that is nested too deeply for later recursion to be safe.
 pub(super) fn term(at: usize, form: Form) -> Result<Term, Mistake> {
     let deepest = |terms: &[Term]| terms.iter().map(|term| term.depth).max();
     let below = match &form {

@@ -12,8 +12,8 @@ pub(crate) fn statements(code: &str) -> Result<Vec<Sentence>, Mistake> {
     Ok(sentences)
 }
 
-/// Parses `if PREMISE then CONCLUSION with CERTAINTY` into those three. With no `with`, the
-/// certainty is 1.
+/// Parses `if PREMISE then CONCLUSION with CERTAINTY` into its three parts. If `with` is left out,
+/// the certainty is 1.
 pub(crate) fn implication(code: &str) -> Result<(Term, String, f64), Mistake> {
     let mut parser = Parser::new(code)?;
     parser.require("if")?;

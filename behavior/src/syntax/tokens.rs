@@ -4,7 +4,7 @@ use super::tree::Mistake;
 use crate::limits::{CODE_BYTES, NAME_CHARS};
 use crate::spelling::quoted;
 
-/// Longer signs first.
+/// The operators and punctuation. Longer signs come first, so that the longest match wins.
 const SIGNS: [&str; 28] = [
     "&&", "||", "==", "!=", "<=", ">=", "+=", "-=", "<", ">", "=", "+", "-", "*", "/", "%", "!",
     "(", ")", "[", "]", "{", "}", ",", ".", "?", ":", ";",

@@ -73,7 +73,7 @@ pub(crate) enum Form {
 pub(crate) struct Argument {
     /// Where it starts.
     pub at: usize,
-    /// Given as `name = value`.
+    /// The parameter's name, if the argument is written as `name = value`.
     pub name: Option<String>,
     /// What is passed.
     pub value: Term,
@@ -82,7 +82,7 @@ pub(crate) struct Argument {
 /// A statement.
 #[derive(Clone, Debug)]
 pub(crate) struct Sentence {
-    /// Its bytes in the code; for an `if`, those of the condition.
+    /// The statement's bytes in the code. For an `if`, the bytes of the condition.
     pub span: Range<usize>,
     /// What it is.
     pub form: SentenceForm,
@@ -90,7 +90,7 @@ pub(crate) struct Sentence {
 
 #[derive(Clone, Debug)]
 pub(crate) enum SentenceForm {
-    /// `place = value`. The parser spells out `+=` and `-=`.
+    /// `place = value`. The parser expands `+=` and `-=` into this form.
     Assign(Term, Term),
     /// A call, or a word on its own.
     Do(Term),
