@@ -8,11 +8,11 @@ use crate::geometry::Segment;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Barrier {
-    /// One end. Looking from here to the other end, what is solid lies on the left.
+    /// One end. Looking from this end to the other, the solid side is on the left.
     pub from: [f64; 2],
     /// The other end.
     pub to: [f64; 2],
-    /// What it is the edge of.
+    /// What the barrier is the edge of.
     pub kind: BarrierKind,
 }
 

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use crate::patch::Patch;
 
-/// How much a terrain may keep in memory. It changes how long queries take, never their results.
+/// How much a terrain may keep in memory. The budget changes how long queries take, never their
+/// results.
 ///
-/// The patch in use is kept even if it alone is over the budget.
+/// The patch in use is kept even if that patch alone is over the budget.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum CacheBudget {
@@ -31,7 +32,7 @@ impl Default for CacheBudget {
 pub struct CacheStats {
     /// The patches in memory.
     pub patches: usize,
-    /// What they take up.
+    /// The memory that those patches take up.
     pub bytes: usize,
     /// Requests for a patch that was in memory.
     pub hits: u64,
@@ -41,17 +42,19 @@ pub struct CacheStats {
     pub evictions: u64,
 }
 
-/// Patches by number. A hit only stamps the patch; the order is worked out when room is needed.
+/// Patches by number. A hit only stamps the patch with a counter. The patches are sorted by their
+/// stamps when room is needed.
 pub(crate) struct Cache {
     /// A slot for every patch of the arena.
     slots: Vec<Option<Arc<Patch>>>,
-    /// The numbers of the patches in memory, and perhaps of some that have left it.
+    /// The numbers of the patches in memory. It may also list patches that have since been evicted.
     loaded: Vec<u32>,
-    /// Stamps and numbers, oldest last. An entry is void if its patch has been used since.
+    /// The next patches to evict, as stamp and number, oldest last. An entry is skipped if its
+    /// patch has been used since the list was made.
     victims: Vec<(u64, u32)>,
     /// The limit.
     budget: CacheBudget,
-    /// The counters, whose sum of hits and misses is the stamp.
+    /// The counters. The sum of hits and misses serves as the stamp.
     pub stats: CacheStats,
 }
 
@@ -67,7 +70,7 @@ impl Cache {
         }
     }
 
-    /// A patch, which `load` makes if it is not in memory.
+    /// Returns a patch. If the patch is not in memory, `load` makes it.
     #[inline]
     pub fn get(&mut self, number: usize, load: impl FnOnce() -> Patch) -> &Arc<Patch> {
         if self.slots[number].is_some() {
@@ -115,7 +118,8 @@ impl Cache {
         }
     }
 
-    /// Drops the least recently used patch, or makes progress towards finding it.
+    /// Takes one step of eviction: drops the least recently used patch, skips a stale entry of
+    /// `victims`, or refills `victims`.
     fn evict(&mut self) {
         let Some((stamp, number)) = self.victims.pop() else {
             let stamped = |&number: &u32| {

@@ -98,7 +98,8 @@ impl Feature {
         }
     }
 
-    /// Whether every patch that it touches holds all of it, and not just its own part.
+    /// Whether every patch that the feature touches stores the whole feature, and not only the part
+    /// inside the patch.
     pub(crate) fn is_kept_whole(&self) -> bool {
         matches!(
             self,
@@ -106,8 +107,8 @@ impl Feature {
         )
     }
 
-    /// Adds what lies in a box to `parts`. With `overhang`, parts reach far enough beyond the box
-    /// that nothing inside it shows that they were cut.
+    /// Adds the parts of the feature that lie in a box to `parts`. With `overhang`, the parts reach
+    /// far enough beyond the box that the cut has no effect inside the box.
     pub(crate) fn cut(&self, rect: &Rect, overhang: bool, parts: &mut Vec<Self>) {
         if !self.bounds().overlaps(rect) {
             return;
@@ -163,7 +164,7 @@ impl Feature {
         }
     }
 
-    /// Roughly what it takes up in memory.
+    /// Roughly how much memory the feature takes up.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {

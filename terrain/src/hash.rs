@@ -16,7 +16,8 @@ pub(crate) fn mix_all(hash: u64, values: &[f64]) -> u64 {
         .fold(hash, |hash, value| mix(hash, value.to_bits()))
 }
 
-/// The same, to the nearest `step`: the last bits of a sine differ from system to system.
+/// Folds numbers into a hash after rounding them to the nearest `step`, because the last bits of a
+/// sine differ from system to system.
 pub(crate) fn mix_rounded(hash: u64, values: &[f64], step: f64) -> u64 {
     let steps = values.iter().map(|value| (value / step).round() as i64);
     steps.fold(hash, |hash, steps| mix(hash, steps as u64))

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::services::Ground;
 use crate::surface::Surface;
 
-/// No surface slows a hull to less than this part of its top speed: only barriers and slopes stop it.
+/// No surface slows a hull below this fraction of its top speed. Only barriers and slopes stop a
+/// hull.
 const SLOWEST: f64 = 0.05;
-/// The part of its speed that a hull keeps on the steepest grade that it can climb.
+/// The fraction of its speed that a hull keeps on the steepest grade that it can climb.
 const STEEPEST_FACTOR: f64 = 0.2;
 /// The room that a route leaves between the side of a hull and a barrier.
 const SIDE_MARGIN_M: f64 = 1.0;
@@ -24,7 +25,7 @@ pub struct Mobility {
     pub half_length_m: f64,
     /// Half of its width.
     pub half_width_m: f64,
-    /// Its height, which is what a threat sees.
+    /// The hull's height, which decides whether a threat sees it.
     pub height_m: f64,
     /// The steepest rise per metre that it can climb.
     pub max_grade: f64,
@@ -32,9 +33,10 @@ pub struct Mobility {
     pub surfaces: SurfaceFactors,
 }
 
-/// The part of its top speed that a hull reaches on each surface, from 0.05 to 1.
+/// The fraction of its top speed that a hull reaches on each surface, from 0.05 to 1.
 ///
-/// It is written as a map from surface names; any that are left out are those of a tracked hull.
+/// It is written as a map from surface names to factors. A surface that is left out gets the factor
+/// of a tracked hull.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(from = "BTreeMap<Surface, f64>", into = "BTreeMap<Surface, f64>")]
 pub struct SurfaceFactors([f64; Surface::ALL.len()]);
@@ -95,7 +97,7 @@ impl From<SurfaceFactors> for BTreeMap<Surface, f64> {
 }
 
 impl Mobility {
-    /// A tracked hull of this whole length and width, 2.5 m tall.
+    /// A tracked hull with this overall length and width, 2.5 m tall.
     pub fn new(length_m: f64, width_m: f64, max_grade: f64) -> Self {
         let surfaces = SurfaceFactors::tracked();
         Self {
@@ -107,8 +109,8 @@ impl Mobility {
         }
     }
 
-    /// The part of its top speed that the hull reaches when it moves along a unit vector.
-    /// It is zero only on closed ground and up a grade that is too steep.
+    /// The fraction of its top speed that the hull reaches when it moves along a unit vector. The
+    /// fraction is zero only on a damaged patch's closed ground, and up a grade that is too steep.
     #[inline]
     pub fn speed_factor(&self, ground: &Ground, direction: [f64; 2]) -> f64 {
         if ground.closed {
@@ -117,13 +119,13 @@ impl Mobility {
         self.surfaces.get(ground.surface) * self.slope_factor(ground.grade_along(direction))
     }
 
-    /// The part of its speed that the hull keeps on a grade, which is negative downhill.
+    /// The fraction of its speed that the hull keeps on a grade. A downhill grade is negative.
     #[inline]
     pub(crate) fn slope_factor(&self, grade: f64) -> f64 {
         if grade > self.max_grade {
             return 0.0;
         }
-        // Going down takes a third as much off its speed as going up.
+        // A descent slows the hull as much as a climb that is a third as steep.
         let effort = (grade.max(-grade / 3.0) / self.max_grade).min(1.0);
         if grade == 0.0 {
             1.0

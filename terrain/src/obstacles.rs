@@ -22,15 +22,15 @@ pub enum ObstacleError {
     Distant,
 }
 
-/// Corners, under their bounds.
+/// A polygon's corners, indexed by their bounding box.
 type Polygon = GeomWithData<Rectangle<[f64; 2]>, Vec<[f64; 2]>>;
 
 /// A set of polygons.
 #[derive(Clone, Default)]
 pub(crate) struct Obstacles {
-    /// Every side, anticlockwise.
+    /// The sides of every polygon, running anticlockwise.
     sides: RTree<Line<[f64; 2]>>,
-    /// Every polygon, under its bounds.
+    /// Every polygon, indexed by its bounding box.
     polygons: RTree<Polygon>,
 }
 

@@ -19,22 +19,22 @@ use crate::tile::TileCache;
 
 /// The ground of an arena and everything on it.
 ///
-/// Queries never fail, and their results never depend on the cache. A point outside the arena
-/// stands for the nearest one inside it.
+/// Queries never fail, and their results never depend on the cache. A query for a point outside the
+/// arena is answered for the nearest point inside.
 pub struct Terrain {
-    /// What it says about itself.
+    /// The terrain's sources, credits and counts.
     description: Description,
-    /// Its patches.
+    /// How the arena is divided into patches.
     pub(crate) layout: Layout,
-    /// Where they come from.
+    /// Where the patches come from.
     source: Source,
     /// The patches in memory.
     cache: RefCell<Cache>,
-    /// What the caches may hold together.
+    /// The memory that the patch cache and the tile cache may use together.
     budget: CacheBudget,
     /// The planner's tiles in memory.
     pub(crate) tiles: RefCell<TileCache>,
-    /// The polygons added to it.
+    /// The obstacle polygons that have been added to the terrain.
     pub(crate) obstacles: Obstacles,
     /// A hash of the source and the obstacles.
     fingerprint: u64,
@@ -44,13 +44,13 @@ pub struct Terrain {
 
 #[derive(Clone)]
 enum Source {
-    /// The exact height, and the one patch that stands for all.
+    /// Flat ground: its exact height, and one patch that serves for every place.
     Flat(f64, Arc<Patch>),
     Generated(Generator),
     File(Arc<Database>),
 }
 
-/// A patch that could not be read, and whose ground is closed.
+/// A patch that could not be read. Its ground is closed: nothing may enter it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("terrain patch {number} at {},{} is damaged and its ground is closed: {cause}", corner[0], corner[1])]
 #[non_exhaustive]
@@ -154,7 +154,7 @@ impl Terrain {
     }
 
     /// Writes the terrain, without its obstacles, to a `.cgft` file, whole or not at all.
-    /// `progress` is told how many patches are done, of how many.
+    /// `progress` is called with the number of patches done and the total.
     pub fn save(&self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<(), FileError> {
         file::write(path, &self.description, |number| {
             progress(number as u64, self.layout.count() as u64);
@@ -170,7 +170,7 @@ impl Terrain {
         Ok(())
     }
 
-    /// The frame that it lies in.
+    /// The terrain's arena.
     #[inline]
     pub fn arena(&self) -> &Arena {
         &self.description.arena
@@ -233,8 +233,8 @@ impl Terrain {
         }
     }
 
-    /// Brings the ground at these points into the processor's caches, all at once, which is
-    /// quicker than waiting for each at its query. It loads no patch.
+    /// Prefetches the ground at these points into the processor's caches. Fetching all the points
+    /// at once is quicker than waiting for each at its query. This loads no patch.
     pub fn warm(&self, points: &[[f64; 2]]) {
         let cache = self.cache.borrow();
         for points in points.chunks(32) {
@@ -257,7 +257,7 @@ impl Terrain {
         }
     }
 
-    /// The height of flat terrain.
+    /// The height of the ground if the terrain is flat; otherwise `None`.
     #[inline]
     pub(crate) fn level_m(&self) -> Option<f64> {
         if let Source::Flat(height_m, _) = self.source {

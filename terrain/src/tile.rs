@@ -1,4 +1,4 @@
-//! The planner's view of a square of ground, and the cache of those views.
+//! Tiles, which are the planner's view of squares of ground, and their cache.
 
 use std::sync::Arc;
 
@@ -13,7 +13,8 @@ pub(crate) const SIDE: i32 = 16;
 pub(crate) const AREA: usize = (SIDE * SIDE) as usize;
 /// The side of a cell.
 pub(crate) const CELL_M: f64 = SPOT_M;
-/// The pace of the best ground. A pace is the cost of crossing a cell; zero means that it is blocked.
+/// The pace of the best ground. A *pace* is the cost of crossing a cell, and a pace of zero marks a
+/// blocked cell.
 pub(crate) const BEST_PACE: u8 = 16;
 
 /// The column and row of a tile.
@@ -62,7 +63,7 @@ impl Cell {
         [across.abs_diff(up), across.min(up)]
     }
 
-    /// The length of those steps, in cells.
+    /// The length in cells of the path that `steps_to` counts.
     #[inline]
     pub fn distance(self, other: Self) -> f64 {
         let [straight, diagonal] = self.steps_to(other).map(f64::from);
@@ -83,7 +84,7 @@ pub(crate) fn square([column, row]: Place) -> Rect {
 /// A straight run through a gap that is too narrow to pivot in, from one free cell to another.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Link {
-    /// The run, whose ends are in those cells but need not be their centres.
+    /// The run. Its ends are in those two cells, but need not be at their centres.
     pub run: Segment,
     /// Its cost, as cells times pace.
     pub cost: f64,
@@ -94,40 +95,41 @@ pub(crate) struct Link {
 pub(crate) struct Exit {
     /// The index of the last cell in this tile.
     pub from: u8,
-    /// The first cell after it.
+    /// The first cell beyond the exit.
     pub to: Cell,
-    /// The cost between them, as cells times pace.
+    /// The cost between those two cells, as cells times pace.
     pub cost: f32,
-    /// A name for it, which a stretch of border shares with the tile on the other side.
+    /// An id for the exit. The tiles on both sides of a stretch of border give it the same id.
     pub key: u64,
 }
 
-/// A square of cells, as one kind of hull with one preference finds it.
+/// A square of cells with their costs, for one kind of hull and one route preference.
 #[derive(Debug)]
 pub(crate) struct Tile {
     /// The pace of each cell, row by row.
     pub paces: [u8; AREA],
-    /// For each free cell, a number that it shares with those it is joined to within the tile.
+    /// For each free cell, the number of its connected part of the tile.
     pub parts: [u8; AREA],
     /// The ways out.
     pub exits: Box<[Exit]>,
     /// The links that start in it.
     pub links: Box<[Link]>,
-    /// Whether nothing is near enough to it to matter.
+    /// Whether no wall is in or near the tile.
     pub is_open: bool,
-    /// The ground whose walls had a bearing on it.
+    /// The ground that was searched for walls while the tile was made.
     pub examined: Rect,
-    /// The work that it took to make.
+    /// The planner's work that went into making the tile.
     pub work: u64,
 }
 
-/// Tiles, by a hash of what they were made for and their place. It is emptied when it is full.
+/// The cached tiles, keyed by their place and a hash of what they were made for: the hull, the
+/// preference and the threats. The cache is emptied when it is full.
 pub(crate) struct TileCache {
     /// The tiles.
     tiles: FxHashMap<(u64, Place), Arc<Tile>>,
-    /// What they take up.
+    /// The memory that the tiles take up.
     bytes: usize,
-    /// The most that they may take up.
+    /// The most memory that the tiles may take up.
     budget_bytes: usize,
 }
 

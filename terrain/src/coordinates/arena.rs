@@ -8,7 +8,7 @@ use super::position::Position;
 
 /// How far from the arena a point can be and still have arena coordinates.
 const REACH_M: f64 = 500_000.0;
-/// Scales the ellipsoid's polar axis so that it becomes a sphere, squared.
+/// The squared scale of each axis that turns the ellipsoid into a sphere.
 const SQUASH: DVec3 = DVec3::new(1.0, 1.0, (MAJOR_M / MINOR_M) * (MAJOR_M / MINOR_M));
 
 /// A rectangle of ground, in metres east and north of its south-west corner.
@@ -45,7 +45,7 @@ pub enum ArenaError {
     /// The latitude or longitude does not exist.
     #[error("latitude {0}, longitude {1} is not a place on earth")]
     Place(f64, f64),
-    /// The corner is so near a pole that no arena has it in the south-west.
+    /// The corner is so near a pole that it cannot be any arena's south-west corner.
     #[error("no arena of this size has its south-west corner so near a pole; give its center")]
     Polar,
     /// The second corner is not north of the first.

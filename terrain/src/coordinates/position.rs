@@ -28,7 +28,7 @@ pub enum Position {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{text:?} is not a position: {cause}")]
 pub struct PositionError {
-    /// The start of the word.
+    /// The start of the text that was refused.
     text: String,
     /// What is wrong with it.
     cause: String,
@@ -45,9 +45,10 @@ impl Position {
 }
 
 impl Geodetic {
-    /// The MGRS reference of the metre square that it is in, if it is a place on earth.
+    /// The MGRS reference of the 1 m square that holds this place; `None` if it is no place on
+    /// earth.
     pub fn mgrs(&self) -> Option<String> {
-        // The library panics within rounding of the equator. The nudge is 0.1 mm.
+        // `geoconvert` panics on a latitude within rounding of the equator, so move it by 0.1 mm.
         let lat_deg = if self.lat_deg.abs() < 1e-9 {
             1e-9
         } else {

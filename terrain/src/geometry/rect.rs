@@ -30,7 +30,7 @@ impl Rect {
         }
     }
 
-    /// The smallest box that holds the points; it overlaps nothing if there are none.
+    /// The smallest box that holds the points. With no points, the box overlaps nothing.
     pub fn holding<P: Into<Point>>(points: impl IntoIterator<Item = P>) -> Self {
         let empty = Self {
             min: Point::INFINITY,

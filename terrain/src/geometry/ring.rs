@@ -14,7 +14,8 @@ pub(crate) fn area(ring: &[[f64; 2]]) -> f64 {
         / 2.0
 }
 
-/// Where an edge crosses the line at this y, counting its lower end only.
+/// The x at which an edge crosses the horizontal line at `y`. The edge includes its lower end, but
+/// not its upper end.
 #[inline]
 pub(crate) fn crossing_x(edge: &Segment, y: f64) -> Option<f64> {
     ((edge.from.y <= y) != (edge.to.y <= y))

@@ -80,7 +80,7 @@ impl Segment {
         self.span().perp_dot(point - self.from)
     }
 
-    /// The fraction of this segment at which another crosses it.
+    /// The fraction along this segment at which another segment crosses it.
     #[inline]
     pub fn crossing(&self, other: &Self) -> Option<f64> {
         let (start, end) = (other.side(self.from), other.side(self.to));

@@ -2,19 +2,20 @@
 
 use super::{Point, Segment};
 
-/// Each square's column and row, with the fractions of the segment at which it is entered and left.
+/// An iterator over the squares that a segment crosses. It gives each square's column and row, and
+/// the fractions of the segment at which the segment enters and leaves the square.
 pub(crate) struct Traversal {
     /// The next square.
     square: [i32; 2],
     /// The step to the square after it along each axis.
     step: [i32; 2],
-    /// The fraction at which the segment next crosses a line of each axis.
+    /// For each axis, the fraction of the segment at which it crosses the next grid line.
     next: [f64; 2],
-    /// The fraction between two lines of each axis.
+    /// For each axis, the fraction of the segment between two grid lines.
     stride: [f64; 2],
     /// The last column and row.
     last: [i32; 2],
-    /// The fractions that are left to do; `None` at the end.
+    /// The range of fractions that is still to be visited; `None` at the end.
     range: Option<[f64; 2]>,
 }
 

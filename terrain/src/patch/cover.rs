@@ -15,7 +15,8 @@ pub(crate) const SPOT_M: f64 = POST_M / SPOTS as f64;
 /// A strip is painted at least this far from its centre line, so that its spots stay joined.
 const THINNEST_M: f64 = SPOT_M * 0.71;
 
-/// What is known of a whole cell: flags, and a surface or an index into [`Cover::mixed`].
+/// A summary of one cell: flags, and either the cell's only surface or an index into
+/// [`Cover::mixed`].
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Summary(u16);
 
@@ -46,11 +47,12 @@ impl Summary {
     }
 }
 
-/// The surface of every spot, with cells of one surface stored as one value.
+/// The surface of every spot in a patch. A cell that has only one surface is stored as one value.
 pub(crate) struct Cover {
     /// Each cell, row by row.
     cells: [[Summary; CELLS]; CELLS],
-    /// The spots of the mixed cells: a word a row, four bits a spot.
+    /// The spots of the cells that have several surfaces: a `u32` for each row, and four bits for
+    /// each spot.
     mixed: Box<[[u32; SPOTS]]>,
 }
 
@@ -76,7 +78,8 @@ impl Cover {
         };
         features.iter().for_each(|feature| canvas.paint(feature));
         for deck in decks {
-            // The deck itself decides where the surface is a bridge; this is for the planner's costs.
+            // Queries find a bridge by its deck. Painting the deck here serves only the planner's
+            // costs.
             canvas.fill(&[deck.corners()], Surface::Bridge);
         }
         cover.pack(&canvas.spots);
@@ -122,7 +125,7 @@ impl Cover {
         self.cells[row][column]
     }
 
-    /// The surface this far across a cell.
+    /// The surface at a point in a cell. `across` is the point as fractions of the cell's side.
     #[inline]
     pub fn surface(&self, summary: Summary, across: Point) -> Surface {
         let spot =

@@ -59,7 +59,8 @@ impl Deck {
             .map(|corner| (self.start + self.forward.rotate(corner.into())).into())
     }
 
-    /// The fractions between which a segment is over the deck, less `inset_m` all round.
+    /// The fractions between which a segment is over the deck, after shrinking the deck by
+    /// `inset_m` on every side.
     pub fn over(&self, segment: &Segment, inset_m: f64) -> Option<[f64; 2]> {
         segment
             .seen_from(self.start, self.forward)

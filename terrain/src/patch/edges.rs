@@ -44,7 +44,7 @@ impl<T: Copy> Edges<T> {
         }
     }
 
-    /// Whether anything may overlap a box, in the patch whose corner is `corner`.
+    /// Whether any segment may overlap a box. `corner` is the patch's south-west corner.
     #[inline]
     pub fn any_near(&self, corner: Point, rect: &Rect) -> bool {
         self.occupied != 0 && bins(corner, rect).any(|bin| self.occupied >> bin & 1 == 1)
@@ -56,7 +56,8 @@ impl<T: Copy> Edges<T> {
             for &index in &self.members[self.starts[bin] as usize..self.starts[bin + 1] as usize] {
                 let (segment, label) = self.items[index as usize];
                 let bounds = segment.bounds();
-                // A segment in several bins counts in the one where its overlap with the box begins.
+                // A segment in several bins is visited only in the bin where its overlap with the
+                // box begins.
                 if bounds.overlaps(rect) && bin_of(corner, bounds.min.max(rect.min)) == bin {
                     visit(segment, label);
                 }

@@ -1,4 +1,4 @@
-//! A 500 m square of terrain: what is stored of it, and the tables that make queries quick.
+//! A 500 m square of terrain: its stored content, and the tables that make queries quick.
 
 mod cover;
 mod deck;
@@ -21,7 +21,7 @@ use crate::geometry::{Point, Rect, ring};
 use crate::surface::Surface;
 use edges::Edges;
 
-/// What a source says about a patch.
+/// The content of a patch, as a terrain file or the generator gives it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Content {
     /// The ground's heights.
@@ -47,15 +47,15 @@ impl Content {
 // What every query reads comes first, to share a cache line.
 #[repr(C)]
 pub(crate) struct Patch {
-    /// When the cache last handed it out.
+    /// The cache's stamp from the last time that the patch was used.
     pub used: AtomicU64,
     /// The geoid's height above the ellipsoid at the corners: SW, SE, NW, NE.
     geoid_m: [f32; 4],
-    /// Whether it stands in for a damaged patch.
+    /// Whether this patch is impassable ground that stands in for a damaged patch.
     pub closed: bool,
     /// Its highest post.
     pub highest_m: f32,
-    /// The height of its tallest screen.
+    /// The height of the patch's tallest screen (a wall or foliage that stops sight).
     pub tallest_m: f32,
     /// The lines that stop hulls.
     pub barriers: Edges<BarrierKind>,
@@ -69,7 +69,7 @@ pub(crate) struct Patch {
     pub decks: Vec<Deck>,
     /// The features that touch it.
     pub features: Vec<Feature>,
-    /// What it takes up in memory.
+    /// The memory that the patch takes up.
     pub bytes: usize,
 }
 
@@ -143,7 +143,7 @@ impl Patch {
         self.decks.iter().find(|deck| deck.holds(point))
     }
 
-    /// What a point of the arena is inside of, if no hull can be there.
+    /// The kind of solid thing that a point of the arena is inside; `None` if a hull can be there.
     pub fn solid_at(&self, point: Point) -> Option<BarrierKind> {
         if self.closed {
             return Some(BarrierKind::Closed);

@@ -6,7 +6,7 @@ use crate::feature::Feature;
 use crate::geometry::{Point, Segment, ring};
 use crate::surface::Surface;
 
-/// A bank is cut this far inside a railing, so that the two overlap and leave no crack.
+/// A bank is cut this far inside a railing, so that bank and railing overlap and leave no crack.
 const OVERLAP_M: f64 = 0.01;
 
 /// An upright sheet that stops sight.

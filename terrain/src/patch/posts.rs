@@ -42,7 +42,8 @@ impl Posts {
     }
 }
 
-/// The cell of a point measured from its patch's corner, and how far across the cell it is.
+/// The cell that holds a point, and the point as fractions of the cell's side. `local` is measured
+/// from the patch's corner.
 #[inline]
 pub(crate) fn locate(local: Point) -> ([usize; 2], Point) {
     let at = local / POST_M;
@@ -73,7 +74,8 @@ pub(crate) fn height_at(point: Point, post_m: impl Fn([usize; 2]) -> f32) -> f64
     plane(corners, at.fract()).0
 }
 
-/// How far a ray from this far across a cell goes before it leaves its triangle.
+/// The distance that a ray goes before it leaves its triangle. `across` is the ray's start, as
+/// fractions of the cell's side.
 #[inline]
 pub(crate) fn exit_m(across: Point, direction: Point) -> f64 {
     // Mirroring in the diagonal turns the upper triangle into the lower one.

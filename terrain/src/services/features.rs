@@ -9,8 +9,8 @@ use crate::terrain::Terrain;
 impl Terrain {
     /// Visits the features whose bounds overlap the box with these opposite corners.
     ///
-    /// Buildings, bridges and trees come whole and once. The others come in parts, one for each
-    /// patch that they cross.
+    /// Each building, bridge and tree is visited once, whole. Other features are visited in parts,
+    /// with one part for each patch that the feature crosses.
     pub fn features(&self, [a, b]: [[f64; 2]; 2], mut visit: impl FnMut(&Feature)) {
         let rect = Rect::new(a, b);
         let mut parts = Vec::new();

@@ -8,7 +8,7 @@ use crate::geometry::{Point, Rect};
 use crate::patch::Layout;
 use crate::terrain::Terrain;
 
-/// The furthest that free ground is looked for.
+/// The farthest that a search for free ground reaches.
 const MAX_REACH_M: f64 = 2000.0;
 
 impl Terrain {
@@ -37,7 +37,8 @@ impl Terrain {
         });
     }
 
-    /// What a point is inside of, or else the nearest barrier that is closer than `clearance_m`.
+    /// The kind of solid thing that a point is inside, or else the kind of the nearest barrier that
+    /// is closer than `clearance_m`.
     pub fn blocked_by(&self, at: [f64; 2], clearance_m: f64) -> Option<BarrierKind> {
         let (point, number, _) = self.locate(at);
         if self.obstacles.cover(point) {
@@ -65,7 +66,8 @@ impl Terrain {
         self.arena().contains(at) && self.blocked_by(at, clearance_m).is_none()
     }
 
-    /// The nearest free point within `reach_m` (2 km at most), to a metre or 5% of its distance.
+    /// The nearest free point within `reach_m` (2 km at most). The result is accurate to a metre,
+    /// or to 5% of its distance.
     pub fn nearest_free(&self, at: [f64; 2], clearance_m: f64, reach_m: f64) -> Option<[f64; 2]> {
         let center = Point::from(self.arena().clamp(at));
         let mut radius_m = 0.0f64;

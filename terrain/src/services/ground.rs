@@ -91,8 +91,8 @@ impl Terrain {
         })
     }
 
-    /// How far the plane that [`Terrain::ground`] gives at a point holds along a unit vector.
-    /// It is infinite on flat terrain, and can be zero on the edge of a triangle.
+    /// How far the ground keeps the plane that [`Terrain::ground`] gives at a point, going along a
+    /// unit vector. The distance is infinite on flat terrain, and can be zero on a triangle's edge.
     #[inline]
     pub fn facet_exit_m(&self, at: [f64; 2], direction: [f64; 2]) -> f64 {
         if self.level_m().is_some() {

@@ -16,7 +16,7 @@ const CANOPY_M: f64 = 20.0;
 const WOODS_DEPTH_M: f64 = 30.0;
 /// The distance between the points at which the edge of a wood is looked for.
 const WOODS_STEP_M: f64 = 1.0;
-/// A line this little below the ground still clears it, so that a point on the ground can be seen.
+/// A sight line may dip this far below the ground, so that a point on the ground can be seen.
 const GRAZE_M: f64 = 1e-3;
 /// The most cells along the side of a visible area.
 const MAX_AREA_CELLS: f64 = 2001.0;
@@ -77,12 +77,12 @@ impl VisibleArea {
 impl Terrain {
     /// Whether two points, each x, y and z in the terrain's datum, can see each other.
     pub fn is_visible(&self, from: [f64; 3], to: [f64; 3]) -> bool {
-        // Always walking the same way makes the answer symmetric, rounding included.
+        // Walking in one fixed direction makes the answer symmetric, even with rounding.
         let (first, second) = if from <= to { (from, to) } else { (to, from) };
         self.walk(first, second).is_none()
     }
 
-    /// The first thing that hides `to` from `from`; `None` exactly if they can see each other.
+    /// The first thing that hides `to` from `from`; `None` if and only if they can see each other.
     pub fn obstruction(&self, from: [f64; 3], to: [f64; 3]) -> Option<Obstruction> {
         if from <= to {
             return self.walk(from, to);
@@ -119,7 +119,7 @@ impl Terrain {
         }
     }
 
-    /// Follows a line from patch to patch. Outside the arena nothing is in its way.
+    /// Follows a sight line from patch to patch. Nothing blocks the line outside the arena.
     fn walk(&self, from: [f64; 3], to: [f64; 3]) -> Option<Obstruction> {
         let path = Segment::new([from[0], from[1]], [to[0], to[1]]);
         let arena = Rect::new([0.0; 2], self.arena().size_m());
@@ -144,30 +144,31 @@ impl Terrain {
     }
 }
 
-/// A sight line. Places on it are fractions of its length.
+/// A sight line. A place on the line is given as a fraction of the line's length.
 struct Ray {
-    /// Its course on the map.
+    /// The line's path on the map.
     path: Segment,
-    /// That course's length.
+    /// The length of that path.
     length_m: f64,
-    /// The height of its start.
+    /// The height of the line's start.
     z_m: f64,
-    /// How much higher its end is.
+    /// How much higher the line's end is than its start.
     rise_m: f64,
-    /// Four times the height that the earth's curve takes from its middle.
+    /// Four times the drop that the earth's curve causes at the middle of the line.
     sag_m: f64,
-    /// How far it has run under a canopy so far.
+    /// How far the line has run under a canopy so far.
     woods_m: f64,
 }
 
 impl Ray {
-    /// Its height, less the earth's curve.
+    /// The line's height at the fraction `t`, lowered for the earth's curve.
     #[inline]
     fn height_m(&self, t: f64) -> f64 {
         self.z_m + t * (self.rise_m - self.sag_m * (1.0 - t))
     }
 
-    /// Crosses a patch, looking closely only at the cells that it passes low over.
+    /// Follows the line across a patch. Only the cells that the line passes low over are tested in
+    /// detail.
     fn cross_patch(
         &mut self,
         patch: &Patch,
@@ -176,7 +177,7 @@ impl Ray {
     ) -> Option<Obstruction> {
         let tallest_m = f64::from(patch.tallest_m).max(CANOPY_M);
         let mut entry_m = self.height_m(range[0]);
-        // Across a patch, the curve takes a centimetre at most from a straight line.
+        // Across one patch, the earth's curve lowers the line by a centimetre at most.
         if lower(entry_m, self.height_m(range[1])) > f64::from(patch.highest_m) + tallest_m + 0.01 {
             return None;
         }
@@ -245,7 +246,8 @@ impl Ray {
                 return first;
             }
         }
-        // The ground bends only where the ray enters, leaves or crosses the diagonal.
+        // Within a cell, the ground bends only at the diagonal. So test where the ray enters the
+        // cell, crosses the diagonal and leaves.
         let diagonal = ((origin.y - origin.x) / (span.x - span.y))
             .max(entry)
             .min(exit);
@@ -280,7 +282,7 @@ impl Ray {
     }
 }
 
-/// The lower of two numbers, without the care for NaN that slows `f64::min`.
+/// The lower of two numbers, without the handling of NaN that slows `f64::min`.
 #[inline]
 fn lower(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
