@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::dis::frames::{Frames, is_version};
 use crate::dis::header::Header;
 use crate::dis::pdu::Pdu;
+use crate::dis::table::Body;
 use crate::malformed::Malformed;
 use crate::simnet::translation::Translator;
 use crate::simnet::{FlatFrame, Guises, layout};
@@ -145,14 +146,33 @@ impl Codec {
         flat: &(impl FlatFrame + ?Sized),
         out: &mut Vec<u8>,
     ) -> bool {
+        if self.protocol == Protocol::Simnet {
+            return pdu
+                .body()
+                .is_ok_and(|body| self.encode_body(header, &body, flat, out));
+        }
+        let start = out.len();
+        pdu.encode(header, out);
+        out.len() > start
+    }
+
+    /// The same as [`encode`](Self::encode), for any body in the table of PDUs.
+    #[doc(hidden)]
+    pub fn encode_body(
+        &self,
+        header: Header,
+        body: &Body<'_>,
+        flat: &(impl FlatFrame + ?Sized),
+        out: &mut Vec<u8>,
+    ) -> bool {
         let start = out.len();
         let translator = Translator {
             guises: &self.guises,
             flat,
         };
         if self.protocol != Protocol::Simnet {
-            pdu.encode(header, out);
-        } else if let Some((id, body)) = translator.to_simnet(pdu, header.timestamp) {
+            body.encode(header, out);
+        } else if let Some((id, body)) = translator.to_simnet(body, header.timestamp) {
             layout::write(header.exercise, id, body, out);
         }
         out.len() > start

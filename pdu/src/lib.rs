@@ -36,11 +36,14 @@ pub use dis::management::{
 };
 pub use dis::parameter::{Articulation, Parameter};
 pub use dis::pdu::Pdu;
+#[doc(hidden)]
+pub use dis::table::Body;
 pub use dis::warfare::{Collision, Descriptor, Detonation, Fire};
 pub use malformed::Malformed;
 pub use orientation::{Attitude, BodyAxes};
 pub use values::appearance::Appearance;
 pub use values::entity_type::EntityType;
+pub use values::family::Family;
 pub use values::force::Force;
 pub use values::id::{EntityId, EventId};
 pub use values::marking::Marking;

@@ -1,6 +1,7 @@
 //! Entity State, and its short form Entity State Update.
 
 use super::header::{Header, body};
+use super::layout::Layout;
 use super::parameter::{self, Parameter};
 use crate::dead_reckoning::Kinematics;
 use crate::field::{Field, get};
@@ -72,8 +73,20 @@ impl<'a> EntityState<'a> {
         out.extend_from_slice(parameters);
     }
 
+    /// The length that the count of records implies, for the PDU at the start of `bytes`.
+    pub(crate) fn implied_length(bytes: &[u8]) -> usize {
+        parameter::size_with(Self::SIZE, bytes.get(COUNT_OFFSET).copied().unwrap_or(0))
+    }
+}
+
+impl<'a> Layout<'a> for EntityState<'a> {
     #[inline]
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
+    fn write(&self, header: Header, _: PduType, out: &mut Vec<u8>) {
+        self.encode(header, out);
+    }
+
+    #[inline]
+    fn read(pdu: &'a [u8], _: PduType) -> Result<Self, Malformed> {
         let from = &mut body(pdu, PduType::ENTITY_STATE, Self::SIZE)?;
         // With every check made first, the fields go straight to their places.
         let count = pdu[COUNT_OFFSET];
@@ -101,11 +114,6 @@ impl<'a> EntityState<'a> {
             capabilities: get(from),
             parameters,
         })
-    }
-
-    /// The length that the count of records implies, for the PDU at the start of `bytes`.
-    pub(crate) fn implied_length(bytes: &[u8]) -> usize {
-        parameter::size_with(Self::SIZE, bytes.get(COUNT_OFFSET).copied().unwrap_or(0))
     }
 }
 
@@ -144,14 +152,12 @@ impl<'a> EntityStateUpdate<'a> {
             ..*last
         }
     }
+}
 
-    pub(crate) fn encode(&self, header: Header, out: &mut Vec<u8>) {
+impl<'a> Layout<'a> for EntityStateUpdate<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
         let (count, parameters) = parameter::counted(self.parameters);
-        header.put(
-            PduType::ENTITY_STATE_UPDATE,
-            Self::SIZE + parameters.len(),
-            out,
-        );
+        header.put(pdu_type, Self::SIZE + parameters.len(), out);
         self.id.put(out);
         [0, count].put(out);
         self.velocity_mps.put(out);
@@ -161,8 +167,8 @@ impl<'a> EntityStateUpdate<'a> {
         out.extend_from_slice(parameters);
     }
 
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
-        let from = &mut body(pdu, PduType::ENTITY_STATE_UPDATE, Self::SIZE)?;
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+        let from = &mut body(pdu, pdu_type, Self::SIZE)?;
         let (id, [_padding, count]): (_, [u8; 2]) = (get(from), get(from));
         Ok(Self {
             id,
@@ -170,7 +176,7 @@ impl<'a> EntityStateUpdate<'a> {
             position_m: get(from),
             angles_rad: get(from),
             appearance: get(from),
-            parameters: parameter::read(pdu, PduType::ENTITY_STATE_UPDATE, Self::SIZE, count)?,
+            parameters: parameter::read(pdu, pdu_type, Self::SIZE, count)?,
         })
     }
 }

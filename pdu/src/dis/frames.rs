@@ -74,7 +74,7 @@ pub(crate) fn is_version(byte: u8) -> bool {
 fn implied_length(pdu_type: PduType, rest: &[u8]) -> usize {
     match pdu_type {
         PduType::ENTITY_STATE => EntityState::implied_length(rest).min(rest.len()),
-        PduType(1..=72) if rest.len() > Header::SIZE => rest.len(),
+        PduType(1..) if pdu_type.row().is_some() && rest.len() > Header::SIZE => rest.len(),
         _ => 0,
     }
 }

@@ -67,12 +67,8 @@ impl Header {
     /// Writes the header of a PDU of a type that this crate encodes.
     #[inline(always)]
     pub(crate) fn put(self, pdu_type: PduType, length: usize, out: &mut impl BufMut) {
-        let family = match pdu_type {
-            PduType::ENTITY_STATE | PduType::COLLISION | PduType::ENTITY_STATE_UPDATE => 1,
-            PduType::FIRE | PduType::DETONATION => 2,
-            _ => 5,
-        };
-        [self.version, self.exercise, pdu_type.0, family].put(out);
+        let family = pdu_type.family().expect("every body is named in a row");
+        [self.version, self.exercise, pdu_type.0, family as u8].put(out);
         self.timestamp.put(out);
         u16::try_from(length)
             .expect("each kind of body limits its own size")

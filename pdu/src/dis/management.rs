@@ -2,6 +2,7 @@
 
 use super::datums::Datums;
 use super::header::{Header, body};
+use super::layout::{Fixed, Layout};
 use crate::field::{Field, get, record};
 use crate::malformed::{Malformed, require};
 use crate::values::id::EntityId;
@@ -22,8 +23,8 @@ pub struct EntityRequest {
     pub request: u32,
 }
 
-impl EntityRequest {
-    pub(crate) const SIZE: usize = 28;
+impl Fixed for EntityRequest {
+    const SIZE: usize = 28;
 }
 
 record!(EntityRequest {
@@ -47,8 +48,8 @@ pub struct StartResume {
     pub request: u32,
 }
 
-impl StartResume {
-    pub(crate) const SIZE: usize = 44;
+impl Fixed for StartResume {
+    const SIZE: usize = 44;
 }
 
 record!(StartResume {
@@ -76,8 +77,8 @@ pub struct StopFreeze {
     pub request: u32,
 }
 
-impl StopFreeze {
-    pub(crate) const SIZE: usize = 40;
+impl Fixed for StopFreeze {
+    const SIZE: usize = 40;
 }
 
 record!(StopFreeze { originator, receiver, real_time, reason, frozen_behavior + 2, request });
@@ -110,8 +111,10 @@ impl Acknowledge {
     pub const ABLE: u16 = 1;
     /// The response "unable to comply".
     pub const UNABLE: u16 = 2;
+}
 
-    pub(crate) const SIZE: usize = 32;
+impl Fixed for Acknowledge {
+    const SIZE: usize = 32;
 }
 
 record!(Acknowledge {
@@ -133,16 +136,16 @@ pub struct Comment<'a> {
     pub datums: Datums<'a>,
 }
 
-impl<'a> Comment<'a> {
-    pub(crate) fn encode(&self, header: Header, out: &mut Vec<u8>) {
-        header.put(PduType::COMMENT, ADDRESSED + self.datums.bytes().len(), out);
+impl<'a> Layout<'a> for Comment<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
+        header.put(pdu_type, ADDRESSED + self.datums.bytes().len(), out);
         self.originator.put(out);
         self.receiver.put(out);
         out.extend_from_slice(self.datums.bytes());
     }
 
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
-        let datums = Datums::read(pdu, PduType::COMMENT, ADDRESSED)?;
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+        let datums = Datums::read(pdu, pdu_type, ADDRESSED)?;
         let from = &mut &pdu[Header::SIZE..];
         Ok(Self {
             originator: get(from),
@@ -165,10 +168,12 @@ pub struct Data<'a> {
     pub datums: Datums<'a>,
 }
 
-impl<'a> Data<'a> {
+impl Data<'_> {
     const DATUMS_OFFSET: usize = ADDRESSED + 8;
+}
 
-    pub(crate) fn encode(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
+impl<'a> Layout<'a> for Data<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
         header.put(
             pdu_type,
             Self::DATUMS_OFFSET + self.datums.bytes().len(),
@@ -181,7 +186,7 @@ impl<'a> Data<'a> {
         out.extend_from_slice(self.datums.bytes());
     }
 
-    pub(crate) fn decode(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
         let datums = Datums::read(pdu, pdu_type, Self::DATUMS_OFFSET)?;
         let from = &mut &pdu[Header::SIZE..];
         Ok(Self {
@@ -207,8 +212,8 @@ pub struct EventReport<'a> {
 }
 
 /// The layout is that of [`Data`], with the event type in place of the request.
-impl<'a> EventReport<'a> {
-    pub(crate) fn encode(&self, header: Header, out: &mut Vec<u8>) {
+impl<'a> Layout<'a> for EventReport<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
         let Self {
             originator,
             receiver,
@@ -221,16 +226,16 @@ impl<'a> EventReport<'a> {
             request,
             datums,
         }
-        .encode(header, PduType::EVENT_REPORT, out);
+        .write(header, pdu_type, out);
     }
 
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
         let Data {
             originator,
             receiver,
             request,
             datums,
-        } = Data::decode(pdu, PduType::EVENT_REPORT)?;
+        } = Data::read(pdu, pdu_type)?;
         Ok(Self {
             originator,
             receiver,
@@ -257,18 +262,16 @@ pub struct DataQuery<'a> {
     pub variable_ids: &'a [[u8; 4]],
 }
 
-impl<'a> DataQuery<'a> {
+impl DataQuery<'_> {
     const SIZE: usize = 40;
     const MAX_IDS: usize = (u16::MAX as usize - Self::SIZE) / 4;
+}
 
-    pub(crate) fn encode(&self, header: Header, out: &mut Vec<u8>) {
+impl<'a> Layout<'a> for DataQuery<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
         let fixed = self.fixed_ids.len().min(Self::MAX_IDS);
         let variable = self.variable_ids.len().min(Self::MAX_IDS - fixed);
-        header.put(
-            PduType::DATA_QUERY,
-            Self::SIZE + 4 * (fixed + variable),
-            out,
-        );
+        header.put(pdu_type, Self::SIZE + 4 * (fixed + variable), out);
         self.originator.put(out);
         self.receiver.put(out);
         self.request.put(out);
@@ -279,8 +282,8 @@ impl<'a> DataQuery<'a> {
         out.extend_from_slice(self.variable_ids[..variable].as_flattened());
     }
 
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
-        let from = &mut body(pdu, PduType::DATA_QUERY, Self::SIZE)?;
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+        let from = &mut body(pdu, pdu_type, Self::SIZE)?;
         let (originator, receiver, request, interval) =
             (get(from), get(from), get(from), get(from));
         let (fixed, variable) = (u32::get(from) as usize, u32::get(from) as usize);
@@ -288,7 +291,7 @@ impl<'a> DataQuery<'a> {
             .saturating_add(variable)
             .saturating_mul(4)
             .saturating_add(Self::SIZE);
-        require(pdu, size, PduType::DATA_QUERY.label())?;
+        require(pdu, size, pdu_type.label())?;
         let (fixed_ids, variable_ids) = pdu[Self::SIZE..size].as_chunks().0.split_at(fixed);
         Ok(Self {
             originator,

@@ -1,12 +1,13 @@
 //! A PDU of any type.
 
 use super::entity_state::{EntityState, EntityStateUpdate};
-use super::header::{Header, body};
+use super::header::Header;
+use super::layout::{Layout, put_whole};
 use super::management::{
     Acknowledge, Comment, Data, DataQuery, EntityRequest, EventReport, StartResume, StopFreeze,
 };
+use super::table::Body;
 use super::warfare::{Collision, Detonation, Fire};
-use crate::field::{Field, get};
 use crate::malformed::Malformed;
 use crate::values::pdu_type::PduType;
 
@@ -49,106 +50,74 @@ pub enum Pdu<'a> {
     Other(&'a [u8]),
 }
 
-impl<'a> Pdu<'a> {
-    /// The PDU's type.
-    pub fn pdu_type(&self) -> PduType {
-        match self {
-            Self::EntityState(_) => PduType::ENTITY_STATE,
-            Self::Fire(_) => PduType::FIRE,
-            Self::Detonation(_) => PduType::DETONATION,
-            Self::Collision(_) => PduType::COLLISION,
-            Self::CreateEntity(_) => PduType::CREATE_ENTITY,
-            Self::RemoveEntity(_) => PduType::REMOVE_ENTITY,
-            Self::StartResume(_) => PduType::START_RESUME,
-            Self::StopFreeze(_) => PduType::STOP_FREEZE,
-            Self::Acknowledge(_) => PduType::ACKNOWLEDGE,
-            Self::DataQuery(_) => PduType::DATA_QUERY,
-            Self::SetData(_) => PduType::SET_DATA,
-            Self::Data(_) => PduType::DATA,
-            Self::EventReport(_) => PduType::EVENT_REPORT,
-            Self::Comment(_) => PduType::COMMENT,
-            Self::EntityStateUpdate(_) => PduType::ENTITY_STATE_UPDATE,
-            Self::Other(bytes) => PduType(bytes.get(2).copied().unwrap_or(0)),
-        }
-    }
-
-    /// Appends the PDU to `out`, with its true length in the header.
-    #[inline]
-    pub fn encode(&self, header: Header, out: &mut Vec<u8>) {
-        let pdu_type = self.pdu_type();
-        let to = (header, pdu_type);
-        match self {
-            Self::EntityState(state) => state.encode(header, out),
-            Self::Fire(fire) => put_fixed(*fire, Fire::SIZE, to, out),
-            Self::Detonation(detonation) => detonation.encode(header, out),
-            Self::Collision(collision) => put_fixed(*collision, Collision::SIZE, to, out),
-            Self::CreateEntity(request) | Self::RemoveEntity(request) => {
-                put_fixed(*request, EntityRequest::SIZE, to, out);
+/// The methods that pair each variant with its type. The list does not grow: a type that was
+/// released as [`Pdu::Other`] stays so, and [`Pdu::body`] reads it further.
+macro_rules! variants {
+    ($($constant:ident $variant:ident,)*) => {
+        impl<'a> Pdu<'a> {
+            /// The PDU's type.
+            pub fn pdu_type(&self) -> PduType {
+                match self {
+                    $(Self::$variant(_) => PduType::$constant,)*
+                    Self::Other(bytes) => PduType(bytes.get(2).copied().unwrap_or(0)),
+                }
             }
-            Self::StartResume(start) => put_fixed(*start, StartResume::SIZE, to, out),
-            Self::StopFreeze(stop) => put_fixed(*stop, StopFreeze::SIZE, to, out),
-            Self::Acknowledge(answer) => put_fixed(*answer, Acknowledge::SIZE, to, out),
-            Self::DataQuery(query) => query.encode(header, out),
-            Self::SetData(data) | Self::Data(data) => data.encode(header, pdu_type, out),
-            Self::EventReport(report) => report.encode(header, out),
-            Self::Comment(comment) => comment.encode(header, out),
-            Self::EntityStateUpdate(update) => update.encode(header, out),
-            Self::Other(bytes) => put_other(bytes, header, out),
-        }
-    }
 
+            /// Appends the PDU to `out`, with its true length in the header.
+            #[inline]
+            pub fn encode(&self, header: Header, out: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant(body) => body.write(header, PduType::$constant, out),)*
+                    Self::Other(bytes) => put_whole(bytes, header, out),
+                }
+            }
+
+            /// The PDU's body, read further if the PDU is [`Other`](Self::Other) and the table has
+            /// a body for its type. Only that further reading can fail.
+            #[doc(hidden)]
+            #[inline]
+            pub fn body(&self) -> Result<Body<'a>, Malformed> {
+                match *self {
+                    $(Self::$variant(body) => Ok(Body::$variant(body)),)*
+                    Self::Other(bytes) => Body::decode(self.pdu_type(), bytes),
+                }
+            }
+
+            /// Kept out of line, so that the path of an Entity State is small enough to be inlined.
+            fn decode_rarer(pdu_type: PduType, pdu: &'a [u8]) -> Result<Self, Malformed> {
+                match pdu_type {
+                    $(PduType::$constant => Layout::read(pdu, pdu_type).map(Self::$variant),)*
+                    _ => Ok(Self::Other(pdu)),
+                }
+            }
+        }
+    };
+}
+
+variants! {
+    ENTITY_STATE EntityState,
+    FIRE Fire,
+    DETONATION Detonation,
+    COLLISION Collision,
+    CREATE_ENTITY CreateEntity,
+    REMOVE_ENTITY RemoveEntity,
+    START_RESUME StartResume,
+    STOP_FREEZE StopFreeze,
+    ACKNOWLEDGE Acknowledge,
+    DATA_QUERY DataQuery,
+    SET_DATA SetData,
+    DATA Data,
+    EVENT_REPORT EventReport,
+    COMMENT Comment,
+    ENTITY_STATE_UPDATE EntityStateUpdate,
+}
+
+impl<'a> Pdu<'a> {
     #[inline]
     pub(crate) fn decode(pdu_type: PduType, pdu: &'a [u8]) -> Result<Self, Malformed> {
         match pdu_type {
-            PduType::ENTITY_STATE => Ok(Self::EntityState(EntityState::decode(pdu)?)),
+            PduType::ENTITY_STATE => Ok(Self::EntityState(EntityState::read(pdu, pdu_type)?)),
             _ => Self::decode_rarer(pdu_type, pdu),
         }
     }
-
-    /// Kept out of line, so that the path of an Entity State is small enough to be inlined.
-    fn decode_rarer(pdu_type: PduType, pdu: &'a [u8]) -> Result<Self, Malformed> {
-        let sized = |size| body(pdu, pdu_type, size);
-        Ok(match pdu_type {
-            PduType::FIRE => Self::Fire(get(&mut sized(Fire::SIZE)?)),
-            PduType::DETONATION => Self::Detonation(Detonation::decode(pdu)?),
-            PduType::COLLISION => Self::Collision(get(&mut sized(Collision::SIZE)?)),
-            PduType::CREATE_ENTITY => Self::CreateEntity(get(&mut sized(EntityRequest::SIZE)?)),
-            PduType::REMOVE_ENTITY => Self::RemoveEntity(get(&mut sized(EntityRequest::SIZE)?)),
-            PduType::START_RESUME => Self::StartResume(get(&mut sized(StartResume::SIZE)?)),
-            PduType::STOP_FREEZE => Self::StopFreeze(get(&mut sized(StopFreeze::SIZE)?)),
-            PduType::ACKNOWLEDGE => Self::Acknowledge(get(&mut sized(Acknowledge::SIZE)?)),
-            PduType::DATA_QUERY => Self::DataQuery(DataQuery::decode(pdu)?),
-            PduType::SET_DATA => Self::SetData(Data::decode(pdu, pdu_type)?),
-            PduType::DATA => Self::Data(Data::decode(pdu, pdu_type)?),
-            PduType::EVENT_REPORT => Self::EventReport(EventReport::decode(pdu)?),
-            PduType::COMMENT => Self::Comment(Comment::decode(pdu)?),
-            PduType::ENTITY_STATE_UPDATE => {
-                Self::EntityStateUpdate(EntityStateUpdate::decode(pdu)?)
-            }
-            _ => Self::Other(pdu),
-        })
-    }
-}
-
-fn put_fixed(
-    body: impl Field,
-    size: usize,
-    (header, pdu_type): (Header, PduType),
-    out: &mut Vec<u8>,
-) {
-    header.put(pdu_type, size, out);
-    body.put(out);
-}
-
-/// Bytes that are not a whole PDU add nothing.
-fn put_other(pdu: &[u8], header: Header, out: &mut Vec<u8>) {
-    let (Some((&start, body)), Ok(length)) = (pdu.split_first_chunk(), u16::try_from(pdu.len()))
-    else {
-        return;
-    };
-    let mut start: [u8; Header::SIZE] = start;
-    header.overwrite(&mut start);
-    length.put(&mut &mut start[8..]);
-    out.extend_from_slice(&start);
-    out.extend_from_slice(body);
 }

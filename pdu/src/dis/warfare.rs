@@ -1,6 +1,7 @@
 //! Fire, Detonation and Collision.
 
 use super::header::{Header, body};
+use super::layout::{Fixed, Layout};
 use super::parameter::{self, Parameter};
 use crate::field::{Field, get, record};
 use crate::malformed::Malformed;
@@ -55,8 +56,8 @@ pub struct Fire {
     pub range_m: f32,
 }
 
-impl Fire {
-    pub(crate) const SIZE: usize = 96;
+impl Fixed for Fire {
+    const SIZE: usize = 96;
 }
 
 record!(Fire {
@@ -98,12 +99,14 @@ pub struct Detonation<'a> {
     pub parameters: &'a [Parameter],
 }
 
-impl<'a> Detonation<'a> {
+impl Detonation<'_> {
     const SIZE: usize = 104;
+}
 
-    pub(crate) fn encode(&self, header: Header, out: &mut Vec<u8>) {
+impl<'a> Layout<'a> for Detonation<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
         let (count, parameters) = parameter::counted(self.parameters);
-        header.put(PduType::DETONATION, Self::SIZE + parameters.len(), out);
+        header.put(pdu_type, Self::SIZE + parameters.len(), out);
         self.shooter.put(out);
         self.target.put(out);
         self.munition.put(out);
@@ -117,8 +120,8 @@ impl<'a> Detonation<'a> {
         out.extend_from_slice(parameters);
     }
 
-    pub(crate) fn decode(pdu: &'a [u8]) -> Result<Self, Malformed> {
-        let from = &mut body(pdu, PduType::DETONATION, Self::SIZE)?;
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+        let from = &mut body(pdu, pdu_type, Self::SIZE)?;
         Ok(Self {
             shooter: get(from),
             target: get(from),
@@ -129,7 +132,7 @@ impl<'a> Detonation<'a> {
             descriptor: get(from),
             target_offset_m: get(from),
             result: get(from),
-            parameters: parameter::read(pdu, PduType::DETONATION, Self::SIZE, get(from))?,
+            parameters: parameter::read(pdu, pdu_type, Self::SIZE, get(from))?,
             padding: get(from),
         })
     }
@@ -154,8 +157,8 @@ pub struct Collision {
     pub offset_m: [f32; 3],
 }
 
-impl Collision {
-    pub(crate) const SIZE: usize = 60;
+impl Fixed for Collision {
+    const SIZE: usize = 60;
 }
 
 record!(Collision { issuer, other, event, collision_type + 1, velocity_mps, mass_kg, offset_m });

@@ -10,6 +10,7 @@ use crate::dead_reckoning::{Algorithm, Kinematics};
 use crate::dis::entity_state::EntityState;
 use crate::dis::parameter::{Articulation, Parameter};
 use crate::dis::pdu::Pdu;
+use crate::dis::table as dis;
 use crate::dis::warfare::Collision;
 use crate::orientation::BodyAxes;
 use crate::values::appearance::Appearance;
@@ -122,13 +123,17 @@ impl<F: FlatFrame + ?Sized> Translator<'_, F> {
     }
 
     /// The SIMNET form of a PDU, if it has one.
-    pub fn to_simnet(&self, pdu: &Pdu<'_>, timestamp: Timestamp) -> Option<(EntityId, Body)> {
-        match pdu {
-            Pdu::EntityState(state) if state.appearance.has(Appearance::DEACTIVATED) => {
+    pub fn to_simnet(
+        &self,
+        body: &dis::Body<'_>,
+        timestamp: Timestamp,
+    ) -> Option<(EntityId, Body)> {
+        match body {
+            dis::Body::EntityState(state) if state.appearance.has(Appearance::DEACTIVATED) => {
                 Some((state.id, Body::Deactivate))
             }
-            Pdu::EntityState(state) => Some((state.id, self.appearance(state, timestamp)?)),
-            Pdu::Collision(Collision {
+            dis::Body::EntityState(state) => Some((state.id, self.appearance(state, timestamp)?)),
+            dis::Body::Collision(Collision {
                 issuer,
                 other,
                 event,
@@ -140,7 +145,20 @@ impl<F: FlatFrame + ?Sized> Translator<'_, F> {
                     other: *other,
                 },
             )),
-            _ => None,
+            dis::Body::Fire(_)
+            | dis::Body::Detonation(_)
+            | dis::Body::EntityStateUpdate(_)
+            | dis::Body::CreateEntity(_)
+            | dis::Body::RemoveEntity(_)
+            | dis::Body::StartResume(_)
+            | dis::Body::StopFreeze(_)
+            | dis::Body::Acknowledge(_)
+            | dis::Body::DataQuery(_)
+            | dis::Body::SetData(_)
+            | dis::Body::Data(_)
+            | dis::Body::EventReport(_)
+            | dis::Body::Comment(_)
+            | dis::Body::Other(_) => None,
         }
     }
 

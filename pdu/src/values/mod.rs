@@ -2,6 +2,7 @@
 
 pub(crate) mod appearance;
 pub(crate) mod entity_type;
+pub(crate) mod family;
 pub(crate) mod force;
 pub(crate) mod id;
 pub(crate) mod marking;

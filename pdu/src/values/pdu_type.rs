@@ -1,86 +1,10 @@
-//! The numbers and names of PDU types.
+//! The type of a PDU, as a number and as a name. The types themselves are in `dis/table.rs`.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::family::Family;
 use super::text::{ParseError, serde_as_text};
-
-/// The standard's names, by number.
-const NAMES: [&str; 73] = [
-    "Other",
-    "Entity State",
-    "Fire",
-    "Detonation",
-    "Collision",
-    "Service Request",
-    "Resupply Offer",
-    "Resupply Received",
-    "Resupply Cancel",
-    "Repair Complete",
-    "Repair Response",
-    "Create Entity",
-    "Remove Entity",
-    "Start/Resume",
-    "Stop/Freeze",
-    "Acknowledge",
-    "Action Request",
-    "Action Response",
-    "Data Query",
-    "Set Data",
-    "Data",
-    "Event Report",
-    "Comment",
-    "Electromagnetic Emission",
-    "Designator",
-    "Transmitter",
-    "Signal",
-    "Receiver",
-    "IFF",
-    "Underwater Acoustic",
-    "Supplemental Emission/Entity State",
-    "Intercom Signal",
-    "Intercom Control",
-    "Aggregate State",
-    "IsGroupOf",
-    "Transfer Ownership",
-    "IsPartOf",
-    "Minefield State",
-    "Minefield Query",
-    "Minefield Data",
-    "Minefield Response NACK",
-    "Environmental Process",
-    "Gridded Data",
-    "Point Object State",
-    "Linear Object State",
-    "Areal Object State",
-    "TSPI",
-    "Appearance",
-    "Articulated Parts",
-    "LE Fire",
-    "LE Detonation",
-    "Create Entity-R",
-    "Remove Entity-R",
-    "Start/Resume-R",
-    "Stop/Freeze-R",
-    "Acknowledge-R",
-    "Action Request-R",
-    "Action Response-R",
-    "Data Query-R",
-    "Set Data-R",
-    "Data-R",
-    "Event Report-R",
-    "Comment-R",
-    "Record-R",
-    "Set Record-R",
-    "Record Query-R",
-    "Collision-Elastic",
-    "Entity State Update",
-    "Directed Energy Fire",
-    "Entity Damage Status",
-    "Information Operations Action",
-    "Information Operations Report",
-    "Attribute",
-];
 
 /// The type of a PDU. It is read from its number, or from its name in any letter case and with any
 /// punctuation: `entity-state`.
@@ -88,47 +12,28 @@ const NAMES: [&str; 73] = [
 pub struct PduType(pub u8);
 
 impl PduType {
-    /// Entity State.
-    pub const ENTITY_STATE: Self = Self(1);
-    /// Fire.
-    pub const FIRE: Self = Self(2);
-    /// Detonation.
-    pub const DETONATION: Self = Self(3);
-    /// Collision.
-    pub const COLLISION: Self = Self(4);
-    /// Create Entity.
-    pub const CREATE_ENTITY: Self = Self(11);
-    /// Remove Entity.
-    pub const REMOVE_ENTITY: Self = Self(12);
-    /// Start/Resume.
-    pub const START_RESUME: Self = Self(13);
-    /// Stop/Freeze.
-    pub const STOP_FREEZE: Self = Self(14);
-    /// Acknowledge.
-    pub const ACKNOWLEDGE: Self = Self(15);
-    /// Data Query.
-    pub const DATA_QUERY: Self = Self(18);
-    /// Set Data.
-    pub const SET_DATA: Self = Self(19);
-    /// Data.
-    pub const DATA: Self = Self(20);
-    /// Event Report.
-    pub const EVENT_REPORT: Self = Self(21);
-    /// Comment.
-    pub const COMMENT: Self = Self(22);
-    /// Entity State Update.
-    pub const ENTITY_STATE_UPDATE: Self = Self(67);
-
     /// The name of one of the 72 standard types, or "Other" for 0.
+    #[inline]
     pub const fn name(self) -> Option<&'static str> {
-        if (self.0 as usize) < NAMES.len() {
-            Some(NAMES[self.0 as usize])
-        } else {
-            None
+        match self.row() {
+            Some(row) => Some(row.name),
+            None => None,
         }
     }
 
+    /// The protocol family of a standard type.
+    #[inline]
+    pub fn family(self) -> Option<Family> {
+        self.row().map(|row| row.family)
+    }
+
+    /// The first of the protocol versions 4 to 7 that has this type, if it is a standard type.
+    pub fn first_version(self) -> Option<u8> {
+        self.row().map(|row| row.first_version)
+    }
+
     /// The name for use in a message.
+    #[inline]
     pub(crate) const fn label(self) -> &'static str {
         match self.name() {
             Some(name) => name,

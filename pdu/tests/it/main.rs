@@ -9,5 +9,6 @@ mod orientation;
 mod properties;
 mod real_pdus;
 mod simnet;
+mod table;
 mod tshark_agrees;
 mod values;
