@@ -1,9 +1,12 @@
 //! Users' words in messages, and suggestions for the misspelt ones.
 
-/// The most characters of a user's word that a message repeats.
-const QUOTED_CHARS_MAX: usize = 60;
-/// With more known names than this, a message gives only a near one.
-const LISTED_MAX: usize = 12;
+use cgf_text::words::Speller;
+
+/// Code has many short names, so two letters are not taken for an abbreviation.
+const SPELLER: Speller = Speller {
+    escape: plain,
+    abbreviation_chars_min: 3,
+};
 
 /// The text with control characters as spaces, so that it cannot act on a terminal.
 pub(crate) fn plain(text: &str) -> String {
@@ -17,9 +20,7 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// A user's word in backquotes, cut short if it is long.
 pub(crate) fn quoted(word: &str) -> String {
-    let shown: String = plain(word).chars().take(QUOTED_CHARS_MAX).collect();
-    let cut = word.chars().nth(QUOTED_CHARS_MAX).map_or("", |_| "...");
-    format!("`{shown}{cut}`")
+    SPELLER.quoted(word)
 }
 
 /// Says that `word` is no known `kind`, and which of the `known` names was probably meant.
@@ -28,22 +29,7 @@ pub(crate) fn unknown<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    let known: Vec<_> = known.into_iter().collect();
-    let typed: String = word.to_lowercase().chars().take(QUOTED_CHARS_MAX).collect();
-    let edits = |name: &str| match strsim::osa_distance(&typed, name) {
-        edits if typed.len() >= 3 && name.starts_with(&typed) => edits.min(1),
-        edits => edits,
-    };
-    let problem = format!("unknown {kind} {}", quoted(word));
-    match known.iter().map(|name| (edits(name), name)).min() {
-        Some((edits, name)) if edits <= typed.chars().count().div_ceil(3) => {
-            format!("{problem}; did you mean `{name}`?")
-        }
-        Some(_) if known.len() <= LISTED_MAX => {
-            format!("{problem}; expected one of: {}", known.join(", "))
-        }
-        _ => problem,
-    }
+    SPELLER.unknown(kind, word, &Vec::from_iter(known))
 }
 
 /// The position of `word` among the `known` names in any letter case, or what [`unknown`] says.

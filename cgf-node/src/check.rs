@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use cgf_sim::text::Document;
 use cgf_sim::{Behaviors, Scenario};
+use cgf_text::Document;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use toml::Table;
@@ -137,7 +137,7 @@ fn kind_of(document: &Document) -> anyhow::Result<&'static Kind> {
         let edits = |key: &str| {
             kind.keys
                 .iter()
-                .map(|known| strsim::osa_distance(key, known))
+                .map(|known| cgf_text::words::edits(key, known))
                 .min()
         };
         keys.iter()

@@ -7,8 +7,8 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use cgf_sim::text::parse_duration;
 use cgf_sim::{Saved, Simulation};
+use cgf_text::parse_duration;
 
 use crate::files::{folder_of, write_whole};
 

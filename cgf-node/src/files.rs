@@ -6,8 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::Document;
 use cgf_sim::{Behaviors, Scenario};
+use cgf_text::Document;
 
 /// How the program's own binary files begin, what they are, and what takes them.
 const STORED: [(&[u8], &str, &str); 3] = [

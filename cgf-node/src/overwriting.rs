@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 
 use crate::files::{folder_of, read_document};
 use crate::output::Exit;

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use cgf_sim::text::parse_duration;
 use cgf_sim::{Event, Sample};
+use cgf_text::parse_duration;
 
 use crate::capture::Recorder;
 use crate::files::{folder_of, keep_as_old, spare_stored};
@@ -18,7 +18,7 @@ use crate::network::Address;
 use crate::output::json_line;
 use crate::overwriting::keep_distinct;
 use crate::rotation::Rotation;
-use crate::table::csv_text;
+use cgf_text::table::csv_text;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct RecordingArgs {

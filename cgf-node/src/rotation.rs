@@ -10,7 +10,7 @@ use anyhow::Context;
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Rotation {
     /// Begin each recording again at this size, such as 100MiB; r.pcap becomes r.1.pcap
-    #[arg(long, value_name = "SIZE", value_parser = crate::size::parse)]
+    #[arg(long, value_name = "SIZE", value_parser = cgf_text::values::parse_size)]
     rotate: Option<usize>,
     /// How many earlier files of each recording to keep
     #[arg(long, value_name = "N", default_value_t = 9, requires = "rotate", value_parser = clap::value_parser!(u16).range(1..=1_000))]

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cgf_sim::text::parse_duration;
 use cgf_sim::{LinkReport, Request, Status};
+use cgf_text::parse_duration;
 
 use crate::checkpoints::Checkpoints;
 use crate::config::Config;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::text::Document;
 use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
+use cgf_text::Document;
 
 use crate::checkpoints::CheckpointArgs;
 use crate::config::{Config, ConfigArgs};

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use cgf_sim::text::{format_duration, parse_duration};
 use cgf_sim::{Journal, Played, Request, Simulation};
+use cgf_text::{format_duration, parse_duration};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::checkpoints::Checkpoints;

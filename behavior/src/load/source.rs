@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cgf_text::{Position, encoding};
 use serde::{Deserialize, Serialize};
 
 use crate::spelling::plain;
@@ -24,10 +25,9 @@ pub struct Source {
 impl Source {
     /// A file that messages will call `name`.
     pub fn new(name: &str, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{FEFF}');
         Self {
             name: plain(name),
-            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+            text: encoding::normalized(text),
             replaceable: false,
         }
     }
@@ -53,7 +53,7 @@ impl Source {
     pub(super) fn diagnose(&self, offset: usize, message: &str) -> Diagnostic {
         let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
         let lead = before.rsplit('\n').next().unwrap_or_default();
-        let column = lead.chars().count() + 1;
+        let Position { line, column } = Position::of(&self.text, offset);
         let lead: String = lead
             .chars()
             .skip(column.saturating_sub(EXCERPT_CHARS))
@@ -64,7 +64,7 @@ impl Source {
             .take(EXCERPT_CHARS);
         Diagnostic {
             file: self.name.clone(),
-            line: before.matches('\n').count() + 1,
+            line,
             column,
             message: plain(message),
             excerpt: [plain(lead.trim_start()), plain(&rest.collect::<String>())],

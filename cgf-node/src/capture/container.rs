@@ -68,7 +68,7 @@ impl Container {
             | [4, 0x22, 0x4D, 0x18, ..] => {
                 bail!("it is compressed, but not with gzip; unpack it first")
             }
-            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+            _ if cgf_text::encoding::is_utf16(&start) => {
                 bail!("it is UTF-16 text; save the log as UTF-8")
             }
             _ if super::dislog::is_text(&start) => Self::Dislog(Dislog::new(BufReader::new(input))),

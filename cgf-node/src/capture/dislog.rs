@@ -6,14 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use cgf_text::encoding::mark_length;
 
 /// The largest datagram in decimal, with room for spaces.
 const LINE_BYTES_MAX: u64 = 1 << 19;
-const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Whether a file starts as text.
 pub fn is_text(start: &[u8]) -> bool {
-    start.starts_with(BYTE_ORDER_MARK)
+    mark_length(start) > 0
         || start.trim_ascii_start().starts_with(b"#")
         || start
             .iter()
@@ -59,10 +59,7 @@ impl<R: BufRead> Dislog<R> {
                 "line {} is too long for a datagram",
                 self.number
             );
-            let line = self
-                .line
-                .strip_prefix(BYTE_ORDER_MARK)
-                .unwrap_or(&self.line);
+            let line = &self.line[mark_length(&self.line)..];
             let data = line
                 .split(|&byte| byte == b'#')
                 .next()

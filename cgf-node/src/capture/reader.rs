@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use cgf_sim::text::{parse_duration, printable};
+use cgf_text::{parse_duration, printable};
 
 use super::container::{Container, Record};
 use super::datagram::Datagram;

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
-use cgf_sim::text::{Document, KeyError, explain_unknown, printable};
+use cgf_text::{Document, KeyError, explain_unknown, printable};
 use config::{File, FileFormat};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};

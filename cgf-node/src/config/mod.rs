@@ -4,8 +4,8 @@ mod layers;
 mod terrain;
 mod view;
 
-use cgf_sim::text::KeyError;
 use cgf_sim::{TrackerSettings, UpdateSettings};
+use cgf_text::KeyError;
 use serde::Deserialize;
 
 use crate::network::NetworkSettings;

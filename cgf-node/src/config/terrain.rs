@@ -1,13 +1,13 @@
 //! The `[terrain]` table of a configuration.
 
-use cgf_sim::text::KeyError;
+use cgf_text::KeyError;
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TerrainSettings {
     /// The patch cache's budget in bytes.
-    #[serde(deserialize_with = "crate::size::deserialize")]
+    #[serde(deserialize_with = "cgf_text::values::size")]
     pub cache: usize,
     /// Metres added to the heights that we send, to match another simulator's ground.
     pub height_offset: f64,

@@ -93,7 +93,7 @@ impl Client {
                 json!({"ok": false, "code": no.code, "error": no.reason})
             ),
             (Ok(result), false) => render(result) + "ok\n",
-            (Err(no), false) => format!("error: {}\n", cgf_sim::text::printable(&no.reason)),
+            (Err(no), false) => format!("error: {}\n", cgf_text::printable(&no.reason)),
         };
         self.stream.write_all(text.as_bytes()).await
     }

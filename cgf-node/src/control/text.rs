@@ -3,7 +3,7 @@
 //! No line of it can be taken for the `ok` or `error:` that ends a reply: a line starts with a key
 //! of ours, an id or an address, never with a name or a marking.
 
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use serde_json::{Map, Value};
 
 /// The columns of a list of entities. `show` and JSON give the rest.

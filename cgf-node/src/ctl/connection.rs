@@ -57,7 +57,7 @@ impl Connection {
         }
         let mut reply: Value = serde_json::from_str(&line).context("the reply is not a node's")?;
         match reply["error"].as_str() {
-            Some(reason) => Err(anyhow!(cgf_sim::text::printable(reason))),
+            Some(reason) => Err(anyhow!(cgf_text::printable(reason))),
             None => Ok(reply.get_mut("result").map(Value::take).unwrap_or_default()),
         }
     }

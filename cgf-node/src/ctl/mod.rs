@@ -10,7 +10,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use cgf_sim::text::parse_duration;
+use cgf_text::encoding::without_mark;
+use cgf_text::parse_duration;
 
 use crate::config::{Config, ConfigArgs};
 use crate::control::default_socket;
@@ -84,7 +85,7 @@ fn script(session: &mut Session) -> anyhow::Result<()> {
     for (index, line) in io::stdin().lock().lines().enumerate() {
         let place = || format!("line {}", index + 1);
         let line = line.with_context(place)?;
-        let line = line.trim_start_matches('\u{FEFF}').trim();
+        let line = without_mark(&line).trim();
         if line.is_empty() || line.starts_with('#') {
             continue;
         }

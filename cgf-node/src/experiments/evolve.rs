@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 use cgf_behavior::{Gene, Parameter, Population};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use serde_json::{Map, json};
 
 use super::laboratory::{Laboratory, TrialArgs};

@@ -8,9 +8,9 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use cgf_sim::text::{parse_duration, printable};
 use cgf_sim::{Request, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
+use cgf_text::{parse_duration, printable};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::variation::{Change, Original};

@@ -7,12 +7,12 @@ use std::cmp::Ordering;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use serde_json::{Map, Value, json};
 
 use super::statistics::Estimate;
 use crate::files::read_document;
-use crate::table::{Table, csv_text, has_decimal_comma, unguarded};
+use cgf_text::table::{Table, csv_text, has_decimal_comma, unguarded};
 
 /// A setup is this letter, which keeps a spreadsheet from reading a number, and eight hex digits.
 const SETUP_CHARS: usize = 9;

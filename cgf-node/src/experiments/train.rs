@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use cgf_behavior::{Net, Sample};
-use cgf_sim::text::{Document, parse_duration, printable};
 use cgf_sim::{Behaviors, Scenario};
+use cgf_text::{Document, parse_duration, printable};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::json;
 
@@ -16,7 +16,7 @@ use crate::control::render;
 use crate::files::{read_document, write_whole};
 use crate::output;
 use crate::overwriting::check_replaceable;
-use crate::table::{Row, Table, unguarded};
+use cgf_text::table::{Row, Table, unguarded};
 
 /// One sample in so many is kept out of the training, to judge the net by.
 const HELD_OUT: usize = 5;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::{Document, printable};
 use cgf_sim::{Behaviors, Scenario};
+use cgf_text::{Document, printable};
 use toml::{Table, Value};
 
 use crate::files::read_document;

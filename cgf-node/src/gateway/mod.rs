@@ -8,7 +8,7 @@ mod settings;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use cgf_sim::text::parse_duration;
+use cgf_text::parse_duration;
 use serde_json::json;
 use tokio::time::MissedTickBehavior;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cgf_pdu::{Codec, EntityId, EntityType, Force, PduType, Protocol};
-use cgf_sim::text::{KeyError, parse_duration};
 use cgf_terrain::Geodetic;
+use cgf_text::{KeyError, parse_duration};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 

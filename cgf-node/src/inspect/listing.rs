@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::time::Duration;
 
 use cgf_pdu::{Malformed, Protocol, Received};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use serde_json::{Value, json};
 
 use super::fields::{self, merged};

@@ -7,7 +7,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use cgf_sim::text::parse_duration;
+use cgf_text::parse_duration;
 
 use crate::capture::{Capture, CaptureArgs, Datagram, Recorder};
 use crate::config::{Config, ConfigArgs};

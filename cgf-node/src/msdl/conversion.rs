@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use cgf_pdu::Force;
-use cgf_sim::text::printable;
 use cgf_terrain::{Arena, Geodetic, Position};
+use cgf_text::printable;
 use serde::Serialize;
 
 use super::orbat::Item;

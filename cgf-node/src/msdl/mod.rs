@@ -13,14 +13,14 @@ mod conversion;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use cgf_sim::text::{Document, printable};
+use cgf_text::{Document, printable};
 
 use crate::config::Config;
 use crate::control::render;
 use crate::files::{read_document, write_whole};
 use crate::output;
 use crate::setup::{ScenarioSource, settings};
-use crate::table::Table;
+use cgf_text::table::Table;
 use conversion::Conversion;
 use symbols::{BUILT_IN, Symbols};
 use xml::Element;

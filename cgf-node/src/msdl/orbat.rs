@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, ensure};
 use cgf_pdu::Force;
-use cgf_sim::text::printable;
 use cgf_terrain::Geodetic;
+use cgf_text::printable;
 
 use super::location::location;
 use super::xml::Element;

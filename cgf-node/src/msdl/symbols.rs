@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use cgf_pdu::Force;
 
 use super::orbat::Item;
-use crate::table::Table;
+use cgf_text::table::Table;
 
 pub const BUILT_IN: &str = include_str!("symbols.csv");
 const RULES_MAX: usize = 10_000;

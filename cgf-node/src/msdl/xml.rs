@@ -2,7 +2,7 @@
 //! file declares is ever expanded.
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use quick_xml::Reader;
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::Event;

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4, ToSocketAddrs};
 use std::str::FromStr;
 
 use anyhow::Context;
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use pnet::util::MacAddr;
 
 /// One end of a datagram.

@@ -3,7 +3,7 @@
 use std::net::{Ipv4Addr, SocketAddrV4};
 
 use anyhow::{Context, bail};
-use cgf_sim::text::printable;
+use cgf_text::printable;
 use pnet::datalink::{self, NetworkInterface};
 use pnet::ipnetwork::{IpNetwork, Ipv4Network};
 

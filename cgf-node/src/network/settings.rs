@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{Ipv4Addr, SocketAddrV4};
 
 use cgf_pdu::{EntityId, Protocol};
-use cgf_sim::text::KeyError;
+use cgf_text::KeyError;
 use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
@@ -33,7 +33,7 @@ pub struct NetworkSettings {
     /// How many routers a datagram may cross, plus one. The system's default for multicast is 1.
     pub ttl: Option<u8>,
     /// How many bytes the system is to hold for us while we are busy.
-    #[serde(deserialize_with = "crate::size::deserialize")]
+    #[serde(deserialize_with = "cgf_text::values::size")]
     pub receive_buffer: usize,
     /// The exercise that we take part in.
     pub exercise: u8,

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{bail, ensure};
-use cgf_sim::text::parse_duration;
+use cgf_text::parse_duration;
 use serde_json::json;
 
 use crate::capture::Recorder;

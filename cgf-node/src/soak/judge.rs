@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use cgf_pdu::Protocol;
-use cgf_sim::text::{format_duration, parse_duration};
+use cgf_text::{format_duration, parse_duration};
 
 use super::ledger::{Ledger, ON_THE_WAY_MAX};
 use super::memory::Memory;

@@ -12,7 +12,7 @@ mod subject;
 use std::time::Duration;
 
 use anyhow::ensure;
-use cgf_sim::text::parse_duration;
+use cgf_text::parse_duration;
 
 use crate::config::{Config, ConfigArgs};
 use crate::output::{self, Exit};

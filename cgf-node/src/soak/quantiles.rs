@@ -1,16 +1,21 @@
 //! Medians and percentiles of any number of values, in fixed memory.
 
-use std::collections::BTreeMap;
+use cgf_text::histogram::{Histogram, Scale};
 
-/// Each bucket is this much wider than the one below, so a result is within 0.5%.
-const GROWTH: f64 = 1.01;
-/// Values outside this range share its first or last bucket.
+/// The smallest and the largest value that is told apart from its neighbours.
 const RANGE: [f64; 2] = [1e-9, 1e12];
+/// Bins that cover that range, and give a result to 0.5%.
+const SCALE: Scale = Scale {
+    unit: 1.0,
+    growth: 1.01,
+    first_bin: -2_083,
+    last_bin: 2_777,
+};
 
+/// A histogram that also knows its greatest value exactly.
 #[derive(Default)]
 pub struct Quantiles {
-    buckets: BTreeMap<i32, u64>,
-    count: u64,
+    histogram: Histogram,
     greatest: f64,
 }
 
@@ -21,25 +26,18 @@ impl Quantiles {
         } else {
             value.clamp(RANGE[0], RANGE[1])
         };
-        *self
-            .buckets
-            .entry(value.log(GROWTH).round() as i32)
-            .or_default() += 1;
-        self.count += 1;
+        self.histogram.add(SCALE, value);
         self.greatest = self.greatest.max(value);
     }
 
-    /// The value that `share` of them are at or below; `None` if there are none.
+    /// The value that `share` of the values are at or below, or `None` if there are no values.
     pub fn at(&self, share: f64) -> Option<f64> {
-        let (rank, mut below) = ((share * self.count as f64).ceil() as u64, 0);
-        let (&bucket, _) = self.buckets.iter().find(|&(_, count)| {
-            below += count;
-            below >= rank
-        })?;
-        Some(if rank == self.count {
+        let estimate = self.histogram.quantile(SCALE, share)?;
+        let count = self.histogram.count() as f64;
+        Some(if (share * count).ceil() == count {
             self.greatest
         } else {
-            GROWTH.powi(bucket).min(self.greatest)
+            estimate.min(self.greatest)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 use std::time::{Duration, Instant};
 
 use cgf_pdu::Pdu;
-use cgf_sim::text::{format_duration, parse_duration};
+use cgf_text::{format_duration, parse_duration};
 
 use super::matching::Matching;
 use super::report::{RelayFigures, Report};

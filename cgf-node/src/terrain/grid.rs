@@ -18,12 +18,7 @@ pub fn lengths(map: &Path, queries: &Path, as_json: bool) -> anyhow::Result<()> 
         .parse()
         .with_context(|| map.display().to_string())?;
     let mut pairs = Vec::new();
-    for (line, number) in read(queries)?
-        .trim_start_matches('\u{feff}')
-        .lines()
-        .map(str::trim)
-        .zip(1..)
-    {
+    for (line, number) in read(queries)?.lines().map(str::trim).zip(1..) {
         if !line.is_empty() && !line.to_ascii_lowercase().starts_with("version") {
             pairs.push(
                 query(line, &grid)
@@ -48,7 +43,7 @@ fn read(path: &Path) -> anyhow::Result<String> {
         "{} is larger than 32 MiB",
         path.display()
     );
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(cgf_text::encoding::normalized(&text))
 }
 
 fn query(line: &str, grid: &Grid) -> anyhow::Result<[[usize; 2]; 2]> {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::text::printable;
 use cgf_terrain::import::{self, Crs, Geoid, ImportOptions};
 use cgf_terrain::{Arena, CacheBudget, Geodetic, Terrain};
+use cgf_text::printable;
 
 use super::database::{Database, parse_metres, parse_place, print};
 use super::query::summary;

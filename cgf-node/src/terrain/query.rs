@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use cgf_sim::text::printable;
 use cgf_terrain::{Position, Terrain};
+use cgf_text::printable;
 use serde_json::{Value, json};
 
 use super::database::{Database, parse_metres, print};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::text::printable;
 use cgf_sim::{Refusal, Request};
+use cgf_text::printable;
 
 use crate::overwriting::within;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 use cgf_sim::Refusal;
-use cgf_sim::text::Document;
+use cgf_text::Document;
 use toml_edit::{DocumentMut, Value};
 
 use super::editor::spelling;

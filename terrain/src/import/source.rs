@@ -111,11 +111,7 @@ impl Unpacker<'_> {
         if head.starts_with(b"\xff\xfe") && head.get(3) == Some(&0) && !is_hgt(name, length) {
             return Err("it is UTF-16 text; save it as UTF-8".into());
         }
-        let mark = if head.starts_with("\u{feff}".as_bytes()) {
-            3
-        } else {
-            0
-        };
+        let mark = cgf_text::encoding::mark_length(&head);
         let Some(format) = sniff(&head[mark..], name, length) else {
             return Ok(());
         };

@@ -32,8 +32,7 @@ impl FromStr for Grid {
     type Err = GridError;
 
     fn from_str(text: &str) -> Result<Self, GridError> {
-        let numbered = text
-            .trim_start_matches('\u{feff}')
+        let numbered = cgf_text::encoding::without_mark(text)
             .split('\n')
             .map(str::trim)
             .zip(1..);

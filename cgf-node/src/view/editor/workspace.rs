@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{bail, ensure};
-use cgf_sim::text::{Document, printable};
 use cgf_sim::{Behaviors, Refusal, Scenario};
+use cgf_text::{Document, printable};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toml_edit::DocumentMut;

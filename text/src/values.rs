@@ -1,11 +1,11 @@
-//! Numbers with units: durations, angles and speeds.
+//! Numbers with units: durations, angles, speeds and sizes.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::words::quoted;
+use crate::words::quoted;
 
 /// Ten years: far beyond any exercise, and far from overflowing a sum of times.
 const DURATION_MAX_S: f64 = 87_600.0 * 3_600.0;
@@ -52,7 +52,7 @@ pub fn format_duration(duration: Duration) -> String {
 }
 
 /// Reads an angle in degrees, or with `rad`, as radians.
-pub(crate) fn parse_angle(text: &str) -> Result<f64, String> {
+pub fn parse_angle(text: &str) -> Result<f64, String> {
     let degree = 1_f64.to_radians();
     let units = [("rad", 1.0), ("deg", degree), ("°", degree), ("", degree)];
     let angle = measure(text, &units).filter(|angle| angle.abs() < 1e6);
@@ -60,18 +60,42 @@ pub(crate) fn parse_angle(text: &str) -> Result<f64, String> {
 }
 
 /// Reads a speed in metres a second, or with `km/h`.
-pub(crate) fn parse_speed(text: &str) -> Result<f64, String> {
+pub fn parse_speed(text: &str) -> Result<f64, String> {
     let speed = measure(text, &[("km/h", 1.0 / 3.6), ("m/s", 1.0), ("", 1.0)]);
     speed.ok_or_else(|| format!("{} is not a speed, like 8 or 30km/h", quoted(text)))
 }
 
+/// Reads a size such as `256MiB` or `1.5GB`, as bytes.
+pub fn parse_size(text: &str) -> Result<usize, &'static str> {
+    const KIB: f64 = 1024.0;
+    const GIB: f64 = KIB * KIB * KIB;
+    let units = [
+        ("kib", KIB),
+        ("mib", KIB * KIB),
+        ("gib", GIB),
+        ("kb", 1e3),
+        ("mb", 1e6),
+        ("gb", 1e9),
+        ("b", 1.0),
+    ];
+    let bytes = measure(text, &units).filter(|bytes| (KIB..=1024.0 * GIB).contains(bytes));
+    bytes
+        .map(|bytes| bytes as usize)
+        .ok_or("expected a size from 1KiB to 1024GiB, like 256MiB")
+}
+
+/// For `#[serde(deserialize_with)]`: a size as text.
+pub fn size<'de, D: Deserializer<'de>>(input: D) -> Result<usize, D::Error> {
+    parse_size(&String::deserialize(input)?).map_err(de::Error::custom)
+}
+
 /// Reads a finite number.
-pub(crate) fn parse_number(text: &str) -> Result<f64, String> {
+pub fn parse_number(text: &str) -> Result<f64, String> {
     measure(text, &[("", 1.0)]).ok_or_else(|| format!("{} is not a number", quoted(text)))
 }
 
 /// The value, if it is in the range. NaN never is.
-pub(crate) fn within(value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<f64, String> {
+pub fn within(value: f64, range: RangeInclusive<f64>, unit: &str) -> Result<f64, String> {
     if range.contains(&value) {
         return Ok(value);
     }
@@ -81,7 +105,7 @@ pub(crate) fn within(value: f64, range: RangeInclusive<f64>, unit: &str) -> Resu
 }
 
 /// A value that a file may give as a number or as text, as text.
-pub(crate) fn number_or_text<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+pub fn number_or_text<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a number, or text in quotes")]
     enum Either {
@@ -95,21 +119,23 @@ pub(crate) fn number_or_text<'de, D: Deserializer<'de>>(input: D) -> Result<Stri
 }
 
 /// For `#[serde(with)]`: a duration as text.
-pub(crate) mod duration {
+pub mod duration {
     use super::{Deserializer, Duration, Serializer, de};
 
-    pub(crate) fn serialize<S: Serializer>(value: &Duration, output: S) -> Result<S::Ok, S::Error> {
+    /// Writes a duration as text.
+    pub fn serialize<S: Serializer>(value: &Duration, output: S) -> Result<S::Ok, S::Error> {
         output.serialize_str(&super::format_duration(*value))
     }
 
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+    /// Reads a duration from text.
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
         super::parse_duration(&super::number_or_text(input)?).map_err(de::Error::custom)
     }
 }
 
 /// A speed in a file, in m/s. It is written as a number, or as text with a unit.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Speed(f64);
+pub struct Speed(f64);
 
 impl From<Speed> for f64 {
     fn from(speed: Speed) -> Self {
@@ -126,7 +152,7 @@ impl<'de> Deserialize<'de> for Speed {
 
 /// An angle in a file, in radians. It is written as degrees, or as text with a unit.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Angle(pub(crate) f64);
+pub struct Angle(pub f64);
 
 impl Serialize for Angle {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
@@ -142,7 +168,8 @@ impl<'de> Deserialize<'de> for Angle {
 }
 
 /// The value to so many decimal places, for output. It is never minus zero.
-pub(crate) fn rounded(value: f64, places: i32) -> f64 {
+#[inline]
+pub fn rounded(value: f64, places: i32) -> f64 {
     let scale = 10_f64.powi(places);
     (value * scale).round() / scale + 0.0
 }

@@ -1,7 +1,8 @@
 //! CSV files as spreadsheets and editors save them.
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::text::{Document, printable};
+
+use crate::{Document, printable};
 
 const COLUMNS_MAX: usize = 1_000;
 
@@ -9,20 +10,24 @@ const COLUMNS_MAX: usize = 1_000;
 pub struct Table {
     /// What errors call the file.
     pub name: String,
+    /// The headings of the columns.
     pub header: Vec<String>,
+    /// The rows after the header.
     pub rows: Vec<Row>,
     /// Whether it has numbers like `1,5`, as it can where cells are not parted by commas.
     pub decimal_comma: bool,
 }
 
+/// One row of a [`Table`].
 pub struct Row {
-    /// From 1.
+    /// The row's line in the file, from 1.
     pub line: u64,
-    /// As many as the header has; a row that is short is filled up with empty ones.
+    /// The cells that the file gives. Those that a short row lacks read as empty.
     cells: csv::StringRecord,
 }
 
 impl Row {
+    /// The text of a cell.
     pub fn text(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
     }

@@ -6,14 +6,15 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::words::{explain_unknown, printable};
+use crate::encoding;
+use crate::position::Position;
+use crate::words::{explain_unknown, printable};
 
 /// What is wrong with a file, and where. Shown as `file:line:column: key: cause`.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct FileError {
     file: String,
-    /// Line and column, from 1.
-    place: Option<(usize, usize)>,
+    place: Option<Position>,
     /// Empty if the fault is not in one key.
     key: String,
     cause: String,
@@ -22,7 +23,7 @@ pub struct FileError {
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", printable(&self.file))?;
-        if let Some((line, column)) = self.place {
+        if let Some(Position { line, column }) = self.place {
             write!(f, ":{line}:{column}")?;
         }
         if !self.key.is_empty() {
@@ -74,24 +75,14 @@ impl Document {
         if bytes.len() > Self::BYTES_MAX {
             return Err(document.error_at(None, "", "the file is larger than the limit of 64 MiB"));
         }
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-            String::from_utf16_lossy(&units)
+        document.text = match encoding::decode(bytes) {
+            Ok(text) => encoding::normalized(&text),
+            Err(valid) => {
+                document.text = valid.into_owned();
+                let cause = "this is not UTF-8 text; save the file as UTF-8";
+                return Err(document.error_at(Some(document.text.len()), "", cause));
+            }
         };
-        let text = match bytes {
-            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => match str::from_utf8(bytes) {
-                Ok(text) => text.to_owned(),
-                Err(error) => {
-                    document.text = String::from_utf8_lossy(bytes).into_owned();
-                    let cause = "this is not UTF-8 text; save the file as UTF-8";
-                    return Err(document.error_at(Some(error.valid_up_to()), "", cause));
-                }
-            },
-        };
-        let text = text.trim_start_matches('\u{FEFF}');
-        document.text = text.replace("\r\n", "\n").replace('\r', "\n");
         Ok(document)
     }
 
@@ -164,15 +155,9 @@ impl Document {
     }
 
     fn error_at(&self, offset: Option<usize>, key: &str, cause: &str) -> FileError {
-        let place = offset.map(|offset| {
-            let before = &self.text[..self.text.floor_char_boundary(offset)];
-            let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-            let column = before[line_start..].chars().count() + 1;
-            (before.matches('\n').count() + 1, column)
-        });
         FileError {
             file: self.name.clone(),
-            place,
+            place: offset.map(|offset| Position::of(&self.text, offset)),
             key: key.to_owned(),
             cause: cause.to_owned(),
         }
