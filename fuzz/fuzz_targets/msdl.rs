@@ -1,31 +1,29 @@
 //! Any bytes as an MSDL file, and as a CSV file: `cargo fuzz run -s none msdl`.
 //!
-//! Seed it with small MSDL files and with `cgf-node/src/msdl/symbols.csv`.
+//! Seed it with small MSDL files and with `cgf-node/src/commands/import_msdl/symbols.csv`.
 
 #![no_main]
 // The program has no library, so its readers are compiled in here, with parts that only it uses.
 #![allow(dead_code)]
 
-#[path = "../../cgf-node/src/msdl/conversion.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/conversion.rs"]
 mod conversion;
-#[path = "../../cgf-node/src/msdl/location.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/location.rs"]
 mod location;
-#[path = "../../cgf-node/src/msdl/orbat.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/orbat.rs"]
 mod orbat;
-#[path = "../../cgf-node/src/msdl/symbols.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/symbols.rs"]
 mod symbols;
-#[path = "../../cgf-node/src/table.rs"]
-mod table;
-#[path = "../../cgf-node/src/msdl/writer.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/writer.rs"]
 mod writer;
-#[path = "../../cgf-node/src/msdl/xml.rs"]
+#[path = "../../cgf-node/src/commands/import_msdl/xml.rs"]
 mod xml;
 
 use cgf_sim::Scenario;
-use cgf_sim::text::Document;
+use cgf_text::Document;
+use cgf_text::table::Table;
 
 use symbols::Symbols;
-use table::Table;
 
 fn import(document: &Document) -> anyhow::Result<()> {
     let built_in = Document::decode("table", symbols::BUILT_IN.as_bytes())?;

@@ -10,7 +10,7 @@ use config::{File, FileFormat};
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
-use crate::files::read_document;
+use crate::storage::files::read_document;
 
 /// Settings with limits, or with values that must agree with each other.
 pub trait Validate {

@@ -6,9 +6,8 @@ mod view;
 
 use cgf_sim::{TrackerSettings, UpdateSettings};
 use cgf_text::KeyError;
+use cgf_wire::network::NetworkSettings;
 use serde::Deserialize;
-
-use crate::network::NetworkSettings;
 
 pub use layers::{ConfigArgs, Validate};
 pub use terrain::TerrainSettings;

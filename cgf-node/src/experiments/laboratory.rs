@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::variation::{Change, Original};
 use crate::config::{Config, ConfigArgs};
-use crate::setup::{ScenarioSource, settings};
+use crate::exercise::{ScenarioSource, settings};
 
 /// The kinds of event that are counted. An expression can use each as a number.
 pub const COUNTED: [&str; 7] = [
@@ -53,6 +53,13 @@ pub struct TrialArgs {
 pub struct Variant {
     pub changes: Vec<Change>,
     scenario: Scenario,
+}
+
+/// One run to make.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub variant: &'a Variant,
+    pub seed: u64,
 }
 
 /// How a trial ended.
@@ -141,7 +148,7 @@ impl Laboratory {
     /// After an error, the trials that are under way are finished and no more are begun.
     pub fn run(
         &self,
-        trials: &[(&Variant, u64)],
+        trials: &[Trial],
         title: String,
         mut ended: impl FnMut(usize, Outcome) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
@@ -158,7 +165,7 @@ impl Laboratory {
                 scope.spawn(move || {
                     loop {
                         let index = next.fetch_add(1, Ordering::Relaxed);
-                        let Some(&(variant, seed)) = trials.get(index) else {
+                        let Some(&Trial { variant, seed }) = trials.get(index) else {
                             return;
                         };
                         let place = || format!("with seed {seed}{}", describe(&variant.changes));

@@ -1,13 +1,9 @@
-//! Many runs of one scenario: `batch`, `evolve`, and `train` on what they record.
+//! Many runs of one scenario, for the commands `batch`, `evolve` and `train`.
 
 // Each module uses only those above it.
-mod statistics;
-mod variation;
+pub mod statistics;
+pub mod variation;
 
-mod laboratory;
-mod results;
-mod seeds;
-
-pub mod batch;
-pub mod evolve;
-pub mod train;
+pub mod laboratory;
+pub mod results;
+pub mod seeds;

@@ -8,11 +8,12 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use cgf_text::printable;
+use cgf_text::table::{Table, csv_text, has_decimal_comma, unguarded};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::statistics::Estimate;
-use crate::files::read_document;
-use cgf_text::table::{Table, csv_text, has_decimal_comma, unguarded};
+use crate::storage::files::read_document;
 
 /// A setup is this letter, which keeps a spreadsheet from reading a number, and eight hex digits.
 const SETUP_CHARS: usize = 9;
@@ -26,6 +27,17 @@ pub struct Run {
     pub values: Vec<String>,
     pub seed: u64,
     pub measures: Vec<Option<f64>>,
+}
+
+/// What the runs with one set of values say about one measure.
+#[derive(Serialize)]
+pub struct SummaryRow<'a> {
+    /// The value of each varied key.
+    #[serde(flatten)]
+    values: Map<String, Value>,
+    pub measure: &'a str,
+    #[serde(flatten)]
+    pub estimate: Estimate,
 }
 
 pub struct Results {
@@ -166,24 +178,19 @@ impl Results {
     }
 
     /// A row for each set of values and each measure. The runs must be sorted.
-    pub fn summary(&self) -> Vec<Value> {
+    pub fn summary(&self) -> Vec<SummaryRow<'_>> {
         let mut rows = Vec::new();
         for group in self.runs.chunk_by(|a, b| a.values == b.values) {
             for (index, name) in self.measures.iter().enumerate() {
                 let value = |it: &String| number(it).map_or_else(|| json!(it), |it| json!(it));
                 let values = group[0].values.iter().map(value);
-                let mut row: Map<_, _> = self
-                    .keys
-                    .iter()
-                    .map(|it| printable(it))
-                    .zip(values)
-                    .collect();
-                row.insert("measure".into(), name.as_str().into());
+                let keys = self.keys.iter().map(|key| printable(key));
                 let sample: Vec<_> = group.iter().filter_map(|run| run.measures[index]).collect();
-                if let Value::Object(estimate) = json!(Estimate::of(&sample)) {
-                    row.extend(estimate);
-                }
-                rows.push(row.into());
+                rows.push(SummaryRow {
+                    values: keys.zip(values).collect(),
+                    measure: name,
+                    estimate: Estimate::of(&sample),
+                });
             }
         }
         rows

@@ -7,8 +7,8 @@ use cgf_sim::{Behaviors, Scenario};
 use cgf_text::{Document, printable};
 use toml::{Table, Value};
 
-use crate::files::read_document;
-use crate::setup::ScenarioSource;
+use crate::exercise::ScenarioSource;
+use crate::storage::files::read_document;
 
 /// A key such as `crowd.T.count` or `wander.reach`, and its value as it was typed.
 pub type Change = (String, String);

@@ -1,0 +1,60 @@
+//! Sending commands, and printing what comes back.
+
+use anyhow::bail;
+use serde_json::Value;
+
+use super::connection::Connection;
+use super::paths::anchor;
+use crate::terminal::{output, render};
+
+pub(super) struct Session {
+    pub(super) connection: Connection,
+    pub(super) json: bool,
+    /// Whether an order is followed to its end.
+    pub(super) wait: bool,
+}
+
+impl Session {
+    pub(super) fn command(&mut self, line: &str) -> anyhow::Result<()> {
+        let lower = line.to_lowercase();
+        let words: Vec<_> = lower
+            .split_whitespace()
+            .map(|word| word.trim_matches('"'))
+            .collect();
+        // The connection itself stays in JSON.
+        if let ["format", format @ ("json" | "text"), ..] = words[..] {
+            self.json = format == "json";
+            return self.print(&Value::Null);
+        }
+        let result = self.connection.ask(&anchor(line)?)?;
+        if words.first() == Some(&"watch") {
+            while let Some(event) = self.connection.line() {
+                output::print(event)?;
+            }
+            return Ok(());
+        }
+        let accepted = result
+            .as_object()
+            .filter(|fields| self.wait && fields.len() == 1);
+        let Some(order) = accepted.and_then(|fields| fields.get("order")) else {
+            return self.print(&result);
+        };
+        let end = self.connection.ask(&format!("wait {order}"))?;
+        self.print(&end)?;
+        match (end["event"].as_str(), end["reason"].as_str()) {
+            (Some("cancelled"), _) => bail!("order {order} was cancelled"),
+            (Some("failed"), reason) => {
+                bail!("order {order} failed: {}", reason.unwrap_or_default())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn print(&self, result: &Value) -> anyhow::Result<()> {
+        match render(result).trim_end() {
+            _ if self.json => output::print_json(result),
+            "" => output::print("ok"),
+            text => output::print(text),
+        }
+    }
+}

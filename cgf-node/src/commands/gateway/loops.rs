@@ -1,0 +1,106 @@
+//! Knowing a PDU that has crossed when it comes round again, through some other relay.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::time::{Duration, Instant};
+
+use cgf_pdu::{Appearance, EntityState, Header, Pdu, Received};
+use cgf_wire::network::Address;
+
+/// A PDU is remembered for between one and two of these.
+const MEMORY: Duration = Duration::from_secs(1);
+/// The most PDUs in one generation; past that, it ages early.
+const GENERATION_MAX: usize = 1_000_000;
+
+/// The side that a PDU came in on, and from whom.
+pub type Origin = (usize, Option<Address>);
+
+pub struct Loops {
+    hasher: RandomState,
+    /// Where what was lately seen came from, the newer generation first.
+    generations: [HashMap<u64, Origin>; 2],
+    aged: Instant,
+}
+
+impl Loops {
+    pub fn new(now: Instant) -> Self {
+        Self {
+            hasher: RandomState::new(),
+            generations: Default::default(),
+            aged: now,
+        }
+    }
+
+    /// Whether this is a copy of something that came from elsewhere a moment ago. A sender may
+    /// repeat itself as it likes.
+    pub fn is_copy(&mut self, now: Instant, origin: Origin, received: &Received<'_>) -> bool {
+        let (side, _) = origin;
+        let content = match received.pdu {
+            Pdu::EntityState(state) => self.content(&state),
+            Pdu::Collision(collision) => self
+                .hasher
+                .hash_one((collision.issuer, collision.event.number)),
+            pdu => self
+                .hasher
+                .hash_one((pdu.pdu_type(), received.bytes.get(Header::SIZE..))),
+        };
+        // An entity lives on one side, whatever a relay does to its states.
+        let entity = match received.pdu {
+            Pdu::EntityState(state) => Some(self.hasher.hash_one(state.id)),
+            Pdu::EntityStateUpdate(update) => Some(self.hasher.hash_one(update.id)),
+            _ => None,
+        };
+        self.age(now);
+        let marks = [
+            entity.map(|entity| (entity, (side, None))),
+            Some((content, origin)),
+        ];
+        let differs =
+            |&(key, origin): &(u64, Origin)| self.find(key).is_some_and(|first| first != origin);
+        let copy = marks.iter().flatten().any(differs);
+        if !copy {
+            self.generations[0].extend(marks.into_iter().flatten());
+        }
+        copy
+    }
+
+    /// Remembers a state that the gateway made itself, on behalf of the entity's sender.
+    pub fn made(&mut self, now: Instant, origin: Origin, state: &EntityState<'_>) {
+        self.age(now);
+        let marks = [
+            (self.hasher.hash_one(state.id), (origin.0, None)),
+            (self.content(state), origin),
+        ];
+        self.generations[0].extend(marks);
+    }
+
+    /// What a state still has in common with itself after translation and a new timestamp.
+    fn content(&self, state: &EntityState<'_>) -> u64 {
+        let active = !state.appearance.has(Appearance::DEACTIVATED);
+        let position_cm = state
+            .kinematics
+            .position_m
+            .map(|part| (part * 100.0).round() as i64);
+        self.hasher
+            .hash_one((state.id, active.then_some(position_cm)))
+    }
+
+    fn find(&self, key: u64) -> Option<Origin> {
+        self.generations
+            .iter()
+            .find_map(|generation| generation.get(&key))
+            .copied()
+    }
+
+    fn age(&mut self, now: Instant) {
+        let elapsed = now - self.aged;
+        if elapsed >= 2 * MEMORY {
+            self.generations[0].clear();
+        }
+        if elapsed >= MEMORY || self.generations[0].len() >= GENERATION_MAX {
+            self.generations.swap(0, 1);
+            self.generations[0].clear();
+            self.aged = now;
+        }
+    }
+}

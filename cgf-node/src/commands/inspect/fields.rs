@@ -1,0 +1,201 @@
+//! The fields of each PDU, by name.
+
+use cgf_pdu::simnet::FlatFrame;
+use cgf_pdu::{
+    Articulation, Body, BodyAxes, ClockTime, Datums, Descriptor, Kinematics, Parameter, Pdu,
+};
+use cgf_terrain::Geodetic;
+use cgf_text::values::rounded;
+use cgf_wire::traffic::{SimnetFrame, rows};
+use serde_json::{Map, Value, json};
+
+pub type Fields = Map<String, Value>;
+
+/// The body of a PDU. `flat` is given for SIMNET.
+pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
+    let addressed = |from, to| json!({ "from": from, "to": to });
+    let Ok(body) = pdu.body() else {
+        return Fields::new();
+    };
+    let parts = match body {
+        Body::EntityState(state) => vec![
+            json!({
+                "id": state.id,
+                "marking": state.marking.to_string(),
+                "entity_type": state.entity_type,
+                "force": state.force,
+                "appearance": state.appearance,
+                "dr_algorithm": state.kinematics.algorithm,
+            }),
+            motion(&state.kinematics, flat),
+            articulations(state.parameters),
+        ],
+        Body::EntityStateUpdate(update) => vec![
+            json!({ "id": update.id, "appearance": update.appearance }),
+            motion(&update.applied_to(&Kinematics::default()), None),
+            articulations(update.parameters),
+        ],
+        Body::Fire(fire) => vec![
+            json!({ "shooter": fire.shooter, "target": fire.target, "event": fire.event }),
+            burst(fire.descriptor, fire.position_m),
+            json!({ "range": fire.range_m }),
+        ],
+        Body::Detonation(hit) => vec![
+            json!({ "shooter": hit.shooter, "target": hit.target, "event": hit.event }),
+            burst(hit.descriptor, hit.position_m),
+            json!({ "result": hit.result }),
+        ],
+        Body::Collision(collision) => {
+            vec![
+                json!({ "id": collision.issuer, "other": collision.other, "event": collision.event }),
+            ]
+        }
+        Body::CreateEntity(order) | Body::RemoveEntity(order) => {
+            vec![
+                addressed(order.originator, order.receiver),
+                json!({ "request": order.request }),
+            ]
+        }
+        Body::StartResume(start) => vec![
+            addressed(start.originator, start.receiver),
+            json!({ "request": start.request, "at": seconds(start.real_time), "simulation_time": seconds(start.simulation_time) }),
+        ],
+        Body::StopFreeze(stop) => vec![
+            addressed(stop.originator, stop.receiver),
+            json!({ "request": stop.request, "at": seconds(stop.real_time), "reason": stop.reason }),
+        ],
+        Body::Acknowledge(answer) => vec![
+            addressed(answer.originator, answer.receiver),
+            json!({ "request": answer.request, "acknowledged": answer.acknowledged, "response": answer.response }),
+        ],
+        Body::DataQuery(query) => {
+            let ids = query
+                .fixed_ids
+                .iter()
+                .chain(query.variable_ids)
+                .map(|id| u32::from_be_bytes(*id));
+            vec![
+                addressed(query.originator, query.receiver),
+                json!({ "request": query.request, "datums": ids.collect::<Value>() }),
+            ]
+        }
+        Body::Data(data) | Body::SetData(data) => vec![
+            addressed(data.originator, data.receiver),
+            json!({ "request": data.request, "datums": datum_ids(data.datums) }),
+        ],
+        Body::EventReport(report) => vec![
+            addressed(report.originator, report.receiver),
+            json!({ "event_type": report.event_type, "datums": datum_ids(report.datums) }),
+        ],
+        Body::Comment(comment) => {
+            let lines = comment.datums.variable().map(|datum| {
+                String::from_utf8_lossy(datum.value)
+                    .trim_end_matches('\0')
+                    .to_owned()
+            });
+            vec![
+                addressed(comment.originator, comment.receiver),
+                json!({ "text": lines.collect::<Vec<_>>().join("\n") }),
+            ]
+        }
+        Body::Other(_) => Vec::new(),
+    };
+    merged(parts)
+}
+
+/// The members of several objects, in order.
+pub fn merged(parts: impl IntoIterator<Item = Value>) -> Fields {
+    let members = |part| {
+        if let Value::Object(members) = part {
+            members
+        } else {
+            Map::new()
+        }
+    };
+    parts.into_iter().flat_map(members).collect()
+}
+
+fn place(position_m: Option<[f64; 3]>) -> Value {
+    let at = position_m.map(Geodetic::from_geocentric);
+    json!({
+        "lat": at.map(|at| rounded(at.lat_deg, 9)),
+        "lon": at.map(|at| rounded(at.lon_deg, 9)),
+        "alt": at.map(|at| rounded(at.alt_m, 4)),
+    })
+}
+
+fn motion(motion: &Kinematics, flat: Option<&SimnetFrame>) -> Value {
+    if let Err(why) = motion.check() {
+        let rest =
+            json!({ "heading": null, "pitch": null, "roll": null, "implausible": why.to_string() });
+        return merged([place(None), rest]).into();
+    }
+    let position_m = motion.position_m;
+    let flat_m = flat.and_then(|flat| flat.to_flat(position_m));
+    let unplaced = flat.filter(|flat| !flat.placed);
+    let horizon = match unplaced.zip(flat_m) {
+        Some((flat, flat_m)) => flat.axes(flat_m),
+        None => rows(Geodetic::from_geocentric(position_m).axes()),
+    };
+    let attitude = BodyAxes::from_angles(motion.angles_rad).attitude(horizon);
+    let speed_mps = motion
+        .velocity_mps
+        .iter()
+        .map(|&part| f64::from(part).powi(2))
+        .sum::<f64>()
+        .sqrt();
+    merged([
+        flat_m.map_or(
+            Value::Null,
+            |[x, y, z]| json!({ "x": rounded(x, 4), "y": rounded(y, 4), "z": rounded(z, 4) }),
+        ),
+        place(unplaced.is_none().then_some(position_m)),
+        json!({
+            "heading": rounded(attitude.heading_rad.to_degrees(), 4) % 360.0,
+            "pitch": rounded(attitude.pitch_rad.to_degrees(), 4),
+            "roll": rounded(attitude.roll_rad.to_degrees(), 4),
+            "speed": rounded(speed_mps, 4),
+        }),
+    ])
+    .into()
+}
+
+fn articulations(parameters: &[Parameter]) -> Value {
+    let named = [
+        ("turret", Articulation::TURRET_AZIMUTH),
+        ("gun", Articulation::GUN_ELEVATION),
+    ];
+    let found = named.into_iter().filter_map(|(name, kind)| {
+        Some((
+            name,
+            rounded(
+                f64::from(Articulation::find(parameters, kind)?).to_degrees(),
+                4,
+            ),
+        ))
+    });
+    found.collect()
+}
+
+fn burst(descriptor: Descriptor, position_m: [f64; 3]) -> Value {
+    let plausible = Kinematics {
+        position_m,
+        ..Kinematics::default()
+    }
+    .check()
+    .is_ok();
+    let what = json!({ "munition": descriptor.munition, "quantity": descriptor.quantity });
+    merged([what, place(plausible.then_some(position_m))]).into()
+}
+
+fn datum_ids(datums: Datums<'_>) -> Value {
+    datums
+        .fixed()
+        .map(|(id, _)| id)
+        .chain(datums.variable().map(|datum| datum.id))
+        .collect()
+}
+
+fn seconds(time: ClockTime) -> f64 {
+    time.unix_micros() as f64 / 1e6
+}

@@ -1,0 +1,195 @@
+//! `--multiply`: copies of the capture's entities, under other site numbers and on other ground.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::ensure;
+use cgf_pdu::{Body, BodyAxes, EntityId, Pdu};
+use cgf_terrain::{Axes, Geodetic};
+use cgf_wire::capture::Capture;
+use cgf_wire::traffic::{Decoder, subject};
+
+#[derive(Default)]
+pub struct Clones {
+    /// The sites that own entities in the capture, each with its rank among them.
+    sites: BTreeMap<u16, usize>,
+    /// Site numbers that the capture does not use.
+    free_sites: Vec<u16>,
+    /// Where each copy stands.
+    moves: Vec<Move>,
+}
+
+/// A rigid move from one place's horizon to another's. It keeps heights and attitudes nearby, and
+/// dead reckoning exactly.
+struct Move {
+    from: ([f64; 3], Axes),
+    to: ([f64; 3], Axes),
+}
+
+impl Clones {
+    /// Reads the capture through, to lay `count` copies out in a grid beside the original.
+    pub fn plan(
+        mut capture: Capture,
+        decoder: &Decoder,
+        count: usize,
+        spacing_m: f64,
+    ) -> anyhow::Result<Self> {
+        let (mut sites, mut anchor) = (BTreeSet::new(), None);
+        while let Some(datagram) = capture.read()? {
+            decoder.decode(&datagram.payload, |received| {
+                let Ok(received) = received else { return };
+                sites.extend(subject(&received.pdu).map(|id| id.site));
+                if let (None, Pdu::EntityState(state)) = (anchor, received.pdu) {
+                    anchor = state
+                        .kinematics
+                        .check()
+                        .ok()
+                        .map(|()| state.kinematics.position_m);
+                }
+            });
+        }
+        let Some(anchor_m) = anchor else {
+            return Ok(Self::default());
+        };
+        // The highest numbers are the least likely to belong to anyone on the network.
+        let unused = (1..=EntityId::MAX_NUMBER)
+            .rev()
+            .filter(|site| !sites.contains(site));
+        let free_sites: Vec<_> = unused.collect();
+        let most = free_sites.len() / sites.len() + 1;
+        ensure!(
+            count < most,
+            "the capture has {} sites, so --multiply can be at most {most}",
+            sites.len()
+        );
+
+        let anchor = Geodetic::from_geocentric(anchor_m);
+        let (axes, columns) = (anchor.axes(), count.isqrt() + 1);
+        let place = |cell: usize| {
+            let step = axes.to_geocentric(
+                [cell % columns, cell / columns, 0].map(|steps| steps as f64 * spacing_m),
+            );
+            let beside =
+                Geodetic::from_geocentric(std::array::from_fn(|axis| anchor_m[axis] + step[axis]));
+            let beside = Geodetic {
+                alt_m: anchor.alt_m,
+                ..beside
+            };
+            Move {
+                from: (anchor_m, axes),
+                to: (beside.to_geocentric(), beside.axes()),
+            }
+        };
+        Ok(Self {
+            sites: sites.into_iter().zip(0..).collect(),
+            free_sites,
+            moves: (1..=count).map(place).collect(),
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// The PDU for one of the copies; `None` if it is not about an entity.
+    pub fn copy<'a>(&self, index: usize, pdu: &Pdu<'a>) -> Option<Body<'a>> {
+        let moved = &self.moves[index];
+        let renumber = |sites: &mut [&mut u16]| {
+            for site in sites {
+                if let Some(rank) = self.sites.get(site) {
+                    **site = self.free_sites[index * self.sites.len() + rank];
+                }
+            }
+        };
+        let mut body = pdu.body().ok()?;
+        match &mut body {
+            Body::EntityState(state) => {
+                let motion = &mut state.kinematics;
+                renumber(&mut [&mut state.id.site]);
+                moved.place(&mut motion.position_m);
+                moved.orient(&mut motion.angles_rad);
+                if !motion.algorithm.in_body_axes() {
+                    moved.turn(&mut motion.velocity_mps);
+                    moved.turn(&mut motion.acceleration_mps2);
+                }
+            }
+            Body::EntityStateUpdate(update) => {
+                renumber(&mut [&mut update.id.site]);
+                moved.place(&mut update.position_m);
+                moved.orient(&mut update.angles_rad);
+                moved.turn(&mut update.velocity_mps);
+            }
+            Body::Fire(fire) => {
+                renumber(&mut [
+                    &mut fire.shooter.site,
+                    &mut fire.target.site,
+                    &mut fire.munition.site,
+                    &mut fire.event.site,
+                ]);
+                moved.place(&mut fire.position_m);
+                moved.turn(&mut fire.velocity_mps);
+            }
+            Body::Detonation(hit) => {
+                renumber(&mut [
+                    &mut hit.shooter.site,
+                    &mut hit.target.site,
+                    &mut hit.munition.site,
+                    &mut hit.event.site,
+                ]);
+                moved.place(&mut hit.position_m);
+                moved.turn(&mut hit.velocity_mps);
+            }
+            Body::Collision(collision) => {
+                renumber(&mut [
+                    &mut collision.issuer.site,
+                    &mut collision.other.site,
+                    &mut collision.event.site,
+                ]);
+                moved.turn(&mut collision.velocity_mps);
+            }
+            Body::CreateEntity(_)
+            | Body::RemoveEntity(_)
+            | Body::StartResume(_)
+            | Body::StopFreeze(_)
+            | Body::Acknowledge(_)
+            | Body::DataQuery(_)
+            | Body::SetData(_)
+            | Body::Data(_)
+            | Body::EventReport(_)
+            | Body::Comment(_)
+            | Body::Other(_) => return None,
+        }
+        Some(body)
+    }
+}
+
+impl Move {
+    fn turned(&self, vector: [f64; 3]) -> [f64; 3] {
+        self.to.1.to_geocentric(self.from.1.to_local(vector))
+    }
+
+    fn turn(&self, vector: &mut [f32; 3]) {
+        *vector = self.turned(vector.map(f64::from)).map(|part| part as f32);
+    }
+
+    /// A location of all zeros means "none", and stays so.
+    fn place(&self, position_m: &mut [f64; 3]) {
+        if *position_m != [0.0; 3] {
+            let offset = self.turned(std::array::from_fn(|axis| {
+                position_m[axis] - self.from.0[axis]
+            }));
+            *position_m = std::array::from_fn(|axis| self.to.0[axis] + offset[axis]);
+        }
+    }
+
+    fn orient(&self, angles_rad: &mut [f32; 3]) {
+        let axes = BodyAxes::from_angles(*angles_rad);
+        let [forward, right, down] =
+            [axes.forward, axes.right, axes.down].map(|axis| self.turned(axis));
+        *angles_rad = BodyAxes {
+            forward,
+            right,
+            down,
+        }
+        .angles();
+    }
+}

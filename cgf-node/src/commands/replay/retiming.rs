@@ -1,0 +1,143 @@
+//! Timestamps and rates that suit the replay, where the capture's would not.
+
+use std::collections::HashMap;
+use std::time::{Duration, SystemTime};
+
+use cgf_pdu::{Articulation, Body, Header, Parameter, Pdu, Received, Timestamp};
+use cgf_wire::network::Address;
+use cgf_wire::traffic::subject;
+
+/// A sender's clock that strays further than this from the capture's has been set anew.
+const STRAY_MAX_US: i64 = 60_000_000;
+/// The most clocks that are followed; past that they are learnt afresh.
+const CLOCKS_MAX: usize = 65_536;
+
+/// Where a datagram stands in the capture, and in the replay.
+#[derive(Clone, Copy, Default)]
+pub struct Moment {
+    /// Since the start of this loop, by the capture's clock.
+    pub captured: Duration,
+    /// Since the start of the first loop, by the same clock.
+    pub played: Duration,
+}
+
+/// A source address, and a site and application.
+type Sender = (Option<Address>, Option<(u16, u16)>);
+
+pub struct Retiming {
+    /// The capture's seconds in one of the receiver's.
+    rate: f64,
+    /// When the replay began, since 1970.
+    began_us: i64,
+    /// How far each sender's clock is ahead of the capture's.
+    offsets_us: HashMap<Sender, i64>,
+}
+
+impl Retiming {
+    pub fn new(rate: f64) -> Self {
+        let began_us = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_micros() as i64;
+        Self {
+            rate,
+            began_us,
+            offsets_us: HashMap::new(),
+        }
+    }
+
+    /// The header to send. The sender's own spacing of its stamps is kept, since it is finer than
+    /// the capture's; an absolute stamp is moved to the present.
+    pub fn header(
+        &mut self,
+        source: Option<Address>,
+        received: &Received<'_>,
+        moment: Moment,
+    ) -> Header {
+        let stamp = received.header.timestamp;
+        let unchanged =
+            self.rate == 1.0 && moment.played == moment.captured && !stamp.is_absolute();
+        if !received.timed || stamp.0 <= 1 {
+            return received.header;
+        }
+        if self.offsets_us.len() >= CLOCKS_MAX {
+            self.offsets_us.clear();
+        }
+        let captured_us = moment.captured.as_micros() as i64;
+        let simulator = subject(&received.pdu).map(|id| (id.site, id.application));
+        let offset_us = self
+            .offsets_us
+            .entry((source, simulator))
+            .or_insert(stamp.micros() - captured_us);
+        let mut stray_us =
+            stamp.micros_since(Timestamp::from_micros(*offset_us + captured_us, false));
+        if stray_us.abs() > STRAY_MAX_US {
+            (*offset_us, stray_us) = (stamp.micros() - captured_us, 0);
+        }
+        if unchanged {
+            return received.header;
+        }
+        let elapsed_us = ((moment.played.as_micros() as f64 + stray_us as f64) / self.rate) as i64;
+        let base_us = if stamp.is_absolute() {
+            self.began_us
+        } else {
+            *offset_us
+        };
+        let timestamp =
+            Timestamp::from_micros(base_us.saturating_add(elapsed_us), stamp.is_absolute());
+        Header {
+            timestamp,
+            ..received.header
+        }
+    }
+
+    /// The PDU with its rates as a receiver must extrapolate them; `None` if they are as they were.
+    /// `parts` is room for its articulations.
+    pub fn hastened<'a>(&self, pdu: &Pdu<'a>, parts: &'a mut Vec<Parameter>) -> Option<Body<'a>> {
+        let rate = Some(self.rate as f32).filter(|&rate| rate != 1.0)?;
+        let scale = |vector: &mut [f32; 3], factor: f32| *vector = vector.map(|part| part * factor);
+        let mut body = pdu.body().ok()?;
+        let parameters = match &mut body {
+            Body::EntityState(state) => {
+                scale(&mut state.kinematics.velocity_mps, rate);
+                scale(&mut state.kinematics.rates_radps, rate);
+                scale(&mut state.kinematics.acceleration_mps2, rate * rate);
+                &mut state.parameters
+            }
+            Body::EntityStateUpdate(update) => {
+                scale(&mut update.velocity_mps, rate);
+                &mut update.parameters
+            }
+            Body::Fire(_)
+            | Body::Detonation(_)
+            | Body::Collision(_)
+            | Body::CreateEntity(_)
+            | Body::RemoveEntity(_)
+            | Body::StartResume(_)
+            | Body::StopFreeze(_)
+            | Body::Acknowledge(_)
+            | Body::DataQuery(_)
+            | Body::SetData(_)
+            | Body::Data(_)
+            | Body::EventReport(_)
+            | Body::Comment(_)
+            | Body::Other(_) => return None,
+        };
+        parts.clear();
+        parts.extend(parameters.iter().map(|record| {
+            match Articulation::from_parameter(record) {
+                // Of a part's sixteen metrics, each even one is the rate of the one before.
+                Some(part) if matches!(part.kind % 32, 2..=16) && part.kind % 2 == 0 => {
+                    Articulation {
+                        value: part.value * rate,
+                        ..part
+                    }
+                    .to_parameter()
+                }
+                _ => *record,
+            }
+        }));
+        *parameters = parts;
+        Some(body)
+    }
+}

@@ -1,0 +1,180 @@
+//! The simulation on a real clock and a real network.
+
+use std::time::{Duration, Instant, SystemTime};
+
+use cgf_sim::{LinkReport, Relief, Simulation};
+use cgf_wire::network::{Address, DATAGRAM_BYTES_MAX, Network};
+
+use super::control::Server;
+use super::overload::{Governor, Measure};
+use crate::storage::recordings::Recordings;
+use crate::system::process;
+use crate::system::service::ServiceManager;
+
+/// The most datagrams that are taken in one turn, so that a flood starves nothing else.
+const DATAGRAMS_PER_TURN: usize = 256;
+/// The longest that the node sleeps, and that a recording lags behind it.
+const FLUSH_PERIOD: Duration = Duration::from_millis(250);
+
+/// The time since 1970.
+pub fn wall_time() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+/// Link time, from the monotonic clock, so that setting the wall clock changes nothing.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    start: Instant,
+    /// The time since 1970 at the start.
+    pub epoch: Duration,
+    /// Link seconds to a real second.
+    speed: f64,
+}
+
+impl Clock {
+    pub fn start(speed: f64) -> Self {
+        Self {
+            start: Instant::now(),
+            epoch: wall_time(),
+            speed,
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.start.elapsed().mul_f64(self.speed)
+    }
+}
+
+pub struct Node {
+    pub simulation: Simulation,
+    pub network: Network,
+    pub recordings: Recordings,
+    pub clock: Clock,
+    pub service: ServiceManager,
+    buffer: Vec<u8>,
+    /// The latest sender, and its address as text.
+    sender: Option<(Address, String)>,
+    flushed: Instant,
+    governor: Governor,
+}
+
+impl Node {
+    pub fn new(
+        mut simulation: Simulation,
+        network: Network,
+        recordings: Recordings,
+        clock: Clock,
+    ) -> Self {
+        simulation.set_epoch(clock.epoch);
+        Self {
+            simulation,
+            network,
+            recordings,
+            clock,
+            service: ServiceManager::find(),
+            buffer: vec![0; DATAGRAM_BYTES_MAX],
+            sender: None,
+            flushed: Instant::now(),
+            governor: Governor::default(),
+        }
+    }
+
+    /// Starts link time again from zero. Call it before the first turn, after any slow work.
+    pub fn restart_clock(&mut self) {
+        self.clock = Clock::start(self.clock.speed);
+        self.simulation.set_epoch(self.clock.epoch);
+    }
+
+    /// Waits until there may be something for [`turn`](Self::turn) to do. It can be cancelled.
+    pub async fn wait(&self) {
+        // Even with work waiting, other tasks and the sockets' readiness get their turn.
+        tokio::task::yield_now().await;
+        let due = self.simulation.next_due().unwrap_or(Duration::MAX);
+        let wait = due
+            .saturating_sub(self.clock.now())
+            .min(Duration::from_secs(3_600));
+        if !wait.is_zero() {
+            let wait = wait.div_f64(self.clock.speed).min(FLUSH_PERIOD);
+            let _ = tokio::time::timeout(wait, self.network.readable()).await;
+        }
+    }
+
+    /// Gives something up if the node is far behind a link time, or takes it up again.
+    pub fn govern(&mut self, link_time: Duration) {
+        let lag = link_time.saturating_sub(self.simulation.link_time());
+        let stage = self.simulation.shedding();
+        let [now, lag] = [link_time, lag].map(|span| span.div_f64(self.clock.speed));
+        match self.governor.judge(now, lag, stage) {
+            Some(Measure::Shed(stage)) => self.simulation.handle_relief(Relief::Shed(stage)),
+            Some(Measure::Skip) => self.simulation.handle_relief(Relief::Skip(link_time)),
+            None => {}
+        }
+    }
+
+    /// Does one bounded batch of work towards a link time, takes in a batch of datagrams, and says
+    /// whether the simulation got there. Events and replies are left for the caller to poll.
+    pub fn turn(&mut self, link_time: Duration) -> bool {
+        let arrived = self.simulation.advance(link_time);
+        self.send();
+        for _ in 0..DATAGRAMS_PER_TURN {
+            let Some((length, source)) = self.network.receive(&mut self.buffer) else {
+                break;
+            };
+            let datagram = &self.buffer[..length];
+            let time = self.clock.epoch + self.simulation.link_time();
+            self.recordings
+                .datagram(time, source, self.network.local(), datagram);
+            self.sender.take_if(|sender| sender.0 != source);
+            let (_, name) = self
+                .sender
+                .get_or_insert_with(|| (source, source.to_string()));
+            self.simulation.handle_datagram(name, datagram);
+        }
+        self.send();
+        if self.flushed.elapsed() >= FLUSH_PERIOD {
+            self.flushed = Instant::now();
+            self.recordings.flush();
+        }
+        arrived
+    }
+
+    /// Sends and records what the simulation has to send, and records its samples.
+    pub fn send(&mut self) {
+        while let Some((link_time, datagram)) = self.simulation.poll_datagram() {
+            let time = self.clock.epoch + link_time;
+            self.network.send(datagram);
+            for &destination in self.network.destinations() {
+                self.recordings
+                    .datagram(time, self.network.source(), destination, datagram);
+            }
+        }
+        while let Some(sample) = self.simulation.poll_sample() {
+            self.recordings.sample(&sample);
+        }
+    }
+
+    /// Records the simulation's events, and tells the console's watchers if it has a console.
+    pub fn announce(&mut self, mut server: Option<&mut Server>) {
+        while let Some(event) = self.simulation.poll_event() {
+            self.recordings.event(&event);
+            if let Some(server) = &mut server {
+                server.announce(event);
+            }
+        }
+    }
+
+    /// Brings what `status` and `doctor` say about the network and the process up to date.
+    pub fn report_link(&mut self) {
+        let counters = self.network.counters();
+        let mut report = LinkReport::default();
+        report.description = self.network.to_string();
+        report.loopback = self.network.on_loopback();
+        report.send_errors = counters.send_errors;
+        report.last_send_error.clone_from(&counters.last_send_error);
+        report.overflows = self.network.overflows();
+        report.lag = self.clock.now().saturating_sub(self.simulation.link_time());
+        report.cpu = process::cpu_time();
+        report.resident_bytes = (process::status_mib("VmRSS") * 1_048_576.0) as u64;
+        self.simulation.handle_link_report(report);
+    }
+}

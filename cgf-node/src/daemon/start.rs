@@ -1,0 +1,108 @@
+//! The daemon's options, and opening everything that it needs in a safe order.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cgf_text::parse_duration;
+use cgf_wire::network::Network;
+
+use super::control::{Server, default_socket};
+use super::event_loop::{Daemon, Persistence};
+use super::node::{Clock, Node};
+use super::view::{Scratch, View};
+use crate::config::Config;
+use crate::exercise::resuming::{self, RestoreMode};
+use crate::exercise::{ExerciseArgs, ScenarioSource};
+use crate::storage::checkpoints::Checkpoints;
+use crate::storage::journal::JournalFile;
+use crate::storage::recordings::Recordings;
+use crate::system::{Ending, block_on};
+use crate::terminal::{between, output, render};
+
+/// The options that `run` and `demo` share.
+#[derive(clap::Args)]
+pub struct DaemonArgs {
+    /// Start with exercise time paused
+    #[arg(long)]
+    paused: bool,
+    /// Run this many times faster than real time, as every other node then must
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = between(0.001, 1e3))]
+    speed: f64,
+    /// End after this long
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    /// Where the control socket goes [default: named for the site and application]
+    #[arg(long, value_name = "PATH")]
+    socket: Option<PathBuf>,
+    /// Write every input with its time, for `simulate --journal` to repeat the run
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    #[command(flatten)]
+    exercise: ExerciseArgs,
+    /// Whether the plan view is served when the configuration does not say.
+    #[arg(skip)]
+    pub shows_view: bool,
+}
+
+/// Runs a node until it is told to end.
+pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
+    let mut config: Config = args.exercise.config.load()?;
+    if args.shows_view {
+        config.view.turn_on_unless_set();
+    }
+    let scratch = Scratch::write_temp_copy(source, &config.view)?;
+    let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
+    args.exercise.check_outputs(source, &None, &args.journal)?;
+    let socket = match &args.socket {
+        Some(path) => path.clone(),
+        None => default_socket(config.network.site, config.network.application)?,
+    };
+    block_on(async {
+        let mut signals = Ending::new(None)?;
+        let mut settings = args.exercise.settings(&config);
+        settings.paused = args.paused;
+        let simulation = match &args.exercise.checkpoints.restore {
+            Some(path) => resuming::resume(source, path, &config, settings, RestoreMode::Network)?,
+            None => source.start(&config, settings)?,
+        };
+        let checkpoints = Checkpoints::new(&args.exercise.checkpoints, Duration::ZERO)?;
+        let network = Network::open(&config.network)?;
+        let server = Server::open(&socket)?;
+        let view = View::open(&config.view, source, &simulation, server.history())?;
+        if args.exercise.checkpoints.restore.is_some() {
+            args.exercise.recordings.keep_earlier()?;
+        }
+        let recordings = Recordings::create(&args.exercise.recordings)?;
+        tracing::info!("{network}");
+        let entities = simulation.status().local_entities;
+        tracing::info!(
+            "{entities} entities; `cgf-node ctl` talks to {}",
+            socket.display()
+        );
+        view.introduce(args.exercise.json);
+
+        let mut node = Node::new(simulation, network, recordings, Clock::start(args.speed));
+        let journal = args.journal.as_deref();
+        let journal = journal.map(|path| JournalFile::create(path, &mut node.simulation));
+        let persistence = Persistence {
+            checkpoints,
+            journal: journal.transpose()?,
+        };
+        let mut daemon = Daemon {
+            source,
+            node,
+            server,
+            view,
+            persistence,
+        };
+        let why = daemon.event_loop(&mut signals, args.duration).await;
+        tracing::info!("ending: {why}");
+        let (status, written) = daemon.close().await;
+        if args.exercise.json {
+            output::print_json(&status)?;
+        } else {
+            output::print(render(&serde_json::to_value(status)?).trim_end())?;
+        }
+        written
+    })
+}

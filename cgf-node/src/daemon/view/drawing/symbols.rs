@@ -1,0 +1,151 @@
+//! Military symbols in a picture. They are plainer than the page's: aircraft have no frames of their own.
+
+use std::f64::consts::TAU;
+
+use serde::Deserialize;
+
+use super::lettering;
+use crate::picture::{Colour, Picture};
+
+pub const INK: Colour = [20, 24, 32];
+type Shape = Vec<[f64; 2]>;
+
+/// What is needed here of a frame's symbol.
+#[derive(Deserialize)]
+pub struct Symbol {
+    course: [f64; 8],
+    name: String,
+    pub side: String,
+    local: bool,
+    icon: String,
+    damage: String,
+    turret: Option<f64>,
+    strength: Option<[usize; 2]>,
+    pub route: Vec<[f64; 2]>,
+    pub fix: Option<[f64; 7]>,
+}
+
+/// The fill of a side's frames, and the colour of its lines.
+pub fn colours(side: &str) -> [Colour; 2] {
+    match side {
+        "friendly" => [[128, 224, 255], [0, 90, 170]],
+        "opposing" => [[255, 128, 128], [190, 20, 30]],
+        "neutral" => [[170, 255, 170], [0, 120, 50]],
+        _ => [[255, 255, 128], [140, 120, 0]],
+    }
+}
+
+pub fn oval(radius: impl Fn(f64) -> [f64; 2]) -> Shape {
+    let angles = (0..=32).map(|step| f64::from(step) * TAU / 32.0);
+    angles
+        .map(|it| [radius(it)[0] * it.cos(), radius(it)[1] * it.sin()])
+        .collect()
+}
+
+fn frame(side: &str) -> Shape {
+    let square = |x: f64, y: f64| vec![[-x, -y], [x, -y], [x, y], [-x, y], [-x, -y]];
+    match side {
+        "friendly" => square(12.0, 8.0),
+        "opposing" => vec![
+            [-12.0, 0.0],
+            [0.0, 12.0],
+            [12.0, 0.0],
+            [0.0, -12.0],
+            [-12.0, 0.0],
+        ],
+        "neutral" => square(9.0, 9.0),
+        _ => oval(|angle| [8.0 + 3.5 * (2.0 * angle).cos().abs(); 2]),
+    }
+}
+
+fn icon(name: &str) -> Vec<Shape> {
+    let tracks = || oval(|_| [6.5, 3.2]);
+    let cross = || {
+        vec![
+            vec![[-6.0, -5.0], [6.0, 5.0]],
+            vec![[-6.0, 5.0], [6.0, -5.0]],
+        ]
+    };
+    match name {
+        "armor" => vec![tracks()],
+        "mechanized" => [vec![tracks()], cross()].concat(),
+        "infantry" => cross(),
+        "artillery" | "munition" => vec![oval(|_| [1.5; 2])],
+        "air_defense" => vec![vec![[-6.0, -4.0], [-3.0, 0.0], [3.0, 0.0], [6.0, -4.0]]],
+        "wheeled" => vec![vec![[0.0, -5.0], [0.0, 5.0]]],
+        "rotary" | "fixed_wing" => vec![vec![
+            [-6.0, -3.0],
+            [6.0, 3.0],
+            [6.0, -3.0],
+            [-6.0, 3.0],
+            [-6.0, -3.0],
+        ]],
+        "drone" => vec![vec![[-6.0, 2.0], [0.0, -3.0], [6.0, 2.0]]],
+        "ship" => vec![vec![
+            [-6.0, 1.0],
+            [6.0, 1.0],
+            [3.0, -3.0],
+            [-3.0, -3.0],
+            [-6.0, 1.0],
+        ]],
+        _ => Vec::new(),
+    }
+}
+
+/// A shape in pixels, as points on the ground around `at`.
+pub fn placed(picture: &Picture, at: [f64; 2], shape: &[[f64; 2]]) -> Shape {
+    let ground = |point: &[f64; 2]| [0, 1].map(|axis| at[axis] + point[axis] * picture.pixel_m());
+    shape.iter().map(ground).collect()
+}
+
+impl Symbol {
+    pub fn at(&self) -> [f64; 2] {
+        [self.course[1], self.course[2]]
+    }
+
+    pub fn draw(&self, picture: &mut Picture) {
+        let line = |picture: &mut Picture, shape: &[[f64; 2]], colour, pixels| {
+            picture.line(&placed(picture, self.at(), shape), colour, pixels);
+        };
+        let ray =
+            |angle: f64, pixels: f64| [[0.0; 2], [pixels * angle.sin(), pixels * angle.cos()]];
+        let (heading, [fill, dark]) = (self.course[3] + self.course[7], colours(&self.side));
+        let is_lost = self.damage == "destroyed";
+        if !is_lost {
+            line(picture, &ray(heading, 24.0), INK, 1.2);
+            let turret = self.turret.map(|it| ray(heading + it.to_radians(), 18.0));
+            turret.inspect(|it| line(picture, it, dark, 3.0));
+        }
+        let outline = frame(&self.side);
+        let fill = match (is_lost, self.local) {
+            (true, _) => [170; 3],
+            (false, true) => fill,
+            (false, false) => [255; 3],
+        };
+        picture.fill(&[placed(picture, self.at(), &outline)], fill, true);
+        match self.local {
+            true => line(picture, &outline, INK, 1.4),
+            false => line(picture, &outline, dark, 2.4),
+        }
+        icon(&self.icon)
+            .iter()
+            .for_each(|it| line(picture, it, INK, 1.2));
+        if self.damage != "none" {
+            line(picture, &[[-12.0, -12.0], [12.0, 12.0]], INK, 2.0);
+        }
+        if is_lost {
+            line(picture, &[[-12.0, 12.0], [12.0, -12.0]], INK, 2.0);
+        }
+    }
+
+    /// Writes its name beside it, unless it is a wreck.
+    pub fn label(&self, picture: &mut Picture) {
+        let label = match self.strength {
+            _ if self.damage == "destroyed" => return,
+            Some([left, all]) => format!("{} {left}/{all}", self.name),
+            None => self.name.clone(),
+        };
+        let start = placed(picture, self.at(), &[[17.0, -4.0]])[0];
+        lettering::write(picture, start, &label, INK);
+    }
+}

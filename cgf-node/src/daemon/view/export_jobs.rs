@@ -1,0 +1,63 @@
+//! The commands that write a picture or a scenario.
+
+use std::path::{Path, PathBuf};
+
+use cgf_sim::{Refusal, Reply, Request, Simulation};
+use cgf_terrain::Terrain;
+use serde_json::{Value, json};
+
+use super::drawing::Snapshot;
+use super::laydown;
+use crate::exercise::resuming::destination;
+use crate::exercise::{ScenarioSource, bad_file};
+use crate::storage::files::write_whole;
+
+/// The part of a command that takes a while, and no longer needs the simulation.
+pub type ExportJob = Box<dyn FnOnce(&Terrain) -> Result<Value, Refusal> + Send>;
+
+/// Takes from the simulation what a reply's request needs, if it is for a file of ours.
+pub fn export_job(
+    reply: &Reply,
+    source: &ScenarioSource,
+    simulation: &Simulation,
+) -> Option<ExportJob> {
+    match reply.request.as_ref()? {
+        Request::Picture { path, .. } => {
+            let (path, snapshot) = (
+                destination(reply.ticket, source, path),
+                Snapshot::take(simulation),
+            );
+            Some(writing(path, |path, terrain| {
+                write_whole(path, &snapshot?.draw(terrain)?)
+            }))
+        }
+        &Request::SaveScenario {
+            ref path, replace, ..
+        } => {
+            let path = destination(reply.ticket, source, path);
+            let (source, scenario) = (source.clone(), simulation.laydown());
+            Some(writing(path, move |path, _| {
+                laydown::save(&source, scenario, path, replace)
+            }))
+        }
+        _ => None,
+    }
+}
+
+fn writing(
+    path: anyhow::Result<PathBuf>,
+    write: impl FnOnce(&Path, &Terrain) -> anyhow::Result<()> + Send + 'static,
+) -> ExportJob {
+    Box::new(|terrain| {
+        let written = path.and_then(|path| write(&path, terrain).map(|()| path));
+        let path = written.map_err(|error| error.downcast().unwrap_or_else(|it| bad_file(&it)))?;
+        Ok(json!({"file": path.to_string_lossy()}))
+    })
+}
+
+/// Does a reply's export job at once, if it has one: for a run that has no real time to keep up with.
+pub fn run_export_job(reply: &mut Reply, source: &ScenarioSource, simulation: &Simulation) {
+    if let Some(export_job) = export_job(reply, source, simulation) {
+        reply.result = export_job(simulation.terrain());
+    }
+}

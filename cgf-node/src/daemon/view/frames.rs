@@ -1,0 +1,77 @@
+//! The browsers that are watching. Each asks for a frame when it has drawn the last, so nothing
+//! piles up behind one that has stalled.
+
+use std::collections::VecDeque;
+
+use cgf_sim::{Refusal, Viewer, Viewport};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::{Mutex, watch};
+
+use super::link::Link;
+use crate::daemon::control::History;
+
+/// So many viewers are remembered. One that is forgotten gets a whole frame.
+const VIEWERS_MAX: usize = 32;
+const EVENTS_MAX: usize = 100;
+
+#[derive(Deserialize)]
+pub struct Wish {
+    /// The number of the last frame that it has, if any.
+    after: Option<u64>,
+    /// And of the last event.
+    #[serde(default)]
+    seen: u64,
+    view: Viewport,
+}
+
+#[derive(Default)]
+struct Remembered {
+    /// Each under the number of its last frame, oldest first.
+    viewers: VecDeque<(u64, Viewer)>,
+    frames: u64,
+}
+
+pub struct Frames {
+    remembered: Mutex<Remembered>,
+    history: watch::Receiver<History>,
+}
+
+impl Frames {
+    pub fn new(history: watch::Receiver<History>) -> Self {
+        let remembered = Mutex::default();
+        Self {
+            remembered,
+            history,
+        }
+    }
+
+    /// The changes since the frame that the browser says it has. If it has missed one, or is not
+    /// remembered, the frame is `whole`, and replaces all that it has.
+    pub async fn next(&self, link: &Link, wish: Wish) -> Result<Value, Refusal> {
+        let known = {
+            let viewers = &mut self.remembered.lock().await.viewers;
+            let place = viewers.iter().position(|it| Some(it.0) == wish.after);
+            place.and_then(|place| viewers.remove(place))
+        };
+        let whole = known.is_none();
+        let mut viewer = known.map(|it| it.1).unwrap_or_default();
+        let look = link.look(move |simulation| (simulation.frame(&mut viewer, &wish.view), viewer));
+        let (frame, viewer) = look.await?;
+        let mut frame = frame?;
+
+        let mut remembered = self.remembered.lock().await;
+        remembered.frames += 1;
+        let number = remembered.frames;
+        if remembered.viewers.len() == VIEWERS_MAX {
+            remembered.viewers.pop_front();
+        }
+        remembered.viewers.push_back((number, viewer));
+        (frame["frame"], frame["whole"]) = (number.into(), whole.into());
+        let events = self.history.borrow().latest_after(wish.seen, EVENTS_MAX);
+        if !events.is_empty() {
+            frame["events"] = json!(events);
+        }
+        Ok(frame)
+    }
+}

@@ -1,0 +1,205 @@
+//! The plan view as the node's loop sees it.
+
+use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use cgf_sim::{Refusal, Reply, Request, Simulation};
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::confine::confine;
+use super::drawing::Painter;
+use super::editor::Workspace;
+use super::export_jobs::export_job;
+use super::frames::Frames;
+use super::link::{Call, FIRST_TICKET, Link, Look};
+use super::routes::Site;
+use super::server::Server;
+use crate::config::ViewSettings;
+use crate::daemon::control::{History, Inquiry};
+use crate::exercise::ScenarioSource;
+use crate::exercise::resuming::SCENARIO_TICKET;
+use crate::terminal::output;
+
+/// The most pictures and scenarios that wait to be written.
+const EXPORT_JOBS_MAX: usize = 16;
+const REPORT_PERIOD: Duration = Duration::from_secs(2);
+
+pub struct View {
+    server: Option<Server>,
+    /// The scenario's, with no links in it.
+    folder: PathBuf,
+    /// Started when it is first needed.
+    painter: Option<Painter>,
+    calls: mpsc::UnboundedReceiver<Call>,
+    /// Where the replies to the page's commands go, by ticket.
+    answers: HashMap<u64, oneshot::Sender<Reply>>,
+    look: Option<Look>,
+    report_due: Instant,
+    /// Replies whose files are being written, in the order in which they will be done.
+    export_jobs: VecDeque<oneshot::Receiver<Reply>>,
+    done: Option<Reply>,
+}
+
+impl View {
+    /// Serves the page, if the settings say so. The commands work either way.
+    pub fn open(
+        settings: &ViewSettings,
+        source: &ScenarioSource,
+        simulation: &Simulation,
+        history: watch::Receiver<History>,
+    ) -> anyhow::Result<Self> {
+        let (sender, calls) = mpsc::unbounded_channel();
+        let mut view = Self {
+            server: None,
+            folder: PathBuf::new(),
+            painter: None,
+            calls,
+            answers: HashMap::new(),
+            look: None,
+            report_due: Instant::now(),
+            export_jobs: VecDeque::new(),
+            done: None,
+        };
+        if let Some(scenario) = source.path().filter(|_| settings.is_on()) {
+            let folder = source.real_folder();
+            view.folder = folder.context("cannot find the scenario's folder")?;
+            let site = Site {
+                link: Link::new(sender),
+                frames: Frames::new(history),
+                painter: view.painter(simulation).clone(),
+                workspace: Workspace::new(&view.folder, scenario),
+                arena: simulation.terrain().arena().clone(),
+            };
+            view.server = Some(Server::start(settings, site)?);
+        }
+        Ok(view)
+    }
+
+    /// Prints the page's address, or logs it if standard output is for JSON.
+    pub fn introduce(&self, json: bool) {
+        if let Some(address) = self.address()
+            && (json || output::print(format!("plan view: {address}")).is_err())
+        {
+            tracing::info!("plan view: {address}");
+        }
+    }
+
+    fn address(&self) -> Option<&str> {
+        self.server.as_ref().map(|server| server.address.as_str())
+    }
+
+    fn painter(&mut self, simulation: &Simulation) -> &Painter {
+        self.painter
+            .get_or_insert_with(|| Painter::start(simulation.terrain()))
+    }
+
+    /// Waits for a command, or for something that [`answer`](Self::answer) or
+    /// [`poll_reply`](Self::poll_reply) sees to. It can be cancelled.
+    pub async fn next(&mut self) -> Option<Inquiry> {
+        let export_job = async {
+            match self.export_jobs.front_mut() {
+                Some(export_job) => export_job.await.ok(),
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            Some(call) = self.calls.recv() => match call {
+                Call::Command { ticket, line, answer } => {
+                    self.answers.insert(ticket, answer);
+                    return Some(Inquiry::Command { ticket, line });
+                }
+                Call::Hangup { ticket } => {
+                    return self.answers.remove(&ticket).map(|_| Inquiry::Hangup { ticket });
+                }
+                Call::Look(look) => self.look = Some(look),
+            },
+            reply = export_job => {
+                self.export_jobs.pop_front();
+                self.done = reply;
+            }
+        }
+        None
+    }
+
+    /// Whether a viewer is waiting, and what it is told of the network needs bringing up to date.
+    pub fn wants_report(&mut self) -> bool {
+        let is_due = self.look.is_some() && self.report_due <= Instant::now();
+        if is_due {
+            self.report_due = Instant::now() + REPORT_PERIOD;
+        }
+        is_due
+    }
+
+    /// Lets a viewer that is waiting read the simulation.
+    pub fn answer(&mut self, simulation: &Simulation) {
+        if let Some(look) = self.look.take() {
+            look(simulation);
+        }
+    }
+
+    /// The reply to a command whose file has now been written.
+    pub fn poll_reply(&mut self) -> Option<Reply> {
+        self.done.take()
+    }
+
+    /// Every reply passes here before its request is acted on. A request that the page may not
+    /// make is struck out, and one for a picture or a scenario is kept until that is written.
+    pub fn vet(
+        &mut self,
+        mut reply: Reply,
+        source: &ScenarioSource,
+        simulation: &Simulation,
+    ) -> Option<Reply> {
+        if (FIRST_TICKET..SCENARIO_TICKET).contains(&reply.ticket)
+            && let Some(request) = &mut reply.request
+            && let Err(refusal) = confine(request, &self.folder)
+        {
+            (reply.request, reply.result) = (None, Err(refusal));
+        }
+        if let (Some(Request::View), Ok(result)) = (&reply.request, &mut reply.result) {
+            result["address"] = self.address().into();
+        }
+        let Some(export_job) = export_job(&reply, source, simulation) else {
+            return Some(reply);
+        };
+        reply.request = None;
+        if self.export_jobs.len() == EXPORT_JOBS_MAX {
+            reply.result = Err(Refusal::new("busy", "16 files are waiting to be written"));
+            return Some(reported(reply));
+        }
+        let (answer, done) = oneshot::channel();
+        self.export_jobs.push_back(done);
+        self.painter(simulation).give(move |terrain| {
+            reply.result = export_job(terrain);
+            let _ = answer.send(reported(reply));
+        });
+        None
+    }
+
+    /// Hands a reply to the page if it is the page's, and otherwise gives it back.
+    pub fn reply(&mut self, reply: Reply) -> Option<Reply> {
+        match self.answers.remove(&reply.ticket) {
+            Some(answer) => answer.send(reply).err(),
+            None => Some(reply),
+        }
+    }
+
+    /// Finishes the files that are being written, and stops serving.
+    pub async fn close(self) {
+        for export_job in self.export_jobs {
+            let _ = export_job.await;
+        }
+        drop((self.calls, self.answers, self.look));
+        self.server.into_iter().for_each(Server::stop);
+    }
+}
+
+/// Logs the failure of a scenario's order, which nobody waits for.
+fn reported(reply: Reply) -> Reply {
+    if let (SCENARIO_TICKET, Err(refusal)) = (reply.ticket, &reply.result) {
+        tracing::error!("{refusal}");
+    }
+    reply
+}

@@ -1,0 +1,104 @@
+//! How the server's thread reaches the node's loop. Each connection has one call under way at most.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use cgf_sim::{Refusal, Reply, Simulation};
+use tokio::sync::{Mutex, mpsc, oneshot};
+use tokio::time::Instant;
+
+use crate::system::process::thread_cpu_time;
+
+/// The page's tickets start here, far above the control socket's and below the scenario's.
+pub const FIRST_TICKET: u64 = 1 << 62;
+/// After a look, the node is left alone for this many times as long as it worked on it. So all
+/// viewers together take a twentieth of its time at most.
+const REST: u32 = 19;
+const METRICS_PERIOD: Duration = Duration::from_millis(50);
+
+pub enum Call {
+    Command {
+        ticket: u64,
+        line: String,
+        answer: oneshot::Sender<Reply>,
+    },
+    /// The browser no longer waits for the reply.
+    Hangup {
+        ticket: u64,
+    },
+    Look(Look),
+}
+
+pub type Look = Box<dyn FnOnce(&Simulation) + Send>;
+
+pub struct Link {
+    calls: mpsc::UnboundedSender<Call>,
+    tickets: AtomicU64,
+    /// When the next look may begin. It is held from the start of one to its end.
+    turn: Arc<Mutex<Instant>>,
+    metrics_turn: Mutex<Instant>,
+}
+
+pub fn ending() -> Refusal {
+    Refusal::new("shutting_down", "the node is ending")
+}
+
+impl Link {
+    pub fn new(calls: mpsc::UnboundedSender<Call>) -> Self {
+        Self {
+            calls,
+            tickets: AtomicU64::new(FIRST_TICKET),
+            turn: Arc::new(Mutex::new(Instant::now())),
+            metrics_turn: Mutex::new(Instant::now()),
+        }
+    }
+
+    /// Gives a console command.
+    pub async fn command(&self, line: String) -> Result<Reply, Refusal> {
+        struct Waiting<'a>(&'a Link, u64);
+        impl Drop for Waiting<'_> {
+            fn drop(&mut self) {
+                let _ = self.0.calls.send(Call::Hangup { ticket: self.1 });
+            }
+        }
+        let ticket = self.tickets.fetch_add(1, Ordering::Relaxed);
+        let (answer, reply) = oneshot::channel();
+        let call = Call::Command {
+            ticket,
+            line,
+            answer,
+        };
+        self.calls.send(call).map_err(|_| ending())?;
+        let _waiting = Waiting(self, ticket);
+        reply.await.map_err(|_| ending())
+    }
+
+    /// Gives the command `metrics`, which anyone may ask for, and so only at a limited rate.
+    pub async fn metrics(&self) -> Result<Reply, Refusal> {
+        let mut turn = self.metrics_turn.lock().await;
+        tokio::time::sleep_until(*turn).await;
+        *turn = Instant::now() + METRICS_PERIOD;
+        self.command("metrics".into()).await
+    }
+
+    /// Reads the simulation, on the node's thread, when the node has had its rest.
+    pub async fn look<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Simulation) -> T + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let mut turn = Arc::clone(&self.turn).lock_owned().await;
+        tokio::time::sleep_until(*turn).await;
+        let (answer, result) = oneshot::channel();
+        let look = move |simulation: &Simulation| {
+            let before = thread_cpu_time();
+            let seen = read(simulation);
+            *turn = Instant::now() + (thread_cpu_time() - before) * REST;
+            let _ = answer.send(seen);
+        };
+        self.calls
+            .send(Call::Look(Box::new(look)))
+            .map_err(|_| ending())?;
+        result.await.map_err(|_| ending())
+    }
+}

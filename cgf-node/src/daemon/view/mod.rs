@@ -1,0 +1,21 @@
+//! The plan view: a page that the node serves, and the pictures and scenarios that it saves.
+//!
+//! The server and the drawing have threads of their own. The node's loop only answers their calls.
+
+mod confine;
+mod drawing;
+mod editor;
+mod export_jobs;
+mod frames;
+mod guard;
+mod handle;
+mod laydown;
+mod link;
+mod listener;
+mod routes;
+mod scratch;
+mod server;
+
+pub use export_jobs::run_export_job;
+pub use handle::View;
+pub use scratch::Scratch;

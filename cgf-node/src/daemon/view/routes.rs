@@ -1,0 +1,208 @@
+//! What the server answers. Apart from `/metrics`, these routes are the page's own and may change.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use cgf_sim::{Refusal, Viewport};
+use cgf_terrain::Arena;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::drawing::{Overlay, Painter, tile};
+use super::editor::{Draft, Saving, Workspace};
+use super::frames::{Frames, Wish};
+use super::guard::{self, Guard};
+use super::link::{Link, ending};
+use crate::terminal::render;
+
+/// A behaviour file of 4 MiB, its old text, and JSON's escapes.
+const BODY_BYTES_MAX: usize = 16 << 20;
+
+macro_rules! embedded {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };
+}
+
+const PAGE: &[(&str, &str)] = embedded! {
+    "index.html" "style.css" "icon.svg" "main.js" "node.js" "dom.js" "world.js" "camera.js"
+    "tiles.js" "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
+    "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
+    "palette.js" "templates.js"
+};
+
+pub struct Site {
+    pub link: Link,
+    pub frames: Frames,
+    pub painter: Painter,
+    pub workspace: Workspace,
+    pub arena: Arena,
+}
+
+type Shared = State<Arc<Site>>;
+
+/// A result in the form of the control socket's JSON replies.
+struct Answer(Result<Value, Refusal>);
+
+impl IntoResponse for Answer {
+    fn into_response(self) -> Response {
+        Json(match self.0 {
+            Ok(result) => json!({"ok": true, "result": result}),
+            Err(no) => json!({"ok": false, "code": no.code, "error": no.reason}),
+        })
+        .into_response()
+    }
+}
+
+pub fn router(site: Site, guard: Guard) -> Router {
+    let home = format!("/{}/", guard.token);
+    let under = |path: &str| format!("{home}{path}");
+    let to_home = Redirect::temporary(&home);
+    Router::new()
+        .route("/metrics", get(metrics))
+        .route(home.trim_end_matches('/'), get(|| async { to_home }))
+        .route(&home, get(|| asset(Path("index.html".into()))))
+        .route(&under("{name}"), get(asset))
+        .route(&under("tiles/{level}/{column}/{row}"), get(tiles))
+        .route(&under("api/frame"), post(frame))
+        .route(&under("api/command"), post(command))
+        .route(&under("api/place"), post(place))
+        .route(&under("api/overlay"), post(overlay))
+        .route(&under("api/library"), post(library))
+        .route(&under("api/draft"), post(draft))
+        .route(&under("api/save"), post(save))
+        .route(&under("api/file"), get(file))
+        .with_state(Arc::new(site))
+        .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
+        .layer(middleware::from_fn_with_state(
+            Arc::new(guard),
+            guard::check,
+        ))
+}
+
+async fn asset(Path(name): Path<String>) -> Response {
+    let Some((_, text)) = PAGE.iter().find(|it| it.0 == name) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], *text).into_response()
+}
+
+async fn metrics(State(site): Shared) -> Response {
+    let reply = site.link.metrics().await;
+    match reply.and_then(|reply| reply.result) {
+        Ok(result) => {
+            let text = result["prometheus"].as_str().unwrap_or_default().to_owned();
+            ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text).into_response()
+        }
+        Err(no) => (StatusCode::SERVICE_UNAVAILABLE, no.reason).into_response(),
+    }
+}
+
+async fn tiles(State(site): Shared, Path((level, column, row)): Path<(i8, u32, u32)>) -> Response {
+    // The token, and so the address, is new in every run.
+    let headers = [
+        (header::CONTENT_TYPE, "image/png"),
+        (header::CACHE_CONTROL, "private, max-age=86400, immutable"),
+    ];
+    match site
+        .painter
+        .ask(move |terrain| tile(terrain, level, [column, row]))
+        .await
+    {
+        Some(Some(png)) => (headers, png).into_response(),
+        _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn frame(State(site): Shared, Json(wish): Json<Wish>) -> Answer {
+    Answer(site.frames.next(&site.link, wish).await)
+}
+
+#[derive(Deserialize)]
+struct Line {
+    line: String,
+}
+
+/// The result, and the same as the text that `ctl` would print.
+async fn command(State(site): Shared, Json(Line { line }): Json<Line>) -> Answer {
+    let answer = site.link.command(line).await.and_then(|reply| {
+        let (value, more) = (reply.result?, reply.more);
+        let rest = more.map(|line| format!("`{line}` gives more"));
+        Ok(json!({"text": render(&value) + &rest.unwrap_or_default(), "value": value}))
+    });
+    Answer(answer)
+}
+
+/// Where the middle of a viewport is on earth.
+async fn place(State(site): Shared, Json(port): Json<Viewport>) -> Answer {
+    let plane = port.far_plane().unwrap_or_else(|| site.arena.clone());
+    let [x, y] = port.center;
+    if x.hypot(y) > 2e6 {
+        return Answer(Ok(Value::Null));
+    }
+    let place = plane.to_geodetic([x, y, 0.0]);
+    Answer(Ok(
+        json!({"lat": place.lat_deg, "lon": place.lon_deg, "mgrs": place.mgrs()}),
+    ))
+}
+
+#[derive(Deserialize)]
+struct Subject {
+    layer: String,
+    entity: String,
+    at: [f64; 2],
+}
+
+async fn overlay(State(site): Shared, Json(subject): Json<Subject>) -> Answer {
+    let Subject { layer, entity, at } = subject;
+    let draw = async {
+        let rules = site.link.look(move |it| it.planning_rules(&entity)).await?;
+        let drawn = site.painter.ask(move |terrain| {
+            Overlay::draw(terrain, &layer, at, rules.as_ref()).and_then(|it| it.to_json())
+        });
+        Ok(drawn.await.ok_or_else(ending)?.into())
+    };
+    Answer(draw.await)
+}
+
+/// Does work on files where it holds up no other request.
+async fn in_workspace<T: Send + 'static>(
+    site: Arc<Site>,
+    work: impl FnOnce(&Workspace) -> Result<T, Refusal> + Send + 'static,
+) -> Result<T, Refusal> {
+    let done = tokio::task::spawn_blocking(move || work(&site.workspace));
+    done.await.unwrap_or_else(|_| Err(ending()))
+}
+
+async fn library(State(site): Shared) -> Answer {
+    Answer(in_workspace(site, Workspace::library).await)
+}
+
+async fn draft(State(site): Shared, Json(draft): Json<Draft>) -> Answer {
+    Answer(in_workspace(site, move |it| it.review(&draft)).await)
+}
+
+async fn save(State(site): Shared, Json(saving): Json<Saving>) -> Answer {
+    Answer(in_workspace(site, move |it| it.save(&saving)).await)
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: PathBuf,
+}
+
+async fn file(State(site): Shared, Query(Named { name }): Query<Named>) -> Response {
+    match in_workspace(site, move |it| it.download(&name)).await {
+        Ok(bytes) => ([(header::CONTENT_DISPOSITION, "attachment")], bytes).into_response(),
+        Err(no) => (StatusCode::FORBIDDEN, no.reason).into_response(),
+    }
+}

@@ -1,0 +1,235 @@
+//! `--record`, `--events` and `--truth`.
+//!
+//! They grow in place, so that they can be followed and a crash loses only their ends. One that
+//! cannot be written is reported and given up, and the others go on.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use cgf_sim::{Event, Sample};
+use cgf_text::parse_duration;
+use cgf_text::table::csv_text;
+use cgf_wire::capture::Recorder;
+use cgf_wire::network::Address;
+
+use super::files::{folder_of, keep_as_old, spare_stored};
+use super::overwriting::keep_distinct;
+use super::rotation::Rotation;
+use crate::terminal::output::json_line;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct RecordingArgs {
+    /// Write what is sent and received to a capture (pcapng if the name ends so)
+    #[arg(long, value_name = "FILE.pcap")]
+    record: Option<PathBuf>,
+    /// Write the events, one JSON object a line
+    #[arg(long, value_name = "FILE.jsonl")]
+    events: Option<PathBuf>,
+    /// Write the true state of every local entity, once a period
+    #[arg(long, value_name = "FILE.csv")]
+    truth: Option<PathBuf>,
+    /// The exercise time between rows of --truth
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
+    truth_period: Duration,
+    #[command(flatten)]
+    rotation: Rotation,
+}
+
+fn truth_period(text: &str) -> Result<Duration, String> {
+    let period = parse_duration(text)?;
+    let long_enough = period >= Duration::from_millis(1);
+    long_enough
+        .then_some(period)
+        .ok_or("the shortest period is 1ms".into())
+}
+
+impl RecordingArgs {
+    /// How often the true states are wanted, if they are.
+    pub fn truth_period(&self) -> Option<Duration> {
+        self.truth.as_ref().map(|_| self.truth_period)
+    }
+
+    /// Keeps what an earlier run recorded, if rotation does not.
+    pub fn keep_earlier(&self) -> anyhow::Result<()> {
+        for path in self.paths().filter(|_| !self.rotation.is_on()) {
+            let kept = spare_stored(path).and_then(|()| Ok(keep_as_old(path)?));
+            kept.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// The files that are to be written.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.record, &self.events, &self.truth]
+            .into_iter()
+            .flatten()
+    }
+}
+
+/// Starts a capture file, unless it would replace a terrain database, a checkpoint or a journal.
+pub fn create_capture(path: &Path) -> anyhow::Result<Recorder> {
+    spare_stored(path).with_context(|| format!("cannot write {}", path.display()))?;
+    Recorder::create(path)
+}
+
+struct TextFile {
+    path: PathBuf,
+    /// What the file begins with, and each that follows it in a rotation.
+    heading: &'static str,
+    writer: BufWriter<File>,
+    written_bytes: usize,
+}
+
+impl TextFile {
+    fn create(path: &Path, heading: &'static str) -> anyhow::Result<Self> {
+        let file =
+            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let mut file = Self {
+            path: path.to_owned(),
+            heading,
+            writer: BufWriter::new(file),
+            written_bytes: heading.len(),
+        };
+        file.write(|out| out.write_all(heading.as_bytes()))?;
+        Ok(file)
+    }
+
+    fn line(&mut self, rotation: &Rotation, line: &str) -> anyhow::Result<()> {
+        if rotation.set_aside(&self.path, self.written_bytes)? {
+            self.write(Write::flush)?;
+            *self = Self::create(&self.path, self.heading)?;
+        }
+        self.written_bytes += line.len() + 1;
+        self.write(|out| writeln!(out, "{line}"))
+    }
+
+    fn write(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        write(&mut self.writer).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+#[derive(Default)]
+pub struct Recordings {
+    capture: Option<Recorder>,
+    events: Option<TextFile>,
+    truth: Option<TextFile>,
+    rotation: Rotation,
+    /// Why the first recording that was given up failed.
+    failure: Option<anyhow::Error>,
+}
+
+/// Writes to a recording if there is one, and gives it up if that fails.
+fn attempt<T>(
+    recording: &mut Option<T>,
+    failure: &mut Option<anyhow::Error>,
+    write: impl FnOnce(&mut T) -> anyhow::Result<()>,
+) {
+    if let Some(Err(error)) = recording.as_mut().map(write) {
+        tracing::error!("{error:#}; that recording ends here");
+        *recording = None;
+        failure.get_or_insert(error);
+    }
+}
+
+impl Recordings {
+    pub fn create(args: &RecordingArgs) -> anyhow::Result<Self> {
+        keep_distinct(args.paths())?;
+        // Finding this out before any file is opened leaves earlier recordings as they were.
+        for path in args.paths() {
+            let found = spare_stored(path).and_then(|()| Ok(folder_of(path).metadata()?));
+            found.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        // What a run recorded just before it crashed is wanted after the restart.
+        for path in args.paths() {
+            if path.metadata().is_ok_and(|old| old.len() > 0) {
+                args.rotation.set_aside(path, usize::MAX)?;
+            }
+        }
+        let text = |path: &Option<PathBuf>, heading| {
+            let file = path.as_deref().map(|path| TextFile::create(path, heading));
+            file.transpose()
+        };
+        Ok(Self {
+            truth: text(
+                &args.truth,
+                "time,name,x,y,z,lat,lon,alt,heading,speed,fuel\n",
+            )?,
+            capture: args.record.as_deref().map(create_capture).transpose()?,
+            events: text(&args.events, "")?,
+            rotation: args.rotation.clone(),
+            failure: None,
+        })
+    }
+
+    /// `time` counts from 1970.
+    pub fn datagram(
+        &mut self,
+        time: Duration,
+        source: Address,
+        destination: Address,
+        payload: &[u8],
+    ) {
+        attempt(&mut self.capture, &mut self.failure, |capture| {
+            if self
+                .rotation
+                .set_aside(capture.path(), capture.written_bytes())?
+            {
+                capture.flush()?;
+                *capture = create_capture(capture.path())?;
+            }
+            capture.record(time, source, destination, payload)
+        });
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        attempt(&mut self.events, &mut self.failure, |file| {
+            file.line(&self.rotation, &json_line(event)?)
+        });
+    }
+
+    pub fn sample(&mut self, sample: &Sample) {
+        let Sample {
+            time,
+            x,
+            y,
+            z,
+            lat,
+            lon,
+            alt,
+            heading,
+            speed,
+            fuel,
+            ..
+        } = sample;
+        let name = csv_text(&sample.name);
+        attempt(&mut self.truth, &mut self.failure, |file| {
+            let row =
+                format!("{time},{name},{x},{y},{z},{lat},{lon},{alt},{heading},{speed},{fuel}");
+            file.line(&self.rotation, &row)
+        });
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    pub fn flush(&mut self) {
+        attempt(&mut self.capture, &mut self.failure, Recorder::flush);
+        for file in [&mut self.events, &mut self.truth] {
+            attempt(file, &mut self.failure, |file| file.write(Write::flush));
+        }
+    }
+
+    /// Ends the recordings. It is an error if any is not whole.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        self.flush();
+        let finished = self.capture.map_or(Ok(()), Recorder::finish);
+        self.failure.map_or(finished, Err)
+    }
+}

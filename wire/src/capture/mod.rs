@@ -1,0 +1,14 @@
+//! Capture files: writing them, and reading them in the forms that people have.
+
+mod container;
+mod datagram;
+mod dislog;
+mod fragments;
+mod layers;
+mod reader;
+mod recorder;
+mod selection;
+
+pub use datagram::Datagram;
+pub use reader::{Capture, Part};
+pub use recorder::Recorder;

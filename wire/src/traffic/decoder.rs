@@ -1,0 +1,77 @@
+//! Reading datagrams of whichever protocol they turn out to be.
+
+use cgf_pdu::{Body, Codec, EntityId, Header, Malformed, Pdu, Protocol, Received};
+
+use super::frame::SimnetFrame;
+
+/// Reads DIS and SIMNET alike, and tells them apart by their first byte.
+pub struct Decoder {
+    dis: Codec,
+    simnet: Codec,
+    /// Where SIMNET's flat coordinates lie on the earth.
+    pub frame: SimnetFrame,
+}
+
+impl Decoder {
+    /// A decoder that places SIMNET entities in `frame`.
+    pub fn new(frame: SimnetFrame) -> Self {
+        Self {
+            dis: Codec::new(Protocol::Dis7),
+            simnet: Codec::new(Protocol::Simnet),
+            frame,
+        }
+    }
+
+    /// Calls `each` for every PDU of a datagram, and for every fault.
+    pub fn decode(&self, datagram: &[u8], each: impl FnMut(Result<Received<'_>, Malformed>)) {
+        self.codec(datagram).decode(datagram, &self.frame, each);
+    }
+
+    /// Appends a changed PDU, in the protocol that `original` came in.
+    pub fn encode_like(
+        &self,
+        original: &Received<'_>,
+        header: Header,
+        body: &Body<'_>,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        self.codec(original.bytes)
+            .encode_body(header, body, &self.frame, out)
+    }
+
+    fn codec(&self, bytes: &[u8]) -> &Codec {
+        if Protocol::of(bytes) == Some(Protocol::Simnet) {
+            &self.simnet
+        } else {
+            &self.dis
+        }
+    }
+}
+
+impl Default for Decoder {
+    fn default() -> Self {
+        Self::new(SimnetFrame::default())
+    }
+}
+
+/// The entity that a PDU describes, or whose action it reports.
+pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
+    match pdu.body().ok()? {
+        Body::EntityState(state) => Some(state.id),
+        Body::EntityStateUpdate(update) => Some(update.id),
+        Body::Fire(fire) => Some(fire.shooter),
+        Body::Detonation(detonation) => Some(detonation.shooter),
+        Body::Collision(collision) => Some(collision.issuer),
+        Body::CreateEntity(_)
+        | Body::RemoveEntity(_)
+        | Body::StartResume(_)
+        | Body::StopFreeze(_)
+        | Body::Acknowledge(_)
+        | Body::DataQuery(_)
+        | Body::SetData(_)
+        | Body::Data(_)
+        | Body::EventReport(_)
+        | Body::Comment(_)
+        | Body::Other(_) => None,
+    }
+}
