@@ -15,7 +15,8 @@ const SEEN: Colour = [255, 70, 30];
 const WHITE: Colour = [255; 3];
 /// Beyond this many metres a pixel, roads and buildings would only be noise.
 const DETAIL_M: f64 = 60.0;
-/// A map reads this many patches at most. Past that it takes so many samples along its longer side.
+/// The most patches that a map reads. A larger map is drawn from `SAMPLES` samples along its longer
+/// side.
 const PATCHES_MAX: f64 = 16_384.0;
 const SAMPLES: u32 = 128;
 
@@ -108,7 +109,8 @@ impl Picture {
         let mut features = Vec::new();
         let is_detailed = self.pixel_m < DETAIL_M;
         terrain.features(self.bounds, |feature| {
-            // The higher surface goes on top, and what stands on the ground above them all.
+            // A higher surface is drawn over a lower surface, and things that stand on the ground
+            // are drawn over both.
             let layer = match feature {
                 Feature::Area { surface, .. } => Some((*surface as u8, false)),
                 Feature::Strip { surface, .. } => {

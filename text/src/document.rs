@@ -15,7 +15,7 @@ use crate::words::{explain_unknown, printable};
 pub struct FileError {
     file: String,
     place: Option<Position>,
-    /// Empty if the fault is not in one key.
+    /// The path to the faulty value. It is empty if the fault is not in one key.
     key: String,
     cause: String,
 }
@@ -40,7 +40,7 @@ impl fmt::Display for FileError {
 pub struct KeyError {
     /// The path to the value, such as `update.period` or `entity[2].type`.
     pub key: String,
-    /// What is wrong with it.
+    /// What is wrong with the value.
     pub cause: String,
 }
 
@@ -63,7 +63,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// The largest file that is read. A longer one need only be read to one byte past this.
+    /// The largest file that is read. To have a longer file refused, read it to one byte past this.
     pub const BYTES_MAX: usize = 64 << 20;
 
     /// Decodes UTF-8, with or without a byte-order mark, or UTF-16 with one.
@@ -91,7 +91,7 @@ impl Document {
         &self.name
     }
 
-    /// Its text, with no byte-order mark, and `\n` between lines.
+    /// The file's text, with no byte-order mark, and `\n` between lines.
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -14,7 +14,8 @@ pub struct Table {
     pub header: Vec<String>,
     /// The rows after the header.
     pub rows: Vec<Row>,
-    /// Whether it has numbers like `1,5`, as it can where cells are not parted by commas.
+    /// Whether the file has numbers like `1,5`, which it can if its cells are not separated by
+    /// commas.
     pub decimal_comma: bool,
 }
 

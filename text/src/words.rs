@@ -2,7 +2,7 @@
 
 /// The most characters of a user's word that a message repeats.
 const QUOTED_CHARS_MAX: usize = 60;
-/// With more valid words than this, a message names only a near one.
+/// With more valid words than this, a message suggests a near word but does not list them all.
 const LISTED_WORDS_MAX: usize = 12;
 
 /// The text with control characters escaped, so that it cannot act on a terminal or split a line.

@@ -103,7 +103,7 @@ fn merge(first: &Path, others: &[PathBuf], output: Option<&Path>) -> anyhow::Res
     Ok(results)
 }
 
-/// Runs what the file does not have yet, and gives all that it then has.
+/// Makes the runs that the output file lacks, and returns the old and the new results together.
 fn run_missing(args: &Args) -> anyhow::Result<Results> {
     let survivors = SURVIVORS.map(|(name, code)| (name.to_owned(), code.to_owned()));
     let (names, codes): (Vec<_>, _) = survivors.iter().chain(&args.measure).cloned().unzip();
@@ -141,7 +141,7 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
         .iter()
         .map(|run| (&run.values, run.seed))
         .collect();
-    // Seed by seed, so that an unfinished batch has some runs of every variant.
+    // The runs go seed by seed, so that an unfinished batch has some runs of every variant.
     let all = args
         .seeds
         .clone()
@@ -215,7 +215,7 @@ struct ResultsFile<'a> {
 }
 
 impl<'a> ResultsFile<'a> {
-    /// Adds the runs that the file has to `results`, and leaves it with only whole rows.
+    /// Adds the file's runs to `results`, and rewrites the file without any partial row.
     fn open(path: &'a Path, results: &mut Results) -> anyhow::Result<Self> {
         let earlier = Self::lock(path)?;
         if earlier.file.metadata()?.len() > 0 {

@@ -29,11 +29,11 @@ struct Kind {
     name: &'static str,
     /// The keys that only this kind of file has, at the top or under `[terrain]`.
     keys: &'static [&'static str],
-    /// It is also given all the files that are being checked.
+    /// Checks one file. The third argument lists all the files that are being checked.
     check: fn(&Path, &Document, &[PathBuf]) -> anyhow::Result<()>,
 }
 
-/// A file that could be any of these is taken for the last.
+/// A file that matches several kinds equally well is taken for the last of them.
 const KINDS: &[Kind] = &[
     Kind {
         name: "behaviour",
@@ -117,7 +117,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The file's kind, if it is sound.
+/// Checks a file, and returns the name of its kind.
 fn check(path: &Path, all: &[PathBuf]) -> anyhow::Result<&'static str> {
     let document = read_document(path)?;
     let kind = kind_of(&document)?;

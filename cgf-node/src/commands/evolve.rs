@@ -147,7 +147,8 @@ fn genes(args: &Args, laboratory: &Laboratory) -> anyhow::Result<(Vec<Gene>, Vec
     Ok(genes.into_iter().unzip())
 }
 
-/// Gives the fittest values. They are written after each generation, so a signal loses little.
+/// Returns the fittest values. They are written after each generation, so a signal loses little
+/// work.
 fn evolve(
     args: &Args,
     tuning: &Tuning,
@@ -156,7 +157,8 @@ fn evolve(
 ) -> anyhow::Result<Vec<f64>> {
     let mut population = Population::new(genes, args.population.into(), args.seed)?;
     population.include(start)?;
-    // Every candidate meets the same seeds, so one that comes up again has the same fitness.
+    // Every candidate runs with the same seeds, so a candidate that comes up again has the same
+    // fitness.
     let mut known = HashMap::new();
     let key = |member: &[f64]| member.iter().map(|it| it.to_bits()).collect::<Vec<_>>();
     for generation in 1..=args.generations {

@@ -153,7 +153,8 @@ impl Run {
             let mut over = self.work()?;
             self.record();
             while let Some(mut reply) = self.simulation.poll_reply() {
-                // What a journal's requests led to is in the journal.
+                // A journal already holds the effects of its run's requests, so they are not
+                // carried out again.
                 if self.journal.is_none() && reply.request.is_some() {
                     over |= reply.request == Some(Request::Shutdown);
                     let (simulation, periodic) = (&mut self.simulation, &mut self.checkpoints);
@@ -170,7 +171,7 @@ impl Run {
         }
     }
 
-    /// Does one batch of work, and says whether that was the last.
+    /// Does one batch of work, and says whether the run is over.
     fn work(&mut self) -> anyhow::Result<bool> {
         let (simulation, stop) = (&mut self.simulation, self.end.min(self.checkpoints.due()));
         let Some(journal) = &mut self.journal else {

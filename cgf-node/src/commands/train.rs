@@ -155,7 +155,7 @@ fn file(args: &Args, net: &Net) -> anyhow::Result<String> {
     Ok(text)
 }
 
-/// A sample for each row that has all that one needs.
+/// Makes a sample from each row that has every value that a sample needs.
 fn samples_of(table: &Table, args: &Args) -> anyhow::Result<Vec<Sample>> {
     let columns = |names: &[String]| {
         names
@@ -201,7 +201,7 @@ fn samples_of(table: &Table, args: &Args) -> anyhow::Result<Vec<Sample>> {
     Ok(samples)
 }
 
-/// For each row of a recorded run, that of the same entity so much later.
+/// For each row of a recorded run, finds the row of the same entity a given time later.
 fn later_rows<'a>(
     table: &Table,
     rows: &[&'a Row],

@@ -30,7 +30,7 @@ pub struct ConfigArgs {
 
 /// One setting from the environment or the command line.
 struct Override {
-    /// Where it came from, for errors.
+    /// The variable or flag that the setting came from, for errors.
     source: String,
     key: String,
     value: String,
@@ -66,7 +66,7 @@ impl ConfigArgs {
         self.config.is_some() || !self.overrides().is_empty()
     }
 
-    /// Whether any of them gives this key of this table.
+    /// Whether a file, a variable or a flag gives this key of this table.
     pub fn gives(&self, table: &str, key: &str) -> bool {
         let in_file = |path: &PathBuf| {
             let tables = read_document(path).ok()?.parse::<Table>().ok()?;

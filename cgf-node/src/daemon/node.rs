@@ -13,7 +13,7 @@ use crate::system::service::ServiceManager;
 
 /// The most datagrams that are taken in one turn, so that a flood starves nothing else.
 const DATAGRAMS_PER_TURN: usize = 256;
-/// The longest that the node sleeps, and that a recording lags behind it.
+/// The longest time that the node sleeps, and the most that a recording lags behind the node.
 const FLUSH_PERIOD: Duration = Duration::from_millis(250);
 
 /// The time since 1970.
@@ -99,7 +99,8 @@ impl Node {
         }
     }
 
-    /// Gives something up if the node is far behind a link time, or takes it up again.
+    /// Sheds work if the node is far behind a link time, and restores that work once the node has
+    /// caught up.
     pub fn govern(&mut self, link_time: Duration) {
         let lag = link_time.saturating_sub(self.simulation.link_time());
         let stage = self.simulation.shedding();
@@ -153,7 +154,8 @@ impl Node {
         }
     }
 
-    /// Records the simulation's events, and tells the console's watchers if it has a console.
+    /// Records the simulation's events, and passes them to the console's watchers if there is a
+    /// console.
     pub fn announce(&mut self, mut server: Option<&mut Server>) {
         while let Some(event) = self.simulation.poll_event() {
             self.recordings.event(&event);

@@ -1,18 +1,18 @@
-//! When a node that is behind its clock gives something up, and when it takes it up again.
+//! Overload control: when a node that is behind its clock publishes less, and when it recovers.
 
 use std::time::Duration;
 
 use cgf_sim::Relief;
 
-/// A node is behind when it lags by more than this. It is more than an idle node sleeps.
+/// A node is behind when it lags by more than this, which is longer than an idle node sleeps.
 const BEHIND: Duration = Duration::from_millis(500);
-/// The next stage comes when it has been behind for this long, and has not gained.
+/// The node sheds one more stage when it has been behind for this long without catching up.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// Less than this is no gain.
 const GAIN: Duration = Duration::from_millis(20);
-/// It never makes up more than this, which would send a storm of old PDUs.
+/// The node skips a lag longer than this, since making it up would send a storm of old PDUs.
 const LAG_MAX: Duration = Duration::from_secs(2);
-/// It goes back a stage when it has not been behind for this long.
+/// The node goes back a stage when it has not been behind for this long.
 const CALM: Duration = Duration::from_secs(5);
 /// The least time between warnings of skipped time.
 const WARNING_PERIOD: Duration = Duration::from_secs(10);
@@ -29,16 +29,17 @@ pub enum Measure {
 pub struct Governor {
     /// Since when the node has been behind at this stage, and its worst lag since.
     behind: Option<(Duration, Duration)>,
-    /// When it was last behind, or last went back a stage.
+    /// When the node was last behind, or last went back a stage.
     troubled: Duration,
-    /// How often it has been judged.
+    /// How many times the node's lag has been judged.
     turns: u64,
     /// When skipped time was last logged.
     warned: Option<Duration>,
 }
 
 impl Governor {
-    /// What to do at `now`, with the simulation `lag` behind and shedding at `stage`. It is logged.
+    /// Chooses and logs what to do at `now`, when the simulation is `lag` behind and shedding at
+    /// `stage`.
     pub fn judge(&mut self, now: Duration, lag: Duration, stage: u8) -> Option<Measure> {
         self.turns += 1;
         let lag_s = lag.as_secs_f64();

@@ -29,7 +29,8 @@ pub struct ExerciseArgs {
 }
 
 impl ExerciseArgs {
-    /// Refuses outputs that would replace an input or each other, given the further ones of each.
+    /// Refuses outputs that would replace an input or each other. `input` and `output` are the
+    /// caller's own further files.
     pub fn check_outputs(
         &self,
         source: &ScenarioSource,

@@ -16,7 +16,8 @@ use crate::storage::overwriting::within;
 /// The ticket of a scenario's own orders.
 pub const SCENARIO_TICKET: u64 = u64::MAX;
 
-/// The ground for a state from the file `path`: that of the scenario, if the user named one.
+/// The terrain for a state that was read from the file `path`. If the user named a scenario, its
+/// terrain is used.
 pub fn terrain(
     source: &ScenarioSource,
     saved: &Saved,
@@ -32,7 +33,7 @@ pub fn terrain(
     terrain.context("its terrain is not beside it; name the scenario too")
 }
 
-/// The scenario's behaviour files as they are now, if the checkpoint has others.
+/// The scenario's behaviour files as they are now, if they differ from the checkpoint's.
 fn changed_behaviors(source: &ScenarioSource, saved: &Saved) -> anyhow::Result<Option<Behaviors>> {
     if !source.is_file() {
         return Ok(None);
@@ -87,7 +88,8 @@ pub fn resume(
     resume().with_context(|| format!("cannot restore {}", path.display()))
 }
 
-/// Carries out a reply's request if it is for a checkpoint or a restore, and puts the result in it.
+/// Carries out a reply's `checkpoint` or `restore` request, if it has one, and puts the result in
+/// the reply.
 pub fn serve(
     reply: &mut Reply,
     source: &ScenarioSource,
@@ -110,8 +112,8 @@ pub fn serve(
     });
 }
 
-/// The file that a command writes. A scenario may come from a stranger, so it writes only in its
-/// own folder.
+/// The file that a command writes. A scenario may come from a stranger, so its orders write only in
+/// the scenario's own folder.
 pub fn destination(ticket: u64, source: &ScenarioSource, path: &Path) -> anyhow::Result<PathBuf> {
     if ticket != SCENARIO_TICKET {
         return Ok(path.to_owned());

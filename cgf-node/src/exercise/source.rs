@@ -14,7 +14,7 @@ use crate::storage::overwriting::keep_apart;
 #[derive(Clone)]
 pub struct ScenarioSource {
     document: Document,
-    /// Where it was read from, unless it is built in.
+    /// The file that the scenario was read from, unless the scenario is built in.
     path: Option<PathBuf>,
     folder: PathBuf,
     named: bool,
@@ -43,7 +43,7 @@ impl ScenarioSource {
         })
     }
 
-    /// Whether the user named it.
+    /// Whether the user named the scenario's file.
     pub fn is_file(&self) -> bool {
         self.named
     }
@@ -69,7 +69,7 @@ impl ScenarioSource {
         &self.folder
     }
 
-    /// That folder as an absolute path, with no link in it.
+    /// The scenario's folder as an absolute path, with no link in it.
     pub fn real_folder(&self) -> std::io::Result<PathBuf> {
         Path::new(".").join(&self.folder).canonicalize()
     }
@@ -83,7 +83,8 @@ impl ScenarioSource {
         Ok(scenario)
     }
 
-    /// Refuses outputs that are the scenario, or a text that it names.
+    /// Refuses outputs that would replace the scenario, or a behaviour or definitions file that it
+    /// names.
     pub fn keep_apart<'a>(&self, outputs: impl Iterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
         let mut existing = outputs.filter(|it| it.is_file()).peekable();
         if existing.peek().is_none() {
@@ -111,7 +112,8 @@ impl ScenarioSource {
         read_behaviors(&self.behavior_paths(scenario), scenario)
     }
 
-    /// Gives a simulation the behaviour files that the scenario's file names now, as they are now.
+    /// Reads the scenario's file and its behaviour files again, and gives those behaviours to a
+    /// simulation.
     pub fn reload(&self, simulation: &mut Simulation) -> Result<serde_json::Value, Refusal> {
         let read = || {
             let source = Self::read(self.path.as_deref())?;

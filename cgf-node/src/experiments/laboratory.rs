@@ -64,11 +64,11 @@ pub struct Trial<'a> {
 
 /// How a trial ended.
 pub struct Outcome {
-    /// Exercise seconds.
+    /// The exercise time at the end, in seconds.
     pub time: f64,
     /// For each kind in [`COUNTED`].
     pub counts: [f64; COUNTED.len()],
-    /// For each of the laboratory's measures, unless it could not be worked out.
+    /// The value of each of the laboratory's measures, or `None` if it could not be worked out.
     pub measures: Vec<Option<f64>>,
 }
 
@@ -79,10 +79,10 @@ pub struct Laboratory {
     cache: CacheBudget,
     duration: Duration,
     until: Option<String>,
-    /// Expressions.
+    /// The expressions that are evaluated at the end of each trial.
     measures: Vec<String>,
     jobs: usize,
-    /// The ground of finished trials, whose caches spare the next ones making or reading it again.
+    /// The terrain of finished trials. Later trials reuse it, since its cache is already filled.
     grounds: Mutex<Vec<Terrain>>,
 }
 

@@ -23,7 +23,7 @@ pub fn setup_name(fingerprint: u32) -> String {
 }
 
 pub struct Run {
-    /// For each varied key, as [`plain`] gives it.
+    /// The value of each varied key, as [`plain`] spells it.
     pub values: Vec<String>,
     pub seed: u64,
     pub measures: Vec<Option<f64>>,

@@ -1,4 +1,4 @@
-//! Which seeds are run, and which share of them here.
+//! The seeds of a batch, and the shard of its runs that this process makes.
 
 use std::ops::RangeInclusive;
 
@@ -38,7 +38,7 @@ impl Shard {
         }
     }
 
-    /// Whether it has the run with this place, from 0, in the whole batch.
+    /// Whether the shard includes a run, given the run's index from 0 in the whole batch.
     pub fn holds(self, run: usize) -> bool {
         (run + 1) % self.count == self.index % self.count
     }

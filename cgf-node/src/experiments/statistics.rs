@@ -4,10 +4,11 @@ use serde::Serialize;
 
 /// Student's t for a two-sided 95% interval, from 1 degree of freedom on.
 const T_95: [f64; 5] = [12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582];
-/// The same for the normal distribution.
+/// The two-sided 95% point of the normal distribution.
 const Z_95: f64 = 1.959_964;
 
-/// What a sample says about its mean. One value has no spread, and none has no mean.
+/// What a sample says about its mean. A sample of one value has no spread, and an empty sample has
+/// no mean.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Estimate {
     pub runs: usize,

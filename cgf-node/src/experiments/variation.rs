@@ -36,7 +36,7 @@ impl Original {
         })
     }
 
-    /// What the files hold.
+    /// The text of each file.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.document)
             .chain(&self.definitions)
@@ -44,7 +44,7 @@ impl Original {
             .map(Document::text)
     }
 
-    /// The scenario with these changes, and its behaviours, which it has been given.
+    /// The scenario with these changes, and the behaviours that have been set in it.
     pub fn with(&self, changes: &[Change]) -> anyhow::Result<(Scenario, Behaviors)> {
         let (mut tables, mut defaults) = (self.document.parse::<Table>()?, Vec::new());
         for (key, text) in changes {
@@ -126,7 +126,7 @@ fn set(scenario: &mut Table, steps: &[&str], value: Value) -> anyhow::Result<()>
             };
             let found = entries.iter().position(is_named).or(which.parse().ok());
             if found.is_none() && ["type", "munition"].contains(&table) {
-                // An entry with a built-in name changes what has that name.
+                // An entry with a built-in name changes the built-in definition of that name.
                 entries.push(Table::from_iter([("name".to_owned(), which.into())]).into());
             } else {
                 let (table, which) = (printable(table), printable(which));

@@ -1,4 +1,4 @@
-//! Checkpoint files: reading one, writing one, and writing one every so often.
+//! Reading and writing checkpoint files, on request and periodically.
 
 use std::fs::File;
 use std::io::Read;
@@ -57,7 +57,8 @@ fn open_regular(path: &Path) -> anyhow::Result<File> {
     Ok(File::open(path)?)
 }
 
-/// A checkpoint replaces only another, so that a slip of the hand cannot destroy a scenario.
+/// A checkpoint may replace only another checkpoint, so that a typing error cannot destroy a
+/// scenario.
 fn check_destination(path: &Path) -> anyhow::Result<()> {
     let check = || {
         let mut start = Vec::new();
@@ -77,14 +78,14 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
 pub struct Checkpoints {
     path: Option<PathBuf>,
     period: Duration,
-    /// The link time of the next periodic one.
+    /// The link time at which the next periodic checkpoint is due.
     due: Duration,
-    /// The thread that packs and writes the latest, while the simulation goes on.
+    /// The thread that packs and writes the latest checkpoint while the simulation goes on.
     writer: Option<JoinHandle<()>>,
 }
 
 impl Checkpoints {
-    /// The first periodic one is due a period after the link time `now`.
+    /// The first periodic checkpoint is due one period after the link time `now`.
     pub fn new(args: &CheckpointArgs, now: Duration) -> anyhow::Result<Self> {
         args.checkpoint
             .as_deref()
@@ -103,7 +104,8 @@ impl Checkpoints {
         self.due
     }
 
-    /// Begins a periodic checkpoint if one is due, unless the last is still being written.
+    /// Begins a periodic checkpoint if one is due, unless the previous checkpoint is still being
+    /// written.
     pub fn tend(&mut self, simulation: &Simulation) {
         let now = simulation.link_time();
         let Some(path) = self.path.as_ref().filter(|_| now >= self.due).cloned() else {
@@ -120,12 +122,13 @@ impl Checkpoints {
         }
     }
 
-    /// Waits until no periodic checkpoint is being written, so that none replaces a later one.
+    /// Waits until no periodic checkpoint is being written, so that an older state cannot replace a
+    /// newer checkpoint.
     pub fn settle(&mut self) {
         self.writer.take().map(JoinHandle::join);
     }
 
-    /// Writes the last one.
+    /// Writes the final checkpoint, if the command line asked for one.
     pub fn finish(&mut self, simulation: &Simulation) -> anyhow::Result<()> {
         self.settle();
         let written = self

@@ -15,7 +15,7 @@ const TICK: Duration = Duration::from_millis(250);
 
 pub struct JournalFile {
     path: PathBuf,
-    /// Or why it was given up.
+    /// The open file, or the error that ended the journal.
     file: anyhow::Result<File>,
     written: Instant,
 }
@@ -52,7 +52,7 @@ impl JournalFile {
         }
     }
 
-    /// Ends the journal. It is an error if that is not whole.
+    /// Ends the journal. Returns an error if the journal is incomplete.
     pub fn finish(mut self, simulation: &mut Simulation) -> anyhow::Result<()> {
         self.tend(simulation);
         self.file.map(drop)

@@ -25,7 +25,7 @@ pub fn keep_apart<'a>(
     Ok(())
 }
 
-/// Refuses two outputs of one name.
+/// Refuses two outputs that have the same path.
 pub fn keep_distinct<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<()> {
     let mut seen = HashSet::new();
     for path in outputs.into_iter().filter(|it| !it.starts_with("/dev")) {
@@ -35,8 +35,8 @@ pub fn keep_distinct<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> anyh
     Ok(())
 }
 
-/// Refuses, before any work is done, to replace a file that has a key which this TOML lacks, down
-/// to `depth` tables.
+/// Refuses to replace a TOML file with `text` if the file has a key that `text` lacks, down to
+/// `depth` tables. Call this before any slow work.
 pub fn check_replaceable(path: &Path, text: &str, depth: usize) -> anyhow::Result<()> {
     let check = || {
         if !path.exists() {
@@ -67,8 +67,8 @@ fn first_lost(old: &toml::Table, new: &toml::Table, depth: usize) -> Option<Stri
     })
 }
 
-/// Where a path from the folder really leads, if that is to a file in the folder or below it, and
-/// not a hidden one. The file need not exist. `folder` is canonical.
+/// Resolves a path from `folder`, which must be canonical. Returns `None` unless the path leads to
+/// a file that is in or below the folder, and is not hidden. The file need not exist.
 pub fn within(folder: &Path, path: &Path) -> Option<PathBuf> {
     let is_plain = |path: &Path| {
         let is_visible = |part: Component| match part {

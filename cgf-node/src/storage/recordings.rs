@@ -1,7 +1,7 @@
 //! `--record`, `--events` and `--truth`.
 //!
-//! They grow in place, so that they can be followed and a crash loses only their ends. One that
-//! cannot be written is reported and given up, and the others go on.
+//! Recordings grow in place, so that users can follow them and a crash loses only their ends. A
+//! recording that cannot be written is reported and given up, and the other recordings go on.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -52,7 +52,7 @@ impl RecordingArgs {
         self.truth.as_ref().map(|_| self.truth_period)
     }
 
-    /// Keeps what an earlier run recorded, if rotation does not.
+    /// Renames the recordings of an earlier run to `FILE.old`, unless rotation will keep them.
     pub fn keep_earlier(&self) -> anyhow::Result<()> {
         for path in self.paths().filter(|_| !self.rotation.is_on()) {
             let kept = spare_stored(path).and_then(|()| Ok(keep_as_old(path)?));
@@ -77,7 +77,7 @@ pub fn create_capture(path: &Path) -> anyhow::Result<Recorder> {
 
 struct TextFile {
     path: PathBuf,
-    /// What the file begins with, and each that follows it in a rotation.
+    /// The first line of the file, and of each file that follows it in a rotation.
     heading: &'static str,
     writer: BufWriter<File>,
     written_bytes: usize,
@@ -140,7 +140,8 @@ fn attempt<T>(
 impl Recordings {
     pub fn create(args: &RecordingArgs) -> anyhow::Result<Self> {
         keep_distinct(args.paths())?;
-        // Finding this out before any file is opened leaves earlier recordings as they were.
+        // Checking every path before any file is opened leaves earlier recordings intact after an
+        // error.
         for path in args.paths() {
             let found = spare_stored(path).and_then(|()| Ok(folder_of(path).metadata()?));
             found.with_context(|| format!("cannot write {}", path.display()))?;
@@ -226,7 +227,7 @@ impl Recordings {
         }
     }
 
-    /// Ends the recordings. It is an error if any is not whole.
+    /// Ends the recordings. Returns an error if any recording is incomplete.
     pub fn finish(mut self) -> anyhow::Result<()> {
         self.flush();
         let finished = self.capture.map_or(Ok(()), Recorder::finish);

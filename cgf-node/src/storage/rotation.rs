@@ -22,8 +22,8 @@ impl Rotation {
         self.rotate.is_some()
     }
 
-    /// If the file is full, moves it and its forerunners up a number, and says so. The oldest is
-    /// lost. A device, a pipe or a link is left alone.
+    /// If the file is full, moves it and the earlier files up a number, and returns true. The
+    /// oldest file is lost. A device, a pipe or a link is left alone.
     pub fn set_aside(&self, path: &Path, written_bytes: usize) -> anyhow::Result<bool> {
         let is_file = || fs::symlink_metadata(path).is_ok_and(|found| found.is_file());
         if self.rotate.is_none_or(|limit| written_bytes < limit) || !is_file() {

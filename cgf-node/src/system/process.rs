@@ -1,4 +1,4 @@
-//! What this process has used.
+//! The memory and processor time that this process has used.
 
 use std::time::Duration;
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 pub struct ServiceManager {
     /// Nothing if no manager asked to be told.
     socket: Option<UnixDatagram>,
-    /// How often it must be told that the loop turns, and when it last was.
+    /// How often the manager must be told that the loop is turning, and when it was last told.
     watchdog: Option<(Duration, Instant)>,
 }
 
@@ -44,7 +44,7 @@ impl ServiceManager {
         self.tell(&format!("READY=1\nSTATUS={status}"));
     }
 
-    /// Call it at every turn of the loop, so that a loop that hangs is noticed.
+    /// Call this at every turn of the loop, so that the manager notices a loop that hangs.
     pub fn alive(&mut self) {
         if let Some((period, told)) = &mut self.watchdog
             && told.elapsed() >= *period

@@ -40,7 +40,8 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(json_line(value)?)
 }
 
-/// JSON with no control character in it: plain JSON leaves DEL and the C1 ones to act on a terminal.
+/// One line of JSON with every control character escaped. Plain JSON leaves DEL and the C1
+/// controls, which act on a terminal.
 pub fn json_line(value: &impl Serialize) -> serde_json::Result<String> {
     let line = serde_json::to_string(value)?;
     if !line.contains(char::is_control) {

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 const PERIOD: Duration = Duration::from_millis(250);
 
-/// It draws nothing unless standard error is a terminal, and clears itself when dropped.
+/// A spinner. It draws nothing unless standard error is a terminal, and clears itself when dropped.
 pub struct Progress {
     spinner: ProgressBar,
     drawn: Instant,

@@ -1,7 +1,7 @@
 //! A result as text for people.
 //!
-//! No line of it can be taken for the `ok` or `error:` that ends a reply: a line starts with a key
-//! of ours, an id or an address, never with a name or a marking.
+//! No line of the text can be mistaken for the `ok` or `error:` that ends a reply. A line starts
+//! with one of our keys, an id or an address, and never with a name or a marking.
 
 use cgf_text::printable;
 use serde_json::{Map, Value};

@@ -35,7 +35,7 @@ pub enum Container {
     Pcap(PcapReader<Input>),
     PcapNg(PcapNgReader<Input>),
     Dislog(Dislog<BufReader<Input>>),
-    /// PDUs with nothing around them, and those read ahead.
+    /// Bare PDUs with no container, and the bytes that have been read ahead.
     Raw(Input, Vec<u8>),
 }
 
@@ -95,7 +95,8 @@ impl Container {
     pub fn stopped_at_cut(self, error: &anyhow::Error) -> bool {
         let early_end = error.root_cause().downcast_ref().map(io::Error::kind)
             == Some(ErrorKind::UnexpectedEof);
-        // The pcap readers say the same of a record too large for them, with more input to come.
+        // The pcap readers also report an early end for a record that is too large for them. In
+        // that case more input remains.
         let mut rest = match self {
             Self::Pcap(reader) => reader.into_inner(),
             Self::PcapNg(reader) => reader.into_inner(),
@@ -161,7 +162,7 @@ fn read_pcapng(reader: &mut PcapNgReader<Input>, record: &mut Record) -> anyhow:
     Ok(false)
 }
 
-/// A file that fits is one datagram. A longer one is split between its PDUs.
+/// A file that fits in a datagram is one datagram. A longer file is split between its PDUs.
 fn read_raw(input: &mut Input, ahead: &mut Vec<u8>, record: &mut Record) -> anyhow::Result<bool> {
     input
         .take((UDP_BYTES_MAX + 1 - ahead.len()) as u64)

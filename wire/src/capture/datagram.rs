@@ -1,4 +1,4 @@
-//! What a capture is read into.
+//! One datagram, as it is read from a capture.
 
 use std::time::Duration;
 
@@ -7,13 +7,13 @@ use crate::network::Address;
 /// One DIS or SIMNET datagram of a capture.
 #[derive(Clone, Debug, Default)]
 pub struct Datagram {
-    /// When it was captured, by the file's own clock.
+    /// When the datagram was captured, by the file's own clock.
     pub time: Duration,
-    /// Who sent it, if the file says.
+    /// The sender, if the file gives it.
     pub source: Option<Address>,
-    /// The UDP port that it was sent to, if it came by UDP.
+    /// The destination port, if the datagram came by UDP.
     pub port: Option<u16>,
-    /// Whether the capture's snap length took the end off it.
+    /// Whether the capture's snap length cut the datagram short.
     pub cut: bool,
     /// The PDUs, without the link, IP and UDP headers.
     pub payload: Vec<u8>,

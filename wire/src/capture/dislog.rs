@@ -23,7 +23,7 @@ pub fn is_text(start: &[u8]) -> bool {
 pub struct Dislog<R> {
     input: R,
     line: Vec<u8>,
-    /// The number of that line.
+    /// The number of the line in `line`.
     number: u64,
 }
 
@@ -82,7 +82,8 @@ impl<R: BufRead> Dislog<R> {
     }
 }
 
-/// Either encoding is known by its looks, because the label at the top of real logs can be wrong.
+/// Tells Base64 from decimal by the content, because the label at the top of real logs can be
+/// wrong.
 fn decode(line: &[u8], bytes: &mut Vec<u8>) -> anyhow::Result<Duration> {
     let fields = || line.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);
     if fields().nth(2).is_some() {

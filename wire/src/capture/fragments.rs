@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::time::Duration;
 
-/// The most datagrams that can be unfinished at once; the oldest makes way.
+/// The most datagrams that can be unfinished at once. Past this limit the oldest is given up.
 const PENDING_MAX: usize = 128;
 /// How long the rest of a datagram may take to come. After that its number may be used again.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -16,7 +16,7 @@ pub struct Fragment<'a> {
     /// The source, the destination and the datagram's number.
     pub key: (IpAddr, IpAddr, u32),
     pub offset: usize,
-    /// Whether it is the end of the datagram.
+    /// Whether this fragment is the end of the datagram.
     pub last: bool,
     pub bytes: &'a [u8],
 }

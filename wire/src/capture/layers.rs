@@ -14,7 +14,7 @@ use super::datagram::Datagram;
 use super::fragments::{Fragment, Fragments};
 use crate::network::{Address, simnet_payload};
 
-/// What a Linux cooked header has for a type when an LLC header follows.
+/// The type field of a Linux cooked header when an LLC header follows.
 const COOKED_LLC: u16 = 4;
 
 #[derive(Default)]

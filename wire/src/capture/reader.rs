@@ -28,7 +28,7 @@ pub struct Part {
 pub struct Capture {
     path: PathBuf,
     part: Part,
-    /// `None` once it has ended.
+    /// The file's reader, or `None` once the capture has ended.
     container: Option<Container>,
     layers: Layers,
     selection: Selection,
@@ -143,7 +143,7 @@ impl Capture {
         }
     }
 
-    /// Why nothing came of it.
+    /// A message that says why the capture gave no PDUs.
     pub fn why_empty(&self) -> String {
         let cause = match self.start {
             None => format!("none of its {} records is DIS or SIMNET", self.records),

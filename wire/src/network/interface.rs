@@ -10,7 +10,7 @@ use pnet::ipnetwork::{IpNetwork, Ipv4Network};
 use super::settings::{NetworkSettings, leaves_loopback};
 
 pub struct Interface {
-    /// What the system says about it.
+    /// What the operating system says about the interface.
     pub system: NetworkInterface,
     /// The address to use, and its subnet.
     subnet: Option<Ipv4Network>,

@@ -37,7 +37,7 @@ pub struct Counters {
     pub echoes: u64,
     /// Datagrams that the system refused.
     pub send_errors: u64,
-    /// Why the latest of those was refused.
+    /// Why the system last refused a datagram.
     pub last_send_error: Option<String>,
     /// Whether the latest datagram was refused.
     pub failing: bool,
@@ -61,12 +61,12 @@ pub struct Network {
     local: Address,
     /// Where each datagram goes; never empty.
     destinations: Vec<Address>,
-    /// What the datagrams are said to hold, for the description.
+    /// The protocol and the exercise, for the description.
     content: String,
     counters: Counters,
     /// When a failure to send was last logged.
     warned: Option<std::time::Instant>,
-    /// Whether that warning is yet to be followed by word of recovery.
+    /// Whether a warning has been logged and its recovery has not.
     recovery_unreported: bool,
 }
 

@@ -17,9 +17,9 @@ const ADDRESSES_MAX: usize = 64;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct NetworkSettings {
-    /// What is sent.
+    /// The protocol that is sent.
     pub protocol: Protocol,
-    /// What carries it.
+    /// What carries the datagrams.
     #[serde(deserialize_with = "any_case")]
     pub transport: Transport,
     /// An interface's name, or one of its addresses.
@@ -40,7 +40,7 @@ pub struct NetworkSettings {
     pub exercise: u8,
     /// The first number of our entities' ids.
     pub site: u16,
-    /// The second.
+    /// The second number of our entities' ids.
     pub application: u16,
     /// Whether our timestamps claim to be UTC.
     #[serde(deserialize_with = "any_case")]

@@ -22,7 +22,8 @@ pub struct Udp {
     receiver: UdpSocket,
     arrivals: Arrivals,
     sender: UdpSocket,
-    /// The sender's address. No other program has it, so it tells our echo from their datagrams.
+    /// The sending socket's address. No other program has it, so it tells our echoes from their
+    /// datagrams.
     source: SocketAddr,
 }
 
@@ -75,7 +76,7 @@ impl Udp {
         Ok((length, Address::Ip(source.into())))
     }
 
-    /// Whether datagrams wait that the socket no longer holds.
+    /// Whether datagrams have been read from the socket and wait to be taken.
     pub fn has_read_ahead(&self) -> bool {
         !self.arrivals.is_empty()
     }

@@ -7,10 +7,10 @@ use cgf_terrain::Geodetic;
 
 use super::decoder::subject;
 
-/// The most entities whose force is remembered; past that they are learnt afresh.
+/// The most entities whose force is remembered. Past this limit the forces are learnt afresh.
 const REMEMBERED_MAX: usize = 2_000_000;
 
-/// What lies between two parallels, and east from one meridian to another.
+/// The area between two parallels, and eastwards from one meridian to another.
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
     south_west: Geodetic,
@@ -100,7 +100,7 @@ impl Filter {
             self.known_forces.clear();
         }
         let force = match pdu {
-            // A last state may hold nothing but the id.
+            // An entity's final state may hold nothing but its id.
             Pdu::EntityState(state) if state.appearance.has(Appearance::DEACTIVATED) => {
                 self.known_forces.get(&id).copied().unwrap_or(state.force)
             }

@@ -12,7 +12,7 @@ const DEFAULT_SIZE_M: f64 = 20_000.0;
 #[derive(Clone, Debug)]
 pub struct SimnetFrame {
     arena: Arena,
-    /// Whether anyone said where it is. If not, only flat coordinates mean anything.
+    /// Whether the user said where the frame lies. If not, only flat coordinates mean anything.
     pub placed: bool,
 }
 

@@ -44,7 +44,8 @@ impl Connection {
 
     /// The result of a command. A refusal is an error with the node's reason.
     pub(super) fn ask(&mut self, command: &str) -> anyhow::Result<Value> {
-        // If the node has gone, reading says so, or gives its last words.
+        // A failed write is ignored. If the node has gone, the read below reports that, or gets the
+        // node's last message.
         let _ = self
             .stream
             .get_mut()

@@ -60,7 +60,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-/// The command that the shell split into words. A single word is the whole of it.
+/// Joins the words that the shell split into one command. A single word is taken as the whole
+/// command.
 fn join(words: &[String]) -> anyhow::Result<String> {
     if words.iter().any(|word| word.contains(['\n', '\r'])) {
         return Err(

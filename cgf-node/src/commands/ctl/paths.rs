@@ -1,11 +1,12 @@
-//! A file in a command is meant from where it was typed, and the node may have started elsewhere.
+//! Making the paths in commands absolute. The user means a path from the current folder, and the
+//! node may have started in another.
 
 use anyhow::{Context, ensure};
 
 /// The words of each command that is followed by a file.
 const FILE_COMMANDS: &[&[&str]] = &[&["checkpoint"], &["restore"], &["save"], &["view", "save"]];
 
-/// The line, with its file, if it has one, made absolute.
+/// The line with its file made absolute, if its command takes a file.
 pub(super) fn anchor(line: &str) -> anyhow::Result<String> {
     for command in FILE_COMMANDS {
         let mut rest = line;

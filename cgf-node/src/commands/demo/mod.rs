@@ -62,7 +62,7 @@ fn scenario(args: &Args) -> String {
     let mut text = SCENARIO.to_owned();
     if args.count.is_some() || args.kind.is_some() {
         let count = args.count.unwrap_or(16);
-        // 25 to the km², in an arena that is never too small to wander in.
+        // There are 25 entities to the km², and the arena is never too small to wander in.
         let size_m = ((f64::from(count) / 25.0).sqrt().ceil() * 1e3).max(2e3);
         let kind = quoted(args.kind.as_deref().unwrap_or("m1a1"));
         text = format!(

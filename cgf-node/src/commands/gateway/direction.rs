@@ -12,7 +12,7 @@ use super::loops::Loops;
 use super::model::Model;
 use super::settings::GatewayConfig;
 
-/// A bundle is closed before it passes this, so that it fits in one Ethernet frame.
+/// The largest bundle, which fits in one Ethernet frame.
 const BUNDLE_BYTES_MAX: usize = 1400;
 /// The last PDU type that version 6 has.
 const LAST_TYPE_OF_DIS6: u8 = 67;
@@ -27,7 +27,7 @@ pub struct Counts {
     other_exercise: u64,
     filtered: u64,
     thinned: u64,
-    /// Copies of what had already crossed.
+    /// Copies of PDUs that had already crossed.
     looped: u64,
     /// PDUs that the far side's protocol has no form for.
     untranslatable: u64,
@@ -60,7 +60,7 @@ pub struct Direction {
     crossing: Crossing,
 }
 
-/// All that changes while a datagram is read.
+/// The state that changes while a datagram is read.
 struct Crossing {
     /// The side that PDUs come in on: 0 for a, 1 for b.
     side: usize,
@@ -144,7 +144,7 @@ impl Direction {
         });
     }
 
-    /// What is to be sent on the far side.
+    /// The datagrams to send on the far side.
     pub fn datagrams(&mut self) -> impl Iterator<Item = Vec<u8>> {
         self.crossing.outlet.datagrams.drain(..)
     }
@@ -217,7 +217,7 @@ impl Crossing {
     fn retire(&mut self, header: Header, pdu: &Pdu<'_>) {
         let id = match pdu {
             Pdu::EntityState(state) => state.id,
-            // Unless it is only its type that does not pass.
+            // An update that is refused only for its PDU type does not retire the entity.
             Pdu::EntityStateUpdate(update) if self.filter.admits_type(pdu) => update.id,
             _ => return,
         };

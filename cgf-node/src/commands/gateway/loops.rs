@@ -1,4 +1,4 @@
-//! Knowing a PDU that has crossed when it comes round again, through some other relay.
+//! Recognising a PDU that has already crossed, when another relay brings it round again.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use cgf_pdu::{Appearance, EntityState, Header, Pdu, Received};
 use cgf_wire::network::Address;
 
-/// A PDU is remembered for between one and two of these.
+/// A PDU is remembered for between one and two of these periods.
 const MEMORY: Duration = Duration::from_secs(1);
-/// The most PDUs in one generation; past that, it ages early.
+/// The most PDUs in one generation. A full generation ages early.
 const GENERATION_MAX: usize = 1_000_000;
 
 /// The side that a PDU came in on, and from whom.
@@ -17,7 +17,7 @@ pub type Origin = (usize, Option<Address>);
 
 pub struct Loops {
     hasher: RandomState,
-    /// Where what was lately seen came from, the newer generation first.
+    /// The origin of each recently seen PDU and entity, with the newer generation first.
     generations: [HashMap<u64, Origin>; 2],
     aged: Instant,
 }
@@ -31,8 +31,8 @@ impl Loops {
         }
     }
 
-    /// Whether this is a copy of something that came from elsewhere a moment ago. A sender may
-    /// repeat itself as it likes.
+    /// Whether a PDU is a copy of a PDU that came from another origin a moment ago. A sender that
+    /// repeats its own PDUs makes no copies.
     pub fn is_copy(&mut self, now: Instant, origin: Origin, received: &Received<'_>) -> bool {
         let (side, _) = origin;
         let content = match received.pdu {
@@ -74,7 +74,7 @@ impl Loops {
         self.generations[0].extend(marks);
     }
 
-    /// What a state still has in common with itself after translation and a new timestamp.
+    /// A hash of the parts of a state that survive translation and a new timestamp.
     fn content(&self, state: &EntityState<'_>) -> u64 {
         let active = !state.appearance.has(Appearance::DEACTIVATED);
         let position_cm = state

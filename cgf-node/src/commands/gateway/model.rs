@@ -1,7 +1,8 @@
 //! What the far side believes about each entity, and when it must be told more.
 //!
-//! The far side can drift for two reasons: the gateway held a state back, or SIMNET dropped its
-//! acceleration and rotation. Either way the sender will not know, so the gateway speaks for it.
+//! The far side's view of an entity can drift for two reasons: the gateway held a state back, or
+//! SIMNET dropped the acceleration and rotation. The sender knows of neither, so the gateway sends
+//! states on its behalf.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -15,11 +16,11 @@ use cgf_wire::traffic::distance_m;
 
 use super::settings::DirectionSettings;
 
-/// The most entities that are modelled; the states of any more cross as they come.
+/// The most entities that are modelled. The states of further entities cross unchanged.
 const ENTITIES_MAX: usize = 2_000_000;
 /// How long after its last state the gateway goes on speaking for an entity.
 const SPEAKS_FOR: Duration = Duration::from_secs(6);
-/// How long a silent entity is remembered: more than a still one's timeout.
+/// How long a silent entity is remembered. This is longer than the timeout of a stationary entity.
 const REMEMBERS: Duration = Duration::from_secs(150);
 /// Timestamps that disagree with the arrival times by more than this are not believed.
 const JITTER_MAX_S: f64 = 2.0;
@@ -34,7 +35,7 @@ struct Entity {
     header: Header,
     source: Address,
     heard: Instant,
-    /// What the far side extrapolates.
+    /// The kinematics that the far side extrapolates.
     believed: Kinematics,
     /// The time from `believed` to `state`; negative if the gateway has spoken since.
     believed_age_s: f64,
@@ -111,7 +112,7 @@ impl Model {
             .map(|entity| entity.state)
     }
 
-    /// Takes a state in, and says whether it is to cross.
+    /// Records a state, and says whether the state should cross.
     pub fn hear(
         &mut self,
         now: Instant,

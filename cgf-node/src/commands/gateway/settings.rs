@@ -40,7 +40,7 @@ pub struct DirectionSettings {
     area: Option<[Place; 2]>,
     /// Thinning: the error in metres that the far side may have.
     pub position_threshold: Option<f64>,
-    /// Thinning: the same in degrees.
+    /// Thinning: the error in degrees that the far side may have.
     pub orientation_threshold: Option<f64>,
     /// Thinning: the longest that news of an entity is held back.
     #[serde(deserialize_with = "duration")]
@@ -63,15 +63,15 @@ impl Default for DirectionSettings {
     }
 }
 
-/// Where SIMNET's flat frame lies, said as a scenario says it, and the guises.
+/// Where SIMNET's flat frame lies, in the keys that a scenario uses, and the guises.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SimnetSettings {
     origin: Option<Place>,
     center: Option<Place>,
-    /// Metres a side.
+    /// The length of the arena's side, in metres.
     size: Option<f64>,
-    /// A terrain database, in place of those three.
+    /// A terrain database, in place of `origin`, `center` and `size`.
     pub terrain: Option<PathBuf>,
     guises: Vec<Guise>,
 }

@@ -45,10 +45,10 @@ pub struct Conversion {
     pub unmapped: Vec<Unmapped>,
 }
 
-/// An item that has all that a scenario needs.
+/// An item with everything that a scenario needs to know about it.
 struct Mapped<'a> {
     item: &'a Item<'a>,
-    /// Its template or type.
+    /// The item's template or type.
     kind: &'a str,
     force: Force,
     place: Geodetic,
@@ -64,7 +64,8 @@ struct Placed<'a> {
 impl Conversion {
     pub fn of(title: &str, items: &[Item], symbols: &Symbols) -> anyhow::Result<Self> {
         let mut conversion = Self::default();
-        // What a file lists under a unit is all that the unit has, so no template is added to it.
+        // If the file lists anything under a unit, that list is complete, so the unit gets no
+        // template.
         let superiors: HashSet<_> = items.iter().filter_map(|item| item.superior).collect();
         conversion.headquarters = superiors.len();
         let mut mapped = Vec::new();
@@ -115,7 +116,8 @@ impl Conversion {
         });
     }
 
-    /// Each entity and unit with its x and y in the frame, apart from all the others.
+    /// Gives each entity and unit an x and y in the frame, and spreads out those that share a
+    /// place.
     fn place<'a>(&mut self, mapped: &'a [Mapped<'a>], frame: &Arena) -> Vec<Placed<'a>> {
         let (mut placed, mut crowding) = (Vec::new(), HashMap::<_, usize>::new());
         for it in mapped {

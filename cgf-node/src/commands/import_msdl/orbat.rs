@@ -10,7 +10,8 @@ use cgf_text::printable;
 use super::location::location;
 use super::xml::Element;
 
-/// No chain of command or allegiance is followed further, so that a circle ends.
+/// The most links that are followed in a chain of command or allegiance, so that a circular chain
+/// ends.
 const CHAIN_MAX: usize = 32;
 /// The echelons that a symbol's twelfth letter stands for, from `A` on.
 const ECHELONS: [&str; 10] = [
@@ -31,24 +32,24 @@ pub struct Item<'a> {
     pub is_unit: bool,
     pub line: usize,
     pub name: &'a str,
-    /// Its MIL-STD-2525B code.
+    /// The item's MIL-STD-2525B code.
     pub symbol: &'a str,
-    /// A unit's, in lower case.
+    /// A unit's echelon, in lower case.
     pub echelon: String,
     /// An item of equipment's, such as `M1A1`.
     pub model: &'a str,
     pub quantity: &'a str,
     pub heading_deg: f64,
     pub formation: &'a str,
-    /// The index of the unit that commands or holds it.
+    /// The index of the unit that commands or holds this item.
     pub superior: Option<usize>,
-    /// Its own, or else its nearest superior's.
+    /// The item's own place, or else the place of its nearest superior.
     pub place: Result<Geodetic, String>,
     pub force: Option<Force>,
 }
 
-/// The units, then the equipment. The side named `friendly` is ours; by default, the one that
-/// sounds so, or else the first.
+/// Reads the units, then the equipment. The side named by `friendly` is ours. By default that is
+/// the side with a name like Friendly or Blue, or else the first side.
 pub fn read<'a>(root: &'a Element, friendly: Option<&str>) -> anyhow::Result<Vec<Item<'a>>> {
     let is_msdl = root.name.eq_ignore_ascii_case("MilitaryScenario");
     ensure!(
@@ -136,7 +137,7 @@ pub fn read<'a>(root: &'a Element, friendly: Option<&str>) -> anyhow::Result<Vec
     Ok(elements.iter().enumerate().map(item).collect())
 }
 
-/// The handle at the first of these paths that has one.
+/// The handle at the first of the paths that has a handle.
 fn handle(element: &Element, paths: &[&str]) -> String {
     let found = paths
         .iter()

@@ -9,7 +9,7 @@ use super::orbat::Item;
 pub const BUILT_IN: &str = include_str!("symbols.csv");
 const RULES_MAX: usize = 10_000;
 
-/// One row. What it leaves empty matches anything.
+/// One row of the table. An empty cell matches anything.
 struct Rule {
     /// The start of a symbol, in which `*` stands for any one character.
     symbol: String,
@@ -17,7 +17,7 @@ struct Rule {
     echelon: String,
     /// Part of an equipment type, as [`letters`] gives it.
     model: String,
-    /// For a unit.
+    /// The template that a matching unit gets.
     template: String,
     /// For an item of equipment.
     kind: String,
@@ -57,7 +57,8 @@ impl Symbols {
         Ok(Self(rules))
     }
 
-    /// The template or the type of the first row that matches. One that gives neither maps nothing.
+    /// The template or the type in the first row that matches. If that row has neither, the item is
+    /// not mapped.
     pub fn look_up(&self, item: &Item, force: Force) -> Option<&str> {
         let model = letters(item.model);
         let matches = |rule: &&Rule| {
@@ -82,7 +83,7 @@ impl Symbols {
     }
 }
 
-/// The usual name of an echelon that each arm calls something else.
+/// The common name of an echelon whose name differs between arms.
 fn level(echelon: &str) -> &str {
     match echelon {
         "crew" => "team",

@@ -9,18 +9,19 @@ use toml::Value;
 
 use super::orbat::Item;
 
-/// A name leaves room for what makes it unique, and for its members' numbers.
+/// The longest name, which leaves room for a suffix that makes it unique and for its members'
+/// numbers.
 const NAME_CHARS_MAX: usize = 40;
-/// The most levels of headquarters. A unit below them answers to the lowest.
+/// The most levels of headquarters. A unit that lies deeper reports to the lowest level.
 const LEVELS_MAX: usize = 7;
 const FORMATIONS: [&str; 5] = ["column", "line", "wedge", "vee", "echelon"];
 
 pub struct Writer<'a> {
     items: &'a [Item<'a>],
     pub text: String,
-    /// For each name in lower case, how often it has been asked for.
+    /// How often each name has been asked for, by the name in lower case.
     names: HashMap<String, usize>,
-    /// The names of those that have been written, by their index among the items.
+    /// The names of the headquarters that have been written, by their index among the items.
     headquarters: HashMap<usize, String>,
 }
 
@@ -58,7 +59,8 @@ impl<'a> Writer<'a> {
         self.key("heading", (item.heading_deg * 10.0).round() / 10.0);
     }
 
-    /// Writes the headquarters above a unit that have not been written, and names the lowest.
+    /// Writes any headquarters above a unit that are not yet written, and returns the name of the
+    /// lowest.
     fn parent(&mut self, unit: &Item, force: Force) -> Option<String> {
         let items = self.items;
         let above = std::iter::successors(unit.superior, |it| items[*it].superior);
@@ -76,7 +78,7 @@ impl<'a> Writer<'a> {
         parent
     }
 
-    /// Opens a table, and gives the name in it.
+    /// Opens an item's table, and returns the name that the item was given.
     fn begin(&mut self, table: &str, item: &Item, force: Force, parent: Option<String>) -> String {
         let name = self.claim(item.name, table);
         let _ = write!(self.text, "\n[[{table}]]\n");
@@ -92,7 +94,7 @@ impl<'a> Writer<'a> {
         let _ = writeln!(self.text, "{key} = {}", value.into());
     }
 
-    /// A name like the wanted one that a command can refer to, and that nothing else has.
+    /// Returns an unused name that is close to the wanted name, and that a command can refer to.
     fn claim(&mut self, wanted: &str, fallback: &str) -> String {
         let is_break = |c: char| c.is_whitespace() || c.is_control() || "\":#".contains(c);
         let words: Vec<_> = wanted.split(is_break).filter(|it| !it.is_empty()).collect();

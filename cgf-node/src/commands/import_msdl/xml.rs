@@ -12,9 +12,9 @@ const ELEMENTS_MAX: usize = 4_000_000;
 
 #[derive(Default)]
 pub struct Element {
-    /// Without its prefix.
+    /// The element's name, without its namespace prefix.
     pub name: String,
-    /// Of its opening tag, from 1.
+    /// The line of the element's opening tag, from 1.
     pub line: usize,
     text: String,
     children: Vec<Element>,
@@ -59,7 +59,7 @@ impl Element {
         })
     }
 
-    /// The text there, without spaces around it; empty if there is no such element.
+    /// The trimmed text of the element at a path. It is empty if there is no such element.
     pub fn text(&self, path: &str) -> &str {
         self.at(path).map_or("", |element| element.text.trim())
     }
@@ -73,7 +73,7 @@ struct Tree {
 }
 
 impl Tree {
-    /// Gives the root once it is closed.
+    /// Adds an event to the tree, and returns the root element once that is closed.
     fn take(&mut self, event: Event, line: usize) -> anyhow::Result<Option<Element>> {
         match event {
             Event::Start(tag) => {

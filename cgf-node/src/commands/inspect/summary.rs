@@ -37,7 +37,7 @@ pub struct Summary {
     bounds: Option<[[f64; 3]; 2]>,
 }
 
-/// How often something was wrong, and what the first case was.
+/// How often a kind of fault occurred, and its first case.
 #[derive(Default)]
 struct Fault {
     count: u64,

@@ -18,8 +18,8 @@ pub struct Clones {
     moves: Vec<Move>,
 }
 
-/// A rigid move from one place's horizon to another's. It keeps heights and attitudes nearby, and
-/// dead reckoning exactly.
+/// A rigid move from one place's horizon to another's. It preserves nearby heights and attitudes
+/// closely, and dead reckoning exactly.
 struct Move {
     from: ([f64; 3], Axes),
     to: ([f64; 3], Axes),
@@ -90,7 +90,7 @@ impl Clones {
         self.moves.len()
     }
 
-    /// The PDU for one of the copies; `None` if it is not about an entity.
+    /// The body of a PDU for one of the copies, or `None` if the PDU is not about an entity.
     pub fn copy<'a>(&self, index: usize, pdu: &Pdu<'a>) -> Option<Body<'a>> {
         let moved = &self.moves[index];
         let renumber = |sites: &mut [&mut u16]| {

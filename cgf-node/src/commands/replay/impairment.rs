@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::terminal::share;
 
-/// The most datagrams that overtake one that is held back.
+/// The most datagrams that overtake a datagram that is held back.
 const OVERTAKEN_MAX: u8 = 3;
 
 #[derive(Clone, Debug, clap::Args)]
@@ -38,7 +38,7 @@ impl ImpairmentArgs {
     }
 }
 
-/// What was done on purpose.
+/// Counts of the faults that were made on purpose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Impaired {
     lost: u64,
@@ -84,7 +84,7 @@ impl Impairment {
         }
     }
 
-    /// Puts in `out` what becomes of a datagram.
+    /// Impairs a datagram, and adds to `out` the datagrams that are now to be sent.
     pub fn pass(&mut self, mut datagram: Vec<u8>, out: &mut VecDeque<Vec<u8>>) {
         let ImpairmentArgs {
             loss,
@@ -120,7 +120,7 @@ impl Impairment {
         }
     }
 
-    /// Gives up the datagram that is held back.
+    /// Releases the datagram that is held back.
     pub fn release(&mut self, out: &mut VecDeque<Vec<u8>>) {
         out.extend(self.held.take().map(|(datagram, _)| datagram));
     }

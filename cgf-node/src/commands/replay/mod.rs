@@ -108,7 +108,8 @@ pub fn replay(args: &ReplayArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A network to send on. It leaves the shared port alone, where it would take others' unicast.
+/// Opens a network for sending only. It does not bind the shared port, where it would take unicast
+/// meant for other programs.
 pub fn open_sender(settings: &NetworkSettings, to: Option<&Target>) -> anyhow::Result<Network> {
     let mut settings = settings.clone();
     if let Some(to) = to {

@@ -22,7 +22,7 @@ const STEPS_PER_TURN: u32 = 64;
 /// How many malformed datagrams are looked past for the first PDU.
 const READ_AHEAD_MAX: usize = 1000;
 
-/// What has been given out to be sent.
+/// Counts of the datagrams and PDUs that have been handed out for sending.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Totals {
     pub datagrams: u64,
@@ -46,11 +46,11 @@ pub struct Player {
     loop_start: Duration,
     /// The time of `current`.
     moment: Moment,
-    /// The latest datagram, filtered and retimed: what the copies are made from.
+    /// The latest datagram, filtered and retimed. The copies are made from it.
     current: Vec<u8>,
-    /// The copies of it that are yet to be made.
+    /// The copies of `current` that are yet to be made.
     copies_left: std::ops::Range<usize>,
-    /// What is to be sent at `moment`.
+    /// The datagrams to send at `moment`.
     ready: VecDeque<Vec<u8>>,
     /// The protocol and exercise of the first PDU, once there has been one.
     first_pdu: Option<(Protocol, u8)>,

@@ -7,9 +7,10 @@ use cgf_pdu::{Articulation, Body, Header, Parameter, Pdu, Received, Timestamp};
 use cgf_wire::network::Address;
 use cgf_wire::traffic::subject;
 
-/// A sender's clock that strays further than this from the capture's has been set anew.
+/// A sender's clock that strays further than this from the capture's clock is taken to have been
+/// reset.
 const STRAY_MAX_US: i64 = 60_000_000;
-/// The most clocks that are followed; past that they are learnt afresh.
+/// The most senders' clocks that are followed. Past this limit they are all learnt afresh.
 const CLOCKS_MAX: usize = 65_536;
 
 /// Where a datagram stands in the capture, and in the replay.
@@ -17,7 +18,7 @@ const CLOCKS_MAX: usize = 65_536;
 pub struct Moment {
     /// Since the start of this loop, by the capture's clock.
     pub captured: Duration,
-    /// Since the start of the first loop, by the same clock.
+    /// The time since the start of the first loop, by the capture's clock.
     pub played: Duration,
 }
 
@@ -25,7 +26,7 @@ pub struct Moment {
 type Sender = (Option<Address>, Option<(u16, u16)>);
 
 pub struct Retiming {
-    /// The capture's seconds in one of the receiver's.
+    /// How many seconds of the capture pass in one second of the receiver's clock.
     rate: f64,
     /// When the replay began, since 1970.
     began_us: i64,
@@ -91,8 +92,8 @@ impl Retiming {
         }
     }
 
-    /// The PDU with its rates as a receiver must extrapolate them; `None` if they are as they were.
-    /// `parts` is room for its articulations.
+    /// The PDU's body with its rates scaled to the replay's speed, or `None` if they need no
+    /// change. `parts` is room for the articulations.
     pub fn hastened<'a>(&self, pdu: &Pdu<'a>, parts: &'a mut Vec<Parameter>) -> Option<Body<'a>> {
         let rate = Some(self.rate as f32).filter(|&rate| rate != 1.0)?;
         let scale = |vector: &mut [f32; 3], factor: f32| *vector = vector.map(|part| part * factor);
@@ -126,7 +127,8 @@ impl Retiming {
         parts.clear();
         parts.extend(parameters.iter().map(|record| {
             match Articulation::from_parameter(record) {
-                // Of a part's sixteen metrics, each even one is the rate of the one before.
+                // A part has sixteen metrics, and each even metric is the rate of the metric before
+                // it.
                 Some(part) if matches!(part.kind % 32, 2..=16) && part.kind % 2 == 0 => {
                     Articulation {
                         value: part.value * rate,

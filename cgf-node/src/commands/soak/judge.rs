@@ -1,4 +1,4 @@
-//! Playing a capture into a node of our own, and judging how it bore it.
+//! Playing a capture into a node of our own, and judging how the node coped.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -48,10 +48,10 @@ pub struct NodeArgs {
 
 struct Judge {
     ledger: Ledger,
-    /// How long after its time a track may take to go.
+    /// How long after its timeout a track may take to be dropped.
     grace: Duration,
     memory: Memory,
-    /// The tracks that outlived their time, and the first of them.
+    /// How many tracks outlived their timeout, and the first such track.
     overdue: (usize, Option<String>),
     /// The latest reading up to the end of the capture.
     last: Option<Reading>,

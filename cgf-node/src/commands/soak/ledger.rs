@@ -1,4 +1,5 @@
-//! When each track must be gone, worked out from what was sent and not from the node's word.
+//! When each track must be gone. This is worked out from the PDUs that were sent, not from what the
+//! node reports.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
@@ -7,16 +8,16 @@ use cgf_pdu::{Appearance, EntityId, Pdu, Received, Timestamp};
 
 /// The most distinct entities that are counted.
 const ENTITIES_MAX: usize = 4_000_000;
-/// The most states that may have been sent and not read. Those that are lost stay counted.
+/// The most states that may be sent and not yet read. Lost states stay in this count.
 pub const ON_THE_WAY_MAX: usize = 4_000_000;
 
 /// A state on its way to the node.
 struct Sent {
-    /// The number of its datagram, from 1.
+    /// The number of the state's datagram, from 1.
     datagram: u64,
     id: EntityId,
     stamp: Timestamp,
-    /// How long a track may last after it.
+    /// How long a track may last after this state.
     life: Duration,
 }
 
@@ -24,7 +25,7 @@ struct Entry {
     stamp: Timestamp,
     /// The node's clock when it had certainly read the latest state.
     heard: Duration,
-    /// By the same clock.
+    /// When the track must be gone, by the node's clock.
     deadline: Duration,
 }
 
@@ -132,8 +133,8 @@ impl Ledger {
         }
     }
 
-    /// The tracks that are more than `grace` past their time, each with its silence. Entities that
-    /// are gone, as they should be, are forgotten.
+    /// The tracks that are more than `grace` past their deadline, each with how long it has been
+    /// silent. Entities that the node has rightly dropped are forgotten.
     pub fn overdue(
         &mut self,
         tracks: &[EntityId],

@@ -8,9 +8,9 @@ use cgf_wire::traffic::distance_m;
 
 use super::quantiles::Quantiles;
 
-/// The most states of one entity that can be awaited at once; an older one counts as lost.
+/// The most states of one entity that can be awaited at once. An older state counts as lost.
 const AWAITED_MAX: usize = 4096;
-/// Timestamps this close are the same one: SIMNET rounds to milliseconds.
+/// Timestamps this close count as equal, since SIMNET rounds to milliseconds.
 const SAME_STAMP_US: i64 = 1000;
 
 #[derive(Clone, Copy)]
@@ -50,9 +50,9 @@ impl Fix {
 struct Entity {
     /// Sent and not yet returned, oldest first.
     awaited: VecDeque<Fix>,
-    /// The last few that were returned, as they were sent.
+    /// The last few states that the relay returned, as they were sent.
     matched: VecDeque<Fix>,
-    /// The last that came back, as it came.
+    /// The last state that the relay returned, as it arrived.
     returned: Option<Fix>,
 }
 
@@ -99,7 +99,8 @@ impl Matching {
         self.sent += 1;
     }
 
-    /// Takes a state from the relay. One of an entity that was never sent is someone else's.
+    /// Takes a state from the relay. A state of an entity that we never sent belongs to another
+    /// sender.
     pub fn receive(&mut self, now: Instant, stamp: Timestamp, state: &EntityState<'_>) {
         let Some(entity) = self.entities.get_mut(&state.id) else {
             return;
@@ -112,7 +113,8 @@ impl Matching {
             self.dr_error_m.add(last.extrapolated_miss_m(&fix));
         }
 
-        // Among equal positions the timestamp decides, and then the oldest that would be in time.
+        // Among equal positions the timestamp decides. After that, the oldest state that would be
+        // in time wins.
         let rank = |sent: &Fix| {
             let miss_m = sent.miss_m(0.0, &fix);
             let other_stamp = stamp.micros_since(sent.stamp).abs() > SAME_STAMP_US;

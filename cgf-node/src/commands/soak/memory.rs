@@ -5,10 +5,11 @@ const READINGS_MAX: usize = 1024;
 /// A generous cost for a track: in the node, and in the soak's own records.
 const TRACK_MIB: f64 = 2.0 / 1024.0;
 
-/// Readings at even intervals. Growth that the most tracks so far explain does not count.
+/// Readings of memory at even intervals. Growth that is explained by the peak number of tracks does
+/// not count.
 #[derive(Default)]
 pub struct Memory {
-    /// As they were read, and less the tracks.
+    /// Each reading as it was taken, and with the tracks' memory subtracted.
     readings_mib: Vec<(f64, f64)>,
     /// How many times the readings have been merged.
     halvings: u32,

@@ -30,13 +30,13 @@ pub struct Report {
 pub struct NodeFigures {
     /// The tracks that the node had when the capture ended.
     pub remote_entities: u64,
-    /// PDUs that it received and ignored.
+    /// PDUs of other exercises, which the node received and ignored.
     pub other_exercise: u64,
-    /// The seconds that passed on its clock.
+    /// The seconds that passed on the node's clock.
     pub simulated: f64,
     /// The most resident memory in each quarter of the run.
     pub rss_quarters_mib: [f64; 4],
-    /// The most that its loop was behind its clock.
+    /// The most that the node's loop was behind its clock.
     pub stall_max_ms: f64,
 }
 

@@ -21,7 +21,7 @@ use crate::system::block_on;
 const READING_PERIOD: Duration = Duration::from_millis(10);
 /// How often a reading lists the tracks.
 const LISTING_PERIOD: Duration = Duration::from_millis(250);
-/// How long the socket must be empty before what has not come counts as lost.
+/// How long the socket must be empty before the missing datagrams count as lost.
 const QUIET: Duration = Duration::from_millis(500);
 
 pub struct Setup {
@@ -30,7 +30,7 @@ pub struct Setup {
     pub recordings: RecordingArgs,
     pub speed: f64,
     pub socket: Option<PathBuf>,
-    /// Once it has been further behind than this it has failed, and need not catch up.
+    /// A node that falls further behind than this has failed, and need not catch up.
     pub max_stall: Duration,
     /// How far past the end of the capture the tracks are looked at again, in rising order.
     pub aftermath: [Duration; 2],
@@ -40,17 +40,17 @@ pub struct Reading {
     /// The datagrams that the node has read.
     pub datagrams: u64,
     pub link_time: Duration,
-    /// The most that it has been behind its clock, in real time.
+    /// The most that the node has been behind its clock, in real time.
     pub stall: Duration,
     pub tracks: Option<Vec<EntityId>>,
     pub status: Status,
 }
 
 pub enum News {
-    /// It listens here.
+    /// The node is listening at this address.
     Ready(Address),
     Playing(Reading),
-    /// Its clock is being run on.
+    /// The capture has ended, and the node's clock is being run forward.
     Aftermath(Reading),
     Ended(anyhow::Result<()>),
 }
@@ -58,7 +58,7 @@ pub enum News {
 /// The judge's end of the node.
 pub struct Subject {
     pub news: UnboundedReceiver<News>,
-    /// Set to the number of datagrams sent, once that is all of them.
+    /// The number of datagrams sent, which is set once the last has been sent.
     pub sent: Arc<OnceLock<u64>>,
 }
 
@@ -107,7 +107,8 @@ async fn run(
     tell(News::Ready(node.network.local()))?;
 
     let (mut stall, mut read, mut listed) = (Duration::ZERO, Instant::now(), Instant::now());
-    // Once all is sent the clock stands, so that the last tracks are those at the capture's end.
+    // Once everything is sent the clock stops, so that the final tracks are the tracks at the
+    // capture's end.
     let (mut end, mut heard) = (None, Instant::now());
     loop {
         let inquiry = tokio::select! {

@@ -42,11 +42,11 @@ pub struct CorrelateArgs {
 struct Survey {
     /// Where each entity last counted, and how far above our ground it was at each such place.
     entities: BTreeMap<EntityId, ([f64; 2], Vec<f64>)>,
-    /// How many heights those are.
+    /// How many heights `entities` holds.
     fixes: usize,
     /// How many fixes were outside the arena.
     outside: u64,
-    /// One of those.
+    /// The place of one fix that was outside the arena.
     elsewhere: Option<Geodetic>,
 }
 
@@ -155,7 +155,7 @@ pub fn correlate(args: &CorrelateArgs, as_json: bool) -> anyhow::Result<()> {
     print(as_json, &value, text)
 }
 
-/// Sorts values, of which there must be one, and gives the one this far up.
+/// Sorts values, which must not be empty, and returns the value at this fraction of the way up.
 fn quantile(values: &mut [f64], fraction: f64) -> f64 {
     values.sort_by(f64::total_cmp);
     values[(values.len() as f64 * fraction) as usize]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::terminal::output;
 
-/// An open terrain file, which warns of the damaged patches that were met when it is dropped.
+/// An open terrain file. When it is dropped, it warns of any damaged patches that were read.
 pub struct Database(Terrain);
 
 impl Database {

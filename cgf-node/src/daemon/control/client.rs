@@ -1,4 +1,5 @@
-//! One connection. It has one command under way at a time, and blocks nothing but itself.
+//! One console connection. It has one command under way at a time, and never blocks another
+//! connection.
 
 use std::io;
 use std::time::Duration;
@@ -14,10 +15,10 @@ use crate::terminal::render;
 
 /// The longest command, with its line end.
 const LINE_BYTES_MAX: u64 = 65_536 + 2;
-/// How often a client that is only waiting is checked for having gone.
+/// How often a waiting client is checked for having hung up.
 const HANGUP_CHECK: Duration = Duration::from_millis(500);
 
-/// What a client wants of the node. Its ticket is the same for all its commands.
+/// A client's request to the node. All the commands of one client have the same ticket.
 pub enum Inquiry {
     Command { ticket: u64, line: String },
     Hangup { ticket: u64 },
@@ -98,7 +99,8 @@ impl Client {
         self.stream.write_all(text.as_bytes()).await
     }
 
-    /// Writes a long list as one reply. Each page is fetched once the last has been read.
+    /// Writes a long list as one reply. Each page is fetched once the client has read the page
+    /// before.
     async fn write_pages(&mut self, mut page: Reply) -> io::Result<()> {
         let mut begun = false;
         loop {
@@ -149,7 +151,8 @@ impl Client {
     }
 }
 
-/// The next line, or nothing at the end of the input. One that is too long is skipped.
+/// The next line, or `None` at the end of the input. A line that is too long is skipped and
+/// refused.
 async fn read_line(
     stream: &mut BufReader<UnixStream>,
 ) -> io::Result<Option<Result<String, Refusal>>> {
@@ -179,8 +182,8 @@ async fn read_line(
     })
 }
 
-/// Waits until the client can no longer be written to. The end of its input does not mean that:
-/// `echo status | nc -U` closes one way and still reads.
+/// Waits until the client can no longer be written to. The end of the client's input is not enough:
+/// `echo status | nc -U` closes one direction and still reads.
 async fn hangup(stream: &UnixStream) -> io::Error {
     loop {
         tokio::time::sleep(HANGUP_CHECK).await;

@@ -26,14 +26,15 @@ impl History {
         self.0.back().map_or(0, |event| event.seq)
     }
 
-    /// The last few of the events after number `seen`.
+    /// The newest events after number `seen`, and no more than `most` of them.
     pub fn latest_after(&self, seen: u64, most: usize) -> Vec<Event> {
         let start = self.0.partition_point(|event| event.seq <= seen);
         let start = start.max(self.0.len().saturating_sub(most));
         self.0.range(start..).cloned().collect()
     }
 
-    /// Lines for a batch of the events after number `seen`, which moves on past them.
+    /// The JSON lines for a batch of the events after number `seen`. Moves `seen` past those
+    /// events.
     pub(super) fn lines_after(&self, seen: &mut u64) -> String {
         let start = self.0.partition_point(|event| event.seq <= *seen);
         let mut lines = String::new();

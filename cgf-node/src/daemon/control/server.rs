@@ -44,7 +44,7 @@ impl Server {
         })
     }
 
-    /// Waits for a client to want something. It can be cancelled.
+    /// Waits for a client's next request. The wait can be cancelled.
     pub async fn next(&mut self) -> Inquiry {
         loop {
             tokio::select! {
@@ -88,7 +88,7 @@ impl Server {
         self.tasks.spawn(client.serve());
     }
 
-    /// Hands a reply to its client, if that is still there.
+    /// Hands a reply to its client, if the client is still connected.
     pub fn reply(&mut self, reply: Reply) {
         if let Some(client) = self.clients.get(&reply.ticket) {
             let _ = client.try_send(reply);

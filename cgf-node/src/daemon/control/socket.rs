@@ -53,7 +53,7 @@ pub fn live_sockets() -> anyhow::Result<Vec<PathBuf>> {
 /// A socket's file, which is removed when this is dropped.
 pub(super) struct SocketFile {
     path: PathBuf,
-    /// Tells our file from one that has since taken its name.
+    /// Tells our file from another file that has since taken its name.
     inode: u64,
 }
 

@@ -7,8 +7,8 @@ use cgf_text::printable;
 
 use crate::storage::overwriting::within;
 
-/// Lets a request from the page through, with its path made safe. One that is not named here is
-/// refused, so a new command has no reach until it is given some.
+/// Lets a request from the page through, with its path made safe. A request that is not listed here
+/// is refused, so the page cannot use a new command until it is added.
 pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
     match request {
         Request::Shutdown | Request::Reload | Request::View => {}
@@ -26,8 +26,8 @@ pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Where a path leads, if that is [`within`] the folder. The refusal is the same for every path
-/// outside, so that it tells nothing of what is there.
+/// Resolves a path that is [`within`] the folder. Every path outside gets the same refusal, so that
+/// the refusal reveals nothing about the files there.
 pub fn inside(folder: &Path, path: &Path) -> Result<PathBuf, Refusal> {
     within(folder, path).ok_or_else(|| {
         let path = printable(&path.to_string_lossy());

@@ -15,7 +15,8 @@ use crate::storage::files::write_whole;
 /// The part of a command that takes a while, and no longer needs the simulation.
 pub type ExportJob = Box<dyn FnOnce(&Terrain) -> Result<Value, Refusal> + Send>;
 
-/// Takes from the simulation what a reply's request needs, if it is for a file of ours.
+/// If a reply asks for a picture or a scenario, copies the state that is needed and returns the job
+/// that writes the file.
 pub fn export_job(
     reply: &Reply,
     source: &ScenarioSource,
@@ -55,7 +56,8 @@ fn writing(
     })
 }
 
-/// Does a reply's export job at once, if it has one: for a run that has no real time to keep up with.
+/// Does a reply's export job at once, if it has one. This is for runs that need not keep up with
+/// real time.
 pub fn run_export_job(reply: &mut Reply, source: &ScenarioSource, simulation: &Simulation) {
     if let Some(export_job) = export_job(reply, source, simulation) {
         reply.result = export_job(simulation.terrain());

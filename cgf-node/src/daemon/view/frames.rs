@@ -1,5 +1,5 @@
-//! The browsers that are watching. Each asks for a frame when it has drawn the last, so nothing
-//! piles up behind one that has stalled.
+//! The browsers that are watching. Each browser asks for a frame once it has drawn the previous
+//! frame, so nothing piles up behind a stalled browser.
 
 use std::collections::VecDeque;
 
@@ -11,15 +11,15 @@ use tokio::sync::{Mutex, watch};
 use super::link::Link;
 use crate::daemon::control::History;
 
-/// So many viewers are remembered. One that is forgotten gets a whole frame.
+/// The most viewers that are remembered. A viewer that was forgotten gets a whole frame.
 const VIEWERS_MAX: usize = 32;
 const EVENTS_MAX: usize = 100;
 
 #[derive(Deserialize)]
 pub struct Wish {
-    /// The number of the last frame that it has, if any.
+    /// The number of the last frame that the browser has, if any.
     after: Option<u64>,
-    /// And of the last event.
+    /// The number of the last event that the browser has.
     #[serde(default)]
     seen: u64,
     view: Viewport,
@@ -27,7 +27,7 @@ pub struct Wish {
 
 #[derive(Default)]
 struct Remembered {
-    /// Each under the number of its last frame, oldest first.
+    /// Each viewer with the number of its last frame, oldest first.
     viewers: VecDeque<(u64, Viewer)>,
     frames: u64,
 }
@@ -46,8 +46,8 @@ impl Frames {
         }
     }
 
-    /// The changes since the frame that the browser says it has. If it has missed one, or is not
-    /// remembered, the frame is `whole`, and replaces all that it has.
+    /// The changes since the frame that the browser says it has. If the browser has missed a frame
+    /// or is not remembered, the frame is `whole`, and replaces everything that the browser has.
     pub async fn next(&self, link: &Link, wish: Wish) -> Result<Value, Refusal> {
         let known = {
             let viewers = &mut self.remembered.lock().await.viewers;

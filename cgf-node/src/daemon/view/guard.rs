@@ -43,7 +43,8 @@ impl Guard {
         })
     }
 
-    /// A site that points its own name at this machine is known by that name.
+    /// Whether a request's `Host` is ours. This stops another site that points its own name at this
+    /// machine.
     fn knows_host(&self, authority: &str) -> bool {
         let Ok(authority) = authority.parse::<Authority>() else {
             return false;

@@ -1,4 +1,4 @@
-//! The plan view as the node's loop sees it.
+//! The handle through which the node's loop serves the plan view.
 
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
@@ -28,9 +28,9 @@ const REPORT_PERIOD: Duration = Duration::from_secs(2);
 
 pub struct View {
     server: Option<Server>,
-    /// The scenario's, with no links in it.
+    /// The scenario's folder, with no links in its path.
     folder: PathBuf,
-    /// Started when it is first needed.
+    /// The drawing thread, which is started when it is first needed.
     painter: Option<Painter>,
     calls: mpsc::UnboundedReceiver<Call>,
     /// Where the replies to the page's commands go, by ticket.
@@ -123,7 +123,7 @@ impl View {
         None
     }
 
-    /// Whether a viewer is waiting, and what it is told of the network needs bringing up to date.
+    /// Whether a viewer is waiting, and the report on the network is due to be refreshed for it.
     pub fn wants_report(&mut self) -> bool {
         let is_due = self.look.is_some() && self.report_due <= Instant::now();
         if is_due {
@@ -144,8 +144,9 @@ impl View {
         self.done.take()
     }
 
-    /// Every reply passes here before its request is acted on. A request that the page may not
-    /// make is struck out, and one for a picture or a scenario is kept until that is written.
+    /// Every reply passes here before its request is acted on. A request that the page may not make
+    /// is refused. The reply to a request for a picture or a scenario is held until the file is
+    /// written.
     pub fn vet(
         &mut self,
         mut reply: Reply,
@@ -178,7 +179,7 @@ impl View {
         None
     }
 
-    /// Hands a reply to the page if it is the page's, and otherwise gives it back.
+    /// Hands a reply to the page if the page gave the command, and otherwise returns the reply.
     pub fn reply(&mut self, reply: Reply) -> Option<Reply> {
         match self.answers.remove(&reply.ticket) {
             Some(answer) => answer.send(reply).err(),

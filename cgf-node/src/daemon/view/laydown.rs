@@ -48,7 +48,8 @@ pub fn save(
     write_whole(path, text.trim_start().as_bytes())
 }
 
-/// The text of all that is not replaced, given what the running scenario has there.
+/// The scenario's text without the replaced keys. `running` holds the running scenario's other
+/// keys.
 fn setting(source: &ScenarioSource, running: toml::Table) -> anyhow::Result<DocumentMut> {
     let mut started = toml::Table::try_from(source.parse()?)?;
     started.retain(|key, _| !REPLACED.contains(&key));

@@ -12,8 +12,8 @@ use crate::system::process::thread_cpu_time;
 
 /// The page's tickets start here, far above the control socket's and below the scenario's.
 pub const FIRST_TICKET: u64 = 1 << 62;
-/// After a look, the node is left alone for this many times as long as it worked on it. So all
-/// viewers together take a twentieth of its time at most.
+/// After a look, the node is left alone for this many times as long as the look took. So all
+/// viewers together take a twentieth of the node's time at most.
 const REST: u32 = 19;
 const METRICS_PERIOD: Duration = Duration::from_millis(50);
 
@@ -35,7 +35,7 @@ pub type Look = Box<dyn FnOnce(&Simulation) + Send>;
 pub struct Link {
     calls: mpsc::UnboundedSender<Call>,
     tickets: AtomicU64,
-    /// When the next look may begin. It is held from the start of one to its end.
+    /// When the next look may begin. The lock is held from the start of a look to its end.
     turn: Arc<Mutex<Instant>>,
     metrics_turn: Mutex<Instant>,
 }
@@ -82,7 +82,7 @@ impl Link {
         self.command("metrics".into()).await
     }
 
-    /// Reads the simulation, on the node's thread, when the node has had its rest.
+    /// Reads the simulation on the node's thread, once the rest after the previous look is over.
     pub async fn look<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Simulation) -> T + Send + 'static,

@@ -16,7 +16,8 @@ use tokio::time::{Instant, Sleep, sleep};
 const CONNECTIONS_MAX: usize = 128;
 /// How long a new connection has until its first answer.
 const GREETING_MAX: Duration = Duration::from_secs(30);
-/// And from then on, between answers. A `step` or a `wait` can take a while.
+/// How long a connection may go between answers after the first. A `step` or a `wait` can take a
+/// while.
 const SILENCE_MAX: Duration = Duration::from_secs(600);
 
 pub struct Listener {

@@ -132,7 +132,7 @@ struct Line {
     line: String,
 }
 
-/// The result, and the same as the text that `ctl` would print.
+/// Gives a console command, and answers with its result and with the text that `ctl` would print.
 async fn command(State(site): Shared, Json(Line { line }): Json<Line>) -> Answer {
     let answer = site.link.command(line).await.and_then(|reply| {
         let (value, more) = (reply.result?, reply.more);
@@ -174,7 +174,7 @@ async fn overlay(State(site): Shared, Json(subject): Json<Subject>) -> Answer {
     Answer(draw.await)
 }
 
-/// Does work on files where it holds up no other request.
+/// Does work on files in a blocking thread, so that it holds up no other request.
 async fn in_workspace<T: Send + 'static>(
     site: Arc<Site>,
     work: impl FnOnce(&Workspace) -> Result<T, Refusal> + Send + 'static,

@@ -10,7 +10,7 @@ use crate::config::ViewSettings;
 use crate::exercise::ScenarioSource;
 use crate::storage::files::write_whole;
 
-/// It is removed when the node ends, unless something has been saved in it.
+/// A temporary folder. It is removed when the node ends, unless something has been saved in it.
 pub struct Scratch {
     folder: TempDir,
     text: String,
@@ -20,7 +20,8 @@ pub struct Scratch {
 impl Scratch {
     const FILE: &str = "scenario.toml";
 
-    /// A home for a scenario, unless it is a file already or there is no page.
+    /// Writes a built-in scenario to a temporary folder. Does nothing if the scenario is a file, or
+    /// there is no page.
     pub fn write_temp_copy(
         source: &ScenarioSource,
         settings: &ViewSettings,

@@ -8,7 +8,8 @@ use std::os::fd::AsRawFd;
 use nix::sys::socket::{MsgFlags, MultiHeaders, SockaddrIn, recvmmsg};
 
 const BATCH: usize = 32;
-/// It holds any datagram. The odd size keeps the slots out of each other's cache sets.
+/// The room for one datagram of any size. The odd size keeps the slots out of each other's cache
+/// sets.
 const SLOT_BYTES: usize = 65_536 + 320;
 
 pub struct Arrivals {

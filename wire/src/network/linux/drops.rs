@@ -1,4 +1,4 @@
-//! The kernel's count of what a socket had no room for.
+//! The kernel's count of the datagrams that a socket had no room for.
 //!
 //! No safe crate reads `SO_MEMINFO`, and nothing else gives the count for a raw Ethernet socket.
 #![allow(unsafe_code)]

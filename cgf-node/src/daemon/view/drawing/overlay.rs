@@ -6,9 +6,9 @@ use cgf_terrain::{LocalMap, MapCell, RouteRequest, Terrain};
 use serde_json::{Value, json};
 use tiny_skia::{ColorU8, Pixmap};
 
-/// The height of the eye, and of what it looks for.
+/// The height of the eye, and of the target that it looks for.
 const EYE_M: f64 = 2.5;
-/// The side of a cell, and how many there are to each side of the middle one.
+/// The side of a cell in metres, and the number of cells on each side of the middle cell.
 const VISIBLE: (f64, u32) = (30.0, 100);
 const PLANNER: (f64, u32) = (4.0, 75);
 

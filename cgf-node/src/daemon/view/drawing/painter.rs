@@ -9,7 +9,7 @@ const CACHE: CacheBudget = CacheBudget::Bytes(64 << 20);
 
 type Job = Box<dyn FnOnce(&Terrain) + Send>;
 
-/// The thread ends when the last of these is dropped.
+/// A handle on the drawing thread. The thread ends when the last handle is dropped.
 #[derive(Clone)]
 pub struct Painter(mpsc::Sender<Job>);
 
@@ -18,7 +18,8 @@ impl Painter {
         let (terrain, (sender, jobs)) = (terrain.twin(CACHE), mpsc::channel::<Job>());
         let thread = std::thread::Builder::new().name("painter".into());
         let started = thread.spawn(move || {
-            // On Linux this is for the one thread. It gives way when cores are short.
+            // On Linux this lowers the priority of this thread only, so drawing gives way when
+            // cores are short.
             let _ = rustix::process::nice(3);
             jobs.into_iter().for_each(|job| job(&terrain));
         });
@@ -32,7 +33,8 @@ impl Painter {
         let _ = self.0.send(Box::new(job));
     }
 
-    /// The result of a job, which is left out if nobody waits for it when its turn comes.
+    /// Runs a job and returns its result. The job is skipped if nobody is waiting for it when its
+    /// turn comes.
     pub async fn ask<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Terrain) -> T + Send + 'static,

@@ -56,7 +56,7 @@ struct Area {
 pub struct Snapshot {
     port: Viewport,
     frame: Frame,
-    /// The selected entity's.
+    /// The planning rules of the selected entity.
     rules: Option<RouteRequest>,
 }
 
@@ -70,7 +70,7 @@ fn rectangle([west, south]: Point, [east, north]: Point) -> Vec<Point> {
     ]
 }
 
-/// The least of 1, 2, 5, 10, 20... that is no smaller.
+/// The smallest of 1, 2, 5, 10, 20... that is at least this length.
 fn round_up(length_m: f64) -> f64 {
     let unit_m = 10f64.powf(length_m.log10().floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|it| it * unit_m);

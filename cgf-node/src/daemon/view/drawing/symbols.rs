@@ -138,7 +138,7 @@ impl Symbol {
         }
     }
 
-    /// Writes its name beside it, unless it is a wreck.
+    /// Writes the symbol's name beside it, unless the entity is a wreck.
     pub fn label(&self, picture: &mut Picture) {
         let label = match self.strength {
             _ if self.damage == "destroyed" => return,

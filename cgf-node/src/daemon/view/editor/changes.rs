@@ -25,9 +25,9 @@ enum Action {
     Create,
     Remove,
     Rename(String),
-    /// Adds to a list. A single value becomes the first of one.
+    /// Adds an item to a list. A single value first becomes a list of one item.
     Append(Json),
-    /// Has an item change places with the one before it.
+    /// Swaps an item with the item before it.
     Raise,
 }
 
@@ -127,7 +127,7 @@ impl Change {
     }
 }
 
-/// What is under a key; a new table, in the style of its parent, if nothing is.
+/// The item under a key. If there is none, a new table is made in the style of its parent.
 fn table_under<'a>(parent: &'a mut Item, key: &str) -> Option<&'a mut Item> {
     let mut table = Table::new();
     table.set_implicit(true);

@@ -8,7 +8,7 @@ pub(super) fn replace(old: &mut Value, mut new: Value) {
     *old = new;
 }
 
-/// The comments and spaces before an item. A comment after the comma before it is among them.
+/// The comments and spaces before an item, including any comment after the preceding comma.
 fn lead(item: &Value) -> &str {
     item.decor()
         .prefix()
@@ -16,7 +16,8 @@ fn lead(item: &Value) -> &str {
         .unwrap_or_default()
 }
 
-/// Takes away the end of its line, which the last item holds itself if no comma follows it.
+/// Removes the end of the last item's line. The last item holds that text itself if no comma
+/// follows it.
 fn take_ending(items: &mut Array) -> String {
     let Some(last) = items.iter_mut().last().map(Value::decor_mut) else {
         return String::new();
@@ -40,7 +41,7 @@ pub(super) fn has_comments(items: &Array) -> bool {
     gaps.any(|gap| gap.contains('#'))
 }
 
-/// Has an item change places with the one before it. Each takes its comments along.
+/// Swaps an item with the item before it. Each item takes its comments along.
 pub(super) fn raise(items: &mut Array, index: usize) -> Option<()> {
     let earlier = items.get(index.checked_sub(1)?)?.clone();
     let later = items.replace(index, earlier.clone());
@@ -58,7 +59,8 @@ pub(super) fn raise(items: &mut Array, index: usize) -> Option<()> {
         .map(lead)
         .or(items.trailing().as_str())?
         .to_owned();
-    // Up to its first line end, each gap is about the item before it, and then about the next.
+    // Each gap belongs to the item before it up to the gap's first line end, and to the next item
+    // after that.
     let (before, above_earlier) = lead(&earlier).split_once('\n')?;
     let (beside_earlier, above_later) = lead(&later).split_once('\n')?;
     let (beside_later, rest) = after.split_once('\n').unwrap_or(("", &after));

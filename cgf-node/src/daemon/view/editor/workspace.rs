@@ -32,14 +32,14 @@ pub struct Draft {
 pub struct Saving {
     file: String,
     text: String,
-    /// What the file held when the page read it; nothing for a new one.
+    /// The text that the file held when the page read it, or `None` for a new file.
     base: Option<String>,
 }
 
 pub struct Workspace {
     folder: PathBuf,
     scenario: PathBuf,
-    /// Held from checking a file to writing it.
+    /// This lock is held from checking a file until it is written.
     saving: Mutex<()>,
 }
 
@@ -92,7 +92,8 @@ impl Workspace {
                 .partition(|it| inside(&self.folder, it.name().as_ref()).is_ok());
             let built_in = Behaviors::built_in().map(|(name, text)| row(name, text, true));
             let files = built_in.chain(own.iter().map(|it| row(it.name(), it.text(), false)));
-            // Files with mistakes in them are just what an editor is for.
+            // The editor must open files that have mistakes, so the built-in vocabulary is used for
+            // them.
             let behaviors = Behaviors::check(&documents, &scenario)
                 .or_else(|_| Behaviors::check(&[], &scenario))?;
             Ok(json!({
@@ -127,7 +128,7 @@ impl Workspace {
         review().map_err(refusal)
     }
 
-    /// Writes a draft that has no mistakes, and has the scenario name it if it is new.
+    /// Writes a draft that has no mistakes. A new file is also added to the scenario's list.
     pub fn save(&self, saving: &Saving) -> Result<Value, Refusal> {
         let _alone = self.saving.lock();
         let save = || {
