@@ -20,54 +20,50 @@
 //! # Ok::<(), cgf_sim::text::KeyError>(())
 //! ```
 
-mod assignment;
-mod authoring;
-mod behaviors;
-mod charter;
-mod combat;
-mod console;
-mod contact;
-mod display;
-mod driving;
-mod events;
-mod exercise;
-mod figure;
-mod forces;
-mod journal;
-mod message;
-mod motion;
-mod network;
-mod order;
-mod random;
-mod refusal;
-mod relief;
-mod roster;
-mod sample;
-mod saved;
-mod scenario;
-mod sensing;
-mod settings;
-mod simulation;
-mod slots;
+// Each group of modules uses only the groups above it.
 pub mod text;
+
+mod kernel;
+
+mod catalog;
+
+mod events;
+mod motion;
 mod tracker;
-mod types;
-mod units;
-mod update;
-mod vocabulary;
-mod warming;
+
+mod messages;
+
 mod world;
 
-pub use authoring::Finding;
-pub use behaviors::{BehaviorError, Behaviors};
+mod driving;
+mod link;
+mod radio;
+
+mod sensing;
+
+mod combat;
+mod units;
+
+mod agents;
+
+mod display;
+mod scenario;
+
+mod exercise;
+
+mod console;
+
+mod store;
+
+mod simulation;
+
 pub use console::{LinkReport, Reply, Request, Status, keywords};
 pub use display::{Viewer, Viewport};
 pub use events::Event;
-pub use journal::JournalError;
-pub use refusal::Refusal;
-pub use relief::Relief;
-pub use sample::Sample;
-pub use saved::{RestoreError, Saved};
-pub use scenario::Scenario;
-pub use settings::{LinkSettings, Settings, TrackerSettings, UpdateSettings};
+/// `Relief` is the older name of [`OverloadAction`].
+pub use exercise::{OverloadAction, OverloadAction as Relief};
+pub use kernel::{LinkSettings, Refusal, Settings, TrackerSettings, UpdateSettings};
+pub use scenario::{BehaviorError, Behaviors, Finding, Scenario};
 pub use simulation::{Journal, Played, Simulation};
+pub use store::{JournalError, RestoreError, Saved};
+pub use world::Sample;

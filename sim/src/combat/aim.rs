@@ -6,12 +6,11 @@ use cgf_executive::BlockId;
 use glam::DVec3;
 
 use super::state::Combat;
-use crate::contact::are_enemies;
-use crate::figure::Figure;
+use crate::catalog::{Aspect, Damage, Munition};
+use crate::kernel::{Code, Refusal};
+use crate::messages::are_enemies;
 use crate::motion::{Bounds, Hull};
-use crate::refusal::Refusal;
-use crate::types::{Aspect, Damage, Munition};
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// What is left of the chance to hit: from a moving hull, at a moving one, and at one in cover.
 const ON_THE_MOVE: f64 = 0.6;
@@ -32,7 +31,7 @@ pub(super) struct Solution {
 }
 
 /// The face of a target that something travelling along `course` strikes.
-pub(super) fn aspect(target: &Figure, course: DVec3) -> Aspect {
+pub(super) fn aspect(target: &EntityView, course: DVec3) -> Aspect {
     match -target.direction.dot(course.truncate().normalize_or_zero()) {
         0.707.. => Aspect::Front,
         ..-0.707 => Aspect::Rear,
@@ -45,8 +44,8 @@ impl Combat {
         &self,
         world: &World,
         entity: BlockId,
-        me: &Figure,
-        target: &Figure,
+        me: &EntityView,
+        target: &EntityView,
     ) -> Result<Solution, Refusal> {
         static UNKNOWN: LazyLock<[String; 2]> = LazyLock::new(|| [String::new(), "light".into()]);
         let keys = world
@@ -96,16 +95,16 @@ impl Combat {
 /// no enemy.
 pub(super) fn check_line(
     world: &World,
-    me: &Figure,
-    target: &Figure,
+    me: &EntityView,
+    target: &EntityView,
     munition: &Munition,
 ) -> Result<(), Refusal> {
     if !me.sees(world, target) {
-        return Err(Refusal::new("no_sight", "it cannot see the target"));
+        return Err(Refusal::of(Code::NoSight, "it cannot see the target"));
     }
     let (from, to) = (me.raised(0.8), target.raised(0.5));
     let (direction, length_m) = (to - from).normalize_and_length();
-    let is_in_the_way = |other: &Figure| {
+    let is_in_the_way = |other: &EntityView| {
         let is_spared = !are_enemies(me.side, other.side) && other.damage != Damage::Destroyed;
         if !is_spared || other.id == me.id || other.id == target.id {
             return false;
@@ -126,7 +125,8 @@ pub(super) fn check_line(
     let across = direction.truncate().normalize_or_zero().perp();
     world.bodies.near(&bounds, |other| {
         let aside_m = (world.state(other).position - from.truncate()).dot(across);
-        blocked |= aside_m.abs() < margin_m + 30.0 && is_in_the_way(&Figure::local(world, other));
+        blocked |=
+            aside_m.abs() < margin_m + 30.0 && is_in_the_way(&EntityView::local(world, other));
     });
     if world.tracker.len() > 0 {
         let centre = world.geocentric_m(from.midpoint(to).truncate());
@@ -137,19 +137,24 @@ pub(super) fn check_line(
         let tracks = tracks
             .into_iter()
             .filter(|it| matches!(it.entity_type.kind, 1 | 3));
-        let mut figures = tracks.filter_map(|track| Figure::remote(world, track));
+        let mut figures = tracks.filter_map(|track| EntityView::remote(world, track));
         blocked |= figures.any(|it| is_in_the_way(&it));
     }
     match blocked {
-        true => Err(Refusal::new(
-            "friend_in_line",
+        true => Err(Refusal::of(
+            Code::FriendInLine,
             "a friend is in the line of fire",
         )),
         false => Ok(()),
     }
 }
 
-pub(super) fn hit_chance(world: &World, me: &Figure, target: &Figure, munition: &Munition) -> f64 {
+pub(super) fn hit_chance(
+    world: &World,
+    me: &EntityView,
+    target: &EntityView,
+    munition: &Munition,
+) -> f64 {
     let factors = [
         (me.is_moving(), ON_THE_MOVE),
         (target.is_moving(), AT_A_MOVER),

@@ -4,9 +4,9 @@ use cgf_pdu::EntityId;
 use glam::{DVec2, DVec3};
 
 use super::shot::fire;
-use crate::message::{Barrage, Message, Shot};
-use crate::network::Outbox;
-use crate::random::{Purpose, Random};
+use crate::kernel::{Purpose, Random};
+use crate::link::Outbox;
+use crate::messages::{Barrage, CombatMessage, Shot};
 use crate::world::World;
 
 const FLIGHT_S: f64 = 10.0;
@@ -16,7 +16,8 @@ const APEX_M: f64 = 2_000.0;
 
 /// Fires the next round of a barrage.
 pub(crate) fn fire_barrage(
-    (world, outbox): (&mut World, &mut Outbox),
+    world: &mut World,
+    outbox: &mut Outbox,
     seed: u64,
     mut barrage: Box<Barrage>,
 ) {
@@ -38,9 +39,9 @@ pub(crate) fn fire_barrage(
         airborne: false,
         order: (barrage.rounds == 0).then_some(barrage.order),
     };
-    fire((world, outbox), shot, FLIGHT_S);
+    fire(world, outbox, shot, FLIGHT_S);
     if barrage.rounds > 0 {
         let due = now.plus_seconds(INTERVAL_S);
-        world.send_at(world.managers.network, due, Message::Barrage(barrage));
+        world.send_at(world.managers.network, due, CombatMessage::Barrage(barrage));
     }
 }

@@ -4,17 +4,16 @@ use cgf_executive::{BlockId, Priority};
 use cgf_pdu::EntityId;
 
 use super::aim::aspect;
+use super::context::Context;
 use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, land};
 use super::state::Combat;
+use crate::catalog::{Aspect, Damage, Munition};
 use crate::events::Event;
-use crate::figure::Figure;
-use crate::message::{Burst, Message, Shot};
+use crate::kernel::{Purpose, Random};
+use crate::messages::{Burst, ExerciseMessage, Shot};
 use crate::motion::Bounds;
-use crate::network::Outbox;
-use crate::random::{Purpose, Random};
 use crate::sensing::Sensing;
-use crate::types::{Aspect, Damage, Munition};
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// This many of other nodes' detonations are remembered, to know a duplicate by.
 const FELT_MAX: usize = 1_024;
@@ -23,28 +22,31 @@ const ALARM_M: f64 = 50.0;
 
 impl Combat {
     /// Handles the message that one of our shots has flown its course.
-    pub(crate) fn land(
-        &mut self,
-        (world, outbox): (&mut World, &mut Outbox),
-        sensing: &mut Sensing,
-        shot: &Shot,
-    ) {
-        let burst = land((world, outbox), shot);
-        let munition = world.catalog[shot.munition].clone();
+    pub(crate) fn apply_impact(&mut self, cx: &mut Context, shot: &Shot) {
+        let burst = land(cx.world, cx.outbox, shot);
+        let munition = cx.world.catalog[shot.munition].clone();
         strike(
-            world,
-            sensing,
+            cx.world,
+            cx.sensing,
             &burst,
             &munition,
-            &reached(world, &burst, &munition),
+            &reached(cx.world, &burst, &munition),
         );
         if shot.order.is_some_and(|order| self.barrages.remove(&order)) {
-            world.events.emit(world.now(), "completed", None).order = shot.order;
+            cx.world
+                .events
+                .emit(cx.world.now(), "completed", None)
+                .order = shot.order;
         }
     }
 
     /// Handles another node's Detonation.
-    pub(crate) fn feel(&mut self, world: &mut World, sensing: &mut Sensing, burst: &Burst) {
+    pub(crate) fn apply_detonation(
+        &mut self,
+        world: &mut World,
+        sensing: &mut Sensing,
+        burst: &Burst,
+    ) {
         let mut burst = *burst;
         if burst.result == GROUND_IMPACT {
             burst.at.z = world.terrain.ground(burst.at.truncate().into()).z_m;
@@ -61,7 +63,7 @@ impl Combat {
         self.felt.push_back(fingerprint);
         let munition = munition.clone();
         // Not every simulator sends a Fire.
-        if let Some(shooter) = Figure::find(world, burst.shooter) {
+        if let Some(shooter) = EntityView::find(world, burst.shooter) {
             sensing.hear(world, &shooter, burst.target);
         }
         strike(world, sensing, &burst, &munition, &victims);
@@ -87,7 +89,7 @@ fn strike(
     near: &[BlockId],
 ) {
     for &entity in near {
-        let victim = Figure::local(world, entity);
+        let victim = EntityView::local(world, entity);
         let gap_m = victim.raised(0.5).distance(burst.at) - world.bodies[entity].hull.radius_m();
         let is_hit = victim.id == burst.target && is_impact(burst.result);
         if victim.damage == Damage::Destroyed || !is_hit && gap_m > munition.blast_m + ALARM_M {
@@ -150,9 +152,7 @@ pub(crate) fn inflict(
     if damage == Damage::Destroyed {
         tell(world, entity, "destroyed", by);
     }
-    world
-        .executive
-        .send(entity, Priority::Urgent, Message::Damaged);
+    world.send(entity, Priority::Urgent, ExerciseMessage::Damaged);
 }
 
 fn tell<'a>(

@@ -4,19 +4,15 @@ use cgf_executive::{BlockId, Time};
 use cgf_pdu::EntityId;
 
 use super::aim::{Solution, check_line};
+use super::context::Context;
 use super::shot::launch;
 use super::state::Combat;
-use crate::contact::Contact;
+use crate::catalog::{Damage, Roe};
 use crate::driving::Driving;
-use crate::figure::Figure;
-use crate::message::Message;
-use crate::network::Outbox;
-use crate::order::Ending;
-use crate::random::{Purpose, Random};
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Purpose, Random, Refusal};
+use crate::messages::{CombatMessage, Contact, OrderOutcome};
 use crate::sensing::Sensing;
-use crate::types::{Damage, Roe};
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// How long a gunner takes to lay on a new target, slewing apart: at the least and at the most.
 const LAYING_S: (f64, f64) = (2.0, 5.0);
@@ -49,7 +45,7 @@ impl Combat {
     }
 
     fn think_at(&mut self, world: &mut World, entity: BlockId, due: Time) {
-        let timer = world.send_at(entity, due, Message::Aim);
+        let timer = world.send_at(entity, due, CombatMessage::Aim);
         let old = self.gunner(entity).timer.replace(timer);
         old.map(|timer| world.executive.cancel(timer));
     }
@@ -74,61 +70,61 @@ impl Combat {
     }
 
     /// Handles the message that a gunner's time has come.
-    pub(crate) fn aim(
-        &mut self,
-        (world, outbox): (&mut World, &mut Outbox),
-        driving: &mut Driving,
-        sensing: &mut Sensing,
-        entity: BlockId,
-    ) {
+    pub(crate) fn aim(&mut self, cx: &mut Context, entity: BlockId) {
         self.gunner(entity).timer = None;
-        let (now, me) = (world.now(), Figure::local(world, entity));
-        let ordered = driving.ordered_target(entity);
-        let choice = match ordered.map(|id| self.obey(world, entity, &me, id)) {
-            None => self.pick(world, sensing, entity, &me),
+        let (now, me) = (cx.world.now(), EntityView::local(cx.world, entity));
+        let ordered = cx.driving.ordered_target(entity);
+        let choice = match ordered.map(|id| self.obey(cx.world, entity, &me, id)) {
+            None => self.pick(cx.world, cx.sensing, entity, &me),
             Some(Ok(choice)) => Some(choice),
             Some(Err(refusal)) => {
-                driving.end_fire(world, entity, &Ending::failed(refusal.code, refusal.reason));
+                cx.driving.end_fire(
+                    cx.world,
+                    entity,
+                    &OrderOutcome::failed(refusal.code, refusal.reason),
+                );
                 None
             }
         };
         let Some((target, solution)) = choice else {
-            return self.stand_by(world, driving, sensing, entity);
+            return self.stand_by(cx.world, cx.driving, cx.sensing, entity);
         };
 
-        let mut random = Random::at(sensing.seed, Purpose::Gunnery, me.id, now);
+        let mut random = Random::at(cx.sensing.seed, Purpose::Gunnery, me.id, now);
         let gunner = self.gunner(entity);
         let laid = match gunner.target {
             Some((id, laid)) if id == target.id => laid,
-            _ => {
-                now.plus_seconds(random.between(LAYING_S.0, LAYING_S.1) * readiness(world, entity))
-            }
+            _ => now
+                .plus_seconds(random.between(LAYING_S.0, LAYING_S.1) * readiness(cx.world, entity)),
         };
         gunner.target = Some((target.id, laid));
         let ready = laid.max(gunner.loaded[solution.weapon]);
-        let ready = ready.max(lay(world, driving, entity, &me, &target));
+        let ready = ready.max(lay(cx.world, cx.driving, entity, &me, &target));
         if ready > now {
-            return self.think_at(world, entity, ready);
+            return self.think_at(cx.world, entity, ready);
         }
 
-        let weapon = world.kind(entity).weapons[solution.weapon];
+        let weapon = cx.world.kind(entity).weapons[solution.weapon];
         let left = weapon.rounds - gunner.spent[solution.weapon];
-        let rounds = u32::from(world.catalog[weapon.munition].burst).min(left);
+        let rounds = u32::from(cx.world.catalog[weapon.munition].burst).min(left);
         let reload_s = weapon.reload.as_secs_f64() * random.between(1.0, 1.2);
         gunner.spent[solution.weapon] += rounds;
         gunner.loaded[solution.weapon] = now.plus_seconds(reload_s);
         let flight_s = launch(
-            (world, outbox),
-            (&me, &target),
+            cx.world,
+            cx.outbox,
+            &me,
+            &target,
             weapon.munition,
             rounds as u16,
             &mut random,
         );
-        sensing.hear(world, &me, target.id);
+        cx.sensing.hear(cx.world, &me, target.id);
         // It watches the fall of its shot before it takes another.
-        self.think_at(world, entity, now.plus_seconds(flight_s + REVIEW_S));
+        self.think_at(cx.world, entity, now.plus_seconds(flight_s + REVIEW_S));
         if ordered.is_some() {
-            driving.end_fire(world, entity, &Ending::Completed);
+            cx.driving
+                .end_fire(cx.world, entity, &OrderOutcome::Completed);
         }
     }
 
@@ -137,12 +133,12 @@ impl Combat {
         &self,
         world: &World,
         entity: BlockId,
-        me: &Figure,
+        me: &EntityView,
         id: EntityId,
-    ) -> Result<(Figure, Solution), Refusal> {
+    ) -> Result<(EntityView, Solution), Refusal> {
         self.check_armed(world, entity)?;
-        let target = Figure::find(world, id);
-        let target = target.ok_or_else(|| Refusal::new("no_such_entity", "the target is gone"))?;
+        let target = EntityView::find(world, id);
+        let target = target.ok_or_else(|| Refusal::of(Code::NoSuchEntity, "the target is gone"))?;
         let solution = self.solve(world, entity, me, &target)?;
         let munition = world.kind(entity).weapons[solution.weapon].munition;
         check_line(world, me, &target, &world.catalog[munition])?;
@@ -156,13 +152,13 @@ impl Combat {
         world: &World,
         sensing: &Sensing,
         entity: BlockId,
-        me: &Figure,
-    ) -> Option<(Figure, Solution)> {
+        me: &EntityView,
+    ) -> Option<(EntityView, Solution)> {
         self.check_armed(world, entity).ok()?;
         let present = self.gunners[entity].target.map(|it| it.0);
         let rate = |contact: &Contact| {
             let target =
-                Figure::find(world, contact.id).filter(|it| it.damage != Damage::Destroyed)?;
+                EntityView::find(world, contact.id).filter(|it| it.damage != Damage::Destroyed)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
             let salt = Time::from_micros(target.id.entity.into());
             let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.5, 1.0);
@@ -226,8 +222,8 @@ fn lay(
     world: &mut World,
     driving: &Driving,
     entity: BlockId,
-    me: &Figure,
-    target: &Figure,
+    me: &EntityView,
+    target: &EntityView,
 ) -> Time {
     let now = world.now();
     if !world.kind(entity).has_turret() {

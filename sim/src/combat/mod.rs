@@ -2,11 +2,14 @@
 
 mod aim;
 mod barrage;
+mod context;
 mod damage;
 mod gunner;
+mod record;
 mod shot;
 mod state;
 
-pub(crate) use barrage::fire_barrage;
+pub(crate) use context::Context;
 pub(crate) use damage::inflict;
-pub(crate) use state::{Combat, SavedCombat};
+pub(crate) use record::SavedCombat;
+pub(crate) use state::Combat;

@@ -4,14 +4,13 @@ use cgf_pdu::{Descriptor, Detonation, EntityId, Fire, Pdu};
 use glam::{DVec2, DVec3};
 
 use super::aim::hit_chance;
-use crate::figure::Figure;
-use crate::message::{Burst, Message, Shot};
+use crate::catalog::MunitionIndex;
+use crate::kernel::Random;
+use crate::link::Outbox;
+use crate::messages::{Burst, CombatMessage, Shot};
 use crate::motion::{Hull, State};
-use crate::network::Outbox;
-use crate::random::Random;
 use crate::text::values::rounded;
-use crate::types::MunitionIndex;
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// Detonation results, from SISO-REF-010.
 pub(super) const ENTITY_IMPACT: u8 = 1;
@@ -22,8 +21,10 @@ const MISS_M: (f64, f64) = (8.0, 40.0);
 
 /// Fires at a target, and says how long the shot will fly.
 pub(super) fn launch(
-    (world, outbox): (&mut World, &mut Outbox),
-    (me, target): (&Figure, &Figure),
+    world: &mut World,
+    outbox: &mut Outbox,
+    me: &EntityView,
+    target: &EntityView,
     munition: MunitionIndex,
     rounds: u16,
     random: &mut Random,
@@ -48,12 +49,12 @@ pub(super) fn launch(
         airborne: target.airborne,
         order: None,
     };
-    fire((world, outbox), shot, flight_s);
+    fire(world, outbox, shot, flight_s);
     flight_s
 }
 
 /// Tells of a shot, and has it land when its flight is over.
-pub(super) fn fire((world, outbox): (&mut World, &mut Outbox), shot: Shot, flight_s: f64) {
+pub(super) fn fire(world: &mut World, outbox: &mut Outbox, shot: Shot, flight_s: f64) {
     let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocity_mps(world, &shot));
     let pdu = Fire {
         shooter: shot.shooter,
@@ -74,12 +75,16 @@ pub(super) fn fire((world, outbox): (&mut World, &mut Outbox), shot: Shot, fligh
     event.with("munition", world.catalog[shot.munition].name.as_str());
     event.with("from", from).with("to", to);
     let due = world.now().plus_seconds(flight_s.max(0.001));
-    world.send_at(world.managers.network, due, Message::Land(Box::new(shot)));
+    world.send_at(
+        world.managers.network,
+        due,
+        CombatMessage::ShotImpact(Box::new(shot)),
+    );
 }
 
 /// Sends a shot's Detonation, and gives the burst as any node would take it.
-pub(super) fn land((world, outbox): (&World, &mut Outbox), shot: &Shot) -> Burst {
-    let struck = Figure::find(world, shot.target).filter(|_| shot.hits);
+pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
+    let struck = EntityView::find(world, shot.target).filter(|_| shot.hits);
     let ground_m = world.terrain.ground(shot.to.truncate().into()).z_m;
     let (at, result) = match struck {
         Some(target) => (target.raised(0.5), ENTITY_IMPACT),
@@ -117,7 +122,7 @@ pub(super) fn land((world, outbox): (&World, &mut Outbox), shot: &Shot) -> Burst
 }
 
 /// The point of a target that faces a shooter, in its body axes.
-fn wound_m(world: &World, target: &Figure, from: DVec3) -> [f32; 3] {
+fn wound_m(world: &World, target: &EntityView, from: DVec3) -> [f32; 3] {
     let hull = world.kind_of(target.id, target.dis).map(Hull::of);
     let state = State {
         position: target.position(),

@@ -6,11 +6,10 @@ use cgf_executive::{BlockId, Priority, Time, Timer};
 use cgf_pdu::{EntityId, EventId};
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::Roe;
 use crate::driving::check_able;
-use crate::message::Message;
-use crate::refusal::Refusal;
-use crate::slots::Slots;
-use crate::types::Roe;
+use crate::kernel::{Code, Refusal, Slots};
+use crate::messages::ExerciseMessage;
 use crate::world::World;
 
 /// Only an entity that has had an order about fire, or has met an enemy, has one.
@@ -84,9 +83,7 @@ impl Combat {
     pub(crate) fn suggest_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
         let gunner = self.gunner(entity);
         gunner.roe = roe.stricter(gunner.ordered.unwrap_or(Roe::Free));
-        world
-            .executive
-            .send(entity, Priority::Normal, Message::Alert);
+        world.send(entity, Priority::Normal, ExerciseMessage::Alert);
     }
 
     /// Drops any rule that a behaviour has set.
@@ -119,9 +116,7 @@ impl Combat {
 
     pub(crate) fn rearm(&mut self, world: &mut World, entity: BlockId) {
         self.gunner(entity).spent = [0; 8];
-        world
-            .executive
-            .send(entity, Priority::Normal, Message::Alert);
+        world.send(entity, Priority::Normal, ExerciseMessage::Alert);
     }
 
     /// Why an entity cannot fire at anything.
@@ -129,49 +124,16 @@ impl Combat {
         check_able(world, entity, false)?;
         let kind = world.kind(entity);
         if kind.weapons.is_empty() {
-            Err(Refusal::new(
-                "no_weapon",
+            Err(Refusal::of(
+                Code::NoWeapon,
                 format!("type {} has no weapon", kind.name),
             ))
         } else if !world.bodies[entity].damage.can_fire() {
-            Err(Refusal::new("cannot_fire", "it is too damaged to fire"))
+            Err(Refusal::of(Code::CannotFire, "it is too damaged to fire"))
         } else if self.rounds(world, entity).all(|rounds| rounds == 0) {
-            Err(Refusal::new("no_ammunition", "it has no ammunition"))
+            Err(Refusal::of(Code::NoAmmunition, "it has no ammunition"))
         } else {
             Ok(())
         }
-    }
-
-    pub(crate) fn save(&self) -> SavedCombat {
-        SavedCombat {
-            gunners: self.gunners.iter().map(|it| (**it).clone()).collect(),
-            felt: self.felt.clone(),
-            barrages: self.barrages.clone(),
-        }
-    }
-
-    pub(crate) fn restore(saved: SavedCombat) -> Self {
-        let (mut gunners, felt, barrages) = (Slots::default(), saved.felt, saved.barrages);
-        for gunner in saved.gunners {
-            gunners.insert(gunner.entity, Box::new(gunner));
-        }
-        Self {
-            gunners,
-            felt,
-            barrages,
-        }
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct SavedCombat {
-    gunners: Vec<Gunner>,
-    felt: VecDeque<Fingerprint>,
-    barrages: BTreeSet<u64>,
-}
-
-impl SavedCombat {
-    pub(crate) fn is_sound(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
-        self.gunners.iter().all(|it| is_entity(it.entity))
     }
 }

@@ -8,15 +8,14 @@ use serde_json::{Value, json};
 use super::describe::find_local;
 use super::line::{Words, bad};
 use super::state::Console;
-use crate::assignment::{Assignment, parse_pairs};
-use crate::behaviors::Behaviors;
-use crate::driving::{Driving, check_able};
-use crate::exercise::Exercise;
-use crate::forces::Forces;
-use crate::refusal::Refusal;
+use crate::agents::{Agents, Context, Queued, load};
+use crate::driving::check_able;
+use crate::exercise::{AgentAccess, Exercise};
+use crate::kernel::{Code, Refusal};
+use crate::messages::{Assignment, parse_pairs};
+use crate::scenario::Behaviors;
 use crate::text::parse_duration;
-use crate::vocabulary::{Minds, Queued, load};
-use crate::world::World;
+use crate::units;
 
 /// How long `next` runs, in exercise time, for a state to be entered.
 const NEXT_LIMIT: Duration = Duration::from_secs(600);
@@ -76,19 +75,14 @@ impl Console {
         assignment: Assignment,
         then: bool,
     ) -> Result<Value, Refusal> {
-        let (minds, (world, driving, forces)) = exercise.lend();
-        let (entity, number) = (find_local(world, name)?, self.ledger.orders + 1);
-        let briefing = minds.brief(world, &assignment, Some(entity), &|_| false)?;
-        check_able(world, entity, false)?;
-        take_over((world, driving, forces), minds, entity);
+        let AgentAccess { agents, mut cx } = exercise.agent_access();
+        let (entity, number) = (find_local(cx.world, name)?, self.ledger.orders + 1);
+        let briefing = agents.brief(cx.world, &assignment, Some(entity), &|_| false)?;
+        check_able(cx.world, entity, false)?;
+        take_over(&mut cx, agents, entity);
         match then {
-            true => minds.enqueue(
-                (world, driving, forces),
-                entity,
-                number,
-                Queued::Behave(assignment),
-            )?,
-            false => minds.behave((world, driving, forces), entity, &briefing, Some(number)),
+            true => agents.enqueue(&mut cx, entity, number, Queued::Behave(assignment))?,
+            false => agents.behave(&mut cx, entity, &briefing, Some(number)),
         }
         Ok(self.ledger.accept())
     }
@@ -100,36 +94,38 @@ impl Console {
         ticket: u64,
         probe: Probe,
     ) -> Result<Option<Value>, Refusal> {
-        let (minds, (world, driving, forces)) = exercise.lend();
+        let AgentAccess { agents, mut cx } = exercise.agent_access();
         let mut result = Value::Null;
         match probe {
-            Probe::Stack(name) => result = minds.describe(world, find_local(world, &name)?),
-            Probe::Trace(name, on) => minds.trace(find_local(world, &name)?, on),
-            Probe::Assign(name, pairs) => minds.assign(world, find_local(world, &name)?, &pairs)?,
-            Probe::Evaluate(name, code) => {
-                let entity = name.map(|name| find_local(world, &name)).transpose()?;
-                result = minds.evaluate((world, driving, forces), entity, &code)?;
+            Probe::Stack(name) => result = agents.describe(cx.world, find_local(cx.world, &name)?),
+            Probe::Trace(name, on) => agents.trace(find_local(cx.world, &name)?, on),
+            Probe::Assign(name, pairs) => {
+                agents.assign(cx.world, find_local(cx.world, &name)?, &pairs)?
             }
-            Probe::Break(None, _) => result = minds.breakpoints(world),
+            Probe::Evaluate(name, code) => {
+                let entity = name.map(|name| find_local(cx.world, &name)).transpose()?;
+                result = agents.evaluate(&mut cx, entity, &code)?;
+            }
+            Probe::Break(None, _) => result = agents.breakpoints(cx.world),
             Probe::Break(Some(place), name) => {
-                minds.add_breakpoint(
+                agents.add_breakpoint(
                     &place,
-                    name.map(|name| find_local(world, &name)).transpose()?,
+                    name.map(|name| find_local(cx.world, &name)).transpose()?,
                 )?;
             }
-            Probe::Unbreak(place) => minds.remove_breakpoints(place.as_deref())?,
+            Probe::Unbreak(place) => agents.remove_breakpoints(place.as_deref())?,
             Probe::Next(name, limit) => {
-                let entity = find_local(world, &name)?;
-                if minds.behavior(entity).is_none() {
-                    return Err(Refusal::new("no_behavior", "the entity has no behaviour"));
+                let entity = find_local(cx.world, &name)?;
+                if agents.behavior(entity).is_none() {
+                    return Err(Refusal::of(Code::NoBehavior, "the entity has no behaviour"));
                 }
                 self.begin_step(exercise, ticket, limit)?;
-                exercise.minds.break_next(Some(entity));
+                exercise.agents.break_next(Some(entity));
                 return Ok(None);
             }
             Probe::Graph(behavior) => {
-                let dot = minds.library.graphviz(&behavior);
-                let dot = dot.map_err(|fault| Refusal::new("no_such_behavior", fault.reason()))?;
+                let dot = agents.library.graphviz(&behavior);
+                let dot = dot.map_err(|fault| Refusal::of(Code::NoSuchBehavior, fault.reason()))?;
                 // On one line, which Graphviz reads just as well, so that text replies can carry it.
                 result = dot
                     .lines()
@@ -145,7 +141,7 @@ impl Console {
     /// Pauses the node for an entity that has come to a breakpoint. A step ends there.
     pub(crate) fn stop_at_break(&mut self, exercise: &mut Exercise, entity: BlockId) {
         if let Some((ticket, _)) = self.step.take() {
-            let mut stack = exercise.minds.describe(&exercise.world, entity);
+            let mut stack = exercise.agents.describe(&exercise.world, entity);
             let time = exercise.world.now().seconds();
             self.reply(ticket, Ok(json!({"time": time, "break": stack["name"].take(), "frames": stack["frames"].take()})));
         }
@@ -154,22 +150,19 @@ impl Console {
 }
 
 /// Takes a member out of its unit's hands, for an order of the operator's own.
-pub(super) fn take_over(
-    (world, driving, forces): (&mut World, &mut Driving, &mut Forces),
-    minds: &mut Minds,
-    entity: BlockId,
-) {
-    forces.units.set_detached((world, driving), entity, true);
-    minds.dismiss((world, driving, forces), entity, None);
+pub(super) fn take_over(cx: &mut Context, agents: &mut Agents, entity: BlockId) {
+    cx.units
+        .set_detached(&mut units::Context::new(cx.world, cx.driving), entity, true);
+    agents.dismiss(cx, entity, None);
 }
 
-/// Moves every mind to new files, which were checked with the same scenario.
+/// Moves every agent to new files, which were checked with the same scenario.
 pub(crate) fn reload(exercise: &mut Exercise, behaviors: Behaviors) -> Result<Value, Refusal> {
-    let (minds, (world, driving, forces)) = exercise.lend();
+    let AgentAccess { agents, mut cx } = exercise.agent_access();
     let result = json!({"files": behaviors.sources.len(), "warnings": behaviors.warnings()});
-    let loaded = load(&behaviors.sources, &minds.areas);
-    let (library, _) = loaded.map_err(|error| Refusal::new("bad_file", error.to_string()))?;
-    minds.reload((world, driving, forces), library, behaviors.sources);
-    world.events.emit(world.now(), "reloaded", None);
+    let loaded = load(&behaviors.sources, &agents.areas);
+    let (library, _) = loaded.map_err(|error| Refusal::of(Code::BadFile, error.to_string()))?;
+    agents.reload(&mut cx, library, behaviors.sources);
+    cx.world.events.emit(cx.world.now(), "reloaded", None);
     Ok(result)
 }

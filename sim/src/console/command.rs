@@ -8,17 +8,15 @@ use super::behaving::Probe;
 use super::listing::Listing;
 use super::reply::Request;
 use super::viewing::Viewing;
-use crate::assignment::Assignment;
-use crate::message::Barrage;
-use crate::order::Order;
-use crate::scenario::{Recruit, UnitEntry};
-use crate::types::{Damage, Formation, Roe};
+use crate::catalog::{Damage, Formation, Roe};
+use crate::messages::{Assignment, Barrage, Order};
+use crate::scenario::{EntitySpec, UnitEntry};
 
 #[derive(Debug)]
 pub(super) enum Command {
     /// An empty line, or a comment.
     Nothing,
-    Create(Recruit),
+    Create(EntitySpec),
     Remove(String),
     Order {
         entity: String,

@@ -7,16 +7,14 @@ use glam::DVec2;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::catalog::{Damage, PlatformType};
 use crate::exercise::Exercise;
-use crate::forces::Forces;
+use crate::kernel::{Code, Refusal};
 use crate::motion::Bounds;
-use crate::refusal::Refusal;
-use crate::sample::{Sample, compass_deg};
 use crate::text::values::rounded;
 use crate::text::words::{quoted, unknown};
 use crate::tracker::Track;
-use crate::types::{Damage, VehicleType};
-use crate::world::World;
+use crate::world::{Sample, World, compass_deg};
 
 /// The time and the counters.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,7 +48,7 @@ pub struct Status {
     pub dr_error_median_m: Option<f64>,
     /// Messages for entities that had been removed.
     pub undeliverable: u64,
-    /// The stage of [`Relief::Shed`](crate::Relief::Shed).
+    /// The stage of [`OverloadAction::Shed`](crate::OverloadAction::Shed).
     pub overload: u8,
     /// Seconds of link time that were skipped.
     pub skipped: f64,
@@ -96,7 +94,7 @@ pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
     );
     let (sample, pose) = (Sample::of(world, entity), world.pose(entity));
     let (pitch_rad, roll_rad) = (pose.forward.z.asin(), (-pose.right().z).atan2(pose.up.z));
-    let Forces { units, combat, .. } = &exercise.forces;
+    let Exercise { units, combat, .. } = exercise;
     let munitions = kind
         .weapons
         .iter()
@@ -112,8 +110,8 @@ pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
         "speed": sample.speed, "damage": body.damage, "entity_type": kind.dis,
         "unit": units.unit_of(entity).map(|it| &units[it].name), "roe": combat.roe(entity),
         "station_error": units.station_error_m(entity).map(|m| rounded(m, 1)), "ammunition": ammunition,
-        "fuel": sample.fuel, "order": exercise.minds.order_number(entity).or(exercise.driving.order_number(entity)),
-        "behavior": exercise.minds.behavior(entity),
+        "fuel": sample.fuel, "order": exercise.agents.order_number(entity).or(exercise.driving.order_number(entity)),
+        "behavior": exercise.agents.behavior(entity),
         "turret": compass_deg(body.turret.value_at(world.now())),
         "gun": degrees(body.gun.value_at(world.now())),
     })
@@ -145,7 +143,7 @@ pub(super) fn remote(world: &World, track: &Track) -> Value {
 }
 
 pub(super) fn types(world: &World) -> Value {
-    let row = |kind: &VehicleType| {
+    let row = |kind: &PlatformType| {
         json!({
             "dis": kind.dis, "name": kind.name, "moves": kind.moves, "length": kind.length_m, "width": kind.width_m,
             "top_speed": rounded(kind.top_speed_mps, 3), "cruise_speed": rounded(kind.cruise_speed_mps, 3),
@@ -173,7 +171,7 @@ pub(super) fn near(exercise: &Exercise, at: DVec2, radius_m: f64) -> Result<Valu
     if count > ROWS_MAX {
         let reason =
             format!("{count} entities are that near, and `near` lists {ROWS_MAX}; use `list`");
-        return Err(Refusal::new("limit", reason));
+        return Err(Refusal::of(Code::Limit, reason));
     }
     let ours = ours.into_iter().map(|entity| local(exercise, entity));
     Ok(ours
@@ -212,7 +210,7 @@ fn find_remote<'a>(world: &'a World, word: &str) -> Result<&'a Track, Refusal> {
                 "{count} entities are marked {word}; use an id: {}",
                 ids.join(", ")
             );
-            Err(Refusal::new("ambiguous_entity", reason))
+            Err(Refusal::of(Code::AmbiguousEntity, reason))
         }
     }
 }
@@ -224,8 +222,8 @@ pub(super) fn find_local(world: &World, word: &str) -> Result<BlockId, Refusal> 
         .find(word)
         .ok_or_else(|| match remotes_named(world, word).is_empty() {
             true => no_such_entity(world, word),
-            false => Refusal::new(
-                "remote_entity",
+            false => Refusal::of(
+                Code::RemoteEntity,
                 format!("{} belongs to another node", quoted(word)),
             ),
         })
@@ -252,5 +250,5 @@ fn no_such_entity(world: &World, word: &str) -> Refusal {
     const COMPARED_MAX: usize = 5_000;
     let names = world.roster.iter().map(|identity| &*identity.name);
     let names: Vec<_> = names.take(COMPARED_MAX).collect();
-    Refusal::new("no_such_entity", unknown("entity", word, &names))
+    Refusal::of(Code::NoSuchEntity, unknown("entity", word, &names))
 }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::line::Words;
 use crate::exercise::Exercise;
-use crate::network::{Fault, Peer};
+use crate::link::{Fault, Peer};
 use crate::text::values::rounded;
 use crate::world::World;
 

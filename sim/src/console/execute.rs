@@ -11,16 +11,15 @@ use super::forces::find_all;
 use super::parse::parse;
 use super::state::{Console, Wait};
 use super::{doctor, help, intelligence, live_settings, metrics};
+use crate::agents::Queued;
 use crate::driving::{check_able, check_fitted};
-use crate::exercise::{Exercise, WHEN_PERIOD};
-use crate::message::Message;
-use crate::network::send_freeze;
-use crate::order::{Issuer, Order};
-use crate::refusal::Refusal;
-use crate::scenario::{Recruit, check_ground};
+use crate::exercise::{AgentAccess, Exercise, WHEN_PERIOD};
+use crate::kernel::{Code, Refusal};
+use crate::link::send_freeze;
+use crate::messages::{ConsoleMessage, Issuer, Order};
+use crate::scenario::{EntitySpec, check_ground};
 use crate::text::printable;
 use crate::text::words::quoted;
-use crate::vocabulary::Queued;
 
 /// The ticket of the replies to a scenario's own orders, which only a request makes worth polling.
 const SCENARIO_TICKET: u64 = u64::MAX;
@@ -29,6 +28,15 @@ const SCENARIO_TICKET: u64 = u64::MAX;
 const ANSWER_TIME: Duration = Duration::from_secs(1);
 
 impl Console {
+    pub(crate) fn handle(&mut self, exercise: &mut Exercise, message: ConsoleMessage) {
+        match message {
+            ConsoleMessage::Freeze(frozen) => self.set_paused(exercise, frozen),
+            ConsoleMessage::Command { ticket, line } => self.command(exercise, ticket, &line),
+            ConsoleMessage::ScenarioOrder(index) => self.scenario_order(exercise, index),
+            ConsoleMessage::Deadline { ticket } => self.deadline(ticket),
+        }
+    }
+
     /// Carries out a client's line. Its reply comes now or, for one that waits, later.
     pub(crate) fn command(&mut self, exercise: &mut Exercise, ticket: u64, line: &str) {
         if let Some(result) = self.obey(exercise, ticket, line).transpose() {
@@ -55,25 +63,18 @@ impl Console {
 
     /// Carries out one of the scenario's orders. Nobody waits for it, so a refusal is an event.
     pub(crate) fn scenario_order(&mut self, exercise: &mut Exercise, index: usize) {
-        let Exercise {
-            scenario,
-            world,
-            driving,
-            minds,
-            forces,
-            ..
-        } = exercise;
-        let order = &scenario.orders[index];
-        if order
-            .when
-            .as_ref()
-            .is_some_and(|when| !minds.holds((world, driving, forces), when))
-        {
-            let due = world.now() + WHEN_PERIOD;
-            world.send_at(world.managers.console, due, Message::ScenarioOrder(index));
+        let order = exercise.scenario.orders[index].clone();
+        let AgentAccess { agents, mut cx } = exercise.agent_access();
+        if order.when.is_some_and(|when| !agents.holds(&mut cx, &when)) {
+            let due = cx.world.now() + WHEN_PERIOD;
+            cx.world.send_at(
+                cx.world.managers.console,
+                due,
+                ConsoleMessage::ScenarioOrder(index),
+            );
             return;
         }
-        let line = order.command.clone();
+        let line = order.command;
         self.ledger.scripted.insert(index);
         match self.obey(exercise, SCENARIO_TICKET, &line) {
             Ok(Some(Value::Null) | None) => {}
@@ -102,7 +103,7 @@ impl Console {
     ) -> Result<Option<Value>, Refusal> {
         let result = match command {
             Command::Nothing => Value::Null,
-            Command::Create(recruit) => create(exercise, recruit)?,
+            Command::Create(spec) => create(exercise, spec)?,
             Command::Remove(name) => {
                 let entities = find_all(exercise, &name)?;
                 exercise.remove_all(&entities);
@@ -129,14 +130,14 @@ impl Console {
                 return Ok(None);
             }
             Command::Near { at, radius_m } => describe::near(exercise, at, radius_m)?,
-            Command::Show(name) => match exercise.forces.units.find(&name) {
+            Command::Show(name) => match exercise.units.find(&name) {
                 Some(unit) => intelligence::unit(exercise, unit),
                 None => describe::show(exercise, &name)?,
             },
             Command::Types => describe::types(&exercise.world),
             Command::Status => json!(Status::of(exercise, self.report.overflows)),
             Command::Metrics => metrics::metrics(exercise, &self.report),
-            Command::Help(topic) => help::help(topic.as_deref(), &exercise.minds.library)?,
+            Command::Help(topic) => help::help(topic.as_deref(), &exercise.agents.library)?,
             Command::Peers => doctor::peers(exercise),
             Command::Doctor => doctor::doctor(exercise, &self.report),
             Command::Get(key) => live_settings::get(exercise, key.as_deref())?,
@@ -147,20 +148,22 @@ impl Console {
             }
             Command::Reset(seed) => {
                 let seed = seed.unwrap_or(exercise.seed);
-                let recruits = exercise.muster(seed);
-                let recruits =
-                    recruits.map_err(|error| Refusal::new("bad_scenario", error.to_string()))?;
+                let specs = exercise.entity_specs(seed);
+                let specs =
+                    specs.map_err(|error| Refusal::of(Code::BadScenario, error.to_string()))?;
                 self.cut_step_short();
                 self.ledger.scripted.clear();
-                exercise.start(seed, recruits);
+                exercise.start(seed, specs);
                 Value::Null
             }
             Command::Wait { order, timeout } => return self.wait(exercise, ticket, order, timeout),
             Command::Step(span) => return self.begin_step(exercise, ticket, span).map(|()| None),
             Command::Freeze(freeze) => {
                 let sent = send_freeze(&exercise.world, &mut exercise.outbox, freeze);
-                let request =
-                    sent.ok_or(Refusal::new("unsupported", "SIMNET has no Start or Stop"))?;
+                let request = sent.ok_or(Refusal::of(
+                    Code::Unsupported,
+                    "SIMNET has no Start or Stop",
+                ))?;
                 self.set_paused(exercise, freeze);
                 self.hold(
                     exercise,
@@ -185,43 +188,39 @@ impl Console {
         order: Order,
         then: bool,
     ) -> Result<Value, Refusal> {
-        if let Some(unit) = exercise.forces.units.find(name) {
+        if let Some(unit) = exercise.units.find(name) {
             let reason = format!(
                 "{} is a unit: give it a mission with `task`, or `halt` it",
                 quoted(name)
             );
             return match (order, then) {
                 (Order::Halt, false) => Ok(self.halt_unit(exercise, unit)),
-                _ => Err(Refusal::new("not_an_entity", reason)),
+                _ => Err(Refusal::of(Code::NotAnEntity, reason)),
             };
         }
         let entity = find_local(&exercise.world, name)?;
-        let (minds, (world, driving, forces)) = exercise.lend();
+        let AgentAccess { agents, mut cx } = exercise.agent_access();
         let number = self.ledger.orders + 1;
         check_able(
-            world,
+            cx.world,
             entity,
             order.drives_hull() && !matches!(order, Order::Halt),
         )?;
-        check_fitted(world, entity, &order)?;
+        check_fitted(cx.world, entity, &order)?;
         if order.drives_hull() || then {
-            take_over((world, driving, forces), minds, entity);
+            take_over(&mut cx, agents, entity);
         }
-        if then && minds.is_busy(entity) {
-            minds.enqueue(
-                (world, driving, forces),
-                entity,
-                number,
-                Queued::Order(order),
-            )?;
+        if then && agents.is_busy(entity) {
+            agents.enqueue(&mut cx, entity, number, Queued::Order(order))?;
         } else {
             if order.drives_hull() {
-                minds.cancel((world, driving, forces), entity);
+                agents.cancel(&mut cx, entity);
             }
             if !then && matches!(order, Order::Halt) {
-                forces.combat.restore_roe(world, entity);
+                cx.combat.restore_roe(cx.world, entity);
             }
-            driving.order(world, entity, (Issuer::Operator(number), order), then)?;
+            cx.driving
+                .order(cx.world, entity, (Issuer::Operator(number), order), then)?;
         }
         Ok(self.ledger.accept())
     }
@@ -233,10 +232,10 @@ impl Console {
         span: Duration,
     ) -> Result<(), Refusal> {
         if self.step.is_some() {
-            return Err(Refusal::new("busy", "another step is under way"));
+            return Err(Refusal::of(Code::Busy, "another step is under way"));
         }
         exercise.set_paused(true);
-        exercise.minds.release(&mut exercise.world);
+        exercise.agents.release(&mut exercise.world);
         self.step = Some((ticket, exercise.world.now() + span));
         Ok(())
     }
@@ -262,8 +261,8 @@ impl Console {
             None if (1..=self.ledger.orders).contains(&order) => "ended too long ago to say how",
             None => "has not been given",
         };
-        Err(Refusal::new(
-            "no_such_order",
+        Err(Refusal::of(
+            Code::NoSuchOrder,
             format!("order {order} {reason}"),
         ))
     }
@@ -273,14 +272,18 @@ impl Console {
         let world = &mut exercise.world;
         let deadline = limit.map(|limit| {
             let due = world.link_now() + limit;
-            world.send_at_link(world.managers.console, due, Message::Deadline { ticket })
+            world.send_at_link(
+                world.managers.console,
+                due,
+                ConsoleMessage::Deadline { ticket },
+            )
         });
         self.waits.insert(ticket, (wait, deadline));
     }
 
     pub(crate) fn set_paused(&mut self, exercise: &mut Exercise, paused: bool) {
         self.cut_step_short();
-        exercise.minds.break_next(None);
+        exercise.agents.break_next(None);
         exercise.set_paused(paused);
         exercise.updates.notice_all(&mut exercise.world);
     }
@@ -288,30 +291,30 @@ impl Console {
     pub(crate) fn cut_step_short(&mut self) {
         if let Some((ticket, _)) = self.step.take() {
             let reason = "the step was cut short by a pause, a resume, a reset or a restore";
-            self.reply(ticket, Err(Refusal::new("interrupted", reason)));
+            self.reply(ticket, Err(Refusal::of(Code::Interrupted, reason)));
         }
     }
 }
 
-fn create(exercise: &mut Exercise, recruit: Recruit) -> Result<Value, Refusal> {
+fn create(exercise: &mut Exercise, spec: EntitySpec) -> Result<Value, Refusal> {
     let roster = &mut exercise.world.roster;
-    if roster.find(&recruit.name).is_some() || exercise.forces.units.find(&recruit.name).is_some() {
+    if roster.find(&spec.name).is_some() || exercise.units.find(&spec.name).is_some() {
         let reason = format!(
             "there is already an entity or a unit named {}",
-            quoted(&recruit.name)
+            quoted(&spec.name)
         );
-        return Err(Refusal::new("name_taken", reason));
+        return Err(Refusal::of(Code::NameTaken, reason));
     }
     if roster.len() >= roster.capacity() {
         let reason = format!("this node can have {} entities", roster.capacity());
-        return Err(Refusal::new("limit", reason));
+        return Err(Refusal::of(Code::Limit, reason));
     }
-    if !exercise.world.catalog[recruit.kind].flies() {
-        let free = check_ground(&exercise.world.terrain, recruit.state.position);
-        free.map_err(|cause| Refusal::new("blocked", cause))?;
+    if exercise.world.catalog[spec.kind].abilities().is_grounded {
+        let free = check_ground(&exercise.world.terrain, spec.state.position);
+        free.map_err(|cause| Refusal::of(Code::Blocked, cause))?;
     }
     let id = roster.allocate();
-    let result = json!({"name": recruit.name, "id": id});
-    exercise.create(recruit, id, 0);
+    let result = json!({"name": spec.name, "id": id});
+    exercise.create(spec, id, 0);
     Ok(result)
 }

@@ -10,15 +10,14 @@ use super::command::ForceCommand;
 use super::describe::{find_any, find_local};
 use super::intelligence;
 use super::state::Console;
-use crate::assignment::Assignment;
 use crate::combat::inflict;
-use crate::exercise::Exercise;
-use crate::message::{Barrage, Message};
+use crate::exercise::{AgentAccess, Exercise};
+use crate::kernel::{Code, Refusal, UnitId};
+use crate::messages::{Assignment, Barrage, CombatMessage, ExerciseMessage, Order};
 use crate::motion::State;
-use crate::order::Order;
-use crate::refusal::Refusal;
-use crate::scenario::{Muster, UnitEntry, check_ground};
+use crate::scenario::{Spawner, UnitEntry, check_ground};
 use crate::text::words::{quoted, unknown};
+use crate::units;
 
 impl Console {
     pub(super) fn force_command(
@@ -43,31 +42,34 @@ impl Console {
             } => {
                 let (world, shooter) = (&exercise.world, find_local(&exercise.world, &entity)?);
                 let target = find_any(world, &target)?;
-                exercise.forces.combat.check_armed(world, shooter)?;
+                exercise.combat.check_armed(world, shooter)?;
                 if target == world.roster[shooter].id {
-                    return Err(Refusal::new("bad_value", "an entity cannot fire at itself"));
+                    return Err(Refusal::of(
+                        Code::BadValue,
+                        "an entity cannot fire at itself",
+                    ));
                 }
                 return self.order(exercise, &entity, Order::Fire { target }, then);
             }
             ForceCommand::Barrage(barrage) => {
-                if exercise.forces.combat.barrages.len() >= 1_000 {
-                    return Err(Refusal::new("limit", "1000 barrages can be under way"));
+                if exercise.combat.barrages.len() >= 1_000 {
+                    return Err(Refusal::of(Code::Limit, "1000 barrages can be under way"));
                 }
                 let (world, order) = (&mut exercise.world, self.ledger.orders + 1);
-                let message = Message::Barrage(Box::new(Barrage { order, ..barrage }));
+                let message = CombatMessage::Barrage(Box::new(Barrage { order, ..barrage }));
                 world.send_at(
                     world.managers.network,
                     world.now() + Duration::from_millis(1),
                     message,
                 );
-                exercise.forces.combat.barrages.insert(order);
+                exercise.combat.barrages.insert(order);
                 return Ok(self.ledger.accept());
             }
             ForceCommand::Contacts(name) => {
-                let entity = match exercise.forces.units.find(&name) {
-                    Some(unit) => exercise.forces.units[unit]
+                let entity = match exercise.units.find(&name) {
+                    Some(unit) => exercise.units[unit]
                         .leader
-                        .ok_or(Refusal::new("no_leader", "the unit has no leader"))?,
+                        .ok_or(Refusal::of(Code::NoLeader, "the unit has no leader"))?,
                     None => find_local(&exercise.world, &name)?,
                 };
                 return Ok(intelligence::contacts(exercise, entity));
@@ -75,7 +77,6 @@ impl Console {
             ForceCommand::Formation(name, formation) => {
                 let unit = find_unit(exercise, &name)?;
                 exercise
-                    .forces
                     .units
                     .set_formation(&exercise.world, unit, formation);
             }
@@ -88,7 +89,6 @@ impl Console {
             ForceCommand::Roe(name, roe) => {
                 for entity in find_all(exercise, &name)? {
                     exercise
-                        .forces
                         .combat
                         .command_roe(&mut exercise.world, entity, roe);
                 }
@@ -100,14 +100,12 @@ impl Console {
             }
             ForceCommand::Resupply(name) => {
                 for entity in find_all(exercise, &name)? {
-                    let Exercise { world, forces, .. } = exercise;
-                    forces.combat.rearm(world, entity);
+                    let Exercise { world, combat, .. } = exercise;
+                    combat.rearm(world, entity);
                     world
                         .bodies
                         .set_range(entity, world.now(), world.kind(entity).range_m);
-                    world
-                        .executive
-                        .send(entity, Priority::Urgent, Message::Damaged);
+                    world.send(entity, Priority::Urgent, ExerciseMessage::Damaged);
                 }
             }
         }
@@ -121,33 +119,37 @@ impl Console {
         given: &Assignment,
         then: bool,
     ) -> Result<Value, Refusal> {
-        let assignment = exercise.minds.name_arguments(given)?;
+        let assignment = exercise.agents.name_arguments(given)?;
         if exercise.world.roster.find(name).is_some() {
             return self.behave(exercise, name, assignment, then);
         }
         let unit = find_unit(exercise, name)?;
-        let (minds, (world, driving, forces)) = exercise.lend();
-        minds.brief(world, &assignment, forces.units[unit].leader, &|_| false)?;
+        let AgentAccess { agents, cx } = exercise.agent_access();
+        agents.brief(cx.world, &assignment, cx.units[unit].leader, &|_| false)?;
         let order = Some(self.ledger.orders + 1);
-        forces
-            .units
-            .task((world, driving), unit, (order, assignment), then)?;
+        cx.units.task(
+            &mut units::Context::new(cx.world, cx.driving),
+            unit,
+            (order, assignment),
+            then,
+        )?;
         Ok(self.ledger.accept())
     }
 
     /// Cancels a unit's missions. The order is over at once, and the members then come to a stop.
-    pub(super) fn halt_unit(&mut self, exercise: &mut Exercise, unit: u32) -> Value {
+    pub(super) fn halt_unit(&mut self, exercise: &mut Exercise, unit: UnitId) -> Value {
         let Exercise {
             world,
             driving,
-            forces,
+            units,
+            combat,
             ..
         } = exercise;
-        forces.units.halt((world, driving), unit);
-        for entity in forces.units.entities(unit) {
-            forces.combat.restore_roe(world, entity);
+        units.halt(&mut units::Context::new(world, driving), unit);
+        for entity in units.entities(unit) {
+            combat.restore_roe(world, entity);
         }
-        let name = forces.units[unit].name.as_str();
+        let name = units[unit].name.as_str();
         world
             .events
             .emit(world.now(), "completed", Some(name))
@@ -156,38 +158,39 @@ impl Console {
     }
 }
 
-fn find_unit(exercise: &Exercise, name: &str) -> Result<u32, Refusal> {
-    let units = &exercise.forces.units;
+fn find_unit(exercise: &Exercise, name: &str) -> Result<UnitId, Refusal> {
+    let units = &exercise.units;
     units.find(name).ok_or_else(|| {
         let names: Vec<_> = units
             .iter()
             .take(5_000)
             .map(|it| it.1.name.as_str())
             .collect();
-        Refusal::new("no_such_unit", unknown("unit", name, &names))
+        Refusal::of(Code::NoSuchUnit, unknown("unit", name, &names))
     })
 }
 
 /// One of our entities, or all those of a unit.
 pub(super) fn find_all(exercise: &Exercise, name: &str) -> Result<Vec<BlockId>, Refusal> {
-    match exercise.forces.units.find(name) {
-        Some(unit) => Ok(exercise.forces.units.entities(unit)),
+    match exercise.units.find(name) {
+        Some(unit) => Ok(exercise.units.entities(unit)),
         None => Ok(vec![find_local(&exercise.world, name)?]),
     }
 }
 
 fn raise(exercise: &mut Exercise, entry: &UnitEntry) -> Result<Value, Refusal> {
-    let (world, units) = (&exercise.world, &exercise.forces.units);
+    let (world, units) = (&exercise.world, &exercise.units);
     let is_taken = |name: &str| world.roster.find(name).is_some() || units.find(name).is_some();
-    let mut muster = Muster::new(
-        (&world.terrain, &world.catalog),
+    let mut spawner = Spawner::new(
+        &world.terrain,
+        &world.catalog,
         world.roster.capacity() - world.roster.len(),
     );
-    muster.among(&world.bodies, &is_taken);
+    spawner.among(&world.bodies, &is_taken);
     if let Some(parent) = &entry.parent {
-        muster.know(units.charter(find_unit(exercise, parent)?));
+        spawner.know(units.spec(find_unit(exercise, parent)?));
     }
-    muster.unit(entry, 0).map_err(|error| {
+    spawner.unit(entry, 0).map_err(|error| {
         let code = match error.key.as_str() {
             "name" => "name_taken",
             "template" => "no_such_template",
@@ -197,44 +200,46 @@ fn raise(exercise: &mut Exercise, entry: &UnitEntry) -> Result<Value, Refusal> {
         };
         Refusal::new(code, error.cause)
     })?;
-    let recruits = muster.finish();
-    let names: Vec<_> = recruits.iter().map(|it| it.name.clone()).collect();
-    for (nth, recruit) in recruits.into_iter().enumerate() {
+    let specs = spawner.finish();
+    let names: Vec<_> = specs.iter().map(|it| it.name.clone()).collect();
+    for (nth, spec) in specs.into_iter().enumerate() {
         let id = exercise.world.roster.allocate();
-        exercise.create(recruit, id, nth);
+        exercise.create(spec, id, nth);
     }
     let unit = find_unit(exercise, &entry.name)?;
-    exercise
-        .forces
-        .units
-        .reinforce((&mut exercise.world, &mut exercise.driving), unit);
+    exercise.units.reinforce(
+        &mut units::Context::new(&mut exercise.world, &mut exercise.driving),
+        unit,
+    );
     Ok(json!({"name": entry.name, "members": names}))
 }
 
 fn release(exercise: &mut Exercise, name: &str) -> Result<(), Refusal> {
     let entities = find_all(exercise, name)?;
-    let (minds, (world, driving, forces)) = exercise.lend();
-    if entities
-        .iter()
-        .any(|it| forces.units.unit_of(*it).is_none())
-    {
-        return Err(Refusal::new(
-            "no_unit",
+    let AgentAccess { agents, mut cx } = exercise.agent_access();
+    if entities.iter().any(|it| cx.units.unit_of(*it).is_none()) {
+        return Err(Refusal::of(
+            Code::NoUnit,
             format!("{} is in no unit", quoted(name)),
         ));
     }
-    if let Some(unit) = forces.units.find(name) {
-        forces.units.rejoin((world, driving), unit);
+    if let Some(unit) = cx.units.find(name) {
+        cx.units
+            .rejoin(&mut units::Context::new(cx.world, cx.driving), unit);
     }
     for entity in entities {
-        if forces.units.is_detached(entity) {
-            minds.cancel((world, driving, forces), entity);
-            driving.stand_down(world, entity);
-            forces.units.set_detached((world, driving), entity, false);
-            forces.combat.restore_roe(world, entity);
-            if let Some(commander) = forces.units.commander_of(entity) {
-                let roe = forces.combat.roe(commander);
-                forces.combat.suggest_roe(world, entity, roe);
+        if cx.units.is_detached(entity) {
+            agents.cancel(&mut cx, entity);
+            cx.driving.stand_down(cx.world, entity);
+            cx.units.set_detached(
+                &mut units::Context::new(cx.world, cx.driving),
+                entity,
+                false,
+            );
+            cx.combat.restore_roe(cx.world, entity);
+            if let Some(commander) = cx.units.commander_of(entity) {
+                let roe = cx.combat.roe(commander);
+                cx.combat.suggest_roe(cx.world, entity, roe);
             }
         }
     }
@@ -247,14 +252,16 @@ fn place(
     at: DVec2,
     heading_rad: Option<f64>,
 ) -> Result<(), Refusal> {
-    let (minds, (world, driving, forces)) = exercise.lend();
-    let entity = find_local(world, name)?;
-    if !world.kind(entity).flies() {
-        check_ground(&world.terrain, at).map_err(|cause| Refusal::new("blocked", cause))?;
+    let AgentAccess { agents, mut cx } = exercise.agent_access();
+    let entity = find_local(cx.world, name)?;
+    if cx.world.kind(entity).abilities().is_grounded {
+        check_ground(&cx.world.terrain, at).map_err(|cause| Refusal::of(Code::Blocked, cause))?;
     }
-    let heading_rad = heading_rad.unwrap_or(world.state(entity).heading_rad());
-    minds.cancel((world, driving, forces), entity);
-    driving.place(world, entity, State::at_rest(at, heading_rad));
-    forces.units.displaced((world, driving), entity);
+    let heading_rad = heading_rad.unwrap_or(cx.world.state(entity).heading_rad());
+    agents.cancel(&mut cx, entity);
+    cx.driving
+        .place(cx.world, entity, State::at_rest(at, heading_rad));
+    cx.units
+        .displaced(&mut units::Context::new(cx.world, cx.driving), entity);
     Ok(())
 }

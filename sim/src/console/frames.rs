@@ -9,10 +9,11 @@ use serde_json::{Map, Value, json};
 use super::describe::{self, Status};
 use super::state::Console;
 use super::{doctor, intelligence};
+use crate::catalog::Damage;
 use crate::display::{Layer, Stage, Viewer, Viewport, survey};
 use crate::exercise::Exercise;
+use crate::kernel::UnitId;
 use crate::motion::Bounds;
-use crate::types::Damage;
 use crate::units::Unit;
 
 /// The order of battle lists this many units, and as many local and remote entities.
@@ -46,7 +47,7 @@ impl Console {
         let stage = Stage {
             world,
             driving: &exercise.driving,
-            units: &exercise.forces.units,
+            units: &exercise.units,
             updates: &exercise.updates,
             camera,
         };
@@ -72,7 +73,7 @@ impl Console {
                 false => json!([]),
             },
         );
-        let units = &exercise.forces.units;
+        let units = &exercise.units;
         let unit = port.selected.as_ref().and_then(|it| units.find(it));
         let ours = id.and_then(|id| world.roster.by_id(id));
         let ours = ours.or(unit.and_then(|it| units[it].leader));
@@ -80,9 +81,9 @@ impl Console {
         show("selection", selection.into());
         show(
             "stack",
-            ours.map(|it| exercise.minds.describe(world, it)).into(),
+            ours.map(|it| exercise.agents.describe(world, it)).into(),
         );
-        show("breakpoints", exercise.minds.breakpoints(world));
+        show("breakpoints", exercise.agents.breakpoints(world));
         if let Some(part) = &port.find {
             show("roll", roll(exercise, &part.trim().to_lowercase()));
         }
@@ -95,8 +96,8 @@ impl Console {
 }
 
 /// What `show` says of a unit, and the keys of the symbols that its first entities may be in.
-fn selected_unit(exercise: &Exercise, unit: u32) -> Value {
-    let (units, mut keys) = (&exercise.forces.units, BTreeSet::new());
+fn selected_unit(exercise: &Exercise, unit: UnitId) -> Value {
+    let (units, mut keys) = (&exercise.units, BTreeSet::new());
     for entity in units.entities(unit).into_iter().take(LISTED_MAX) {
         keys.insert(exercise.world.roster[entity].id.to_string());
         let above = units
@@ -147,14 +148,14 @@ fn cached_runs(terrain: &Terrain, bounds: &Bounds) -> Vec<[f64; 4]> {
 /// The order of battle: the first units and entities whose names contain `part`, which is in lower
 /// case. It has no positions, so that it seldom changes.
 fn roll(exercise: &Exercise, part: &str) -> Value {
-    let (world, units) = (&exercise.world, &exercise.forces.units);
+    let (world, units) = (&exercise.world, &exercise.units);
     let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(part);
-    let name = |unit: Option<u32>| unit.map(|it| &units[it].name);
+    let name = |unit: Option<UnitId>| unit.map(|it| &units[it].name);
     let listed = units
         .iter()
         .filter(|it| matches(&it.1.name))
         .take(LISTED_MAX);
-    let unit = |(number, unit): (u32, &Unit)| {
+    let unit = |(number, unit): (UnitId, &Unit)| {
         let entities = units.entities(number);
         let alive = entities
             .iter()

@@ -4,9 +4,9 @@ use cgf_behavior::Library;
 use serde_json::{Value, json};
 
 use super::line::bad;
-use crate::refusal::Refusal;
+use crate::agents::{explain, topics};
+use crate::kernel::{Code, Refusal};
 use crate::text::words::unknown;
-use crate::vocabulary::{explain, topics};
 
 /// Each command's usage, which starts with its name, and what it does.
 const COMMANDS: &[(&str, &str)] = &[
@@ -200,7 +200,7 @@ fn name_of(usage: &str) -> &str {
 pub(super) fn verb(word: &str) -> Result<&'static str, Refusal> {
     let names: Vec<_> = COMMANDS.iter().map(|row| name_of(row.0)).collect();
     let known = names.iter().find(|name| name.eq_ignore_ascii_case(word));
-    let refusal = || Refusal::new("unknown_command", unknown("command", word, &names));
+    let refusal = || Refusal::of(Code::UnknownCommand, unknown("command", word, &names));
     known.copied().ok_or_else(refusal)
 }
 
@@ -225,8 +225,8 @@ pub(super) fn help(topic: Option<&str>, library: &Library) -> Result<Value, Refu
             .map(|row| name_of(row.0))
             .chain(topics(library))
             .collect();
-        return Err(Refusal::new(
-            "unknown_command",
+        return Err(Refusal::of(
+            Code::UnknownCommand,
             unknown("command", topic, &known),
         ));
     }

@@ -4,20 +4,20 @@ use cgf_behavior::Behavior;
 use cgf_executive::BlockId;
 use serde_json::{Value, json};
 
-use crate::contact::Contact;
+use crate::catalog::{Damage, Template};
 use crate::exercise::Exercise;
+use crate::kernel::UnitId;
+use crate::messages::Contact;
 use crate::text::values::rounded;
-use crate::types::{Damage, Template};
-use crate::vocabulary;
 use crate::world::World;
 
 pub(super) fn units(exercise: &Exercise) -> Value {
-    let units = exercise.forces.units.iter();
+    let units = exercise.units.iter();
     units.map(|(number, _)| unit(exercise, number)).collect()
 }
 
-pub(super) fn unit(exercise: &Exercise, number: u32) -> Value {
-    let (world, units) = (&exercise.world, &exercise.forces.units);
+pub(super) fn unit(exercise: &Exercise, number: UnitId) -> Value {
+    let (world, units) = (&exercise.world, &exercise.units);
     let (unit, entities, at) = (
         &units[number],
         units.entities(number),
@@ -51,7 +51,7 @@ pub(super) fn missions(exercise: &Exercise) -> Value {
         );
         json!({"name": mission.name(), "about": mission.about(), "parameters": parameters.collect::<Value>()})
     };
-    vocabulary::missions(&exercise.minds.library)
+    crate::agents::missions(&exercise.agents.library)
         .map(row)
         .collect()
 }
@@ -60,7 +60,7 @@ pub(super) fn missions(exercise: &Exercise) -> Value {
 pub(super) fn contacts(exercise: &Exercise, entity: BlockId) -> Value {
     let (world, now) = (&exercise.world, exercise.world.now());
     let range_m = |it: &Contact| it.position(now).distance(world.state(entity).position);
-    let mut contacts: Vec<_> = exercise.forces.sensing.contacts(entity, now).collect();
+    let mut contacts: Vec<_> = exercise.sensing.contacts(entity, now).collect();
     contacts.sort_by(|a, b| range_m(a).total_cmp(&range_m(b)));
     let row = |it: &Contact| {
         json!({

@@ -7,13 +7,14 @@ use cgf_executive::BlockId;
 use toml::{Table, Value};
 
 use super::state::Console;
-use crate::assignment::Assignment;
+use crate::catalog::{Damage, Template};
 use crate::exercise::Exercise;
-use crate::sample::Sample;
-use crate::scenario::{Recruit, UnitEntry};
+use crate::kernel::UnitId;
+use crate::messages::Assignment;
+use crate::scenario::{EntitySpec, UnitEntry};
 use crate::text::format_duration;
 use crate::text::values::rounded;
-use crate::types::{Damage, Template};
+use crate::world::Sample;
 
 /// The rows of a scenario's tables.
 #[derive(Default)]
@@ -29,15 +30,15 @@ struct Laydown {
 impl Console {
     /// The scenario, with this node's forces and orders as they are now.
     pub(crate) fn laydown(&self, exercise: &Exercise) -> Table {
-        let (world, units) = (&exercise.world, &exercise.forces.units);
-        let recruits = exercise.muster(exercise.seed).unwrap_or_default();
-        let by_name: HashMap<_, _> = recruits.iter().map(|it| (it.name.as_str(), it)).collect();
-        let charters = recruits
+        let (world, units) = (&exercise.world, &exercise.units);
+        let specs = exercise.entity_specs(exercise.seed).unwrap_or_default();
+        let by_name: HashMap<_, _> = specs.iter().map(|it| (it.name.as_str(), it)).collect();
+        let unit_specs = specs
             .iter()
             .flat_map(|it| &it.unit)
             .flat_map(|it| it.chain());
         let entry = |index: usize| exercise.scenario.units.get(index);
-        let entries: HashMap<_, _> = charters
+        let entries: HashMap<_, _> = unit_specs
             .map(|it| (it.name.as_str(), entry(it.index)))
             .collect();
 
@@ -59,7 +60,7 @@ impl Console {
         let lines = lines.chain(self.ledger.wordings.values());
         let orders = lines.map(|line| order(line));
         let orders = orders
-            .chain(self.orders_to_come(exercise, &recruits))
+            .chain(self.orders_to_come(exercise, &specs))
             .collect();
 
         let mut scenario = Table::try_from(&exercise.scenario).unwrap_or_default();
@@ -78,9 +79,9 @@ impl Console {
     }
 
     /// The scenario's own, with their times counted from now.
-    fn orders_to_come(&self, exercise: &Exercise, recruits: &[Recruit]) -> Vec<Table> {
+    fn orders_to_come(&self, exercise: &Exercise, specs: &[EntitySpec]) -> Vec<Table> {
         let share = exercise.scenario.share(&exercise.outbox.link);
-        let ours = exercise.scenario.our_orders(share, recruits);
+        let ours = exercise.scenario.our_orders(share, specs);
         let (now, mut orders) = (
             Duration::from_micros(exercise.world.now().micros()),
             Vec::new(),
@@ -104,11 +105,11 @@ impl Laydown {
     fn add_unit(
         &mut self,
         exercise: &Exercise,
-        number: u32,
+        number: UnitId,
         entry: Option<&UnitEntry>,
         made: &mut HashSet<String>,
     ) {
-        let (world, units) = (&exercise.world, &exercise.forces.units);
+        let (world, units) = (&exercise.world, &exercise.units);
         let (unit, entry) = (&units[number], entry.cloned().unwrap_or_default());
         let mut table = Table::new();
         let mut put = |key: &str, value: Value| table.insert(key.into(), value);
@@ -157,29 +158,31 @@ impl Laydown {
         }
     }
 
-    fn add_entity(&mut self, exercise: &Exercise, block: BlockId, recruit: Option<&Recruit>) {
-        let (world, forces) = (&exercise.world, &exercise.forces);
+    fn add_entity(&mut self, exercise: &Exercise, block: BlockId, spec: Option<&EntitySpec>) {
+        let Exercise {
+            world,
+            units,
+            combat,
+            ..
+        } = exercise;
         let mut command = |verb: &str, rest: String| {
             self.setup
                 .push(format!("{verb} \"{}\" {rest}", world.roster[block].name));
         };
-        if forces.units.unit_of(block).is_some() {
+        if units.unit_of(block).is_some() {
             let (at, heading) = place(exercise, block);
             command("place", format!("{at} heading {heading}"));
         } else {
-            self.entities.push(entity(exercise, block, recruit));
+            self.entities.push(entity(exercise, block, spec));
             // A `speed` order has ended once that speed is reached.
             let speed_mps = rounded(world.state(block).speed_mps, 2);
-            let is_idle = exercise.minds.behavior(block).is_none()
+            let is_idle = exercise.agents.behavior(block).is_none()
                 && exercise.driving.order_number(block).is_none();
-            if is_idle && speed_mps != 0.0 && !world.kind(block).flies() {
+            if is_idle && speed_mps != 0.0 && world.kind(block).abilities().is_grounded {
                 command("speed", speed_mps.to_string());
             }
         }
-        let (damage, roe) = (
-            world.bodies[block].damage,
-            forces.combat.commanded_roe(block),
-        );
+        let (damage, roe) = (world.bodies[block].damage, combat.commanded_roe(block));
         if let Some(roe) = roe {
             command("roe", roe.name().into());
         }
@@ -202,8 +205,8 @@ fn order(command: &str) -> Table {
     Table::from_iter([("command".into(), command.into())])
 }
 
-fn entity(exercise: &Exercise, block: BlockId, recruit: Option<&Recruit>) -> Table {
-    let (world, minds) = (&exercise.world, &exercise.minds);
+fn entity(exercise: &Exercise, block: BlockId, spec: Option<&EntitySpec>) -> Table {
+    let (world, agents) = (&exercise.world, &exercise.agents);
     let (sample, kind) = (Sample::of(world, block), world.kind(block));
     let mut table = Table::new();
     let mut put = |key: &str, value: Value| table.insert(key.into(), value);
@@ -216,12 +219,12 @@ fn entity(exercise: &Exercise, block: BlockId, recruit: Option<&Recruit>) -> Tab
     if sample.fuel < kind.fuel {
         put("fuel", rounded(sample.fuel, 2).min(kind.fuel).into());
     }
-    if let Some(recruit) = recruit {
-        recruit.marking.clone().map(|it| put("marking", it.into()));
-        recruit.net.as_deref().map(|it| put("net", it.into()));
-        recruit.number.map(|it| put("number", i64::from(it).into()));
-        let is_running = minds.behavior(block).is_some() && minds.order_number(block).is_none();
-        let assignment = recruit.behavior.as_ref().filter(|_| is_running);
+    if let Some(spec) = spec {
+        spec.marking.clone().map(|it| put("marking", it.into()));
+        spec.net.as_deref().map(|it| put("net", it.into()));
+        spec.number.map(|it| put("number", i64::from(it).into()));
+        let is_running = agents.behavior(block).is_some() && agents.order_number(block).is_none();
+        let assignment = spec.behavior.as_ref().filter(|_| is_running);
         assignment.map(|it| put("behavior", wording(exercise, it).into()));
     }
     table
@@ -234,7 +237,7 @@ fn wording(exercise: &Exercise, assignment: &Assignment) -> String {
         let quote = if value.contains('\'') { '"' } else { '\'' };
         words.push(format!("{key}={quote}{value}{quote}"));
     }
-    let behavior = exercise.minds.library.behavior(&assignment.behavior);
+    let behavior = exercise.agents.library.behavior(&assignment.behavior);
     let takes_area = behavior.is_ok_and(|it| it.parameters().iter().any(|it| it.name() == "area"));
     if let Some(area) = assignment.area
         && takes_area

@@ -1,6 +1,6 @@
 //! A command line as words, taken one at a time.
 
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Refusal};
 use crate::text::words::{keyword, quoted};
 
 /// The longest command, in bytes.
@@ -8,7 +8,7 @@ const LINE_BYTES_MAX: usize = 65_536;
 
 /// Why a line is not a command.
 pub(super) fn bad(reason: impl Into<String>) -> Refusal {
-    Refusal::new("bad_command", reason)
+    Refusal::of(Code::BadCommand, reason)
 }
 
 pub(super) struct Words<'a> {
@@ -22,8 +22,8 @@ impl<'a> Words<'a> {
     /// Splits at spaces. Double quotes hold a word together, and `#` begins a comment.
     pub(super) fn split(line: &'a str) -> Result<Self, Refusal> {
         if line.len() > LINE_BYTES_MAX {
-            return Err(Refusal::new(
-                "limit",
+            return Err(Refusal::of(
+                Code::Limit,
                 "a command is at most 65536 bytes long",
             ));
         }

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::exercise::Exercise;
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Refusal, TrackerSettings, UpdateSettings};
 use crate::sensing::Sensing;
-use crate::settings::{TrackerSettings, UpdateSettings};
 use crate::text::explain_unknown;
 use crate::text::values::{parse_number, within};
 use crate::text::words::unknown;
@@ -44,7 +43,7 @@ fn live(exercise: &Exercise) -> Value {
             height_offset: exercise.world.height_offset_m
         },
         arena: LiveArena {
-            visibility: exercise.forces.sensing.visibility_m
+            visibility: exercise.sensing.visibility_m
         },
         network: LiveNetwork {
             obey: exercise.outbox.link.obey
@@ -79,18 +78,18 @@ pub(super) fn get(exercise: &Exercise, key: Option<&str>) -> Result<Value, Refus
     };
     all.get(key).cloned().ok_or_else(|| {
         let keys: Vec<_> = all.keys().map(String::as_str).collect();
-        Refusal::new("no_such_setting", unknown("live setting", key, &keys))
+        Refusal::of(Code::NoSuchSetting, unknown("live setting", key, &keys))
     })
 }
 
 /// The live settings with one changed, if that is acceptable.
 pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live, Refusal> {
     get(exercise, Some(key))?;
-    let refuse = |cause: String| Refusal::new("bad_value", format!("{key}: {cause}"));
+    let refuse = |cause: String| Refusal::of(Code::BadValue, format!("{key}: {cause}"));
     let mut tree = live(exercise);
     let Some(slot) = tree.pointer_mut(&format!("/{}", key.replace('.', "/"))) else {
         let reason = format!("{key} is fixed while the node runs; set it in the configuration");
-        return Err(Refusal::new("fixed_setting", reason));
+        return Err(Refusal::of(Code::FixedSetting, reason));
     };
     *slot = match slot {
         Value::Number(_) => parse_number(text).map_err(refuse)?.into(),
@@ -112,7 +111,7 @@ pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live
 
 pub(super) fn set(exercise: &mut Exercise, key: &str, text: &str) -> Result<Value, Refusal> {
     let live = changed(exercise, key, text)?;
-    exercise.forces.sensing.visibility_m = live.arena.visibility;
+    exercise.sensing.visibility_m = live.arena.visibility;
     exercise.outbox.link.obey = live.network.obey;
     exercise.world.height_offset_m = live.terrain.height_offset;
     match key.split('.').next() {

@@ -10,11 +10,10 @@ use super::listing::Listing;
 use super::parser::{Parser, from_text, whole_number};
 use super::reply::Request;
 use super::viewing::{Viewing, file_name};
-use crate::assignment::Assignment;
+use crate::kernel::{Code, Refusal};
+use crate::messages::{Assignment, Itinerary, Order};
 use crate::motion::State;
-use crate::order::{Itinerary, Order};
-use crate::refusal::Refusal;
-use crate::scenario::Recruit;
+use crate::scenario::EntitySpec;
 use crate::text::parse_duration;
 use crate::text::values::{parse_angle, parse_number, parse_speed, within};
 use crate::text::words::check_name;
@@ -61,7 +60,7 @@ impl Parser<'_> {
             return Ok(Command::Probe(probe));
         }
         Ok(match verb {
-            "create" => Command::Create(self.recruit()?),
+            "create" => Command::Create(self.spec()?),
             "remove" => Command::Remove(self.name()?),
             "show" => Command::Show(self.name()?),
             "behave" => {
@@ -227,18 +226,18 @@ impl Parser<'_> {
             }
         }
         if itinerary.via.len() > VIA_MAX || itinerary.threats.len() > THREATS_MAX {
-            return Err(Refusal::new(
-                "limit",
+            return Err(Refusal::of(
+                Code::Limit,
                 "a route has at most 64 via points and 16 threats",
             ));
         }
         Ok(itinerary)
     }
 
-    fn recruit(&mut self) -> Result<Recruit, Refusal> {
+    fn spec(&mut self) -> Result<EntitySpec, Refusal> {
         let name = check_name(self.words.take("the name")?).map_err(bad)?;
         let kind = self.world.catalog.find(self.words.take("the type")?);
-        let kind = kind.map_err(|cause| Refusal::new("no_such_type", cause))?;
+        let kind = kind.map_err(|cause| Refusal::of(Code::NoSuchType, cause))?;
         let position = self.position()?;
         let (mut heading_rad, mut force) = (0.0, None);
         while let Some(option) = self.words.option(&["heading", "force"])? {
@@ -247,7 +246,7 @@ impl Parser<'_> {
                 _ => force = Some(self.words.read("the force", from_text)?),
             }
         }
-        Ok(Recruit::new(
+        Ok(EntitySpec::new(
             name,
             kind,
             force,

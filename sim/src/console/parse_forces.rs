@@ -3,13 +3,12 @@
 use super::command::ForceCommand;
 use super::line::bad;
 use super::parser::{Parser, from_text, whole_number};
-use crate::assignment::Assignment;
-use crate::message::Barrage;
-use crate::refusal::Refusal;
+use crate::catalog::Damage;
+use crate::kernel::{Code, Refusal};
+use crate::messages::{Assignment, Barrage};
 use crate::scenario::UnitEntry;
 use crate::text::values::{Angle, parse_number, within};
 use crate::text::words::check_name;
-use crate::types::Damage;
 
 impl Parser<'_> {
     /// Reads the rest of the line, if the verb is one of these commands.
@@ -67,7 +66,7 @@ impl Parser<'_> {
             .world
             .catalog
             .template(self.words.take("the template")?);
-        let template = template.map_err(|cause| Refusal::new("no_such_template", cause))?;
+        let template = template.map_err(|cause| Refusal::of(Code::NoSuchTemplate, cause))?;
         let at = self.words.peek().and_then(|word| word.parse().ok());
         self.position()?;
         let mut entry = UnitEntry {

@@ -6,7 +6,7 @@ use cgf_terrain::Position;
 use glam::DVec2;
 
 use super::line::Words;
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Refusal};
 use crate::scenario::position_in;
 use crate::text::values::parse_angle;
 use crate::text::words::quoted;
@@ -39,7 +39,7 @@ impl Parser<'_> {
     pub(super) fn position(&mut self) -> Result<DVec2, Refusal> {
         let position: Position = self.words.read("the position", from_text)?;
         let inside = position_in(self.world.terrain.arena(), &position);
-        inside.map_err(|cause| Refusal::new("outside_arena", cause))
+        inside.map_err(|cause| Refusal::of(Code::OutsideArena, cause))
     }
 
     /// A position in or near the arena.
@@ -47,7 +47,7 @@ impl Parser<'_> {
         let position: Position = self.words.read("the position", from_text)?;
         let near = self.world.terrain.arena().resolve(&position);
         near.map(DVec2::from)
-            .map_err(|error| Refusal::new("outside_arena", error.to_string()))
+            .map_err(|error| Refusal::of(Code::OutsideArena, error.to_string()))
     }
 
     /// The value of the command's one option, if it is given.

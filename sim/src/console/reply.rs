@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::refusal::Refusal;
+use crate::kernel::Refusal;
 
 /// The one reply to a command.
 #[derive(Clone, Debug)]

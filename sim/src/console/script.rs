@@ -11,36 +11,36 @@ use super::live_settings;
 use super::parse::parse;
 use super::reply::Request;
 use crate::exercise::Exercise;
-use crate::scenario::{Muster, Recruit, UnitEntry, check_ground};
+use crate::scenario::{EntitySpec, Spawner, UnitEntry, check_ground};
 use crate::text::KeyError;
 use crate::text::words::{quoted, unknown};
 use crate::world::World;
 
 /// Refuses the first order that is sure to be refused when its time comes.
-pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<(), KeyError> {
+pub(crate) fn check_orders(exercise: &Exercise, specs: &[EntitySpec]) -> Result<(), KeyError> {
     let mut orders: Vec<_> = exercise.scenario.orders.iter().enumerate().collect();
     if orders.is_empty() {
         return Ok(());
     }
     // An order with `when` may come at any later time.
     orders.sort_by_key(|(_, order)| (order.when.is_some(), order.time));
-    let mut names: HashSet<_> = recruits.iter().map(|r| r.name.to_lowercase()).collect();
-    let charters = recruits
+    let mut names: HashSet<_> = specs.iter().map(|r| r.name.to_lowercase()).collect();
+    let unit_specs = specs
         .iter()
         .flat_map(|it| &it.unit)
         .flat_map(|it| it.chain());
-    let unit_names: HashSet<_> = charters.map(|it| it.name.to_lowercase()).collect();
+    let unit_names: HashSet<_> = unit_specs.map(|it| it.name.to_lowercase()).collect();
     names.extend(unit_names.iter().cloned());
     for (index, order) in orders {
         let fault = |cause: String| KeyError::new(format!("order[{index}].command"), cause);
         let command =
             parse(&order.command, &exercise.world).map_err(|refusal| fault(refusal.reason))?;
         match command {
-            Command::Create(recruit) => {
-                if !exercise.world.catalog[recruit.kind].flies() {
-                    check_ground(&exercise.world.terrain, recruit.state.position).map_err(fault)?;
+            Command::Create(spec) => {
+                if exercise.world.catalog[spec.kind].abilities().is_grounded {
+                    check_ground(&exercise.world.terrain, spec.state.position).map_err(fault)?;
                 }
-                names.insert(recruit.name.to_lowercase());
+                names.insert(spec.name.to_lowercase());
             }
             Command::Force(ForceCommand::Unit(entry)) => {
                 let World {
@@ -49,18 +49,20 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                     roster,
                     ..
                 } = &exercise.world;
-                let mut muster = Muster::new((terrain, catalog), roster.capacity());
+                let mut spawner = Spawner::new(terrain, catalog, roster.capacity());
                 let alone = UnitEntry {
                     parent: None,
                     ..*entry
                 };
-                muster.unit(&alone, 0).map_err(|error| fault(error.cause))?;
-                for recruit in muster.finish() {
-                    let charters = recruit.unit.iter().flat_map(|it| it.chain());
+                spawner
+                    .unit(&alone, 0)
+                    .map_err(|error| fault(error.cause))?;
+                for spec in spawner.finish() {
+                    let unit_specs = spec.unit.iter().flat_map(|it| it.chain());
                     names.extend(
-                        charters
+                        unit_specs
                             .map(|it| &it.name)
-                            .chain([&recruit.name])
+                            .chain([&spec.name])
                             .map(|it| it.to_lowercase()),
                     );
                 }
@@ -83,16 +85,14 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
             {
                 let units = exercise.scenario.units.iter().map(|it| it.name.as_str());
                 let units = units.filter(|it| names.contains(&it.to_lowercase()));
-                let known: Vec<_> = units
-                    .chain(recruits.iter().map(|r| r.name.as_str()))
-                    .collect();
+                let known: Vec<_> = units.chain(specs.iter().map(|r| r.name.as_str())).collect();
                 return Err(fault(unknown("entity", &entity, &known)));
             }
             Command::Behave { assignment, .. } => {
                 // An argument may name a remote entity that has not been heard yet, and the entity may have
                 // been given descriptors by then.
                 let checked = exercise
-                    .minds
+                    .agents
                     .brief(&exercise.world, &assignment, None, &|_| true);
                 if let Some(refusal) = checked.err().filter(|it| it.code != "no_variant") {
                     return Err(fault(refusal.reason));
@@ -100,7 +100,7 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
             }
             Command::Force(ForceCommand::Task { assignment, .. }) => {
                 // A mission that takes an entity may name a remote one that has not been heard yet.
-                let mission = exercise.minds.library.behavior(&assignment.behavior);
+                let mission = exercise.agents.library.behavior(&assignment.behavior);
                 let takes_entity = mission
                     .is_ok_and(|it| it.parameters().iter().any(|it| it.kind() == Type::Entity));
                 exercise
@@ -145,7 +145,7 @@ pub(crate) fn check_orders(exercise: &Exercise, recruits: &[Recruit]) -> Result<
                 )));
             }
             let is_entity = |name: &str| names.contains(name) && !unit_names.contains(name);
-            let checked = exercise.minds.compile(when, Type::Boolean, &is_entity);
+            let checked = exercise.agents.compile(when, Type::Boolean, &is_entity);
             checked.map_err(|refusal| fault(refusal.to_string()))?;
         }
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::doctor::LinkReport;
 use super::reply::Reply;
 use crate::events::Event;
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Refusal};
 use crate::world::World;
 
 /// The ends of this many orders are remembered for `wait`.
@@ -50,7 +50,7 @@ impl Ledger {
         self.open.contains(&order) && self.wordings.get(&order) == live.wordings.get(&order)
     }
 
-    pub(crate) fn is_sound(&self, events: u64) -> bool {
+    pub(crate) fn is_valid(&self, events: u64) -> bool {
         self.seen <= events && events.max(self.orders) < 1 << 60 && self.ends.len() <= ENDS_MAX
     }
 
@@ -159,8 +159,8 @@ impl Console {
     pub(crate) fn deadline(&mut self, ticket: u64) {
         let result = match self.waits.remove(&ticket) {
             None => return,
-            Some((Wait::Order(number), _)) => Err(Refusal::new(
-                "timeout",
+            Some((Wait::Order(number), _)) => Err(Refusal::of(
+                Code::Timeout,
                 format!("order {number} has not ended yet"),
             )),
             Some((Wait::Answers(_, mut answers), _)) => {

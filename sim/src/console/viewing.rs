@@ -12,7 +12,7 @@ use super::state::Console;
 use super::{describe, intelligence};
 use crate::display::{Camera, Layer};
 use crate::exercise::Exercise;
-use crate::refusal::Refusal;
+use crate::kernel::{Code, Refusal};
 use crate::text::values::{parse_number, within};
 use crate::text::words::quoted;
 use crate::world::World;
@@ -72,7 +72,9 @@ impl Viewing {
                 match word.parse::<Position>() {
                     Ok(position) => match world.terrain.arena().resolve(&position) {
                         Ok(at) => Self::Center(at.into()),
-                        Err(error) => return Err(Refusal::new("outside_arena", error.to_string())),
+                        Err(error) => {
+                            return Err(Refusal::of(Code::OutsideArena, error.to_string()));
+                        }
                     },
                     Err(error) if word.contains(',') => return Err(bad(error.to_string())),
                     Err(_) => Self::CenterOn(word.to_owned()),
@@ -99,13 +101,13 @@ impl Console {
             Viewing::Center(at) => center = Some(at),
             Viewing::Pan(by_m) => center = Some(camera.center(arena) + by_m),
             Viewing::CenterOn(name) => {
-                let shown = match exercise.forces.units.find(&name) {
+                let shown = match exercise.units.find(&name) {
                     Some(unit) => intelligence::unit(exercise, unit),
                     None => describe::show(exercise, &name)?,
                 };
                 let Some((x, y)) = shown["x"].as_f64().zip(shown["y"].as_f64()) else {
                     let reason = format!("{} is more than 500 km from the arena", quoted(&name));
-                    return Err(Refusal::new("outside_arena", reason));
+                    return Err(Refusal::of(Code::OutsideArena, reason));
                 };
                 center = Some(DVec2::new(x, y));
             }

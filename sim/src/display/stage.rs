@@ -4,9 +4,9 @@ use cgf_executive::BlockId;
 
 use super::camera::Camera;
 use crate::driving::Driving;
+use crate::link::Updates;
 use crate::text::values::rounded;
 use crate::units::Units;
-use crate::update::Updates;
 use crate::world::World;
 
 const ROUTE_POINTS_MAX: usize = 400;

@@ -14,10 +14,10 @@ use super::stage::Stage;
 use super::symbol::{Symbol, icon};
 use super::units::collapse;
 use super::viewer::Viewport;
+use crate::catalog::Damage;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::Track;
-use crate::types::Damage;
 use crate::world::World;
 
 /// With more entities than this in view, those that share a cell are sent as a count.

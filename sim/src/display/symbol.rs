@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::course::Course;
-use crate::types::Damage;
+use crate::catalog::Damage;
 
 /// Declares a symbol's attributes. A viewer is sent one when it differs from what that viewer has.
 macro_rules! frame_triggering {

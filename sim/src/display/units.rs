@@ -7,8 +7,9 @@ use super::course::Course;
 use super::scene::{SIDES, side};
 use super::stage::Stage;
 use super::symbol::{Symbol, icon};
+use crate::catalog::Damage;
+use crate::kernel::UnitId;
 use crate::motion::Bounds;
-use crate::types::Damage;
 
 /// Members need this much room, times the square root of their number.
 const ROOM_PIXELS: f64 = 18.0;
@@ -16,7 +17,7 @@ const ROOM_PIXELS: f64 = 18.0;
 const WIDTH_PIXELS_MAX: f64 = 100.0;
 
 pub(super) struct Collapsed {
-    unit: u32,
+    unit: UnitId,
     /// Those that are not destroyed. Wrecks are drawn where they lie.
     pub(super) members: Vec<BlockId>,
     entities: usize,

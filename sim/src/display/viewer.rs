@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::camera::Camera;
 use super::scene::{Cell, Scene};
+use crate::kernel::{Code, Refusal};
 use crate::motion::Bounds;
-use crate::refusal::Refusal;
 
 const PIXELS_MAX: f64 = 16_384.0;
 /// So that a symbol on the edge is drawn, and one that comes into view is known already.
@@ -49,15 +49,15 @@ impl Viewport {
     }
 
     pub(crate) fn check(&self) -> Result<(), Refusal> {
-        let is_sound = self.center.iter().all(|it| it.abs() <= 1e7)
+        let is_valid = self.center.iter().all(|it| it.abs() <= 1e7)
             && (1e-3..=1e5).contains(&self.pixel_m)
             && self.pixels.iter().all(|it| (1.0..=PIXELS_MAX).contains(it))
             && (self.origin.is_none() || self.far_plane().is_some());
         let reason =
             "a view is on the earth, with 1 to 16384 pixels a side, each of 1 mm to 100 km";
-        is_sound
+        is_valid
             .then_some(())
-            .ok_or_else(|| Refusal::new("limit", reason))
+            .ok_or_else(|| Refusal::of(Code::Limit, reason))
     }
 
     /// The frame that its metres are in, unless that is the exercise's own.

@@ -4,9 +4,9 @@ use cgf_executive::BlockId;
 use cgf_pdu::EntityId;
 
 use super::ability::{check_able, check_fitted};
-use super::crew::Driving;
-use crate::order::{Control, Ending, Issuer, Order};
-use crate::refusal::Refusal;
+use super::drivers::Driving;
+use crate::kernel::{Code, Refusal};
+use crate::messages::{Control, Issuer, Order, OrderOutcome};
 use crate::world::World;
 
 /// The most orders that may wait for one entity.
@@ -29,7 +29,7 @@ impl Driving {
         let driver = &mut self.drivers[entity];
         if then {
             if driver.queue.len() >= QUEUE_MAX {
-                return Err(Refusal::new("limit", "an entity can queue 1000 orders"));
+                return Err(Refusal::of(Code::Limit, "an entity can queue 1000 orders"));
             }
             driver.queue.push_back((issuer, order));
             // The present activity is left alone, so that queueing does not change a trajectory.
@@ -38,7 +38,7 @@ impl Driving {
             }
             return Ok(());
         }
-        driver.end(world, order.controls(), &Ending::Cancelled);
+        driver.end(world, order.controls(), &OrderOutcome::Cancelled);
         let slews = !order.drives_hull() && !order.controls().is_empty();
         if order.drives_hull() {
             driver.cancel_queue(world);
@@ -59,7 +59,7 @@ impl Driving {
             (Control::Gun, body.gun.end),
         ] {
             if end <= world.now() && (part == Control::Turret || driver.target.is_none()) {
-                driver.end(world, &[part], &Ending::Completed);
+                driver.end(world, &[part], &OrderOutcome::Completed);
             }
         }
         self.go_on(world, entity);
@@ -72,10 +72,10 @@ impl Driving {
     }
 
     /// Ends the order to fire.
-    pub(crate) fn end_fire(&mut self, world: &mut World, entity: BlockId, ending: &Ending) {
+    pub(crate) fn end_fire(&mut self, world: &mut World, entity: BlockId, outcome: &OrderOutcome) {
         let driver = &mut self.drivers[entity];
-        driver.end(world, &[Control::Gun], ending);
-        if *ending != Ending::Completed {
+        driver.end(world, &[Control::Gun], outcome);
+        if *outcome != OrderOutcome::Completed {
             driver.cancel_queue(world);
         }
         self.go_on(world, entity);

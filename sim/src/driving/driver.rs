@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::manual::Manual;
 use super::task::Task;
-use crate::message::Message;
+use crate::messages::{
+    AgentMessage, Control, DrivingMessage, Issuer, Order, OrderOutcome, UnitMessage,
+};
 use crate::motion::Activity;
-use crate::order::{Control, Ending, Issuer, Order};
 use crate::text::values::rounded;
 use crate::world::World;
 
@@ -54,12 +55,17 @@ impl Driver {
     }
 
     /// Ends the orders that hold any of these controls, and says whether there were any.
-    pub(super) fn end(&mut self, world: &mut World, controls: &[Control], ending: &Ending) -> bool {
+    pub(super) fn end(
+        &mut self,
+        world: &mut World,
+        controls: &[Control],
+        outcome: &OrderOutcome,
+    ) -> bool {
         let mut any = false;
         for &control in controls {
             if let Some(issuer) = self.holder(control) {
                 self.holders = self.holders.map(|holder| holder.filter(|h| *h != issuer));
-                self.tell(world, issuer, ending);
+                self.tell(world, issuer, outcome);
                 any = true;
             }
         }
@@ -78,10 +84,10 @@ impl Driver {
         // A halt holds both controls, and is over only at rest.
         let halting = self.holder(Control::Throttle) == self.holder(Control::Steering);
         if at_speed {
-            self.end(world, &[Control::Throttle], &Ending::Completed);
+            self.end(world, &[Control::Throttle], &OrderOutcome::Completed);
         }
         if turned && !halting {
-            self.end(world, &[Control::Steering], &Ending::Completed);
+            self.end(world, &[Control::Steering], &OrderOutcome::Completed);
         }
         self.queue.is_empty() || self.holders != [None; 4]
     }
@@ -92,12 +98,12 @@ impl Driver {
             Control::Turret => world.slew_turret(self.entity, to_rad),
             _ => world.slew_gun(self.entity, to_rad),
         };
-        world.send_at(self.entity, end, Message::Slewed);
+        world.send_at(self.entity, end, DrivingMessage::Slewed);
     }
 
     pub(super) fn cancel_queue(&mut self, world: &mut World) {
         for (issuer, _) in std::mem::take(&mut self.queue) {
-            self.tell(world, issuer, &Ending::Cancelled);
+            self.tell(world, issuer, &OrderOutcome::Cancelled);
         }
     }
 
@@ -108,29 +114,29 @@ impl Driver {
     }
 
     /// Tells whoever gave an order how it ended.
-    pub(super) fn tell(&self, world: &mut World, issuer: Issuer, ending: &Ending) {
+    pub(super) fn tell(&self, world: &mut World, issuer: Issuer, outcome: &OrderOutcome) {
         match issuer {
             Issuer::Operator(number) => {
                 let at = world.state(self.entity).position;
-                let event = world.emit(self.entity, ending.name());
+                let event = world.emit(self.entity, outcome.name());
                 event.order = Some(number);
                 event
                     .with("x", rounded(at.x, 3))
                     .with("y", rounded(at.y, 3));
-                if let Ending::Failed(failure) = ending {
+                if let OrderOutcome::Failed(failure) = outcome {
                     event.with("code", failure.code.as_str());
                     event.with("reason", failure.reason.as_str());
                 }
             }
-            Issuer::Unit if *ending == Ending::Cancelled => {}
+            Issuer::Unit if *outcome == OrderOutcome::Cancelled => {}
             Issuer::Unit => {
-                let message = Message::Driven(ending.clone());
-                world.executive.send(self.entity, Priority::Normal, message);
+                let message = UnitMessage::Driven(outcome.clone());
+                world.send(self.entity, Priority::Normal, message);
             }
             Issuer::Behavior(token) => {
-                let ending = ending.clone();
-                let message = Message::OrderEnded { token, ending };
-                world.executive.send(self.entity, Priority::Normal, message);
+                let outcome = outcome.clone();
+                let message = AgentMessage::OrderEnded { token, outcome };
+                world.send(self.entity, Priority::Normal, message);
             }
         }
     }

@@ -3,9 +3,9 @@
 use cgf_executive::BlockId;
 use glam::DVec2;
 
-use super::crew::Driving;
+use super::drivers::Driving;
 use super::task::Task;
-use crate::order::{Control, Issuer};
+use crate::messages::{Control, Issuer};
 
 impl Driving {
     /// Whether the hull is being driven somewhere for this issuer.

@@ -2,7 +2,7 @@
 
 use cgf_executive::{BlockId, Time};
 
-use crate::motion::{Activity, Influence, Limits, State, react};
+use crate::motion::{Activity, Influence, Limits, MotionModel, State, react};
 use crate::world::World;
 
 /// A planned stop uses this much of the brakes. The rest absorbs rounding and late starts.
@@ -32,7 +32,9 @@ impl Helm {
         Self {
             now,
             state,
-            limits: Limits::new(&world.catalog[body.kind], &state, &ground, powered),
+            limits: body
+                .model
+                .limits(&world.catalog[body.kind], &state, &ground, powered),
             acceleration_mps2: acceleration_mps2.unwrap_or(f64::INFINITY),
         }
     }

@@ -11,7 +11,7 @@ use super::helm::Helm;
 use super::leg::{ARRIVAL_M, Leg, Progress, corner_speed_mps};
 use super::passages::APRON_M;
 use super::path::Path;
-use crate::order::Itinerary;
+use crate::messages::Itinerary;
 
 /// How far a corner may carry the hull off its leg: where it is tight, and in the open.
 pub(super) const ROOM_M: (f64, f64) = (0.05, 1.0);
@@ -87,7 +87,7 @@ pub(super) struct Journey {
 
 impl Journey {
     /// Whether a saved one can be driven.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let vias = self.stages.iter().map(|stage| stage.vias);
         vias.fold(0, usize::saturating_add) <= self.itinerary.via.len()
             && self.stages.iter().all(|stage| stage.leg.to.length() < 1e7)

@@ -51,7 +51,7 @@ impl Manual {
             (self.heading_rad, self.pivot) = (None, None);
         }
         // A fixed wing cannot stop, and circles instead.
-        if helm.limits.reverse_mps < 0.0 && (self.speed_mps, self.turn_radps) == (0.0, 0.0) {
+        if !helm.limits.can_stop() && (self.speed_mps, self.turn_radps) == (0.0, 0.0) {
             return helm.ask(0.0, helm.limits.turn_radps);
         }
         helm.ask(self.speed_mps, self.turn_radps)

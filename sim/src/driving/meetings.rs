@@ -3,15 +3,15 @@
 use cgf_executive::{BlockId, Priority};
 use cgf_pdu::EntityId;
 
-use super::crew::Driving;
+use super::drivers::Driving;
 use super::helm::Helm;
 use super::journey::Avoiding;
 use super::leg::ARRIVAL_M;
 use super::task::Task;
-use crate::message::{Impact, Message};
+use crate::kernel::Code;
+use crate::messages::{Impact, LinkMessage, OrderOutcome};
 use crate::motion::interference::Meeting;
 use crate::motion::{Bounds, Mover};
-use crate::order::Ending;
 use crate::world::World;
 
 /// A remote hull is met only if it is this near when the time comes.
@@ -36,13 +36,13 @@ impl Driving {
         self.drivers[entity].timer = None;
         match meeting {
             Meeting::EmptyTank => {
-                if !world.kind(entity).flies() {
+                if world.kind(entity).abilities().is_grounded {
                     world.bodies.stop_dead(entity, world.now());
                 }
                 world.bodies.set_range(entity, world.now(), 0.0);
                 world.emit(entity, "out_of_fuel");
-                let ending = Ending::failed("out_of_fuel", "it ran out of fuel");
-                self.give_up(world, entity, &ending);
+                let outcome = OrderOutcome::failed(Code::OutOfFuel, "it ran out of fuel");
+                self.give_up(world, entity, &outcome);
             }
             Meeting::Edge => self.reach_edge(world, entity),
             Meeting::Barrier => {
@@ -128,8 +128,8 @@ impl Driving {
         // A point on the edge is reached as the hull is stopped, a few millimetres short.
         if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {
             world.emit(entity, "collided").with("with", "edge");
-            let ending = Ending::failed("arena_edge", "it reached the edge of the arena");
-            self.recover(world, entity, &ending, false);
+            let outcome = OrderOutcome::failed(Code::ArenaEdge, "it reached the edge of the arena");
+            self.recover(world, entity, &outcome, false);
         }
     }
 
@@ -148,25 +148,32 @@ impl Driving {
                 let [ahead, aside] = mover.hull.nearest_m(&theirs, pose.state.position);
                 [ahead, aside, 0.0]
             });
-            let message = Message::Collided(Box::new(Impact {
+            let message = LinkMessage::Collided(Box::new(Impact {
                 entity,
                 other: obstacle.id,
                 velocity_mps: pose.velocity_mps.into(),
                 offset_m,
             }));
-            world
-                .executive
-                .send(world.managers.network, Priority::High, message);
+            world.send(world.managers.network, Priority::High, message);
         }
         if !activity.is_rest() {
-            let ending = Ending::failed("collided", format!("it was stopped by {}", obstacle.name));
+            let outcome = OrderOutcome::failed(
+                Code::Collided,
+                format!("it was stopped by {}", obstacle.name),
+            );
             let backing = pose.state.speed_mps < 0.0 || activity.acceleration_mps2 < 0.0 && !impact;
-            self.recover(world, entity, &ending, !backing);
+            self.recover(world, entity, &outcome, !backing);
         }
     }
 
     /// A hull on a route tries again by a new one. Any other gives up.
-    fn recover(&mut self, world: &mut World, entity: BlockId, ending: &Ending, back_off: bool) {
+    fn recover(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        outcome: &OrderOutcome,
+        back_off: bool,
+    ) {
         let driver = &mut self.drivers[entity];
         match &mut driver.task {
             Task::Route(journey) if journey.setbacks < SETBACKS_MAX => {
@@ -177,7 +184,7 @@ impl Driving {
                 journey.start_over(&helm, if back_off { -BACK_OFF_M } else { ahead_m });
                 self.plan(world, entity, &helm, Avoiding::Parked);
             }
-            _ => self.give_up(world, entity, ending),
+            _ => self.give_up(world, entity, outcome),
         }
     }
 }

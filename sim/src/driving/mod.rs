@@ -2,8 +2,9 @@
 
 mod ability;
 mod commands;
-mod crew;
+mod damage;
 mod driver;
+mod drivers;
 mod handover;
 mod helm;
 mod journey;
@@ -11,16 +12,17 @@ mod leg;
 mod manual;
 mod meetings;
 mod navigation;
-mod outlook;
 mod passages;
 mod path;
 mod pilot;
 mod planner;
+mod queries;
+mod record;
 mod shunting;
 mod station;
 mod task;
 mod traffic;
-mod upsets;
 
 pub(crate) use ability::{check_able, check_fitted};
-pub(crate) use crew::{Driving, SavedDriving};
+pub(crate) use drivers::Driving;
+pub(crate) use record::SavedDriving;

@@ -6,7 +6,7 @@ use cgf_executive::BlockId;
 use cgf_terrain::{Route, RouteError};
 use glam::DVec2;
 
-use super::crew::Driving;
+use super::drivers::Driving;
 use super::helm::Helm;
 use super::journey::{Avoiding, Journey};
 use super::leg::Progress;
@@ -14,8 +14,9 @@ use super::passages::{APRON_M, alike};
 use super::path::Path;
 use super::task::Task;
 use super::traffic::{Block, FORESIGHT_S, Traffic};
+use crate::kernel::Code;
+use crate::messages::OrderOutcome;
 use crate::motion::is_open;
-use crate::order::Ending;
 use crate::world::World;
 
 /// A claim covers this much driving, and then a stop.
@@ -62,7 +63,7 @@ impl Driving {
         world: &mut World,
         entity: BlockId,
         helm: &Helm,
-    ) -> Result<Progress, Ending> {
+    ) -> Result<Progress, OrderOutcome> {
         let journey = self.journey(entity);
         let path = journey.path(helm.state.position);
         let left_m = path.length_m();
@@ -96,8 +97,8 @@ impl Driving {
         let journey = self.journey_mut(entity);
         journey.note_progress(helm, left_m, queued);
         if helm.now.seconds_since(journey.progressed) > STUCK_S && (hold || free_m < wanted_m) {
-            return Err(Ending::failed(
-                "blocked",
+            return Err(OrderOutcome::failed(
+                Code::Blocked,
                 "other vehicles have blocked its way for five minutes",
             ));
         }
@@ -269,7 +270,7 @@ impl Driving {
                 self.give_up(
                     world,
                     entity,
-                    &Ending::failed(error.code(), error.to_string()),
+                    &OrderOutcome::failed(error.code(), error.to_string()),
                 );
             }
             (_, Avoiding::All) => self.plan(world, entity, &helm, Avoiding::Parked),

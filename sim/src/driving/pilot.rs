@@ -27,7 +27,7 @@ impl Course {
     pub(super) fn steer(&mut self, helm: &Helm) -> Progress {
         while let Some(&to) = self.points.front() {
             let passes = self.through || self.points.len() > 1;
-            let progress = if helm.limits.reverse_mps < 0.0 {
+            let progress = if !helm.limits.can_stop() {
                 self.wing(helm, to)
             } else if passes && helm.state.position.distance(to) < PASSED_M {
                 Progress::Arrived

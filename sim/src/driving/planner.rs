@@ -8,7 +8,7 @@ use cgf_executive::BlockId;
 use cgf_terrain::{Route, RouteError, RouteRequest, RouteSearch, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::message::Message;
+use crate::messages::DrivingMessage;
 use crate::world::World;
 
 const SLICE: Duration = Duration::from_millis(1);
@@ -100,7 +100,11 @@ impl Planner {
     fn keep_running(&mut self, world: &mut World) {
         if !self.jobs.running && !self.jobs.waiting.is_empty() {
             self.jobs.running = true;
-            world.send_at(world.managers.planner, world.now() + SLICE, Message::Plan);
+            world.send_at(
+                world.managers.planner,
+                world.now() + SLICE,
+                DrivingMessage::Plan,
+            );
         }
     }
 }

@@ -12,7 +12,7 @@ pub(super) const SHUNTING_MPS: f64 = 2.5;
 pub(super) fn shunt(helm: &Helm, pivot: DVec2, stroke_m: f64, angle_rad: f64) -> Activity {
     let (state, lock_radps) = (helm.state, helm.limits.turn_radps.copysign(angle_rad));
     let ahead_m = (state.position - pivot).dot(state.direction);
-    let backs = ahead_m > -stroke_m / 2.0 && helm.limits.reverse_mps > 0.0;
+    let backs = ahead_m > -stroke_m / 2.0 && helm.limits.can_reverse();
     let sign = match state.speed_mps {
         0.0 if backs => -1.0,
         0.0 => 1.0,

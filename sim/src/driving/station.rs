@@ -3,14 +3,14 @@
 use cgf_executive::BlockId;
 use glam::DVec2;
 
-use super::crew::Driving;
+use super::drivers::Driving;
 use super::helm::Helm;
 use super::journey::{Avoiding, Journey, ROOM_M, most_room_m};
 use super::leg::{ARRIVAL_M, Leg};
 use super::manual::Manual;
 use super::pilot::Course;
 use super::task::Task;
-use crate::order::{Control, Ending, Issuer, Itinerary, Order};
+use crate::messages::{Control, Issuer, Itinerary, Order, OrderOutcome};
 use crate::world::World;
 
 impl Driving {
@@ -23,7 +23,7 @@ impl Driving {
         match &driver.task {
             _ if helm.state.speed_mps <= 0.0
                 || stopping_m < ARRIVAL_M
-                || world.kind(entity).flies() =>
+                || !world.kind(entity).abilities().plans_routes =>
             {
                 Vec::new()
             }
@@ -41,7 +41,7 @@ impl Driving {
         }
         let points = self.committed_way(world, entity);
         if points.is_empty() {
-            self.drivers[entity].end(world, Control::HULL, &Ending::Cancelled);
+            self.drivers[entity].end(world, Control::HULL, &OrderOutcome::Cancelled);
             self.set_task(entity, Task::Manual(Manual::default()));
             return self.steer(world, entity);
         }
@@ -53,13 +53,13 @@ impl Driving {
     pub(crate) fn divert(&mut self, world: &mut World, entity: BlockId, itinerary: Itinerary) {
         let mut points = self.committed_way(world, entity);
         let driver = &mut self.drivers[entity];
-        driver.end(world, Control::HULL, &Ending::Cancelled);
+        driver.end(world, Control::HULL, &OrderOutcome::Cancelled);
         driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
         let speed_mps = itinerary
             .speed_mps
             .unwrap_or(world.kind(entity).cruise_speed_mps);
-        if world.kind(entity).flies() {
+        if !world.kind(entity).abilities().plans_routes {
             let task =
                 driver
                     .task
@@ -90,7 +90,7 @@ impl Driving {
         let is_under_way = self.drives_for(entity, Issuer::Unit);
         let driver = &mut self.drivers[entity];
         if !is_under_way {
-            driver.end(world, Control::HULL, &Ending::Cancelled);
+            driver.end(world, Control::HULL, &OrderOutcome::Cancelled);
             driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
         }
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
@@ -98,7 +98,7 @@ impl Driving {
             Task::Route(journey) if is_under_way && journey.planning.is_none() => {
                 journey.follow(&helm, &legs(world, entity, &helm, points), speed_mps);
             }
-            _ if world.kind(entity).flies() => {
+            _ if !world.kind(entity).abilities().plans_routes => {
                 let (points, through) = (points.last().copied().into_iter().collect(), false);
                 let course = Course {
                     points,

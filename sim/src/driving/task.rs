@@ -7,8 +7,8 @@ use super::journey::Journey;
 use super::leg::Leg;
 use super::manual::Manual;
 use super::pilot::Course;
-use crate::order::Order;
-use crate::types::VehicleType;
+use crate::catalog::PlatformType;
+use crate::messages::Order;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,12 +21,10 @@ pub(super) enum Task {
 
 impl Task {
     /// The task after an order. An order for the speed keeps the turn, and the other way round.
-    pub(super) fn ordered(&self, order: Order, helm: &Helm, kind: &VehicleType) -> Self {
+    pub(super) fn ordered(&self, order: Order, helm: &Helm, kind: &PlatformType) -> Self {
         let standing = match *self {
             // A fixed wing that circles goes on at the speed that it has.
-            Self::Manual(manual) if manual.speed_mps != 0.0 || helm.limits.reverse_mps >= 0.0 => {
-                manual
-            }
+            Self::Manual(manual) if manual.speed_mps != 0.0 || helm.limits.can_stop() => manual,
             _ => Manual::straight(helm.state.speed_mps),
         };
         let turning = |turn_radps, heading_rad| Manual {
@@ -53,8 +51,8 @@ impl Task {
                 to,
                 speed_mps,
                 through,
-            } if kind.flies() => flight(vec![to], speed_mps, through),
-            Order::Route(it) if kind.flies() => {
+            } if !kind.abilities().plans_routes => flight(vec![to], speed_mps, through),
+            Order::Route(it) if !kind.abilities().plans_routes => {
                 flight([it.via, vec![it.to]].concat(), it.speed_mps, false)
             }
             Order::Halt => Self::Manual(Manual::default()),

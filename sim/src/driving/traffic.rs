@@ -12,8 +12,8 @@ use super::driver::Driver;
 use super::journey::Journey;
 use super::path::Path;
 use super::task::Task;
+use crate::kernel::Slots;
 use crate::motion::{Hull, Mover, State};
-use crate::slots::Slots;
 use crate::world::World;
 
 /// How far ahead in time a course is looked along.

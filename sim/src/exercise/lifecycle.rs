@@ -4,119 +4,34 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
+use cgf_executive::{BlockId, Clock, Priority, Time};
 use cgf_pdu::{EntityId, Marking};
-use cgf_terrain::Terrain;
 
-use crate::display::Display;
-use crate::driving::Driving;
-use crate::events::EventLog;
-use crate::forces::Forces;
-use crate::message::Message;
-use crate::motion::{Activity, Bodies, Body};
-use crate::network::{Inbox, Outbox};
-use crate::sensing::Sensing;
+use super::state::Exercise;
+use super::subsystems::Newcomer;
+use crate::messages::{ConsoleMessage, ExerciseMessage, Message};
+use crate::motion::{Activity, Body};
+use crate::units;
 
-use crate::roster::{Identity, Roster};
-use crate::scenario::{Recruit, Scenario};
-use crate::settings::{Settings, TrackerSettings};
-use crate::text::KeyError;
+use crate::kernel::Identity;
+use crate::scenario::EntitySpec;
 use crate::text::words::quoted;
-use crate::tracker::Tracker;
-use crate::types::Damage;
-use crate::update::Updates;
-use crate::vocabulary::{Around, Minds, load};
 use crate::world::{Managers, World};
 
 /// How often a scenario's `when` is tried.
 pub(crate) const WHEN_PERIOD: Duration = Duration::from_secs(1);
 
-/// The world and the managers that work on it.
-pub(crate) struct Exercise {
-    pub(crate) scenario: Scenario,
-    pub(crate) seed: u64,
-
-    pub(crate) truth_period: Option<Duration>,
-    pub(crate) world: World,
-    pub(crate) driving: Driving,
-    pub(crate) forces: Forces,
-    pub(crate) minds: Minds,
-    pub(crate) updates: Updates,
-    pub(crate) display: Display,
-    /// The tracker's next `Expire` message, while it has any tracks.
-    pub(crate) expiry: Option<Timer>,
-    pub(crate) inbox: Inbox,
-    pub(crate) outbox: Outbox,
-}
-
 impl Exercise {
-    /// An exercise with no entities yet.
-    pub(crate) fn new(
-        mut scenario: Scenario,
-        terrain: Terrain,
-        settings: Settings,
-    ) -> Result<Self, KeyError> {
-        scenario.check_applications(&settings.link)?;
-        let catalog = scenario.catalog()?;
-        let visibility = scenario
-            .visibility
-            .map(Sensing::check_visibility)
-            .transpose();
-        visibility.map_err(|cause| KeyError::new("visibility", cause))?;
-        let (sources, areas) = (
-            std::mem::take(&mut scenario.sources),
-            scenario.resolve_areas(&terrain)?,
-        );
-        if sources.len() < scenario.behavior_files().len() {
-            return Err(KeyError::new("behaviors", "these files have not been read"));
-        }
-        let (library, _) =
-            load(&sources, &areas).map_err(|it| KeyError::new("behaviors", &it.mistakes[0]))?;
-        let mut executive = Executive::new();
-        executive.set_paused(settings.paused);
-        Ok(Self {
-            seed: settings.seed.unwrap_or(scenario.seed),
-            scenario,
-
-            truth_period: settings.truth_period.filter(|period| !period.is_zero()),
-            driving: Driving::default(),
-            forces: Forces::default(),
-            minds: Minds::new(library, sources, areas),
-            updates: Updates::new(settings.update),
-            display: Display::default(),
-            expiry: None,
-            inbox: Inbox::default(),
-            outbox: Outbox::new(settings.link.clone(), &catalog),
-            world: World {
-                managers: Managers::register(&mut executive),
-                executive,
-                catalog,
-                roster: Roster::new(settings.link.node()),
-                bodies: Bodies::new(terrain.arena().size_m().into()),
-                terrain,
-                tracker: Tracker::new(settings.tracker),
-                events: EventLog::default(),
-                height_offset_m: settings.height_offset_m,
-            },
-        })
-    }
-
-    /// The minds, and what they work on.
-    pub(crate) fn lend(&mut self) -> (&mut Minds, Around<'_>) {
-        let around = (&mut self.world, &mut self.driving, &mut self.forces);
-        (&mut self.minds, around)
-    }
-
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
     /// the entities that do not come back; tracks and link time go on.
-    pub(crate) fn start(&mut self, seed: u64, mut recruits: Vec<Recruit>) {
+    pub(crate) fn start(&mut self, seed: u64, mut entity_specs: Vec<EntitySpec>) {
         let share = self.scenario.share(&self.outbox.link);
-        let our_orders = self.scenario.our_orders(share, &recruits);
-        recruits.retain(|recruit| share.owns(recruit.application));
+        let our_orders = self.scenario.our_orders(share, &entity_specs);
+        entity_specs.retain(|entity_spec| share.owns(entity_spec.application));
         let ids = self
             .world
             .roster
-            .number(recruits.iter().map(|recruit| recruit.number));
+            .number(entity_specs.iter().map(|entity_spec| entity_spec.number));
         let staying: HashSet<_> = ids.iter().copied().collect();
         self.stand_all_down();
         for entity in self.entities() {
@@ -127,26 +42,24 @@ impl Exercise {
             self.discard(entity);
         }
         self.world.executive.restart_exercise();
-        self.driving = Driving::default();
-        self.forces = Forces::new(seed, self.scenario.visibility.unwrap_or(Sensing::CLEAR_M));
         self.seed = seed;
-        self.minds.restart(seed);
+        self.restart_subsystems();
         self.world.roster.next_number =
-            recruits.iter().filter(|r| r.number.is_none()).count() as u32;
+            entity_specs.iter().filter(|r| r.number.is_none()).count() as u32;
         let (mut assignments, mut missions) = (Vec::new(), Vec::new());
-        for (nth, (mut recruit, id)) in recruits.into_iter().zip(ids).enumerate() {
-            let behavior = recruit.behavior.take();
+        for (nth, (mut entity_spec, id)) in entity_specs.into_iter().zip(ids).enumerate() {
+            let behavior = entity_spec.behavior.take();
             // A parent's mission is given first, so that a subunit's own takes its place.
-            let charters = recruit.unit.iter().flat_map(|it| it.chain());
-            let new: Vec<_> = charters
-                .take_while(|it| self.forces.units.find(&it.name).is_none())
+            let unit_specs = entity_spec.unit.iter().flat_map(|it| it.chain());
+            let new: Vec<_> = unit_specs
+                .take_while(|it| self.units.find(&it.name).is_none())
                 .collect();
             missions.extend(
                 new.into_iter()
                     .rev()
                     .filter_map(|it| Some((it.name.clone(), it.mission.clone()?))),
             );
-            let entity = self.create(recruit, id, nth);
+            let entity = self.create(entity_spec, id, nth);
             assignments.extend(behavior.map(|assignment| (entity, assignment)));
         }
         self.assign(&assignments);
@@ -161,7 +74,7 @@ impl Exercise {
             self.world.send_at(
                 console,
                 Time::ZERO + order.time.max(first),
-                Message::ScenarioOrder(index),
+                ConsoleMessage::ScenarioOrder(index),
             );
         }
         if self.truth_period.is_some() {
@@ -176,7 +89,8 @@ impl Exercise {
             return;
         }
         let executive = &mut self.world.executive;
-        executive.cancel_where(|message| matches!(message, Message::Truth));
+        executive
+            .cancel_where(|message| matches!(message, Message::Exercise(ExerciseMessage::Truth)));
         if let Some(period) = period {
             let (now_us, period_us) = (self.world.now().micros(), (Time::ZERO + period).micros());
             self.sample_at(Time::from_micros(now_us.next_multiple_of(period_us)));
@@ -195,15 +109,20 @@ impl Exercise {
             Priority::Low,
             Clock::Exercise,
             due,
-            Message::Truth,
+            ExerciseMessage::Truth.into(),
         );
     }
 
     /// Makes an entity, the `nth` of those that are made together.
-    pub(crate) fn create(&mut self, recruit: Recruit, id: EntityId, nth: usize) -> BlockId {
+    pub(crate) fn create(
+        &mut self,
+        mut entity_spec: EntitySpec,
+        id: EntityId,
+        nth: usize,
+    ) -> BlockId {
         let world = &mut self.world;
         let block = world.executive.register();
-        let text = recruit.marking.as_deref().unwrap_or(&recruit.name);
+        let text = entity_spec.marking.as_deref().unwrap_or(&entity_spec.name);
         let marking = Marking::new(text);
         // One warning stands for a whole crowd.
         if !marking.matches(text) && nth < 20 {
@@ -214,45 +133,38 @@ impl Exercise {
         }
         world.roster.insert(Identity {
             block,
-            name: recruit.name.into(),
+            name: std::mem::take(&mut entity_spec.name).into(),
             id,
-            force: recruit.force,
+            force: entity_spec.force,
             marking,
         });
-        let kind = &world.catalog[recruit.kind];
+        let kind = &world.catalog[entity_spec.kind];
         let mut body = Body::new(
             block,
-            recruit.kind,
+            entity_spec.kind,
             kind,
-            Activity::steady(world.now(), recruit.state),
+            Activity::steady(world.now(), entity_spec.state),
         );
-        let fuel = recruit.fuel.filter(|_| kind.fuel > 0.0);
+        let fuel = entity_spec.fuel.filter(|_| kind.fuel > 0.0);
         body.range_m *= fuel.map_or(1.0, |fuel| fuel / kind.fuel);
         world.bodies.insert(body);
         world
             .events
             .roll_call(world.now(), &world.roster[block].name, Some(id));
-        self.driving.add(world, block);
-        self.updates.add(world, block, nth);
-        let Forces {
-            sensing,
-            combat,
-            units,
-        } = &mut self.forces;
-        sensing.add(world, block, recruit.net.as_deref());
-        recruit
-            .roe
-            .inspect(|&roe| combat.command_roe(world, block, roe));
-        recruit.unit.inspect(|charter| units.enlist(block, charter));
-
+        self.spawned(&Newcomer {
+            entity: block,
+            spec: &entity_spec,
+            nth,
+        });
         block
     }
 
     /// Removes entities, and tells other nodes.
     pub(crate) fn remove_all(&mut self, entities: &[BlockId]) {
-        self.forces
-            .units
-            .wind_up((&mut self.world, &mut self.driving), entities);
+        self.units.wind_up(
+            &mut units::Context::new(&mut self.world, &mut self.driving),
+            entities,
+        );
         for &entity in entities {
             self.updates
                 .deactivate(&self.world, &mut self.outbox, entity);
@@ -263,36 +175,19 @@ impl Exercise {
     /// Cancels every mission and barrage, before all entities go.
     pub(crate) fn stand_all_down(&mut self) {
         let (entities, world) = (self.entities(), &mut self.world);
-        self.forces
-            .units
-            .wind_up((world, &mut self.driving), &entities);
-        for order in std::mem::take(&mut self.forces.combat.barrages) {
+        self.units.wind_up(
+            &mut units::Context::new(world, &mut self.driving),
+            &entities,
+        );
+        for order in std::mem::take(&mut self.combat.barrages) {
             world.events.emit(world.now(), "cancelled", None).order = Some(order);
         }
     }
 
-    /// Handles the message that an entity's damage or supplies have changed.
-    pub(crate) fn damaged(&mut self, entity: BlockId) {
-        let (minds, (world, driving, forces)) = self.lend();
-        if world.bodies[entity].damage == Damage::Destroyed {
-            minds.perish((world, driving, forces), entity);
-            forces.sensing.forget(entity);
-        }
-        driving.damaged(world, entity);
-        forces.units.member_changed((world, driving), entity);
-        forces.combat.alert(world, driving, &forces.sensing, entity);
-    }
-
     /// Removes an entity, and tells no other node.
     pub(crate) fn discard(&mut self, entity: BlockId) {
+        self.removing(entity);
         let world = &mut self.world;
-        let (driving, forces) = (&mut self.driving, &mut self.forces);
-        self.minds.remove((world, driving, forces), entity);
-        forces.units.remove((world, driving), entity);
-        forces.combat.remove(world, entity);
-        forces.sensing.remove(world, entity);
-        self.driving.remove(world, entity);
-        self.updates.remove(entity);
         world
             .events
             .roll_call(world.now(), &world.roster[entity].name, None);
@@ -312,7 +207,7 @@ impl Exercise {
     pub(crate) fn set_paused(&mut self, paused: bool) {
         let world = &mut self.world;
         if !paused {
-            self.minds.release(world);
+            self.agents.release(world);
         }
         if world.executive.is_paused() != paused {
             world.executive.set_paused(paused);
@@ -320,48 +215,6 @@ impl Exercise {
                 .events
                 .emit(world.now(), if paused { "paused" } else { "resumed" }, None);
             self.updates.announce_all(world);
-        }
-    }
-
-    /// Takes in a datagram, and lets drivers know of the remote hulls that it moved.
-    pub(crate) fn receive(&mut self, source: &str, datagram: &[u8]) {
-        let world = &mut self.world;
-        self.inbox
-            .receive(world, &mut self.outbox, source, datagram);
-        for id in self.inbox.fixed.drain(..) {
-            let track = (world.roster.len() > 0)
-                .then(|| world.tracker.get(id))
-                .flatten();
-            if let Some(mover) = track.and_then(|track| world.remote_hull(track)) {
-                self.driving.remote_moved(world, &mover);
-            }
-        }
-        for (shooter, position_m) in self.inbox.bursts.drain(..) {
-            self.display.notice_burst(world, shooter, position_m);
-        }
-        self.forces.sensing.keep_scanning(world);
-        self.keep_expiring();
-    }
-
-    pub(crate) fn expire_tracks(&mut self) {
-        self.expiry = None;
-        self.world.tracker.expire(self.world.link_now());
-        self.keep_expiring();
-    }
-
-    pub(crate) fn configure_tracker(&mut self, settings: TrackerSettings) {
-        self.world.tracker.configure(settings);
-        self.expiry
-            .take()
-            .map(|timer| self.world.executive.cancel(timer));
-        self.keep_expiring();
-    }
-
-    fn keep_expiring(&mut self) {
-        let world = &mut self.world;
-        if self.expiry.is_none() && !world.tracker.is_idle() {
-            let due = world.link_now() + world.tracker.settings().period;
-            self.expiry = Some(world.send_at_link(world.managers.tracker, due, Message::Expire));
         }
     }
 

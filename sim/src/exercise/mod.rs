@@ -1,6 +1,12 @@
-//! The exercise: the world, and the managers that work on it.
+//! The exercise: the world, the subsystems that work on it, and the life cycle of its entities.
 
+mod initial_orders;
 mod lifecycle;
-mod outset;
+mod overload;
+mod remote;
+mod state;
+mod subsystems;
 
-pub(crate) use lifecycle::{Exercise, WHEN_PERIOD};
+pub(crate) use lifecycle::WHEN_PERIOD;
+pub use overload::OverloadAction;
+pub(crate) use state::{AgentAccess, Exercise};

@@ -3,17 +3,19 @@
 use std::ops::Index;
 
 use cgf_executive::{BlockId, Time};
+use cgf_pdu::Appearance;
+use cgf_terrain::Terrain;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::activity::{Activity, Bounds, State};
 use super::contact::Mover;
-use super::flight::Flight;
 use super::hull::Hull;
+use super::models::{Model, MotionModel};
 use super::ramp::Ramp;
 use super::sweeps::Sweeps;
-use crate::slots::Slots;
-use crate::types::{Damage, TypeIndex, VehicleType};
+use crate::catalog::{Damage, PlatformType, TypeIndex};
+use crate::kernel::Slots;
 
 /// Bounds are widened by this, so that hulls that touch always have bounds that overlap.
 const MARGIN_M: f64 = 0.01;
@@ -38,13 +40,13 @@ pub(crate) struct Body {
     /// What the hull covers in the activity.
     pub(crate) sweep: Bounds,
     pub(crate) damage: Damage,
-    /// Only for an aircraft.
-    pub(crate) flight: Option<Box<Flight>>,
+    #[serde(rename = "flight")] // v1 shape
+    pub(crate) model: Model,
 }
 
 impl Body {
     /// At rest, with a full tank.
-    pub(crate) fn new(id: BlockId, index: TypeIndex, kind: &VehicleType, rest: Activity) -> Self {
+    pub(crate) fn new(id: BlockId, index: TypeIndex, kind: &PlatformType, rest: Activity) -> Self {
         let hull = Hull::of(kind);
         Self {
             id,
@@ -58,7 +60,7 @@ impl Body {
             slews: 0,
             sweep: rest.sweep(hull.radius_m() + MARGIN_M),
             damage: Damage::None,
-            flight: kind.flies().then(|| Box::new(Flight::new(kind))),
+            model: Model::new(kind),
         }
     }
 
@@ -72,11 +74,28 @@ impl Body {
     /// How far the fuel lasts from `time`.
     pub(crate) fn range_at_m(&self, time: Time) -> f64 {
         let elapsed_s = time.seconds_since(self.activity.start);
-        let used_m = match &self.flight {
-            Some(flight) => flight.burn_mps * elapsed_s,
-            None => self.activity.distance_after_m(elapsed_s),
-        };
+        let used_m = self.model.range_used_m(&self.activity, elapsed_s);
         (self.range_m - used_m).max(0.0)
+    }
+
+    /// The appearance bits for its level of damage, which platforms and life forms share.
+    pub(super) fn damage_appearance(&self) -> Appearance {
+        Appearance::default().with_damage([0, 2, 2, 3][self.damage as usize])
+    }
+
+    /// The appearance bits of a platform.
+    pub(super) fn platform_appearance(&self) -> Appearance {
+        let (damage, destroyed) = (self.damage, self.damage == Damage::Destroyed);
+        self.damage_appearance()
+            .with(
+                Appearance::POWER_PLANT,
+                self.range_m > 0.0 && damage.can_move(),
+            )
+            .with(Appearance::MOBILITY_KILL, !damage.can_move())
+            .with(Appearance::FIREPOWER_KILL, !damage.can_fire())
+            .with(Appearance::ENGINE_SMOKE, damage == Damage::Mobility)
+            .with(Appearance::SMOKE, destroyed)
+            .with(Appearance::FLAMES, destroyed)
     }
 
     /// Whether it has fuel, and an engine that works.
@@ -163,11 +182,33 @@ impl Bodies {
         self.changed.push(id);
     }
 
-    /// An aircraft's height, to be changed.
-    pub(crate) fn flight_mut(&mut self, id: BlockId) -> Option<&mut Flight> {
-        let flight = self.bodies[id].flight.as_deref_mut()?;
+    /// Moves an entity to a new place, given as an activity at rest.
+    pub(crate) fn place(
+        &mut self,
+        id: BlockId,
+        kind: &PlatformType,
+        mut rest: Activity,
+        terrain: &Terrain,
+    ) {
+        let body = &mut self.bodies[id];
+        let powered = body.has_power(rest.start);
+        body.model.place(kind, &mut rest, terrain, powered);
+        self.begin(id, rest);
         self.changed.push(id);
-        Some(flight)
+    }
+
+    /// Lets an entity's motion model follow the activity that its driver has just begun.
+    pub(crate) fn follow_activity(&mut self, id: BlockId, kind: &PlatformType, terrain: &Terrain) {
+        let body = &mut self.bodies[id];
+        let powered = body.damage.can_move() && body.range_m > 0.0;
+        if body.model.follow(kind, &body.activity, terrain, powered) {
+            self.changed.push(id);
+        }
+    }
+
+    pub(crate) fn set_altitude(&mut self, id: BlockId, altitude_m: f64) {
+        self.bodies[id].model.set_altitude(altitude_m);
+        self.changed.push(id);
     }
 
     pub(crate) fn set_turret(&mut self, id: BlockId, turret: Ramp) {
@@ -183,9 +224,9 @@ impl Bodies {
     }
 
     /// Reads the index around these bodies ahead of its use.
-    pub(crate) fn warm_neighbours(&self, entities: &[BlockId]) {
+    pub(crate) fn prefetch_neighbours(&self, entities: &[BlockId]) {
         let bodies = entities.iter().filter_map(|&it| self.bodies.get(it));
-        self.sweeps.warm(bodies.map(|body| &body.sweep));
+        self.sweeps.prefetch(bodies.map(|body| &body.sweep));
     }
 
     /// Calls `each` for every body whose sweep overlaps the bounds, in no particular order.

@@ -4,7 +4,6 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::activity::State;
-use crate::types::VehicleType;
 
 /// A rectangle around a state's position. With no width it is a wall; with no size, a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,17 +13,6 @@ pub(crate) struct Hull {
 }
 
 impl Hull {
-    /// An aircraft is a point.
-    pub(crate) fn of(kind: &VehicleType) -> Self {
-        if kind.flies() {
-            return Self::default();
-        }
-        Self {
-            half_length_m: kind.length_m / 2.0,
-            half_width_m: kind.width_m / 2.0,
-        }
-    }
-
     /// From the centre to a corner.
     pub(crate) fn radius_m(&self) -> f64 {
         DVec2::new(self.half_length_m, self.half_width_m).length()

@@ -6,8 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::activity::{Activity, State};
 use super::body::Body;
-
-const GRAVITY_MPS2: f64 = 9.81;
+use super::models::MotionModel;
 
 /// The true state of a hull at one instant, in the arena's axes.
 #[derive(Clone, Copy, Debug)]
@@ -32,41 +31,11 @@ impl Pose {
         let activity = &body.activity;
         let state = activity.state_at(time);
         let ground = terrain.ground(state.position.into());
-        match &body.flight {
-            Some(flight) if flight.z.value_at(time) > ground.z_m => {
-                let (z_m, climb_mps) = (flight.z.value_at(time), flight.z.rate_at(time));
-                Self::flying(activity, state, ground, z_m - ground.z_m, climb_mps)
-            }
-            _ => Self::grounded(activity, state, ground),
-        }
+        body.model.pose(activity, state, ground, time)
     }
 
-    /// It banks into a turn, and its nose follows a climb only at speed.
-    fn flying(
-        activity: &Activity,
-        state: State,
-        ground: Ground,
-        lift_m: f64,
-        climb_mps: f64,
-    ) -> Self {
-        let sideways = state.right() * (state.speed_mps * activity.turn_radps);
-        let rise = climb_mps * state.speed_mps / (state.speed_mps.powi(2) + 900.0);
-        let forward = state.direction.extend(rise).normalize();
-        let lift = sideways.extend(GRAVITY_MPS2);
-        Self {
-            state,
-            ground,
-            lift_m,
-            forward,
-            up: lift.reject_from_normalized(forward).normalize(),
-            velocity_mps: (state.direction * state.speed_mps).extend(climb_mps),
-            acceleration_mps2: (state.direction * activity.acceleration_mps2 + sideways)
-                .extend(0.0),
-            yaw_radps: activity.turn_radps,
-        }
-    }
-
-    fn grounded(activity: &Activity, state: State, ground: Ground) -> Self {
+    /// A hull that lies on the plane of the ground.
+    pub(super) fn grounded(activity: &Activity, state: State, ground: Ground) -> Self {
         let gradient = DVec2::from(ground.gradient);
         let on_plane = |vector: DVec2| vector.extend(vector.dot(gradient));
         let along = on_plane(state.direction);

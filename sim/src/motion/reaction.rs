@@ -1,10 +1,8 @@
 //! The reaction law: what a hull can really do when its driver asks for something.
 
 use cgf_executive::Time;
-use cgf_terrain::Ground;
 
 use super::activity::{Activity, State};
-use crate::types::{Locomotion, VehicleType};
 
 /// Limits from slope and surface are taken at an activity's start, so none that moves lasts longer.
 const ACTIVITY_MAX_S: f64 = 4.0;
@@ -26,9 +24,9 @@ pub(crate) struct Influence {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Zero up a slope that is too steep.
-    pub(crate) forward_mps: f64,
-    /// Negative for a fixed wing, which cannot go slower than so much forwards.
-    pub(crate) reverse_mps: f64,
+    pub(crate) greatest_mps: f64,
+    /// Negative if the hull can back up, and positive if it cannot stop.
+    pub(crate) least_mps: f64,
     pub(crate) acceleration_mps2: f64,
     pub(crate) braking_mps2: f64,
     pub(crate) turn_radps: f64,
@@ -37,30 +35,17 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn new(kind: &VehicleType, state: &State, ground: &Ground, powered: bool) -> Self {
-        let power = if powered { 1.0 } else { 0.0 };
-        let factor = |direction: glam::DVec2| match kind.flies() {
-            true => 1.0,
-            false => kind.mobility.speed_factor(ground, direction.into()),
-        };
-        let (reverse_mps, radius_m) = match kind.moves {
-            Locomotion::Fixed => (-kind.min_speed_mps, 0.0),
-            Locomotion::Wheeled => (kind.reverse_speed_mps, kind.turn_radius_m),
-            _ => (kind.reverse_speed_mps, 0.0),
-        };
-        Self {
-            forward_mps: power * kind.top_speed_mps * factor(state.direction),
-            reverse_mps: power * reverse_mps * factor(-state.direction),
-            acceleration_mps2: kind.acceleration_mps2,
-            braking_mps2: kind.braking_mps2,
-            turn_radps: power * kind.turn_rate_radps,
-            radius_m,
-        }
+    pub(crate) fn can_stop(&self) -> bool {
+        self.least_mps <= 0.0
+    }
+
+    pub(crate) fn can_reverse(&self) -> bool {
+        self.least_mps < 0.0
     }
 
     /// The nearest speed to this one that is possible.
     pub(crate) fn speed_mps(&self, wanted_mps: f64) -> f64 {
-        wanted_mps.clamp(-self.reverse_mps, self.forward_mps) + 0.0
+        wanted_mps.clamp(self.least_mps, self.greatest_mps) + 0.0
     }
 }
 

@@ -88,7 +88,7 @@ impl Sweeps {
     }
 
     /// Reads the cells at two corners of each of these bounds, ahead of their use.
-    pub(crate) fn warm<'a>(&self, all: impl Iterator<Item = &'a Bounds>) {
+    pub(crate) fn prefetch<'a>(&self, all: impl Iterator<Item = &'a Bounds>) {
         let corners = all.flat_map(|bounds| [bounds.low, bounds.high]);
         let places = corners.map(|corner| self.cell_of(corner));
         let cells: Vec<_> = places

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::file::Scenario;
+use crate::catalog::{Catalog, Definitions};
 use crate::text::{Document, FileError, KeyError};
-use crate::types::{Catalog, Definitions};
 
 /// The version of the format of a file of definitions. One that names none is of version 1.
 const VERSION: u32 = 1;

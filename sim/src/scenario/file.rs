@@ -9,11 +9,12 @@ use cgf_terrain::{CacheBudget, Position, Terrain};
 use serde::{Deserialize, Serialize};
 
 use super::ground::TerrainChoice;
+use crate::catalog::{
+    Definitions, Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition,
+};
 use crate::text::values::{Angle, duration};
 use crate::text::words::{check_name, quoted};
 use crate::text::{Document, FileError, KeyError};
-use crate::types::Definitions;
-use crate::types::{Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition};
 
 /// The version of the scenario format. A file that names none is of version 1.
 const VERSION: u32 = 1;

@@ -1,13 +1,17 @@
 //! Scenarios: the file, and where it puts each entity.
 
+mod authoring;
+mod behaviors;
 mod definitions;
 mod file;
 mod ground;
-mod muster;
-mod ownership;
+mod partition;
+mod spawner;
 mod units;
 
+pub use authoring::Finding;
+pub use behaviors::{BehaviorError, Behaviors};
 pub use file::Scenario;
 pub(crate) use file::UnitEntry;
-pub(crate) use muster::{Muster, Recruit, check_ground, position_in};
-pub(crate) use units::muster;
+pub(crate) use spawner::{EntitySpec, Spawner, check_ground, position_in};
+pub(crate) use units::spawn_all;

@@ -1,4 +1,4 @@
-//! The recruits that a template makes of a `[[unit]]` table.
+//! The entity specs that a template makes of a `[[unit]]` table.
 
 use std::sync::Arc;
 
@@ -6,15 +6,15 @@ use cgf_pdu::Force;
 use glam::DVec2;
 
 use super::file::{Scenario, UnitEntry};
-use super::muster::{Muster, Recruit, at, position_in};
-use crate::assignment::Assignment;
-use crate::charter::Charter;
+use super::spawner::{EntitySpec, Spawner, at, position_in};
+use crate::catalog::{Catalog, Template};
+use crate::kernel::Random;
+use crate::messages::Assignment;
 use crate::motion::{Hull, State};
-use crate::random::Random;
 use crate::text::KeyError;
 use crate::text::values::within;
 use crate::text::words::unknown;
-use crate::types::{Catalog, Template};
+use crate::units::UnitSpec;
 use cgf_terrain::Terrain;
 
 /// The most units above one.
@@ -22,10 +22,10 @@ const PARENTS_MAX: usize = 8;
 /// How many places are tried for a member whose station is not free. They reach about 500 m.
 const TRIES_MAX: u32 = 2_500;
 
-impl Muster<'_> {
+impl Spawner<'_> {
     /// `index` is its place among the scenario's units.
     pub(crate) fn unit(&mut self, entry: &UnitEntry, index: usize) -> Result<(), KeyError> {
-        let parent = entry.parent.as_deref().map(|name| self.charter(name));
+        let parent = entry.parent.as_deref().map(|name| self.spec(name));
         let parent = parent.transpose().map_err(at("parent"))?;
         let force = entry
             .force
@@ -59,7 +59,7 @@ impl Muster<'_> {
             .expertise
             .iter()
             .map(|it| ("expertise".to_owned(), it.trim().to_owned()));
-        let charter = Charter {
+        let spec = UnitSpec {
             index,
             parent,
             formation: (entry.formation.or(template.as_ref().map(|it| it.formation)))
@@ -67,7 +67,7 @@ impl Muster<'_> {
             descriptors: expertise.collect(),
             standing: standing.transpose().map_err(at("standing"))?,
             mission: mission.transpose().map_err(at("mission"))?,
-            ..Charter::new(entry.name.trim(), force)
+            ..UnitSpec::new(entry.name.trim(), force)
         };
         let Some(template) = template else {
             if entry.at.is_some() || entry.count.is_some() || entry.roe.is_some() {
@@ -76,7 +76,7 @@ impl Muster<'_> {
                     "a unit with `at`, `count` or `roe` needs one",
                 ));
             }
-            return self.establish(charter).map(drop);
+            return self.establish(spec).map(drop);
         };
 
         let position = entry
@@ -104,23 +104,23 @@ impl Muster<'_> {
                     format!("number {} is outside the arena", nth + 1),
                 ));
             }
-            let mut charter = charter.clone();
+            let mut spec = spec.clone();
             if entry.count.is_some() {
-                charter.name += &(nth + 1).to_string();
+                spec.name += &(nth + 1).to_string();
             }
-            let stations = template.stations(charter.formation).into_iter();
+            let stations = template.stations(spec.formation).into_iter();
             let mut places = stations
                 .map(|it| leader.position + leader.right() * it.x + leader.direction * it.y);
-            self.raise(entry, &template, charter, None, &mut places)?;
+            self.raise(entry, &template, spec, None, &mut places)?;
         }
         Ok(())
     }
 
-    fn charter(&self, name: &str) -> Result<Arc<Charter>, String> {
-        let known = self.charters.get(&name.trim().to_lowercase()).cloned();
+    fn spec(&self, name: &str) -> Result<Arc<UnitSpec>, String> {
+        let known = self.unit_specs.get(&name.trim().to_lowercase()).cloned();
         known.ok_or_else(|| {
             let names: Vec<_> = self
-                .charters
+                .unit_specs
                 .values()
                 .take(1_000)
                 .map(|it| it.name.as_str())
@@ -132,12 +132,12 @@ impl Muster<'_> {
         })
     }
 
-    fn establish(&mut self, charter: Charter) -> Result<Arc<Charter>, KeyError> {
-        self.claim(&charter.name).map_err(at("name"))?;
-        let charter = Arc::new(charter);
-        self.charters
-            .insert(charter.name.to_lowercase(), Arc::clone(&charter));
-        Ok(charter)
+    fn establish(&mut self, spec: UnitSpec) -> Result<Arc<UnitSpec>, KeyError> {
+        self.claim(&spec.name).map_err(at("name"))?;
+        let spec = Arc::new(spec);
+        self.unit_specs
+            .insert(spec.name.to_lowercase(), Arc::clone(&spec));
+        Ok(spec)
     }
 
     /// Enlists a unit's members, named `NAME-1` and so on, and then its subunits, `NAME.1` and so on.
@@ -145,46 +145,46 @@ impl Muster<'_> {
         &mut self,
         entry: &UnitEntry,
         template: &Template,
-        charter: Charter,
+        spec: UnitSpec,
         shared_net: Option<&Arc<str>>,
         places: &mut dyn Iterator<Item = DVec2>,
     ) -> Result<(), KeyError> {
-        let charter = self.establish(Charter {
+        let spec = self.establish(UnitSpec {
             template: Some(template.name.clone()),
             spacing_m: template.spacing_m,
-            ..charter
+            ..spec
         })?;
         let net = shared_net
             .cloned()
-            .unwrap_or_else(|| charter.name.as_str().into());
+            .unwrap_or_else(|| spec.name.as_str().into());
         for (nth, (kind, station)) in template.members.iter().zip(&mut *places).enumerate() {
-            let name = format!("{}-{}", charter.name, nth + 1);
+            let name = format!("{}-{}", spec.name, nth + 1);
             let kind = self.catalog.find(kind).map_err(at("template"))?;
             let position = self.room_near(station, Hull::of(&self.catalog[kind]).radius_m() + 1.0);
             let position = position.ok_or_else(|| {
                 KeyError::new("at", format!("there is no free ground for {name}"))
             })?;
             let state = State::at_rest(position, entry.heading.0);
-            let recruit = Recruit::new(
+            let entity_spec = EntitySpec::new(
                 self.claim(&name).map_err(at("name"))?,
                 kind,
-                Some(charter.force),
+                Some(spec.force),
                 state,
             );
-            self.enlist(Recruit {
-                unit: Some(Arc::clone(&charter)),
+            self.enlist(EntitySpec {
+                unit: Some(Arc::clone(&spec)),
                 net: Some(Arc::clone(&net)),
                 roe: entry.roe,
                 application: entry.application,
-                ..recruit
+                ..entity_spec
             });
         }
         let shared_net = (template.entities <= Template::TOGETHER_MAX).then_some(&net);
         for (nth, subunit) in template.units.iter().enumerate() {
-            let below = Charter {
-                parent: Some(Arc::clone(&charter)),
-                formation: template.passed_down(charter.formation, subunit),
-                ..Charter::new(&format!("{}.{}", charter.name, nth + 1), charter.force)
+            let below = UnitSpec {
+                parent: Some(Arc::clone(&spec)),
+                formation: template.passed_down(spec.formation, subunit),
+                ..UnitSpec::new(&format!("{}.{}", spec.name, nth + 1), spec.force)
             };
             self.raise(entry, subunit, below, shared_net, places)?;
         }
@@ -204,31 +204,32 @@ impl Muster<'_> {
 }
 
 /// The scenario's entities, then its crowds and then its units, of which there may be `capacity` in all.
-pub(crate) fn muster(
+pub(crate) fn spawn_all(
     scenario: &Scenario,
-    ground: (&Terrain, &Catalog),
+    terrain: &Terrain,
+    catalog: &Catalog,
     seed: u64,
     capacity: usize,
-) -> Result<Vec<Recruit>, KeyError> {
-    let mut muster = Muster::new(ground, capacity);
+) -> Result<Vec<EntitySpec>, KeyError> {
+    let mut spawner = Spawner::new(terrain, catalog, capacity);
     let within = |table: &str, index, error: KeyError| {
         KeyError::new(format!("{table}[{index}].{}", error.key), error.cause)
     };
     for (index, entry) in scenario.entities.iter().enumerate() {
-        muster
+        spawner
             .entity(entry)
             .map_err(|error| within("entity", index, error))?;
     }
     for (index, entry) in scenario.crowds.iter().enumerate() {
         let random = Random::new(seed, u64::MAX - index as u64);
-        muster
+        spawner
             .crowd(entry, random)
             .map_err(|error| within("crowd", index, error))?;
     }
     for (index, entry) in scenario.units.iter().enumerate() {
-        muster
+        spawner
             .unit(entry, index)
             .map_err(|error| within("unit", index, error))?;
     }
-    Ok(muster.finish())
+    Ok(spawner.finish())
 }

@@ -5,12 +5,11 @@ use cgf_pdu::EntityId;
 use glam::DVec2;
 
 use super::state::{Sensing, alert};
-use crate::contact::{Contact, Source};
-use crate::figure::Figure;
+use crate::catalog::Damage;
+use crate::kernel::{Purpose, Random};
+use crate::messages::{Contact, Source};
 use crate::motion::Bounds;
-use crate::random::{Purpose, Random};
-use crate::types::Damage;
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// How far a shot is heard.
 const EARSHOT_M: f64 = 2_000.0;
@@ -19,9 +18,9 @@ const ERROR_SHARE: f64 = 0.1;
 
 impl Sensing {
     /// Lets those of other sides within earshot know of a shot, and its target at any distance.
-    pub(crate) fn hear(&mut self, world: &mut World, shooter: &Figure, target: EntityId) {
+    pub(crate) fn hear(&mut self, world: &mut World, shooter: &EntityView, target: EntityId) {
         let (now, at) = (world.now(), shooter.position());
-        let attacked = Figure::find(world, target).map(|it| it.side);
+        let attacked = EntityView::find(world, target).map(|it| it.side);
         let target = world.roster.by_id(target);
         let mut listeners = Vec::from_iter(target);
         if self.sides[usize::from(shooter.side.0)] < world.roster.len() {

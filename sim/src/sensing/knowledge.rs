@@ -4,7 +4,7 @@ use cgf_executive::{BlockId, Time};
 use cgf_pdu::EntityId;
 use serde::{Deserialize, Serialize};
 
-use crate::contact::{Contact, Source};
+use crate::messages::{Contact, Source};
 
 /// The most contacts that one entity remembers.
 const CONTACTS_MAX: usize = 32;

@@ -3,10 +3,10 @@
 mod census;
 mod hearing;
 mod knowledge;
-mod lookout;
-mod radio;
+mod record;
 mod reports;
+mod scan;
 mod state;
 
-pub(crate) use radio::Nets;
-pub(crate) use state::{SavedSensing, Sensing};
+pub(crate) use record::SavedSensing;
+pub(crate) use state::Sensing;

@@ -2,12 +2,11 @@
 
 use cgf_executive::BlockId;
 
-use super::radio::Nets;
 use super::state::{Sensing, alert};
-use crate::contact::{Contact, Sighting, Source};
-use crate::message::Message;
-use crate::random::{Purpose, Random};
-use crate::types::Damage;
+use crate::catalog::Damage;
+use crate::kernel::{Purpose, Random};
+use crate::messages::{Contact, SensingMessage, Sighting, Source};
+use crate::radio::Nets;
 use crate::world::World;
 
 /// With no news, an entity repeats what it sees this often.
@@ -63,7 +62,7 @@ impl Sensing {
             (contact.source, contact.sight_until) = (Source::Reported, None);
         }
         let due = world.now() + world.kind(from).radio.delay;
-        let message = Message::Radio(Box::new(Sighting {
+        let message = SensingMessage::Radio(Box::new(Sighting {
             contacts,
             listeners,
         }));

@@ -2,15 +2,13 @@
 
 use cgf_executive::{BlockId, Priority, Time};
 use cgf_pdu::EntityId;
-use serde::{Deserialize, Serialize};
 
 use super::knowledge::Knowledge;
-use super::radio::Nets;
-use crate::contact::Contact;
-use crate::message::Message;
-use crate::slots::Slots;
+use crate::kernel::Slots;
+use crate::messages::{Contact, ExerciseMessage, SensingMessage};
+use crate::radio::Nets;
 use crate::text::values::within;
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// Sensors scan at multiples of this.
 pub(super) const TICK_US: u64 = 250_000;
@@ -47,6 +45,20 @@ impl Sensing {
         }
     }
 
+    /// Handles a message, and says how many entities scanned.
+    pub(crate) fn handle(&mut self, world: &mut World, message: SensingMessage) -> usize {
+        match message {
+            SensingMessage::Scan => return self.scan(world),
+            SensingMessage::Radio(sighting) => self.receive(world, &sighting),
+            SensingMessage::Fired { shooter, target } => {
+                if let Some(shooter) = EntityView::find(world, shooter) {
+                    self.hear(world, &shooter, target);
+                }
+            }
+        }
+        0
+    }
+
     /// Takes in a new entity, on a radio net of this name or else on one of its force's.
     pub(crate) fn add(&mut self, world: &mut World, entity: BlockId, net: Option<&str>) {
         let side = world.roster[entity].force.side();
@@ -72,7 +84,7 @@ impl Sensing {
         if !self.scanning && (sides > 1 || sides == 1 && world.tracker.len() > 0) {
             self.scanning = true;
             let due = Time::from_micros((world.now().micros() / TICK_US + 1) * TICK_US);
-            world.send_at(world.managers.initialization, due, Message::Scan);
+            world.send_at(world.managers.initialization, due, SensingMessage::Scan);
         }
     }
 
@@ -118,51 +130,9 @@ impl Sensing {
         }
         &mut self.knowledge[entity]
     }
-
-    pub(crate) fn save(&self) -> SavedSensing {
-        SavedSensing {
-            seed: self.seed,
-            visibility_m: self.visibility_m,
-            knowledge: self.knowledge.iter().map(|it| (**it).clone()).collect(),
-            nets: self.nets.clone(),
-            scanning: self.scanning,
-        }
-    }
-
-    pub(crate) fn restore(saved: SavedSensing, world: &World) -> Self {
-        let mut sensing = Self::new(saved.seed, saved.visibility_m);
-        (sensing.nets, sensing.scanning) = (saved.nets.indexed(), saved.scanning);
-        for knowledge in saved.knowledge {
-            sensing
-                .knowledge
-                .insert(knowledge.entity, Box::new(knowledge));
-        }
-        for identity in world.roster.iter() {
-            sensing.sides[usize::from(identity.force.side().0)] += 1;
-        }
-        sensing
-    }
 }
 
 /// Tells an entity's gunner, and its unit, that there is news.
 pub(super) fn alert(world: &mut World, entity: BlockId) {
-    world
-        .executive
-        .send(entity, Priority::Normal, Message::Alert);
-}
-
-impl SavedSensing {
-    pub(crate) fn is_sound(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
-        self.knowledge.iter().all(|it| is_entity(it.entity))
-            && self.nets.all_stations().all(is_entity)
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct SavedSensing {
-    seed: u64,
-    visibility_m: f64,
-    knowledge: Vec<Knowledge>,
-    nets: Nets,
-    scanning: bool,
+    world.send(entity, Priority::Normal, ExerciseMessage::Alert);
 }

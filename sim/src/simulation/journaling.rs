@@ -6,10 +6,10 @@ use std::time::Duration;
 use cgf_executive::Time;
 
 use super::Simulation;
-use crate::behaviors::Behaviors;
-use crate::journal::{Entry, Input, JournalError, Reader, Writer};
-use crate::relief::Relief;
-use crate::saved::Saved;
+use crate::exercise::OverloadAction;
+use crate::scenario::Behaviors;
+use crate::store::Saved;
+use crate::store::journal::{Entry, Input, JournalError, Reader, Writer};
 
 /// A thousand years: no sum of link times overflows before it.
 const SKIP_MAX: Duration = Duration::from_hours(8_760_000);
@@ -166,10 +166,10 @@ impl<R: Read> Journal<R> {
                 }
             }
             Input::Restore => drop(simulation.handle_restore(Saved::decode(&payload)?)?),
-            Input::Relief(Relief::Skip(time)) if time > SKIP_MAX => {
+            Input::Overload(OverloadAction::Skip(time)) if time > SKIP_MAX => {
                 return Err(self.reader.damaged("it skips further than any run lasts"));
             }
-            Input::Relief(relief) => simulation.handle_relief(relief),
+            Input::Overload(relief) => simulation.handle_relief(relief),
             Input::Shutdown => {
                 self.shut_down = true;
                 simulation.handle_shutdown();

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::Simulation;
 use crate::exercise::Exercise;
-use crate::journal::Input;
-use crate::roster::{Identity, Roster};
-use crate::saved::{RestoreError, Saved};
+use crate::kernel::{Identity, Roster};
+use crate::store::journal::Input;
+use crate::store::{RestoreError, Saved};
 
 impl Simulation {
     /// Takes in a saved state, as [`Request::Restore`](crate::Request::Restore) asks, and gives the

@@ -12,7 +12,7 @@ use super::accuracy::Accuracy;
 use super::clock::{DELAY_MAX_US, SenderClock};
 use super::index::TrackIndex;
 use super::track::Track;
-use crate::settings::TrackerSettings;
+use crate::kernel::TrackerSettings;
 
 /// The most tracks. New entities past it are dropped and counted.
 const TRACKS_MAX: usize = 2_000_000;
@@ -287,7 +287,7 @@ pub(crate) struct SavedTracker {
 }
 
 impl SavedTracker {
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let ids: HashSet<_> = self.tracks.iter().map(|track| track.id).collect();
         self.settings.validate().is_ok()
             && ids.len() == self.tracks.len()

@@ -5,7 +5,7 @@ use cgf_pdu::{Appearance, BodyAxes, EntityId, EntityType, Force, Kinematics, Mar
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::TrackerSettings;
+use crate::kernel::TrackerSettings;
 
 /// No network holds a PDU back this long, so a timestamp so far back is from a restarted clock.
 const REORDERING_MAX_US: i64 = 30_000_000;

@@ -3,10 +3,9 @@
 use cgf_executive::BlockId;
 
 use super::unit::{Drill, Units};
-use crate::assignment::Assignment;
-use crate::message::{Role, Signal};
-use crate::random::Random;
-use crate::sensing::Nets;
+use crate::kernel::{Random, UnitId};
+use crate::messages::{Assignment, Role, UnitTimer};
+use crate::radio::Nets;
 use crate::world::World;
 
 impl Units {
@@ -35,7 +34,7 @@ impl Units {
                 .extend(members.iter().zip(first..).map(drill));
         }
         let delay_s = world.kind(commander).radio.delay.as_secs_f64();
-        self.signal(world, unit, Signal::Tick, delay_s);
+        self.set_timer(world, unit, UnitTimer::Tick, delay_s);
     }
 
     /// Whether all that an entity has ordered its members to do is done.
@@ -48,7 +47,7 @@ impl Units {
     pub(super) fn repeat_drills(
         &mut self,
         world: &mut World,
-        unit: u32,
+        unit: UnitId,
         commander: BlockId,
         random: &mut Random,
     ) -> bool {

@@ -4,12 +4,11 @@ use cgf_executive::{BlockId, Time};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::Around;
+use super::Context;
 use super::lanes::Lane;
 use crate::driving::Driving;
+use crate::messages::{Failure, Itinerary};
 use crate::motion::Bounds;
-use crate::order::{Failure, Itinerary};
-use crate::types::Locomotion;
 use crate::world::World;
 
 /// The speed that a member adds for each metre that it is behind its station.
@@ -118,7 +117,8 @@ impl Follower {
     /// `behind_m` is how far it has to go to its mark, which is negative if it is ahead of it.
     pub(super) fn decide(
         &mut self,
-        (world, driving): (&World, &Driving),
+        world: &World,
+        driving: &Driving,
         lane: &Lane,
         mark: Mark,
         behind_m: f64,
@@ -137,7 +137,7 @@ impl Follower {
 
         // The way ends where the mark will be when the member could have stopped.
         let lead_m = mark.speed_mps * (mark.tick_s + 1.0 + mark.speed_mps / kind.braking_mps2);
-        let reach_m = if kind.flies() {
+        let reach_m = if !kind.abilities().plans_routes {
             f64::INFINITY
         } else {
             2.0 * lane.sight_m
@@ -214,7 +214,7 @@ impl Follower {
         if mark.is_final {
             let is_near = self.error_m < 2.0 * mark.headway_m;
             let is_settled = is_near && now.seconds_since(self.progressed) > SETTLED_S;
-            let is_circling = lane.kind.moves == Locomotion::Fixed && self.error_m < lane.sight_m;
+            let is_circling = !lane.kind.abilities().can_stop && self.error_m < lane.sight_m;
             let is_on_it = self.error_m < THERE_M && state.speed_mps == 0.0;
             self.there |= self.parked || is_on_it || is_settled || is_circling;
         }
@@ -257,14 +257,17 @@ impl Follower {
 }
 
 impl Intent {
-    pub(super) fn carry_out(self, (world, driving): Around, entity: BlockId) {
+    pub(super) fn carry_out(self, cx: &mut Context, entity: BlockId) {
         match self {
             Self::Continue => {}
-            Self::Halt => driving.pull_up(world, entity),
-            Self::Follow(points, speed_mps) => driving.follow(world, entity, &points, speed_mps),
+            Self::Halt => cx.driving.pull_up(cx.world, entity),
+            Self::Follow(points, speed_mps) => {
+                cx.driving.follow(cx.world, entity, &points, speed_mps)
+            }
             Self::Plan(to) => {
-                let speed_mps = Some(world.kind(entity).top_speed_mps);
-                driving.divert(world, entity, Itinerary::to(to, speed_mps));
+                let speed_mps = Some(cx.world.kind(entity).top_speed_mps);
+                cx.driving
+                    .divert(cx.world, entity, Itinerary::to(to, speed_mps));
             }
         }
     }

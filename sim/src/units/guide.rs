@@ -97,7 +97,7 @@ impl Guide {
     }
 
     /// Whether a saved one can be worked with.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let is_near = |it: &(f64, DVec2)| it.0.abs() < 1e12 && it.1.length() < 1e7;
         !self.corners.is_empty()
             && self.corners.iter().all(is_near)

@@ -4,8 +4,8 @@ use cgf_terrain::{BarrierKind, Terrain};
 use glam::DVec2;
 
 use super::guide::Guide;
+use crate::catalog::PlatformType;
 use crate::motion::{Bounds, is_drivable};
-use crate::types::VehicleType;
 
 /// Near a gap, lanes close in by this much for each metre along the line.
 const FUNNEL: f64 = 0.6;
@@ -15,7 +15,7 @@ const SIDESTEPS: [f64; 6] = [0.0, -0.25, 0.25, -0.6, 0.6, -1.2];
 pub(super) struct Lane<'a> {
     pub(super) guide: &'a Guide,
     pub(super) terrain: &'a Terrain,
-    pub(super) kind: &'a VehicleType,
+    pub(super) kind: &'a PlatformType,
     /// To the right of the line, where there is room.
     pub(super) aside_m: f64,
     /// How far ahead the member aims.
@@ -102,13 +102,14 @@ impl Lane<'_> {
     }
 
     pub(super) fn is_drivable(&self, from: DVec2, to: DVec2) -> bool {
-        self.kind.flies() || is_drivable(self.terrain, from, to, &self.kind.mobility)
+        !self.kind.abilities().plans_routes
+            || is_drivable(self.terrain, from, to, &self.kind.mobility)
     }
 
     /// A way from a member's place to the lane at `to_m` that needs no planning, if there is one.
     pub(super) fn way(&self, position: DVec2, along_m: f64, to_m: f64) -> Option<Vec<DVec2>> {
         let aim_m = to_m.min(along_m + self.sight_m);
-        if self.kind.flies() {
+        if !self.kind.abilities().plans_routes {
             return Some(vec![self.at(to_m)]);
         }
         let is_in_file = self.aside_at_m(aim_m) == 0.0;

@@ -4,18 +4,16 @@ use cgf_executive::{BlockId, Priority};
 use cgf_pdu::EntityId;
 use glam::DVec2;
 
-use super::Around;
+use super::Context;
 use super::follower::Follower;
 use super::guide::Guide;
 use super::march::{Lead, March};
 use super::unit::Units;
+use crate::catalog::Formation;
 use crate::driving::check_able;
-use crate::figure::Figure;
-use crate::message::{Message, Signal};
-use crate::order::{Ending, Issuer, Itinerary};
-use crate::refusal::Refusal;
-use crate::types::Formation;
-use crate::world::World;
+use crate::kernel::{Code, Refusal, UnitId};
+use crate::messages::{AgentMessage, Issuer, Itinerary, OrderOutcome, UnitTimer};
+use crate::world::{EntityView, World};
 
 /// A formation goes at this part of its slowest member's cruising speed, so that all can catch up.
 const PACE: f64 = 0.85;
@@ -29,18 +27,18 @@ impl Units {
     /// Has a commander lead its unit along a route. Its behaviour is told the end with `token`.
     pub(crate) fn lead(
         &mut self,
-        (world, driving): Around,
+        cx: &mut Context,
         (commander, token): (BlockId, u64),
         mut itinerary: Itinerary,
     ) -> Result<(), Refusal> {
         let unit = self.commanded_by(commander).ok_or_else(no_unit)?;
-        check_able(world, commander, true)?;
-        if !world.bodies[commander].has_power(world.now()) {
-            return Err(Refusal::new("out_of_fuel", "it has no fuel"));
-        } else if !world.can_move(commander) {
-            return Err(Refusal::new("immobile", "this type cannot move"));
+        check_able(cx.world, commander, true)?;
+        if !cx.world.bodies[commander].has_power(cx.world.now()) {
+            return Err(Refusal::of(Code::OutOfFuel, "it has no fuel"));
+        } else if !cx.world.can_move(commander) {
+            return Err(Refusal::of(Code::Immobile, "this type cannot move"));
         }
-        self.stop_march((world, driving), unit);
+        self.stop_march(cx, unit);
         let passed = self[unit].mission.iter().flat_map(|it| &it.passed);
         let passed = passed
             .zip(&itinerary.via)
@@ -48,50 +46,51 @@ impl Units {
             .count();
         itinerary.via.drain(..passed);
         let mut march = self.march(
-            world,
+            cx.world,
             unit,
             (commander, token),
-            &Figure::local(world, commander),
+            &EntityView::local(cx.world, commander),
         );
         march.speed_mps = itinerary.speed_mps.unwrap_or(march.speed_mps);
         (march.vias, itinerary.speed_mps) = (itinerary.via.clone(), Some(march.speed_mps));
-        driving.divert(world, commander, itinerary);
-        self.set_off(world, unit, march);
+        cx.driving.divert(cx.world, commander, itinerary);
+        self.set_off(cx.world, unit, march);
         Ok(())
     }
 
     /// Has a commander's whole unit keep station on another entity.
     pub(crate) fn escort(
         &mut self,
-        (world, driving): Around,
+        cx: &mut Context,
         (commander, token): (BlockId, u64),
         id: EntityId,
     ) -> Result<(), Refusal> {
         let unit = self.commanded_by(commander).ok_or_else(no_unit)?;
-        let leader = Figure::find(world, id)
-            .ok_or_else(|| Refusal::new("no_such_entity", format!("{id} is gone")))?;
-        if world
+        let leader = EntityView::find(cx.world, id)
+            .ok_or_else(|| Refusal::of(Code::NoSuchEntity, format!("{id} is gone")))?;
+        if cx
+            .world
             .roster
             .by_id(id)
-            .is_some_and(|it| self.troops(world, unit, false).contains(&it))
+            .is_some_and(|it| self.troops(cx.world, unit, false).contains(&it))
         {
-            return Err(Refusal::new(
-                "bad_value",
+            return Err(Refusal::of(
+                Code::BadValue,
                 "a unit cannot follow one of its own members",
             ));
         }
-        self.stop_march((world, driving), unit);
-        let march = self.march(world, unit, (commander, token), &leader);
-        self.set_off(world, unit, march);
+        self.stop_march(cx, unit);
+        let march = self.march(cx.world, unit, (commander, token), &leader);
+        self.set_off(cx.world, unit, march);
         Ok(())
     }
 
     fn march(
         &self,
         world: &World,
-        unit: u32,
+        unit: UnitId,
         (commander, token): (BlockId, u64),
-        leader: &Figure,
+        leader: &EntityView,
     ) -> March {
         let troops = self.troops(world, unit, false);
         let mobile = troops.iter().filter(|it| world.can_move(**it));
@@ -113,20 +112,20 @@ impl Units {
         }
     }
 
-    fn set_off(&mut self, world: &mut World, unit: u32, march: March) {
+    fn set_off(&mut self, world: &mut World, unit: UnitId, march: March) {
         let delay_s = world.kind(march.commander).radio.delay.as_secs_f64();
         if let Some(mission) = &mut self[unit].mission {
             mission.march = Some(march);
         }
         self.give_stations(world, unit);
-        self.signal(world, unit, Signal::Tick, delay_s);
+        self.set_timer(world, unit, UnitTimer::Tick, delay_s);
     }
 
     /// Each entity of a unit's formation, wrecks too, with its place in it. Places do not change
     /// with losses, so that nobody has to cross the formation. `deep` is as for `troops`.
     fn places(
         &self,
-        unit: u32,
+        unit: UnitId,
         formation: Formation,
         extra: usize,
         deep: bool,
@@ -144,7 +143,7 @@ impl Units {
     }
 
     /// Makes a follower of everyone who should be one, and gives each its station.
-    fn give_stations(&mut self, world: &World, unit: u32) {
+    fn give_stations(&mut self, world: &World, unit: UnitId) {
         let troops = self.troops(world, unit, false);
         let march = self[unit].mission.as_ref().and_then(|it| it.march.as_ref());
         let Some((commander, lead)) = march.map(|it| (it.commander, it.lead)) else {
@@ -174,12 +173,12 @@ impl Units {
         }
     }
 
-    pub(super) fn march_mut(&mut self, unit: u32) -> Option<&mut March> {
+    pub(super) fn march_mut(&mut self, unit: UnitId) -> Option<&mut March> {
         self[unit].mission.as_mut()?.march.as_mut()
     }
 
     /// Drops the followers that are no longer among a unit's troops, and adds those who are back.
-    pub(super) fn muster_march(&mut self, (world, driving): Around, unit: u32, troops: &[BlockId]) {
+    pub(super) fn update_followers(&mut self, cx: &mut Context, unit: UnitId, troops: &[BlockId]) {
         let Some(march) = self.march_mut(unit) else {
             return;
         };
@@ -187,18 +186,18 @@ impl Units {
             .followers
             .extract_if(.., |it| !troops.contains(&it.entity))
         {
-            driving.pull_up(world, gone.entity);
+            cx.driving.pull_up(cx.world, gone.entity);
         }
         let is_in = |entity: &BlockId| {
             *entity == march.commander || march.followers.iter().any(|it| it.entity == *entity)
         };
-        if troops.iter().any(|it| !is_in(it) && world.can_move(*it)) {
-            self.give_stations(world, unit);
+        if troops.iter().any(|it| !is_in(it) && cx.world.can_move(*it)) {
+            self.give_stations(cx.world, unit);
         }
     }
 
     /// Changes a unit's formation, on the move too.
-    pub(crate) fn set_formation(&mut self, world: &World, unit: u32, formation: Formation) {
+    pub(crate) fn set_formation(&mut self, world: &World, unit: UnitId, formation: Formation) {
         self[unit].formation = formation;
         if let Some(mission) = &mut self[unit].mission {
             mission.formation = None;
@@ -220,15 +219,15 @@ impl Units {
     }
 
     /// Halts the march that a commander's behaviour no longer waits for.
-    pub(crate) fn abandon(&mut self, around: Around, commander: BlockId, token: u64) {
+    pub(crate) fn abandon(&mut self, cx: &mut Context, commander: BlockId, token: u64) {
         if let Some(unit) = self.commanded_by(commander)
             && self.march_mut(unit).is_some_and(|it| it.token == token)
         {
-            self.stop_march(around, unit);
+            self.stop_march(cx, unit);
         }
     }
 
-    pub(super) fn stop_march(&mut self, (world, driving): Around, unit: u32) {
+    pub(super) fn stop_march(&mut self, cx: &mut Context, unit: UnitId) {
         if let Some(march) = self[unit].mission.as_mut().and_then(|it| it.march.take()) {
             for entity in march
                 .followers
@@ -236,22 +235,20 @@ impl Units {
                 .map(|it| it.entity)
                 .chain([march.commander])
             {
-                driving.pull_up(world, entity);
+                cx.driving.pull_up(cx.world, entity);
             }
         }
     }
 
-    pub(super) fn end_march(&mut self, (world, driving): Around, unit: u32, ending: Ending) {
+    pub(super) fn end_march(&mut self, cx: &mut Context, unit: UnitId, outcome: OrderOutcome) {
         if let Some(march) = self.march_mut(unit) {
-            let message = Message::OrderEnded {
+            let message = AgentMessage::OrderEnded {
                 token: march.token,
-                ending,
+                outcome,
             };
-            world
-                .executive
-                .send(march.commander, Priority::Normal, message);
+            cx.world.send(march.commander, Priority::Normal, message);
         }
-        self.stop_march((world, driving), unit);
+        self.stop_march(cx, unit);
         self[unit]
             .mission
             .iter_mut()
@@ -259,7 +256,7 @@ impl Units {
     }
 
     /// The unit in whose march an entity is.
-    fn marching_with(&self, entity: BlockId) -> Option<(u32, &March)> {
+    fn marching_with(&self, entity: BlockId) -> Option<(UnitId, &March)> {
         let chain = self.chain(self.unit_of(entity)?).into_iter();
         let mut marches =
             chain.filter_map(|unit| Some((unit, self[unit].mission.as_ref()?.march.as_ref()?)));
@@ -278,12 +275,12 @@ impl Units {
     }
 
     /// Handles the message that an order which a unit gave a driver has ended.
-    pub(crate) fn driven(&mut self, (world, driving): Around, entity: BlockId, ending: Ending) {
-        if !world.can_move(entity) {
-            self.member_changed((world, driving), entity);
+    pub(crate) fn driven(&mut self, cx: &mut Context, entity: BlockId, outcome: OrderOutcome) {
+        if !cx.world.can_move(entity) {
+            self.member_changed(cx, entity);
         }
         // An order that was given since has taken the place of the one that ended.
-        let is_news = !driving.drives_for(entity, Issuer::Unit);
+        let is_news = !cx.driving.drives_for(entity, Issuer::Unit);
         let Some(unit) = self
             .marching_with(entity)
             .map(|it| it.0)
@@ -297,26 +294,26 @@ impl Units {
         let is_final = march.lead == Lead::Arrived;
         match (
             march.followers.iter_mut().find(|it| it.entity == entity),
-            ending,
+            outcome,
         ) {
-            (Some(follower), Ending::Failed(failure)) => {
+            (Some(follower), OrderOutcome::Failed(failure)) => {
                 (follower.failures, follower.failure) =
-                    (follower.failures + 1, Some((*failure, world.now())));
+                    (follower.failures + 1, Some((*failure, cx.world.now())));
             }
-            (Some(follower), Ending::Arrived) => {
+            (Some(follower), OrderOutcome::Arrived) => {
                 follower.failures = 0;
                 follower.parked = is_final && follower.parking;
             }
-            (None, Ending::Arrived) => march.lead = Lead::Arrived,
-            (None, ending @ Ending::Failed(_)) => self.end_march((world, driving), unit, ending),
+            (None, OrderOutcome::Arrived) => march.lead = Lead::Arrived,
+            (None, outcome @ OrderOutcome::Failed(_)) => self.end_march(cx, unit, outcome),
             _ => {}
         }
     }
 }
 
 fn no_unit() -> Refusal {
-    Refusal::new(
-        "no_unit",
+    Refusal::of(
+        Code::NoUnit,
         "only the commander of a unit on a mission can do this",
     )
 }

@@ -6,15 +6,15 @@ use cgf_pdu::EntityId;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::Around;
+use super::Context;
 use super::follower::{Follower, Mark};
 use super::guide::Guide;
 use super::lanes::Lane;
+use crate::catalog::Damage;
 use crate::driving::Driving;
-use crate::figure::Figure;
-use crate::order::Ending;
-use crate::types::Damage;
-use crate::world::World;
+use crate::kernel::Code;
+use crate::messages::OrderOutcome;
+use crate::world::{EntityView, World};
 
 /// A member aims this many seconds ahead, at the formation's speed.
 const SIGHT_S: f64 = 8.0;
@@ -61,39 +61,40 @@ impl March {
     /// order has now reached a member.
     pub(super) fn tick(
         &mut self,
-        (world, driving): Around,
+        cx: &mut Context,
         mut hears: impl FnMut(&mut World, BlockId) -> bool,
-    ) -> Option<Ending> {
+    ) -> Option<OrderOutcome> {
         let leader = match self.lead {
             Lead::Escorting(id) => {
-                Figure::find(world, id).filter(|it| it.damage != Damage::Destroyed)
+                EntityView::find(cx.world, id).filter(|it| it.damage != Damage::Destroyed)
             }
-            _ => Some(Figure::local(world, self.commander)),
+            _ => Some(EntityView::local(cx.world, self.commander)),
         };
         let Some(leader) = leader else {
-            return Some(Ending::failed(
-                "leader_lost",
+            return Some(OrderOutcome::failed(
+                Code::LeaderLost,
                 "the entity that it followed is gone or destroyed",
             ));
         };
-        self.lay_guide(world, driving, &leader)?;
-        self.followers.retain(|it| world.can_move(it.entity));
+        self.lay_guide(cx.world, cx.driving, &leader)?;
+        self.followers.retain(|it| cx.world.can_move(it.entity));
         for follower in self.followers.iter_mut().filter(|it| it.along_m.is_none()) {
-            if hears(world, follower.entity) {
-                let offset = world.state(follower.entity).position - leader.position();
+            if hears(cx.world, follower.entity) {
+                let offset = cx.world.state(follower.entity).position - leader.position();
                 let ahead_m = offset.dot(self.guide.direction(self.guide.leader_m, 100.0));
                 follower.along_m = Some(self.guide.leader_m + ahead_m);
             }
         }
-        let lag = self.steer((world, driving), &leader);
+        let lag = self.steer(cx, &leader);
         if self.lead == Lead::Driving {
-            driving.set_pace(world, self.commander, self.speed_mps * pace(lag));
+            cx.driving
+                .set_pace(cx.world, self.commander, self.speed_mps * pace(lag));
         }
-        self.ending(world)
+        self.outcome(cx.world)
     }
 
     /// Brings the line up to date. Nothing while the commander is planning its route.
-    fn lay_guide(&mut self, world: &World, driving: &Driving, leader: &Figure) -> Option<()> {
+    fn lay_guide(&mut self, world: &World, driving: &Driving, leader: &EntityView) -> Option<()> {
         let (now, at) = (world.now(), leader.position());
         let (ahead, gaps) = match self.lead {
             Lead::Escorting(_) => {
@@ -121,17 +122,18 @@ impl March {
     }
 
     /// Steers each member, and gives the worst lag in lengths of sight.
-    fn steer(&mut self, (world, driving): Around, leader: &Figure) -> f64 {
-        let (now, tick_s, speed_mps) = (world.now(), self.tick_s(), leader.velocity_mps.length());
+    fn steer(&mut self, cx: &mut Context, leader: &EntityView) -> f64 {
+        let (now, tick_s, speed_mps) =
+            (cx.world.now(), self.tick_s(), leader.velocity_mps.length());
         let sight_m = (SIGHT_S * self.speed_mps.max(speed_mps)).max(12.0);
         let is_escort = matches!(self.lead, Lead::Escorting(_));
-        let swing_m = world.kind(self.commander).mobility.swing_m();
+        let swing_m = cx.world.kind(self.commander).mobility.swing_m();
         let guide = &self.guide;
         let lane = |follower: &Follower| {
-            let kind = world.kind(follower.entity);
+            let kind = cx.world.kind(follower.entity);
             Lane {
                 guide,
-                terrain: &world.terrain,
+                terrain: &cx.world.terrain,
                 kind,
                 aside_m: follower.aside_m(),
                 sight_m,
@@ -144,7 +146,7 @@ impl March {
             let Some(last_m) = follower.along_m else {
                 continue;
             };
-            let (lane, position) = (lane(follower), world.state(follower.entity).position);
+            let (lane, position) = (lane(follower), cx.world.state(follower.entity).position);
             let along_m = lane.locate(position, last_m);
             follower.along_m = Some(along_m);
             let astray_m = (position.distance(lane.at(along_m)) - sight_m / 3.0).max(0.0);
@@ -163,7 +165,8 @@ impl March {
         for (place_m, index) in places {
             let follower = &mut self.followers[index];
             let (lane, entity) = (lane(follower), follower.entity);
-            let headway_m = (6.0 * world.bodies[entity].hull.radius_m() + 6.0).min(self.spacing_m);
+            let headway_m =
+                (6.0 * cx.world.bodies[entity].hull.radius_m() + 6.0).min(self.spacing_m);
             let mut mark = Mark {
                 along_m: guide.leader_m + follower.station.y,
                 speed_mps,
@@ -182,7 +185,7 @@ impl March {
                 if mark.is_final {
                     (mark.along_m, mark.speed_mps) = (mark.last_m, 0.0);
                 }
-                let own_mps = world.state(entity).speed_mps.max(0.0);
+                let own_mps = cx.world.state(entity).speed_mps.max(0.0);
                 ahead = match place_m < mark.along_m {
                     true => (place_m, own_mps, mark.last_m),
                     false => (mark.along_m, mark.speed_mps, mark.last_m),
@@ -192,17 +195,17 @@ impl March {
             lag_m = lag_m.max(behind_m * f64::from(is_waited_for));
             intents.push((
                 entity,
-                follower.decide((world, driving), &lane, mark, behind_m),
+                follower.decide(cx.world, cx.driving, &lane, mark, behind_m),
             ));
         }
         for (entity, intent) in intents {
-            intent.carry_out((world, driving), entity);
+            intent.carry_out(cx, entity);
         }
         lag_m / sight_m
     }
 
     /// A march ends when the commander has arrived, and every member has too or cannot.
-    fn ending(&self, world: &World) -> Option<Ending> {
+    fn outcome(&self, world: &World) -> Option<OrderOutcome> {
         let is_stranded = |it: &&Follower| {
             it.is_given_up() || world.now().seconds_since(it.progressed) > STRANDED_S
         };
@@ -211,7 +214,7 @@ impl March {
             return None;
         }
         let Some(first) = missing.next() else {
-            return Some(Ending::Arrived);
+            return Some(OrderOutcome::Arrived);
         };
         let why = match (&first.failure, first.along_m) {
             (_, None) => "it is out of radio contact",
@@ -219,8 +222,8 @@ impl March {
             (None, _) => "its way is blocked",
         };
         let name = &world.roster[first.entity].name;
-        Some(Ending::failed(
-            "stranded",
+        Some(OrderOutcome::failed(
+            Code::Stranded,
             format!("{name} cannot get there: {why}"),
         ))
     }

@@ -3,14 +3,12 @@
 use cgf_executive::{BlockId, Priority};
 use glam::DVec2;
 
-use super::Around;
+use super::Context;
 use super::unit::{Mission, Units};
-use crate::assignment::Assignment;
-use crate::message::{Message, Role};
-use crate::order::Ending;
-use crate::refusal::Refusal;
+use crate::catalog::Damage;
+use crate::kernel::{Code, Refusal, UnitId};
+use crate::messages::{AgentMessage, Assignment, OrderOutcome, Role};
 use crate::text::values::rounded;
-use crate::types::Damage;
 use crate::world::World;
 
 /// The most missions that may wait for one unit.
@@ -21,20 +19,20 @@ const BESIDE_M: f64 = 500.0;
 
 impl Units {
     /// Why a unit cannot be given a mission.
-    pub(crate) fn check_able(&self, world: &World, unit: u32) -> Result<(), Refusal> {
+    pub(crate) fn check_able(&self, world: &World, unit: UnitId) -> Result<(), Refusal> {
         let entities = self.entities(unit);
         let mut alive = entities
             .iter()
             .filter(|it| world.bodies[**it].damage != Damage::Destroyed)
             .peekable();
         if alive.peek().is_none() {
-            Err(Refusal::new(
-                "destroyed",
+            Err(Refusal::of(
+                Code::Destroyed,
                 "the whole unit has been destroyed",
             ))
         } else if alive.all(|it| self.is_detached(*it)) {
-            Err(Refusal::new(
-                "detached",
+            Err(Refusal::of(
+                Code::Detached,
                 "each of its members has an order of its own; `release` them",
             ))
         } else {
@@ -46,67 +44,70 @@ impl Units {
     /// after its others.
     pub(crate) fn task(
         &mut self,
-        (world, driving): Around,
-        unit: u32,
+        cx: &mut Context,
+        unit: UnitId,
         (order, assignment): (Option<u64>, Assignment),
         then: bool,
     ) -> Result<(), Refusal> {
-        self.check_able(world, unit)?;
+        self.check_able(cx.world, unit)?;
         if let (true, Some(order), Some(_)) = (then, order, &self[unit].mission) {
             if self[unit].queue.len() >= QUEUE_MAX {
-                return Err(Refusal::new("limit", "a unit can queue 1000 missions"));
+                return Err(Refusal::of(Code::Limit, "a unit can queue 1000 missions"));
             }
             self[unit].queue.push_back((order, assignment));
             return Ok(());
         }
-        self.halt((world, driving), unit);
-        self.begin((world, driving), unit, assignment, order, false);
+        self.halt(cx, unit);
+        self.begin(cx, unit, assignment, order, false);
         Ok(())
     }
 
     /// Cancels the missions of a unit and its subunits. It no longer takes part in its parent's.
-    pub(crate) fn halt(&mut self, (world, driving): Around, unit: u32) {
-        self.cancel((world, driving), unit);
+    pub(crate) fn halt(&mut self, cx: &mut Context, unit: UnitId) {
+        self.cancel(cx, unit);
         if let Some(parent) = self[unit].parent {
             self[unit].apart = true;
-            self.review((world, driving), parent, false);
-            self.part_ended((world, driving), parent, Some(unit), None);
+            self.review(cx, parent, false);
+            self.part_ended(cx, parent, Some(unit), None);
         }
     }
 
     /// Cancels a unit's own mission, and lets it take part in its parent's again.
-    pub(crate) fn rejoin(&mut self, (world, driving): Around, unit: u32) {
+    pub(crate) fn rejoin(&mut self, cx: &mut Context, unit: UnitId) {
         if self[unit].apart {
-            self.cancel((world, driving), unit);
+            self.cancel(cx, unit);
             self[unit].apart = false;
-            self.reinforce((world, driving), unit);
+            self.reinforce(cx, unit);
         }
     }
 
-    fn cancel(&mut self, (world, driving): Around, unit: u32) {
-        self.end((world, driving), unit, &Ending::Cancelled);
+    fn cancel(&mut self, cx: &mut Context, unit: UnitId) {
+        self.end(cx, unit, &OrderOutcome::Cancelled);
         // Standing orders, and drills from a unit above, are in no mission of this one's.
         for &member in &self[unit].members {
-            world
-                .executive
-                .send(member, Priority::Normal, Message::Dismiss(None));
+            cx.world
+                .send(member, Priority::Normal, AgentMessage::Dismiss(None));
         }
         for subunit in self[unit].subunits.clone() {
-            self.cancel((world, driving), subunit);
+            self.cancel(cx, subunit);
             self[subunit].apart = false;
         }
     }
 
     fn begin(
         &mut self,
-        (world, driving): Around,
-        unit: u32,
+        cx: &mut Context,
+        unit: UnitId,
         assignment: Assignment,
         order: Option<u64>,
         handed_down: bool,
     ) {
-        let (centre, troops) = (self.centre(world, unit), self.troops(world, unit, false));
-        let has_troops = |it: &u32| !self[*it].apart && !self.troops(world, *it, true).is_empty();
+        let (centre, troops) = (
+            self.centre(cx.world, unit),
+            self.troops(cx.world, unit, false),
+        );
+        let has_troops =
+            |it: &UnitId| !self[*it].apart && !self.troops(cx.world, *it, true).is_empty();
         let subunits = self[unit]
             .subunits
             .iter()
@@ -114,9 +115,9 @@ impl Units {
             .filter(|_| !self.is_small(unit));
         let waiting: Vec<_> = subunits.filter(has_troops).collect();
         if self[unit].leader.is_some() || !self.is_confused(unit) {
-            self[unit].leader = self.fittest(world, unit);
+            self[unit].leader = self.fittest(cx.world, unit);
         }
-        let origin = troops.first().map(|it| world.state(*it));
+        let origin = troops.first().map(|it| cx.world.state(*it));
         self[unit].mission = Some(Box::new(Mission {
             assignment,
             order,
@@ -133,16 +134,16 @@ impl Units {
             march: None,
             drills: Vec::new(),
         }));
-        self.brief_commander(world, unit);
+        self.brief_commander(cx.world, unit);
         let offsets: Vec<_> = waiting
             .iter()
-            .map(|it| (*it, self.centre(world, *it) - centre))
+            .map(|it| (*it, self.centre(cx.world, *it) - centre))
             .collect();
-        self.hand_down((world, driving), unit, &offsets);
+        self.hand_down(cx, unit, &offsets);
     }
 
     /// Gives subunits their parent's mission, each with its places moved by an offset.
-    fn hand_down(&mut self, (world, driving): Around, unit: u32, offsets: &[(u32, DVec2)]) {
+    fn hand_down(&mut self, cx: &mut Context, unit: UnitId, offsets: &[(UnitId, DVec2)]) {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
@@ -153,29 +154,25 @@ impl Units {
                 shift: assignment.shift + offset,
                 ..assignment.clone()
             };
-            self.begin((world, driving), subunit, part, None, true);
+            self.begin(cx, subunit, part, None, true);
         }
-        self.review((world, driving), unit, false);
+        self.review(cx, unit, false);
     }
 
     /// Has a subunit that is new, or is back, take part in the mission of the unit above it.
-    pub(crate) fn reinforce(&mut self, (world, driving): Around, unit: u32) {
+    pub(crate) fn reinforce(&mut self, cx: &mut Context, unit: UnitId) {
         let Some(parent) = self[unit].parent else {
             return;
         };
-        self.review((world, driving), parent, false);
-        if !self.is_small(parent) && !self.troops(world, unit, true).is_empty() {
-            let offset = self.centre(world, unit) - self.centre(world, parent);
-            self.hand_down(
-                (world, driving),
-                parent,
-                &[(unit, offset.clamp_length_max(BESIDE_M))],
-            );
+        self.review(cx, parent, false);
+        if !self.is_small(parent) && !self.troops(cx.world, unit, true).is_empty() {
+            let offset = self.centre(cx.world, unit) - self.centre(cx.world, parent);
+            self.hand_down(cx, parent, &[(unit, offset.clamp_length_max(BESIDE_M))]);
         }
     }
 
     /// Has the leader carry out the mission, if it is with the unit's own formation.
-    pub(super) fn brief_commander(&mut self, world: &mut World, unit: u32) {
+    pub(super) fn brief_commander(&mut self, world: &mut World, unit: UnitId) {
         let leader = self[unit]
             .leader
             .filter(|it| self.troops(world, unit, false).contains(it));
@@ -217,12 +214,12 @@ impl Units {
                 assignment.descriptors.push((key.clone(), value.clone()));
             }
         }
-        let message = Message::Brief(Box::new((role, assignment)));
-        world.executive.send(entity, Priority::Normal, message);
+        let message = AgentMessage::Brief(Box::new((role, assignment)));
+        world.send(entity, Priority::Normal, message);
     }
 
     /// Takes note that a behaviour which a unit gave has ended by itself.
-    pub(crate) fn role_ended(&mut self, (world, driving): Around, role: Role, ending: Ending) {
+    pub(crate) fn role_ended(&mut self, cx: &mut Context, role: Role, outcome: OrderOutcome) {
         let Some(mission) = self
             .units
             .get_mut(&role.unit)
@@ -232,76 +229,84 @@ impl Units {
         };
         mission.drills.retain(|it| it.serial != role.serial);
         if mission.runner.is_some_and(|it| it.1 == role.serial) {
-            self.stand_down((world, driving), role.unit);
-            self.part_ended((world, driving), role.unit, None, Some(ending));
+            self.stand_down(cx, role.unit);
+            self.part_ended(cx, role.unit, None, Some(outcome));
         }
     }
 
     /// Takes note that a subunit's part of a mission is over, or with none, the unit's own.
     pub(super) fn part_ended(
         &mut self,
-        (world, driving): Around,
-        unit: u32,
-        part: Option<u32>,
-        ending: Option<Ending>,
+        cx: &mut Context,
+        unit: UnitId,
+        part: Option<UnitId>,
+        outcome: Option<OrderOutcome>,
     ) {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
         mission.waiting.retain(|it| Some(*it) != part);
         mission.under_way &= part.is_some();
-        if ending.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
-            mission.outcome = ending;
+        if outcome.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
+            mission.outcome = outcome;
         }
         if mission.under_way || !mission.waiting.is_empty() {
             return;
         }
-        let (ending, handed_down) = (
-            mission.outcome.take().unwrap_or(Ending::Cancelled),
+        let (outcome, handed_down) = (
+            mission.outcome.take().unwrap_or(OrderOutcome::Cancelled),
             mission.handed_down,
         );
-        self.end((world, driving), unit, &ending);
+        self.end(cx, unit, &outcome);
         if let Some((order, next)) = self[unit].queue.pop_front() {
             // From here on, a subunit acts alone.
             self[unit].apart |= handed_down;
-            self.begin((world, driving), unit, next, Some(order), false);
+            self.begin(cx, unit, next, Some(order), false);
             if let (true, Some(parent)) = (handed_down, self[unit].parent) {
-                self.review((world, driving), parent, false);
+                self.review(cx, parent, false);
             }
         }
         if let (true, Some(parent)) = (handed_down, self[unit].parent) {
-            let ending = match ending {
-                Ending::Failed(it) => {
-                    Ending::failed(&it.code, format!("{}: {}", self[unit].name, it.reason))
+            let outcome = match outcome {
+                OrderOutcome::Failed(it) => {
+                    OrderOutcome::failed(&it.code, format!("{}: {}", self[unit].name, it.reason))
                 }
-                ending => ending,
+                outcome => outcome,
             };
-            self.part_ended((world, driving), parent, Some(unit), Some(ending));
+            self.part_ended(cx, parent, Some(unit), Some(outcome));
         }
     }
 
     /// Drops a unit's mission and says how it ended. Unless that was well, its queue goes too.
-    pub(super) fn end(&mut self, (world, driving): Around, unit: u32, ending: &Ending) {
-        self.stand_down((world, driving), unit);
+    pub(super) fn end(&mut self, cx: &mut Context, unit: UnitId, outcome: &OrderOutcome) {
+        self.stand_down(cx, unit);
         if let Some(mission) = self[unit].mission.take().filter(|it| !it.handed_down) {
-            self.tell(world, unit, mission.order, &mission.assignment, ending);
+            self.tell(cx.world, unit, mission.order, &mission.assignment, outcome);
         }
-        if !matches!(ending, Ending::Arrived | Ending::Completed) {
+        if !matches!(outcome, OrderOutcome::Arrived | OrderOutcome::Completed) {
             for (order, assignment) in std::mem::take(&mut self[unit].queue) {
-                self.tell(world, unit, Some(order), &assignment, &Ending::Cancelled);
+                self.tell(
+                    cx.world,
+                    unit,
+                    Some(order),
+                    &assignment,
+                    &OrderOutcome::Cancelled,
+                );
             }
         }
     }
 
     /// Stops all that a mission's commander has set going, and its own behaviour.
-    pub(super) fn stand_down(&mut self, (world, driving): Around, unit: u32) {
-        self.stop_march((world, driving), unit);
+    pub(super) fn stand_down(&mut self, cx: &mut Context, unit: UnitId) {
+        self.stop_march(cx, unit);
         if let Some(mission) = &mut self[unit].mission {
             let drilled = mission.drills.drain(..).map(|it| (it.entity, it.serial));
             for (entity, serial) in drilled.chain(mission.runner.take()) {
-                world
-                    .executive
-                    .send(entity, Priority::Normal, Message::Dismiss(Some(serial)));
+                cx.world.send(
+                    entity,
+                    Priority::Normal,
+                    AgentMessage::Dismiss(Some(serial)),
+                );
             }
         }
     }
@@ -309,13 +314,13 @@ impl Units {
     fn tell(
         &self,
         world: &mut World,
-        unit: u32,
+        unit: UnitId,
         order: Option<u64>,
         assignment: &Assignment,
-        ending: &Ending,
+        outcome: &OrderOutcome,
     ) {
         let (at, name) = (self.centre(world, unit), self[unit].name.as_str());
-        let event = world.events.emit(world.now(), ending.name(), Some(name));
+        let event = world.events.emit(world.now(), outcome.name(), Some(name));
         event.order = order;
         event
             .with("x", rounded(at.x, 3))
@@ -323,7 +328,7 @@ impl Units {
         event
             .with("unit", name)
             .with("mission", assignment.behavior.as_str());
-        if let Ending::Failed(failure) = ending {
+        if let OrderOutcome::Failed(failure) = outcome {
             event
                 .with("code", failure.code.as_str())
                 .with("reason", failure.reason.as_str());
@@ -331,7 +336,7 @@ impl Units {
     }
 
     /// The middle of those of a unit who are in the fight, or else of its wrecks.
-    pub(crate) fn centre(&self, world: &World, unit: u32) -> DVec2 {
+    pub(crate) fn centre(&self, world: &World, unit: UnitId) -> DVec2 {
         let mut entities = self.entities(unit);
         let is_alive = |it: &BlockId| world.bodies[*it].damage != Damage::Destroyed;
         if entities.iter().any(is_alive) {
@@ -348,17 +353,17 @@ impl Units {
     }
 }
 
-/// Which part's ending stands for a whole mission. A part that is lost on the way does not fail
+/// Which part's outcome stands for a whole mission. A part that is lost on the way does not fail
 /// what the others have done.
-fn weight(ending: &Ending) -> u8 {
-    match ending {
-        Ending::Cancelled => 0,
-        Ending::Failed(it)
+fn weight(outcome: &OrderOutcome) -> u8 {
+    match outcome {
+        OrderOutcome::Cancelled => 0,
+        OrderOutcome::Failed(it)
             if ["destroyed", "immobile", "losses", "detached"].contains(&&*it.code) =>
         {
             1
         }
-        Ending::Arrived | Ending::Completed => 2,
-        Ending::Failed(_) => 3,
+        OrderOutcome::Arrived | OrderOutcome::Completed => 2,
+        OrderOutcome::Failed(_) => 3,
     }
 }

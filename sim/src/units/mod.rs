@@ -1,22 +1,23 @@
 //! Units: who commands whom, their missions, and moving in formation.
 
 // Each module uses only those above it.
+mod context;
 mod follower;
 mod guide;
 mod lanes;
 mod march;
+mod spec;
 mod unit;
 
 mod drills;
 mod leading;
 mod missions;
+mod record;
 mod reporting;
-mod signals;
-mod soundness;
 mod succession;
+mod timers;
 
+pub(crate) use context::Context;
 pub(crate) use reporting::situation;
+pub(crate) use spec::UnitSpec;
 pub(crate) use unit::{Unit, Units};
-
-/// What units need of the rest of the simulation.
-type Around<'a> = (&'a mut crate::world::World, &'a mut crate::driving::Driving);

@@ -6,7 +6,8 @@ use cgf_executive::BlockId;
 use glam::DVec2;
 
 use super::unit::Units;
-use crate::message::Signal;
+use crate::kernel::UnitId;
+use crate::messages::UnitTimer;
 use crate::sensing::Sensing;
 use crate::world::World;
 
@@ -30,16 +31,16 @@ impl Units {
             let since_s = self[unit]
                 .reported
                 .map_or(f64::INFINITY, |it| world.now().seconds_since(it));
-            self.signal(
+            self.set_timer(
                 world,
                 unit,
-                Signal::Report,
+                UnitTimer::Report,
                 REPORT_S.0.max(REPORT_S.1 - since_s),
             );
         }
     }
 
-    pub(super) fn report_contacts(&mut self, world: &mut World, sensing: &Sensing, unit: u32) {
+    pub(super) fn report_contacts(&mut self, world: &mut World, sensing: &Sensing, unit: UnitId) {
         let Some(leader) = self[unit].leader else {
             return;
         };
@@ -66,7 +67,7 @@ impl Units {
         }
     }
 
-    fn tell_operator(&self, world: &mut World, unit: u32, leader: BlockId, text: String) {
+    fn tell_operator(&self, world: &mut World, unit: UnitId, leader: BlockId, text: String) {
         let event = world.emit(leader, "report");
         event
             .with("unit", self[unit].name.as_str())

@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 
 use cgf_executive::BlockId;
 
-use super::Around;
+use super::Context;
 use super::unit::Units;
-use crate::assignment::Assignment;
-use crate::message::{Role, Signal};
-use crate::order::Ending;
-use crate::random::{Purpose, Random};
+use crate::kernel::{Code, Purpose, Random, UnitId};
+use crate::messages::{Assignment, OrderOutcome, Role, UnitTimer};
 use crate::world::World;
 
 /// How long a unit is without a leader after a loss: at the least and at the most.
@@ -18,7 +16,7 @@ const CONFUSION_S: (f64, f64) = (5.0, 10.0);
 impl Units {
     /// The first in line who can move; or if none can, the first. A unit's own formation comes
     /// before the subunits that it hands missions down to.
-    pub(super) fn fittest(&self, world: &World, unit: u32) -> Option<BlockId> {
+    pub(super) fn fittest(&self, world: &World, unit: UnitId) -> Option<BlockId> {
         let own = self.troops(world, unit, false);
         let troops = if own.is_empty() {
             self.troops(world, unit, true)
@@ -29,52 +27,52 @@ impl Units {
         mobile.or(troops.first()).copied()
     }
 
-    pub(super) fn is_confused(&self, unit: u32) -> bool {
-        self[unit].signalled[Signal::Succession as usize]
+    pub(super) fn is_confused(&self, unit: UnitId) -> bool {
+        self[unit].timer_pending[UnitTimer::Succession as usize]
     }
 
     /// Looks at a member's units again, after its damage or its fuel has changed.
-    pub(crate) fn member_changed(&mut self, around: Around, entity: BlockId) {
+    pub(crate) fn member_changed(&mut self, cx: &mut Context, entity: BlockId) {
         if let Some(unit) = self.unit_of(entity) {
-            self.review(around, unit, true);
+            self.review(cx, unit, true);
         }
     }
 
     /// Takes a member out of its unit's hands, or puts it back.
-    pub(crate) fn set_detached(&mut self, around: Around, entity: BlockId, detached: bool) {
+    pub(crate) fn set_detached(&mut self, cx: &mut Context, entity: BlockId, detached: bool) {
         let Some(member) = self.members.get_mut(&entity.index()) else {
             return;
         };
         let unit = member.unit;
         if std::mem::replace(&mut member.detached, detached) != detached {
-            self.review(around, unit, false);
+            self.review(cx, unit, false);
         }
     }
 
     /// Has an entity that was put somewhere else find its station anew, or if it commands, start
     /// its mission again.
-    pub(crate) fn displaced(&mut self, (world, driving): Around, entity: BlockId) {
+    pub(crate) fn displaced(&mut self, cx: &mut Context, entity: BlockId) {
         if let Some(unit) = self.commanded_by(entity) {
-            self.stand_down((world, driving), unit);
-            return self.brief_commander(world, unit);
+            self.stand_down(cx, unit);
+            return self.brief_commander(cx.world, unit);
         }
         for unit in self
             .unit_of(entity)
             .map_or_else(Vec::new, |unit| self.chain(unit))
         {
-            let mut troops = self.troops(world, unit, false);
+            let mut troops = self.troops(cx.world, unit, false);
             troops.retain(|it| *it != entity);
-            self.muster_march((world, driving), unit, &troops);
+            self.update_followers(cx, unit, &troops);
             self[unit]
                 .mission
                 .iter_mut()
                 .for_each(|it| it.drills.retain(|it| it.entity != entity));
         }
-        self.member_changed((world, driving), entity);
+        self.member_changed(cx, entity);
     }
 
     /// Disbands the units all of whose entities are about to be removed, and cancels their missions.
-    pub(crate) fn wind_up(&mut self, (world, driving): Around, entities: &[BlockId]) {
+    pub(crate) fn wind_up(&mut self, cx: &mut Context, entities: &[BlockId]) {
         let tops: BTreeSet<_> = entities
             .iter()
             .filter_map(|it| self.unit_of(*it))
@@ -86,7 +84,7 @@ impl Units {
             .filter(|unit| self.entities(*unit).iter().all(|it| going.contains(it)))
             .collect();
         for &unit in &doomed {
-            self.end((world, driving), unit, &Ending::Cancelled);
+            self.end(cx, unit, &OrderOutcome::Cancelled);
         }
         // A unit is made before its subunits, so these come from the bottom up.
         for &unit in doomed.iter().rev() {
@@ -98,75 +96,79 @@ impl Units {
                 .filter(|it| doomed.binary_search(it).is_err());
             self.disband(unit);
             if let Some(parent) = parent {
-                self.review((world, driving), parent, true);
-                self.part_ended((world, driving), parent, Some(unit), None);
+                self.review(cx, parent, true);
+                self.part_ended(cx, parent, Some(unit), None);
             }
         }
     }
 
     /// Forgets an entity that is about to be removed.
-    pub(crate) fn remove(&mut self, (world, driving): Around, entity: BlockId) {
+    pub(crate) fn remove(&mut self, cx: &mut Context, entity: BlockId) {
         let Some(unit) = self.unit_of(entity) else {
             return;
         };
         self.members
             .entry(entity.index())
             .and_modify(|it| it.detached = true);
-        self.review((world, driving), unit, true);
+        self.review(cx, unit, true);
         self.members.remove(&entity.index());
         self[unit].members.retain(|it| *it != entity);
     }
 
     /// Brings a unit and those above it into line with who is left. After a `loss`, a leader is
     /// replaced only when the confusion is over.
-    pub(super) fn review(&mut self, (world, driving): Around, unit: u32, loss: bool) {
+    pub(super) fn review(&mut self, cx: &mut Context, unit: UnitId, loss: bool) {
         for unit in self.chain(unit) {
-            let (troops, fittest) = (self.troops(world, unit, false), self.fittest(world, unit));
-            self.muster_march((world, driving), unit, &troops);
+            let (troops, fittest) = (
+                self.troops(cx.world, unit, false),
+                self.fittest(cx.world, unit),
+            );
+            self.update_followers(cx, unit, &troops);
             if let Some(mission) = &mut self[unit].mission {
                 mission.drills.retain(|it| troops.contains(&it.entity));
             }
-            let can_move = |it: BlockId| world.can_move(it);
+            let can_move = |it: BlockId| cx.world.can_move(it);
             let is_fit = |leader: BlockId| {
                 let obeys = troops.contains(&leader)
-                    || troops.is_empty() && self.troops(world, unit, true).contains(&leader);
+                    || troops.is_empty() && self.troops(cx.world, unit, true).contains(&leader);
                 obeys && (can_move(leader) || !fittest.is_some_and(can_move))
             };
             if !self[unit].leader.is_some_and(is_fit) {
                 let was_led = self[unit].leader.take().is_some();
-                self.stand_down((world, driving), unit);
+                self.stand_down(cx, unit);
                 if let Some(next) = fittest.filter(|_| loss && was_led) {
-                    self.confuse(world, unit, next, &troops);
+                    self.confuse(cx.world, unit, next, &troops);
                 } else if !loss && self[unit].mission.is_none() {
                     self[unit].leader = fittest;
                 } else if !self.is_confused(unit) {
-                    self.succeed(world, unit);
+                    self.succeed(cx.world, unit);
                 }
             }
             if troops.is_empty() && self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
-                let ending = match loss {
-                    true => Ending::failed("destroyed", "nobody is left to carry it out"),
-                    false => {
-                        Ending::failed("detached", "each of its members has an order of its own")
-                    }
+                let outcome = match loss {
+                    true => OrderOutcome::failed(Code::Destroyed, "nobody is left to carry it out"),
+                    false => OrderOutcome::failed(
+                        Code::Detached,
+                        "each of its members has an order of its own",
+                    ),
                 };
-                self.part_ended((world, driving), unit, None, Some(ending));
+                self.part_ended(cx, unit, None, Some(outcome));
             }
         }
     }
 
     /// Leaves a unit to its standing orders for a while.
-    fn confuse(&mut self, world: &mut World, unit: u32, next: BlockId, troops: &[BlockId]) {
+    fn confuse(&mut self, world: &mut World, unit: UnitId, next: BlockId, troops: &[BlockId]) {
         let mut random = Random::at(
             self.seed,
             Purpose::Command,
             world.roster[next].id,
             world.now(),
         );
-        self.signal(
+        self.set_timer(
             world,
             unit,
-            Signal::Succession,
+            UnitTimer::Succession,
             random.between(CONFUSION_S.0, CONFUSION_S.1),
         );
         if self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
@@ -187,7 +189,7 @@ impl Units {
     }
 
     /// Puts the next in line in command, to go on with the mission.
-    pub(super) fn succeed(&mut self, world: &mut World, unit: u32) {
+    pub(super) fn succeed(&mut self, world: &mut World, unit: UnitId) {
         if let (None, Some(leader)) = (self[unit].leader, self.fittest(world, unit)) {
             self[unit].leader = Some(leader);
             world

@@ -10,10 +10,10 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::march::March;
-use crate::assignment::Assignment;
-use crate::charter::Charter;
-use crate::order::Ending;
-use crate::types::{Damage, Formation, Template};
+use super::spec::UnitSpec;
+use crate::catalog::{Damage, Formation, Template};
+use crate::kernel::UnitId;
+use crate::messages::{Assignment, OrderOutcome};
 use crate::world::World;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,8 +21,8 @@ pub(crate) struct Unit {
     pub(crate) name: String,
     pub(crate) template: Option<String>,
     pub(crate) force: Force,
-    pub(crate) parent: Option<u32>,
-    pub(crate) subunits: Vec<u32>,
+    pub(crate) parent: Option<UnitId>,
+    pub(crate) subunits: Vec<UnitId>,
     /// Its own, in the order in which command passes. Its subunits' come after them.
     pub(crate) members: Vec<BlockId>,
     pub(crate) formation: Formation,
@@ -38,8 +38,9 @@ pub(crate) struct Unit {
     pub(super) mission: Option<Box<Mission>>,
     /// With their order numbers: the missions that wait for that one.
     pub(super) queue: VecDeque<(u64, Assignment)>,
-    /// Whether each kind of signal is on its way, indexed by `Signal`.
-    pub(super) signalled: [bool; 3],
+    /// Whether each kind of timer is on its way, indexed by `UnitTimer`.
+    #[serde(rename = "signalled")] // v1 shape
+    pub(super) timer_pending: [bool; 3],
     /// When it last reported its contacts.
     pub(super) reported: Option<Time>,
 }
@@ -58,9 +59,9 @@ pub(super) struct Mission {
     /// The entity whose behaviour it is, and the serial of that role.
     pub(super) runner: Option<(BlockId, u64)>,
     /// The subunits that have yet to finish their parts.
-    pub(super) waiting: Vec<u32>,
-    /// How it has gone so far: the weightiest ending of any part.
-    pub(super) outcome: Option<Ending>,
+    pub(super) waiting: Vec<UnitId>,
+    /// How it has gone so far: the weightiest outcome of any part.
+    pub(super) outcome: Option<OrderOutcome>,
     /// Where its leader stood when it was given, and the way that it faced.
     pub(super) origin: (DVec2, DVec2),
     /// Those who were in the fight then.
@@ -84,7 +85,7 @@ pub(super) struct Drill {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Member {
-    pub(super) unit: u32,
+    pub(super) unit: UnitId,
     /// Whether the operator has given it an order of its own, and not yet released it.
     pub(super) detached: bool,
 }
@@ -92,12 +93,12 @@ pub(super) struct Member {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Units {
     /// By number, which is the order of making.
-    pub(super) units: BTreeMap<u32, Unit>,
+    pub(super) units: BTreeMap<UnitId, Unit>,
     /// By name in lower case.
-    pub(super) names: BTreeMap<String, u32>,
+    pub(super) names: BTreeMap<String, UnitId>,
     /// By the index of the entity's block.
     pub(super) members: BTreeMap<usize, Member>,
-    pub(super) made: u32,
+    pub(super) made: UnitId,
     /// The exercise's.
     pub(super) seed: u64,
     /// How many roles have been given.
@@ -113,8 +114,8 @@ impl Units {
     }
 
     /// Makes a new entity a member of a unit. The unit and its parents are made if they are new.
-    pub(crate) fn enlist(&mut self, entity: BlockId, charter: &Charter) {
-        let unit = self.establish(charter);
+    pub(crate) fn enlist(&mut self, entity: BlockId, spec: &UnitSpec) {
+        let unit = self.establish(spec);
         self[unit].members.push(entity);
         let detached = false;
         self.members
@@ -127,32 +128,32 @@ impl Units {
         }
     }
 
-    fn establish(&mut self, charter: &Charter) -> u32 {
-        if let Some(known) = self.find(&charter.name) {
+    fn establish(&mut self, spec: &UnitSpec) -> UnitId {
+        if let Some(known) = self.find(&spec.name) {
             return known;
         }
-        let parent = charter.parent.as_ref().map(|parent| self.establish(parent));
-        self.made += 1;
+        let parent = spec.parent.as_ref().map(|parent| self.establish(parent));
+        self.made.0 += 1;
         let unit = Unit {
-            name: charter.name.clone(),
-            template: charter.template.clone(),
-            force: charter.force,
+            name: spec.name.clone(),
+            template: spec.template.clone(),
+            force: spec.force,
             parent,
             subunits: Vec::new(),
             members: Vec::new(),
-            formation: charter.formation,
-            spacing_m: charter.spacing_m,
+            formation: spec.formation,
+            spacing_m: spec.spacing_m,
             leader: None,
-            descriptors: charter.descriptors.clone(),
-            standing: charter.standing.clone(),
+            descriptors: spec.descriptors.clone(),
+            standing: spec.standing.clone(),
             apart: false,
             mission: None,
             queue: VecDeque::new(),
-            signalled: [false; 3],
+            timer_pending: [false; 3],
             reported: None,
         };
         self.units.insert(self.made, unit);
-        self.names.insert(charter.name.to_lowercase(), self.made);
+        self.names.insert(spec.name.to_lowercase(), self.made);
         if let Some(parent) = parent {
             let made = self.made;
             self[parent].subunits.push(made);
@@ -161,15 +162,15 @@ impl Units {
     }
 
     /// What a new subunit needs to know of a unit that is there already.
-    pub(crate) fn charter(&self, unit: u32) -> Arc<Charter> {
-        Arc::new(Charter {
-            parent: self[unit].parent.map(|parent| self.charter(parent)),
-            ..Charter::new(&self[unit].name, self[unit].force)
+    pub(crate) fn spec(&self, unit: UnitId) -> Arc<UnitSpec> {
+        Arc::new(UnitSpec {
+            parent: self[unit].parent.map(|parent| self.spec(parent)),
+            ..UnitSpec::new(&self[unit].name, self[unit].force)
         })
     }
 
     /// Forgets a unit that has no subunits left.
-    pub(super) fn disband(&mut self, number: u32) {
+    pub(super) fn disband(&mut self, number: UnitId) {
         if let Some(unit) = self.units.remove(&number) {
             self.names.remove(&unit.name.to_lowercase());
             if let Some(parent) = unit.parent {
@@ -178,16 +179,16 @@ impl Units {
         }
     }
 
-    pub(crate) fn find(&self, name: &str) -> Option<u32> {
+    pub(crate) fn find(&self, name: &str) -> Option<UnitId> {
         self.names.get(&name.trim().to_lowercase()).copied()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &Unit)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
         self.units.iter().map(|(number, unit)| (*number, unit))
     }
 
     /// The unit that an entity is a member of.
-    pub(crate) fn unit_of(&self, entity: BlockId) -> Option<u32> {
+    pub(crate) fn unit_of(&self, entity: BlockId) -> Option<UnitId> {
         self.members.get(&entity.index()).map(|it| it.unit)
     }
 
@@ -198,30 +199,30 @@ impl Units {
     }
 
     /// A unit, and then each above it.
-    pub(crate) fn chain(&self, unit: u32) -> Vec<u32> {
+    pub(crate) fn chain(&self, unit: UnitId) -> Vec<UnitId> {
         std::iter::successors(Some(unit), |unit| self[*unit].parent).collect()
     }
 
     /// Every entity of a unit and of its subunits, in the order in which command passes.
-    pub(crate) fn entities(&self, unit: u32) -> Vec<BlockId> {
+    pub(crate) fn entities(&self, unit: UnitId) -> Vec<BlockId> {
         let below = self[unit].subunits.iter().flat_map(|it| self.entities(*it));
         self[unit].members.iter().copied().chain(below).collect()
     }
 
-    fn size(&self, unit: u32) -> usize {
+    fn size(&self, unit: UnitId) -> usize {
         let below = self[unit].subunits.iter().map(|it| self.size(*it));
         self[unit].members.len() + below.sum::<usize>()
     }
 
     /// Whether it moves as one formation. A larger one hands its missions down to its subunits.
-    pub(super) fn is_small(&self, unit: u32) -> bool {
+    pub(super) fn is_small(&self, unit: UnitId) -> bool {
         let settled = self[unit].mission.as_ref().map(|it| it.together);
         settled.unwrap_or_else(|| self.size(unit) <= Template::TOGETHER_MAX)
     }
 
     /// Those who are in the fight and obey a unit: its own members, and those of its subunits
     /// too if it is small or `deep` is set.
-    pub(super) fn troops(&self, world: &World, unit: u32, deep: bool) -> Vec<BlockId> {
+    pub(super) fn troops(&self, world: &World, unit: UnitId, deep: bool) -> Vec<BlockId> {
         let obeys =
             |it: &BlockId| !self.is_detached(*it) && world.bodies[*it].damage != Damage::Destroyed;
         let mut troops: Vec<_> = self[unit].members.iter().copied().filter(obeys).collect();
@@ -233,8 +234,8 @@ impl Units {
     }
 
     /// The unit whose mission an entity is carrying out as its commander.
-    pub(super) fn commanded_by(&self, entity: BlockId) -> Option<u32> {
-        let runs = |unit: &u32| {
+    pub(super) fn commanded_by(&self, entity: BlockId) -> Option<UnitId> {
+        let runs = |unit: &UnitId| {
             self[*unit]
                 .mission
                 .as_ref()
@@ -278,16 +279,16 @@ impl Unit {
     }
 }
 
-impl Index<u32> for Units {
+impl Index<UnitId> for Units {
     type Output = Unit;
 
-    fn index(&self, number: u32) -> &Unit {
+    fn index(&self, number: UnitId) -> &Unit {
         &self.units[&number]
     }
 }
 
-impl IndexMut<u32> for Units {
-    fn index_mut(&mut self, number: u32) -> &mut Unit {
+impl IndexMut<UnitId> for Units {
+    fn index_mut(&mut self, number: UnitId) -> &mut Unit {
         let unit = self.units.get_mut(&number);
         unit.expect("a unit's number is dropped everywhere when it is disbanded")
     }

@@ -6,6 +6,7 @@ use glam::DVec2;
 use super::scene::{Meeting, Scene};
 use crate::motion::contact::{Mover, first_contact};
 use crate::motion::hull::Hull;
+use crate::motion::models::MotionModel;
 
 type Prediction = Option<(Time, Meeting)>;
 
@@ -42,7 +43,7 @@ pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
 
 pub(super) fn barriers(scene: &Scene, until: Time) -> Prediction {
     let body = scene.body;
-    if body.activity.is_rest() || body.flight.is_some() {
+    if body.activity.is_rest() || !body.model.is_grounded() {
         return None;
     }
     let mut first: Option<Time> = None;
@@ -61,7 +62,7 @@ pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
     let size = DVec2::from(scene.terrain.arena().size_m());
     let sweep = &scene.body.sweep;
     let is_inside = sweep.low.min_element() > 0.0 && sweep.high.cmplt(size).all();
-    if is_inside || scene.body.flight.is_some() {
+    if is_inside || !scene.body.model.is_grounded() {
         return None;
     }
     let centre = Mover {
@@ -78,12 +79,10 @@ pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
 }
 
 pub(super) fn fuel(scene: &Scene, until: Time) -> Prediction {
-    let (activity, range_m) = (&scene.body.activity, scene.body.range_m);
-    let seconds = match &scene.body.flight {
-        Some(flight) if scene.body.damage.can_move() && range_m > 0.0 => range_m / flight.burn_mps,
-        None if activity.travels() => activity.seconds_to_cover(range_m),
-        _ => return None,
-    };
-    let time = activity.start.plus_seconds(seconds);
+    let body = scene.body;
+    let time = body
+        .activity
+        .start
+        .plus_seconds(body.model.seconds_to_empty(body)?);
     (time <= until).then_some((time, Meeting::EmptyTank))
 }

@@ -1,0 +1,24 @@
+//! The behaviours' run time: the words that behaviours can use, and the agents that run them.
+
+// Each module uses only those above it.
+mod context;
+mod words;
+
+mod arguments;
+mod library;
+mod reference;
+
+mod host;
+mod state;
+
+mod debugger;
+mod operator;
+mod record;
+mod roles;
+
+pub(crate) use context::Context;
+pub(crate) use library::{BUILT_IN, load};
+pub(crate) use record::SavedAgents;
+pub(crate) use reference::{explain, reference, topics, words};
+pub(crate) use roles::missions;
+pub(crate) use state::{Agents, Queued};

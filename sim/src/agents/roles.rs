@@ -1,0 +1,137 @@
+//! Behaviours that a unit gives: its mission to its commander, and drills to its members.
+
+use cgf_behavior::{Behavior, Fault, Library, Type};
+use cgf_executive::{BlockId, Priority};
+use cgf_terrain::Position;
+
+use super::Context;
+use super::arguments::refusal;
+use super::state::Agents;
+use crate::driving::check_able;
+use crate::kernel::{Code, Refusal};
+use crate::messages::{Assignment, ExerciseMessage, OrderOutcome, Role};
+use crate::text::words::quoted;
+
+/// The behaviours that are worth offering as missions: not drills, reactions or the like.
+pub(crate) fn missions(library: &Library) -> impl Iterator<Item = &Behavior> {
+    let parts = ["drill_", "react_to_", "standing_orders", "wander"];
+    let behaviors = library.behaviors().iter();
+    behaviors.filter(move |it| !parts.iter().any(|part| it.name().starts_with(part)))
+}
+
+impl Agents {
+    /// Names the arguments of a mission that are given by their order, or as `KEY VALUE`, and sets
+    /// its descriptors apart. Positions in a row make one list, where a list is wanted.
+    pub(crate) fn name_arguments(&self, given: &Assignment) -> Result<Assignment, Refusal> {
+        let behavior = self.library.behavior(&given.behavior).map_err(refusal)?;
+        let (parameters, mut named) = (behavior.parameters(), Assignment::named(behavior.name()));
+        let is_descriptor = |key: &str| {
+            self.library
+                .descriptors()
+                .any(|it| it.0.eq_ignore_ascii_case(key))
+        };
+        let parameter = |key: &str| {
+            parameters
+                .iter()
+                .find(|it| it.name().eq_ignore_ascii_case(key))
+        };
+        let mut pairs = given.pairs.iter().peekable();
+        while let Some((key, value)) = pairs.next() {
+            let (mut key, mut value) = (key.clone(), value.clone());
+            if key.is_empty()
+                && (parameter(&value).is_some() || is_descriptor(&value))
+                && let Some((_, next)) = pairs.next_if(|it| it.0.is_empty())
+            {
+                (key, value) = (value.to_lowercase(), next.clone());
+            } else if key.is_empty() {
+                let is_given = |name: &str| {
+                    named
+                        .pairs
+                        .iter()
+                        .chain(&given.pairs)
+                        .any(|it| it.0 == name)
+                };
+                let next = parameters
+                    .iter()
+                    .find(|it| !is_given(it.name()))
+                    .ok_or_else(|| {
+                        let reason = format!(
+                            "{} is one argument too many for {}",
+                            quoted(&value),
+                            behavior.signature()
+                        );
+                        Refusal::of(Code::BadValue, reason)
+                    })?;
+                key = next.name().to_owned();
+            }
+            if parameter(&key).is_some_and(|it| it.kind() == Type::List(&Type::Position)) {
+                while let Some((_, more)) =
+                    pairs.next_if(|it| it.0.is_empty() && it.1.parse::<Position>().is_ok())
+                {
+                    value = format!("{value};{more}");
+                }
+            }
+            match parameter(&key).is_none() && is_descriptor(&key) {
+                true => named.descriptors.push((key, value)),
+                false => named.pairs.push((key, value)),
+            }
+        }
+        Ok(named)
+    }
+
+    /// Handles the message that an entity's unit gives it a behaviour.
+    pub(crate) fn assume(
+        &mut self,
+        cx: &mut Context,
+        entity: BlockId,
+        role: Role,
+        assignment: &Assignment,
+    ) {
+        if cx.units.is_detached(entity) || check_able(cx.world, entity, false).is_err() {
+            return;
+        }
+        self.cancel(cx, entity);
+        // A mission does not inherit the last one's rules of engagement.
+        if cx.units.is_commanding(entity) {
+            for member in cx.units.command_of(cx.world, entity) {
+                cx.combat.restore_roe(cx.world, member);
+                cx.world
+                    .send(member, Priority::Normal, ExerciseMessage::Alert);
+            }
+        }
+        self.slot(cx.world, entity)
+            .pending
+            .get_or_insert_default()
+            .role = Some(role);
+        match self.brief(cx.world, assignment, Some(entity), &|_| false) {
+            Ok(briefing) => self.begin(cx, entity, &briefing, None),
+            Err(refusal) => {
+                let (name, fault) = (
+                    assignment.behavior.clone(),
+                    Fault::new(refusal.code, refusal.reason),
+                );
+                self.ended(cx, entity, Some(name), Some(fault));
+            }
+        }
+    }
+
+    /// Handles the message that its unit takes back the role with this serial, or any.
+    pub(crate) fn dismiss(&mut self, cx: &mut Context, entity: BlockId, serial: Option<u64>) {
+        let role = self
+            .slots
+            .get(entity)
+            .and_then(|it| it.pending.as_ref()?.role);
+        if role.is_some_and(|role| serial.is_none_or(|it| it == role.serial)) {
+            self.cancel(cx, entity);
+        }
+    }
+
+    /// Fails the behaviour of an entity that has been destroyed.
+    pub(crate) fn perish(&mut self, cx: &mut Context, entity: BlockId) {
+        self.stop(
+            cx,
+            entity,
+            &OrderOutcome::failed(Code::Destroyed, "it has been destroyed"),
+        );
+    }
+}

@@ -1,0 +1,28 @@
+//! The node's whole vocabulary. To add a word, add an entry to one of these topics.
+
+mod combat;
+mod context;
+mod driving;
+pub(super) mod entities;
+mod sensing;
+mod terrain;
+mod unit;
+
+use std::sync::LazyLock;
+
+pub(super) use context::{AgentMemory, Entry, ORDER_ENDED, WordContext};
+pub(super) use driving::VIA;
+
+/// Each entry with its topic. Behaviours know a word by its position here.
+pub(super) static WORDS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(|| {
+    let topics = [
+        ("Driving", driving::entries()),
+        ("Other entities", sensing::entries()),
+        ("Combat", combat::entries()),
+        ("Units", unit::entries()),
+        ("Terrain", terrain::entries()),
+    ];
+    let each = topics.into_iter();
+    each.flat_map(|(topic, entries)| entries.into_iter().map(move |entry| (topic, entry)))
+        .collect()
+});

@@ -1,0 +1,20 @@
+//! Entity types, munitions and unit templates: the built-in ones, and a scenario's own.
+
+mod equipment;
+mod formation;
+mod lookup;
+mod platform;
+
+mod munition;
+mod roe;
+mod template;
+mod weapon;
+
+pub(crate) use equipment::Sensor;
+pub(crate) use formation::Formation;
+pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
+pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};
+
+pub(crate) use munition::{Aspect, Damage, Munition, MunitionDefinition, MunitionIndex};
+pub(crate) use roe::Roe;
+pub(crate) use template::{Template, TemplateDefinition};

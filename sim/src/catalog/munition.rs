@@ -1,0 +1,197 @@
+//! A `[[munition]]` table: how it flies, and what it does to each kind of target.
+
+use std::collections::BTreeMap;
+
+use cgf_pdu::{Appearance, EntityType};
+use serde::{Deserialize, Serialize};
+
+use super::equipment::{TargetClass, check};
+use crate::kernel::keywords;
+use crate::text::KeyError;
+use crate::text::values::Speed;
+
+keywords! {
+    /// What an entity has lost.
+    Damage, "damage" {
+        None = "none",
+        Mobility = "mobility",
+        Firepower = "firepower",
+        Destroyed = "destroyed",
+    }
+}
+
+impl Damage {
+    pub(crate) fn can_move(self) -> bool {
+        matches!(self, Self::None | Self::Firepower)
+    }
+
+    pub(crate) fn can_fire(self) -> bool {
+        matches!(self, Self::None | Self::Mobility)
+    }
+
+    /// With more damage on top. A crew that can neither move nor fire is out of the fight.
+    pub(crate) fn plus(self, more: Self) -> Self {
+        match (self, more) {
+            (Self::Mobility, Self::Firepower) | (Self::Firepower, Self::Mobility) => {
+                Self::Destroyed
+            }
+            _ => self.max(more),
+        }
+    }
+
+    /// What a remote entity's appearance shows.
+    pub(crate) fn shown_by(appearance: Appearance) -> Self {
+        let shown = [
+            (Appearance::DESTROYED, Self::Destroyed),
+            (Appearance::FIREPOWER_KILL, Self::Firepower),
+            (Appearance::MOBILITY_KILL, Self::Mobility),
+        ];
+        let worst = shown.iter().find(|(bits, _)| appearance.has(*bits));
+        worst.map_or(Self::None, |it| it.1)
+    }
+}
+
+keywords! {
+    /// Where a munition strikes its target.
+    Aspect, "aspect" {
+        Front = "front",
+        Side = "side",
+        Rear = "rear",
+        /// Not a hit, but a burst nearby.
+        Burst = "burst",
+    }
+}
+
+/// The chances of a mobility kill, a firepower kill and destruction.
+pub(crate) type Chances = [f64; 3];
+
+/// One munition against one class of armour, or one type.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Effect {
+    front: Chances,
+    /// As the front, unless given.
+    side: Option<Chances>,
+    /// As the side, unless given.
+    rear: Option<Chances>,
+    /// Right beside the target. It falls to nothing at the edge of the blast.
+    #[serde(default)]
+    burst: Chances,
+}
+
+impl Effect {
+    fn at(&self, aspect: Aspect) -> Chances {
+        match aspect {
+            Aspect::Front => self.front,
+            Aspect::Side => self.side.unwrap_or(self.front),
+            Aspect::Rear => self.rear.or(self.side).unwrap_or(self.front),
+            Aspect::Burst => self.burst,
+        }
+    }
+}
+
+/// A munition's place in the catalog.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct MunitionIndex(pub(super) u16);
+
+impl MunitionIndex {
+    pub(crate) fn is_below(self, count: usize) -> bool {
+        usize::from(self.0) < count
+    }
+}
+
+/// A munition as a file gives it. What is missing comes from the one that it is `like`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MunitionDefinition {
+    pub(super) name: String,
+    pub(super) like: Option<String>,
+    dis: Option<EntityType>,
+    against: Option<TargetClass>,
+    range: Option<f64>,
+    min_range: Option<f64>,
+    speed: Option<Speed>,
+    burst: Option<u16>,
+    hit: Option<[f64; 2]>,
+    blast: Option<f64>,
+    #[serde(default)]
+    pub(super) damage: BTreeMap<String, Effect>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Munition {
+    pub(crate) name: String,
+    pub(crate) dis: EntityType,
+    pub(crate) against: TargetClass,
+    pub(crate) range_m: f64,
+    pub(crate) min_range_m: f64,
+    pub(crate) speed_mps: f64,
+    /// The rounds in one shot.
+    pub(crate) burst: u16,
+    /// The chance to hit at the muzzle, and at full range.
+    hit: [f64; 2],
+    /// How far from a burst anything is harmed.
+    pub(crate) blast_m: f64,
+    /// By the name of a type or of a class of armour, in lower case.
+    damage: BTreeMap<String, Effect>,
+}
+
+impl Munition {
+    /// The chance to hit a still target in the open.
+    pub(crate) fn hit_chance(&self, distance_m: f64) -> f64 {
+        self.hit[0] + (self.hit[1] - self.hit[0]) * distance_m / self.range_m
+    }
+
+    /// What it does to a target with these keys, of which the first that it has a row for counts.
+    pub(crate) fn chances(&self, keys: &[String; 2], aspect: Aspect) -> Chances {
+        let effect = keys.iter().find_map(|key| self.damage.get(key));
+        effect.map_or([0.0; 3], |effect| effect.at(aspect))
+    }
+}
+
+impl MunitionDefinition {
+    /// Checks the values and fills the gaps. An error's key is relative to the table.
+    pub(super) fn resolve(&self, like: Option<&Munition>) -> Result<Munition, KeyError> {
+        fn either<T>(key: &str, own: Option<T>, inherited: Option<T>) -> Result<T, KeyError> {
+            let cause = "give this key, or take it from a munition with `like`";
+            own.or(inherited).ok_or_else(|| KeyError::new(key, cause))
+        }
+        let mut damage = like.map(|like| like.damage.clone()).unwrap_or_default();
+        for (target, effect) in &self.damage {
+            for aspect in [Aspect::Front, Aspect::Side, Aspect::Rear, Aspect::Burst] {
+                let chances = effect.at(aspect);
+                if !chances.iter().all(|it| *it >= 0.0) || chances.iter().sum::<f64>() > 1.000_001 {
+                    let cause = "give three chances, from 0, that add up to 1 at most";
+                    let key = format!("damage.{target}.{}", aspect.name());
+                    return Err(KeyError::new(key, cause));
+                }
+            }
+            damage.insert(target.trim().to_lowercase(), *effect);
+        }
+        let range_m = either("range", self.range, like.map(|it| it.range_m))?;
+        let speed = self.speed.map(f64::from);
+        let speed_mps = either("speed", speed, like.map(|it| it.speed_mps))?;
+        let hit = either("hit", self.hit, like.map(|it| it.hit))?;
+        let min_range_m = self.min_range.or(like.map(|it| it.min_range_m));
+        let blast_m = self.blast.or(like.map(|it| it.blast_m));
+        let burst = self.burst.or(like.map(|it| it.burst)).unwrap_or(1);
+        check("burst", burst.into(), 1.0..=1_000.0, "rounds")?;
+        let against = self.against.or(like.map(|it| it.against));
+        Ok(Munition {
+            name: self.name.trim().to_owned(),
+            dis: either("dis", self.dis, like.map(|it| it.dis))?,
+            against: against.unwrap_or(TargetClass::Ground),
+            range_m: check("range", range_m, 1.0..=200_000.0, "m")?,
+            min_range_m: check("min_range", min_range_m.unwrap_or(0.0), 0.0..=range_m, "m")?,
+            speed_mps: check("speed", speed_mps, 10.0..=10_000.0, "m/s")?,
+            burst,
+            hit: [
+                check("hit", hit[0], 0.0..=1.0, "")?,
+                check("hit", hit[1], 0.0..=1.0, "")?,
+            ],
+            blast_m: check("blast", blast_m.unwrap_or(0.0), 0.0..=1_000.0, "m")?,
+            damage,
+        })
+    }
+}

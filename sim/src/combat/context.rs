@@ -1,0 +1,34 @@
+//! What combat works on, and the dispatch of its messages.
+
+use cgf_executive::BlockId;
+
+use super::barrage::fire_barrage;
+use super::state::Combat;
+use crate::driving::Driving;
+use crate::link::Outbox;
+use crate::messages::CombatMessage;
+use crate::sensing::Sensing;
+use crate::world::World;
+
+/// The parts of the exercise that a gunner or a detonation may change.
+pub(crate) struct Context<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) outbox: &'a mut Outbox,
+    pub(crate) driving: &'a mut Driving,
+    pub(crate) sensing: &'a mut Sensing,
+}
+
+impl Combat {
+    pub(crate) fn handle(&mut self, cx: &mut Context, to: BlockId, message: CombatMessage) {
+        match message {
+            CombatMessage::Aim => self.aim(cx, to),
+            CombatMessage::ShotImpact(shot) => self.apply_impact(cx, &shot),
+            CombatMessage::Barrage(barrage) => {
+                fire_barrage(cx.world, cx.outbox, cx.sensing.seed, barrage)
+            }
+            CombatMessage::RemoteDetonation(burst) => {
+                self.apply_detonation(cx.world, cx.sensing, &burst)
+            }
+        }
+    }
+}

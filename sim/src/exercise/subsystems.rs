@@ -1,0 +1,162 @@
+//! The list of subsystems, and what each one does at each point in an entity's life.
+
+use cgf_executive::BlockId;
+
+use super::state::{AgentAccess, Exercise};
+use crate::catalog::Damage;
+use crate::combat::Combat;
+use crate::driving::Driving;
+use crate::scenario::EntitySpec;
+use crate::sensing::Sensing;
+use crate::units::{self, Units};
+
+/// An entity that has just been put into the world.
+pub(super) struct Newcomer<'a> {
+    pub(super) entity: BlockId,
+    pub(super) spec: &'a EntitySpec,
+    /// Its place among the entities that are made together.
+    pub(super) nth: usize,
+}
+
+/// One subsystem's hooks. Those that build up are called from the first subsystem to the last.
+/// Those that take down, `destroyed` and `removing`, are called from the last to the first, so a
+/// subsystem can always rely on the ones before it.
+struct Subsystem {
+    /// The scenario starts, or starts again. No entity is left, and the exercise has its new seed.
+    restart: fn(&mut Exercise),
+    spawned: fn(&mut Exercise, &Newcomer),
+    /// The entity has news of a contact, an order to fire, or new rules of engagement.
+    alerted: fn(&mut Exercise, BlockId),
+    /// The entity is a wreck. `damaged` follows.
+    destroyed: fn(&mut Exercise, BlockId),
+    /// The entity's damage or supplies have changed.
+    damaged: fn(&mut Exercise, BlockId),
+    /// The entity is about to leave the world.
+    removing: fn(&mut Exercise, BlockId),
+}
+
+const NO_HOOKS: Subsystem = Subsystem {
+    restart: |_| {},
+    spawned: |_, _| {},
+    alerted: |_, _| {},
+    destroyed: |_, _| {},
+    damaged: |_, _| {},
+    removing: |_, _| {},
+};
+
+const SUBSYSTEMS: &[Subsystem] = &[DRIVING, UPDATES, SENSING, UNITS, COMBAT, AGENTS];
+
+const DRIVING: Subsystem = Subsystem {
+    restart: |ex| ex.driving = Driving::default(),
+    spawned: |ex, new| ex.driving.add(&mut ex.world, new.entity),
+    damaged: |ex, entity| ex.driving.damaged(&mut ex.world, entity),
+    removing: |ex, entity| ex.driving.remove(&mut ex.world, entity),
+    ..NO_HOOKS
+};
+
+const UPDATES: Subsystem = Subsystem {
+    spawned: |ex, new| ex.updates.add(&mut ex.world, new.entity, new.nth),
+    removing: |ex, entity| ex.updates.remove(entity),
+    ..NO_HOOKS
+};
+
+const SENSING: Subsystem = Subsystem {
+    restart: |ex| {
+        let visibility_m = ex.scenario.visibility.unwrap_or(Sensing::CLEAR_M);
+        ex.sensing = Sensing::new(ex.seed, visibility_m);
+    },
+    spawned: |ex, new| {
+        ex.sensing
+            .add(&mut ex.world, new.entity, new.spec.net.as_deref())
+    },
+    destroyed: |ex, entity| ex.sensing.forget(entity),
+    removing: |ex, entity| ex.sensing.remove(&ex.world, entity),
+    ..NO_HOOKS
+};
+
+const UNITS: Subsystem = Subsystem {
+    restart: |ex| ex.units = Units::new(ex.seed),
+    spawned: |ex, new| {
+        if let Some(unit) = &new.spec.unit {
+            ex.units.enlist(new.entity, unit);
+        }
+    },
+    alerted: |ex, entity| ex.units.alerted(&mut ex.world, &ex.sensing, entity),
+    damaged: |ex, entity| {
+        let mut cx = units::Context::new(&mut ex.world, &mut ex.driving);
+        ex.units.member_changed(&mut cx, entity);
+    },
+    removing: |ex, entity| {
+        let mut cx = units::Context::new(&mut ex.world, &mut ex.driving);
+        ex.units.remove(&mut cx, entity);
+    },
+    ..NO_HOOKS
+};
+
+const COMBAT: Subsystem = Subsystem {
+    restart: |ex| ex.combat = Combat::default(),
+    spawned: |ex, new| {
+        if let Some(roe) = new.spec.roe {
+            ex.combat.command_roe(&mut ex.world, new.entity, roe);
+        }
+    },
+    alerted: alert_gunner,
+    damaged: alert_gunner,
+    removing: |ex, entity| ex.combat.remove(&mut ex.world, entity),
+    ..NO_HOOKS
+};
+
+fn alert_gunner(ex: &mut Exercise, entity: BlockId) {
+    ex.combat
+        .alert(&mut ex.world, &ex.driving, &ex.sensing, entity);
+}
+
+const AGENTS: Subsystem = Subsystem {
+    restart: |ex| ex.agents.restart(ex.seed),
+    destroyed: |ex, entity| {
+        let AgentAccess { agents, mut cx } = ex.agent_access();
+        agents.perish(&mut cx, entity);
+    },
+    removing: |ex, entity| {
+        let AgentAccess { agents, mut cx } = ex.agent_access();
+        agents.remove(&mut cx, entity);
+    },
+    ..NO_HOOKS
+};
+
+impl Exercise {
+    pub(super) fn restart_subsystems(&mut self) {
+        for subsystem in SUBSYSTEMS {
+            (subsystem.restart)(self);
+        }
+    }
+
+    pub(super) fn spawned(&mut self, newcomer: &Newcomer) {
+        for subsystem in SUBSYSTEMS {
+            (subsystem.spawned)(self, newcomer);
+        }
+    }
+
+    pub(crate) fn alerted(&mut self, entity: BlockId) {
+        for subsystem in SUBSYSTEMS {
+            (subsystem.alerted)(self, entity);
+        }
+    }
+
+    pub(crate) fn damaged(&mut self, entity: BlockId) {
+        if self.world.bodies[entity].damage == Damage::Destroyed {
+            for subsystem in SUBSYSTEMS.iter().rev() {
+                (subsystem.destroyed)(self, entity);
+            }
+        }
+        for subsystem in SUBSYSTEMS {
+            (subsystem.damaged)(self, entity);
+        }
+    }
+
+    pub(super) fn removing(&mut self, entity: BlockId) {
+        for subsystem in SUBSYSTEMS.iter().rev() {
+            (subsystem.removing)(self, entity);
+        }
+    }
+}

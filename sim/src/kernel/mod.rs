@@ -1,0 +1,20 @@
+//! The small pieces that every other module builds on. They know nothing of the exercise.
+
+mod codes;
+mod keyword;
+mod random;
+mod refusal;
+mod roster;
+mod settings;
+mod slots;
+mod unit_id;
+
+pub(crate) use codes::Code;
+pub(crate) use keyword::keywords;
+pub(crate) use random::{Purpose, Random};
+pub use refusal::Refusal;
+pub(crate) use roster::{ENTITIES_MAX, Identity, Roster};
+pub(crate) use settings::AlgorithmChoice;
+pub use settings::{LinkSettings, Settings, TrackerSettings, UpdateSettings};
+pub(crate) use slots::Slots;
+pub(crate) use unit_id::UnitId;

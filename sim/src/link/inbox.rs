@@ -1,0 +1,202 @@
+//! Datagrams coming in: each PDU is counted, judged, and handed to whoever it concerns.
+
+use std::sync::Arc;
+
+use cgf_executive::{Priority, Time};
+use cgf_pdu::{Acknowledge, EntityId, EntityState, Pdu, Received, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::frame::ArenaFrame;
+use super::management::Request;
+use super::outbox::Outbox;
+use super::peers::{Fault, Peer, Peers};
+use super::warfare;
+use crate::messages::DrivingMessage;
+use crate::tracker::{Outcome, Report};
+use crate::world::World;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Counts {
+    /// Well-formed PDUs, of any exercise.
+    pub(crate) pdus: u64,
+    pub(crate) malformed: u64,
+    pub(crate) other_exercise: u64,
+    pub(crate) implausible: u64,
+    /// Duplicates, and states older than the one known.
+    pub(crate) stale: u64,
+    /// States for which the tracker had no room.
+    pub(crate) dropped: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Inbox {
+    pub(crate) counts: Counts,
+    /// When the Starts and Stops that have been accepted are due.
+    requests: Vec<Time>,
+    #[serde(skip)]
+    pub(crate) peers: Peers,
+    /// The entities that have a new fix, for the caller to take.
+    #[serde(skip)]
+    pub(crate) fixed: Vec<EntityId>,
+    /// Each Detonation's shooter and geocentric place, for the caller to take.
+    #[serde(skip)]
+    pub(crate) bursts: Vec<(EntityId, [f64; 3])>,
+    /// Answers to our own requests, for the caller to take.
+    #[serde(skip)]
+    pub(crate) answers: Vec<Acknowledge>,
+}
+
+impl Inbox {
+    pub(crate) fn receive(
+        &mut self,
+        world: &mut World,
+        outbox: &mut Outbox,
+        source: &str,
+        datagram: &[u8],
+    ) {
+        // The codec and the arena are lent out while the PDUs change everything else.
+        let (codec, arena) = (Arc::clone(&outbox.codec), world.terrain.arena().clone());
+        let mut peers = std::mem::take(&mut self.peers);
+        peers.update(source, world.link_now(), |peer| {
+            codec.decode(datagram, &ArenaFrame(&arena), |received| match received {
+                Ok(received) => self.take(world, outbox, peer, &received),
+                Err(fault) => {
+                    self.counts.malformed += 1;
+                    peer.fault(Fault::Malformed, format_args!("malformed: {fault}"));
+                }
+            });
+        });
+        self.peers = peers;
+    }
+
+    fn take(
+        &mut self,
+        world: &mut World,
+        outbox: &mut Outbox,
+        peer: &mut Peer,
+        received: &Received,
+    ) {
+        let (header, link) = (received.header, &outbox.link);
+        self.counts.pdus += 1;
+        peer.pdus += 1;
+        (peer.version, peer.exercise) = (Some(header.version), Some(header.exercise));
+        let stamp = received.timed.then_some(header.timestamp);
+        if let Some(stamp) = stamp.filter(|stamp| stamp.micros() != 0) {
+            let ours = Timestamp::from_micros(link.unix_micros(world.link_now()), false);
+            peer.clock_offset_us = Some(stamp.micros_since(ours));
+        }
+        if received.zero_length {
+            peer.fault(
+                Fault::ZeroLength,
+                "a length field is 0; the PDU was read all the same",
+            );
+        }
+        if header.exercise != link.exercise {
+            self.counts.other_exercise += 1;
+            let (theirs, ours) = (header.exercise, link.exercise);
+            let cause = format_args!("exercise {theirs} is ignored, as network.exercise is {ours}");
+            return peer.fault(Fault::OtherExercise, cause);
+        }
+        let request = |freeze, originator, receiver, time, number| Request {
+            freeze,
+            originator,
+            receiver,
+            time,
+            number,
+        };
+        match &received.pdu {
+            Pdu::EntityState(state) => self.track(world, peer, &Report { state, stamp }),
+            Pdu::EntityStateUpdate(update) => {
+                // An update says too little to start a track.
+                let Some(track) = world.tracker.get(update.id) else {
+                    return;
+                };
+                let state = &EntityState {
+                    id: track.id,
+                    force: track.force,
+                    entity_type: track.entity_type,
+                    marking: track.marking,
+                    kinematics: update.applied_to(&track.fix),
+                    appearance: update.appearance,
+                    parameters: update.parameters,
+                    ..EntityState::default()
+                };
+                self.track(world, peer, &Report { state, stamp });
+            }
+            Pdu::Collision(collision) => {
+                if let Some(entity) = world.roster.by_id(collision.other) {
+                    world.send(
+                        entity,
+                        Priority::Urgent,
+                        DrivingMessage::RemoteCollision(collision.issuer),
+                    );
+                }
+            }
+            Pdu::Fire(fire) => warfare::fired(world, fire),
+            Pdu::Detonation(pdu) => {
+                self.bursts.push((pdu.shooter, pdu.position_m));
+                warfare::detonated(world, pdu, header.timestamp);
+            }
+            Pdu::StartResume(pdu) => request(
+                false,
+                pdu.originator,
+                pdu.receiver,
+                pdu.real_time,
+                pdu.request,
+            )
+            .obey(header, world, outbox, &mut self.requests),
+            Pdu::StopFreeze(pdu) => request(
+                true,
+                pdu.originator,
+                pdu.receiver,
+                pdu.real_time,
+                pdu.request,
+            )
+            .obey(header, world, outbox, &mut self.requests),
+            Pdu::Acknowledge(answer) if answer.receiver.addresses(link.site, link.application) => {
+                self.answers.push(*answer);
+            }
+            _ => {}
+        }
+    }
+
+    fn track(&mut self, world: &mut World, peer: &mut Peer, report: &Report) {
+        let id = report.state.id;
+        peer.add_application(id.site, id.application);
+        if world.roster.claims(id) {
+            let cause = format_args!(
+                "entity {id} has our site and application; give each node its own network.application"
+            );
+            peer.fault(Fault::SameApplication, cause);
+        }
+        let now = world.link_now();
+        match world.tracker.observe(report, now) {
+            Outcome::Fixed => self.fixed.push(id),
+            Outcome::Deactivated => {}
+            Outcome::Stale => self.counts.stale += 1,
+            Outcome::Implausible(fault) => {
+                self.counts.implausible += 1;
+                peer.fault(
+                    Fault::Implausible,
+                    format_args!("entity {id} is not tracked: {fault}"),
+                );
+            }
+            Outcome::Full => {
+                self.counts.dropped += 1;
+                peer.fault(
+                    Fault::TrackerFull,
+                    "the tracker is full, and new entities are dropped",
+                );
+            }
+        }
+    }
+
+    /// A copy of what the simulation depends on.
+    pub(crate) fn save(&self) -> Self {
+        Self {
+            counts: self.counts.clone(),
+            requests: self.requests.clone(),
+            ..Self::default()
+        }
+    }
+}

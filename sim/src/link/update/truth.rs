@@ -1,0 +1,127 @@
+//! All that is true of an entity and is published, and the Entity State that says it.
+
+use cgf_executive::BlockId;
+use cgf_pdu::{
+    Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Parameter, Pdu,
+};
+use glam::DVec3;
+
+use crate::kernel::AlgorithmChoice;
+use crate::link::Outbox;
+use crate::motion::{MotionModel, Pose};
+use crate::world::World;
+
+pub(super) struct Truth {
+    pub(super) pose: Pose,
+    pub(super) appearance: Appearance,
+    pub(super) turret_rad: f64,
+    pub(super) turret_radps: f64,
+    pub(super) gun_rad: f64,
+    pub(super) gun_radps: f64,
+    /// Whether it is changing its altitude, even if it has yet to leave the ground.
+    pub(super) climbs: bool,
+}
+
+impl Truth {
+    /// The entity now. If it is `frozen`, nothing about it moves.
+    pub(super) fn of(world: &World, entity: BlockId, frozen: bool) -> Self {
+        let (now, body, pose) = (world.now(), &world.bodies[entity], world.pose(entity));
+        let appearance = body
+            .model
+            .appearance(body, world.kind(entity), pose.state.speed_mps);
+        Self {
+            pose: if frozen { pose.frozen() } else { pose },
+            appearance: appearance.with(Appearance::FROZEN, frozen),
+            turret_rad: body.turret.value_at(now),
+            turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
+            gun_rad: body.gun.value_at(now),
+            gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
+            climbs: !frozen && body.model.is_climbing(now),
+        }
+    }
+
+    /// The dead-reckoning algorithm to ask for.
+    pub(super) fn algorithm(&self, choice: AlgorithmChoice) -> Algorithm {
+        let pose = &self.pose;
+        match choice {
+            AlgorithmChoice::Fpw => Algorithm::FPW,
+            AlgorithmChoice::Rpw => Algorithm::RPW,
+            AlgorithmChoice::Rvw => Algorithm::RVW,
+            AlgorithmChoice::Auto if pose.acceleration_mps2 != DVec3::ZERO => Algorithm::RVW,
+            AlgorithmChoice::Auto if pose.yaw_radps != 0.0 => Algorithm::RPW,
+            AlgorithmChoice::Auto if pose.velocity_mps != DVec3::ZERO => Algorithm::FPW,
+            AlgorithmChoice::Auto => Algorithm::STATIC,
+        }
+    }
+
+    /// Whether nothing about it moves.
+    pub(super) fn is_still(&self) -> bool {
+        let pose = &self.pose;
+        [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2]
+            && [pose.yaw_radps, self.turret_radps, self.gun_radps] == [0.0; 3]
+            && !self.climbs
+    }
+
+    pub(super) fn report(&self, world: &World, entity: BlockId, algorithm: Algorithm) -> Report {
+        let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
+        let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
+        let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());
+        let geocentric = |vector: DVec3| axes.to_geocentric(vector.into());
+        let body_axes = BodyAxes {
+            forward: geocentric(pose.forward),
+            right: geocentric(pose.right()),
+            down: geocentric(-pose.up),
+        };
+        let azimuth_rad = self.turret_rad.rem_euclid(std::f64::consts::TAU);
+        // The gun is mounted on the turret, which is the first part.
+        let parts = [
+            Articulation::new(Articulation::TURRET_AZIMUTH, 0, azimuth_rad as f32),
+            Articulation::new(
+                Articulation::TURRET_AZIMUTH_RATE,
+                0,
+                self.turret_radps as f32,
+            ),
+            Articulation::new(Articulation::GUN_ELEVATION, 1, self.gun_rad as f32),
+        ];
+        let change = world.bodies[entity].slews;
+        let parts = parts.map(|part| Articulation { change, ..part }.to_parameter());
+        let state = EntityState {
+            id: identity.id,
+            force: identity.force,
+            entity_type: kind.dis,
+            alternative_type: kind.dis,
+            kinematics: Kinematics {
+                position_m,
+                velocity_mps: geocentric(pose.velocity_mps).map(|part| part as f32),
+                acceleration_mps2: geocentric(pose.acceleration_mps2).map(|part| part as f32),
+                angles_rad: body_axes.angles(),
+                rates_radps: [0.0, 0.0, pose.yaw_radps as f32],
+                algorithm,
+            },
+            appearance: self.appearance,
+            marking: identity.marking,
+            ..EntityState::default()
+        };
+        Report {
+            state,
+            parts: kind.has_turret().then_some(parts),
+        }
+    }
+}
+
+/// An Entity State that is ready to be sent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Report {
+    state: EntityState<'static>,
+    parts: Option<[Parameter; 3]>,
+}
+
+impl Report {
+    pub(super) fn send(&self, world: &World, outbox: &mut Outbox) {
+        let state = EntityState {
+            parameters: self.parts.as_ref().map_or(&[], |parts| parts),
+            ..self.state
+        };
+        outbox.send(world, &Pdu::EntityState(state));
+    }
+}

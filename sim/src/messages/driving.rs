@@ -1,0 +1,22 @@
+//! The messages that drivers handle.
+
+use cgf_pdu::EntityId;
+use serde::{Deserialize, Serialize};
+
+use crate::motion::interference::Meeting;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum DrivingMessage {
+    /// To an entity: its activity is over, and its driver decides on the next one.
+    Steer,
+    /// To an entity: its hull meets what an interference law foresaw.
+    Meet(Meeting),
+    /// To an entity: its turret or its gun may have reached the ordered angle.
+    Slewed,
+    /// To an entity: another node reports that its entity ran into this one.
+    #[serde(rename = "struck")] // v1 shape
+    RemoteCollision(EntityId),
+    /// To the planner: do a millisecond's work on routes.
+    Plan,
+}

@@ -1,0 +1,58 @@
+//! What subsystems send each other through the executive: one enum for each subsystem.
+//!
+//! The messages are plain data and stand below every subsystem, so a lower subsystem can reach a
+//! higher one without importing it.
+
+mod agents;
+mod assignment;
+mod combat;
+mod console;
+mod contact;
+mod driving;
+mod exercise;
+mod link;
+mod order;
+mod sensing;
+mod units;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use agents::AgentMessage;
+pub(crate) use assignment::{Assignment, parse_pairs};
+pub(crate) use combat::{Barrage, Burst, CombatMessage, Shot};
+pub(crate) use console::ConsoleMessage;
+pub(crate) use contact::{Contact, Sighting, Source, are_enemies};
+pub(crate) use driving::DrivingMessage;
+pub(crate) use exercise::ExerciseMessage;
+pub(crate) use link::{Impact, LinkMessage};
+pub(crate) use order::{Control, Failure, Issuer, Itinerary, Order, OrderOutcome};
+pub(crate) use sensing::SensingMessage;
+pub(crate) use units::{Role, UnitMessage, UnitTimer};
+
+macro_rules! messages {
+    ($($subsystem:ident($messages:ty),)+) => {
+        /// Any message, by the subsystem that handles it.
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[serde(untagged)] // v1 shape
+        pub(crate) enum Message {
+            $($subsystem($messages),)+
+        }
+
+        $(impl From<$messages> for Message {
+            fn from(message: $messages) -> Self {
+                Self::$subsystem(message)
+            }
+        })+
+    };
+}
+
+messages! {
+    Driving(DrivingMessage),
+    Sensing(SensingMessage),
+    Combat(CombatMessage),
+    Units(UnitMessage),
+    Agents(AgentMessage),
+    Link(LinkMessage),
+    Exercise(ExerciseMessage),
+    Console(ConsoleMessage),
+}

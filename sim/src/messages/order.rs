@@ -1,0 +1,156 @@
+//! Orders: what an entity can be told to do, who told it, and how that ended.
+
+use cgf_pdu::EntityId;
+use cgf_terrain::Preference;
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Order {
+    /// Come to this speed; negative backs up.
+    Speed {
+        mps: f64,
+    },
+    /// Use this rate for speeding up and slowing down.
+    Acceleration {
+        mps2: f64,
+    },
+    /// Keep turning, clockwise.
+    Turn {
+        radps: f64,
+    },
+    Heading {
+        rad: f64,
+    },
+    /// Drive straight to a point, and stop there unless `through`.
+    Goto {
+        to: DVec2,
+        speed_mps: Option<f64>,
+        through: bool,
+    },
+    /// Reverse in a straight line.
+    Back {
+        distance_m: f64,
+    },
+    Route(Box<Itinerary>),
+    Halt,
+    /// Does nothing. Queued, it tells when the orders before it are over.
+    Mark,
+    /// Clockwise from the hull's heading.
+    Turret {
+        rad: f64,
+    },
+    Gun {
+        rad: f64,
+    },
+    /// Fly this high above the ground.
+    Altitude {
+        m: f64,
+    },
+    /// Fire one shot or burst.
+    Fire {
+        target: EntityId,
+    },
+}
+
+/// Where a route is to go, and how.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Itinerary {
+    pub(crate) to: DVec2,
+    /// The points still to pass through.
+    pub(crate) via: Vec<DVec2>,
+    pub(crate) speed_mps: Option<f64>,
+    pub(crate) preference: Preference,
+    pub(crate) threats: Vec<DVec2>,
+}
+
+impl Itinerary {
+    /// The fastest way there.
+    pub(crate) fn to(to: DVec2, speed_mps: Option<f64>) -> Self {
+        Self {
+            to,
+            via: Vec::new(),
+            speed_mps,
+            preference: Preference::default(),
+            threats: Vec::new(),
+        }
+    }
+}
+
+/// The controls that orders work. A new order cancels only those that hold a control it needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Control {
+    Throttle,
+    Steering,
+    Turret,
+    Gun,
+}
+
+impl Control {
+    pub(crate) const HULL: &[Self] = &[Self::Throttle, Self::Steering];
+    pub(crate) const ALL: &[Self] = &[Self::Throttle, Self::Steering, Self::Turret, Self::Gun];
+}
+
+impl Order {
+    pub(crate) fn controls(&self) -> &'static [Control] {
+        match self {
+            Self::Acceleration { .. } | Self::Altitude { .. } | Self::Mark => &[],
+            Self::Speed { .. } => &[Control::Throttle],
+            Self::Turn { .. } | Self::Heading { .. } => &[Control::Steering],
+            Self::Goto { .. } | Self::Back { .. } | Self::Route(_) | Self::Halt => Control::HULL,
+            Self::Turret { .. } => &[Control::Turret],
+            Self::Gun { .. } | Self::Fire { .. } => &[Control::Gun],
+        }
+    }
+
+    pub(crate) fn drives_hull(&self) -> bool {
+        self.controls().iter().any(|c| Control::HULL.contains(c))
+    }
+}
+
+/// Who is told when an order ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Issuer {
+    /// The console, by an event with this order number.
+    Operator(u64),
+    /// The entity's behaviour, by a message with this token.
+    Behavior(u64),
+    /// The entity's unit, by a message.
+    Unit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum OrderOutcome {
+    Arrived,
+    Completed,
+    Cancelled,
+    Failed(Box<Failure>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    /// A word for programs.
+    pub(crate) code: String,
+    /// A sentence for people.
+    pub(crate) reason: String,
+}
+
+impl OrderOutcome {
+    pub(crate) fn failed(code: impl AsRef<str>, reason: impl Into<String>) -> Self {
+        let (code, reason) = (code.as_ref().to_owned(), reason.into());
+        Self::Failed(Box::new(Failure { code, reason }))
+    }
+
+    /// The kind of event that tells of it.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Arrived => "arrived",
+            Self::Completed => "completed",
+            Self::Cancelled => "cancelled",
+            Self::Failed(_) => "failed",
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The ways to move. Each model answers the same questions, and nothing outside this folder and the
+//! catalog knows which model an entity has.
+//!
+//! A new way to move is one file that implements [`MotionModel`], a word in [`Locomotion`], and its
+//! variant of [`Model`]. The compiler then names every match that must handle it.
+
+mod air;
+mod ground;
+
+use cgf_executive::Time;
+use cgf_pdu::Appearance;
+use cgf_terrain::{Ground, Terrain};
+use serde::{Deserialize, Serialize};
+
+use super::activity::{Activity, State};
+use super::body::Body;
+use super::hull::Hull;
+use super::pose::Pose;
+use super::reaction::Limits;
+use crate::catalog::{Locomotion, PlatformType};
+use air::AirModel;
+use ground::GroundModel;
+
+/// What follows for drivers, units and scenarios from a type's way to move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Abilities {
+    /// Whether it stands on the ground: it needs a free place, barriers and the arena's edge stop
+    /// it, and it stops dead when its fuel runs out.
+    pub(crate) is_grounded: bool,
+    /// Whether it needs a planned route, as opposed to going straight over whatever is in the way.
+    pub(crate) plans_routes: bool,
+    /// Whether it can be ordered to keep an altitude.
+    pub(crate) keeps_altitude: bool,
+    /// Whether it can stay in one place.
+    pub(crate) can_stop: bool,
+}
+
+/// The questions that every way to move answers.
+pub(crate) trait MotionModel {
+    /// What the hull can do, here and now.
+    fn limits(&self, kind: &PlatformType, state: &State, ground: &Ground, powered: bool) -> Limits;
+
+    /// The hull in three dimensions, given its state in plan and the ground under it.
+    fn pose(&self, activity: &Activity, state: State, ground: Ground, time: Time) -> Pose;
+
+    /// The height of the hull's underside in the terrain's datum, above ground of this height.
+    fn height_m(&self, ground_m: f64, time: Time) -> f64;
+
+    /// Whether the height is changing in a way that the ground does not explain.
+    fn is_climbing(&self, time: Time) -> bool;
+
+    /// How much of its range the hull uses in the first seconds of an activity.
+    fn range_used_m(&self, activity: &Activity, seconds: f64) -> f64;
+
+    /// When the fuel runs out, counted from the start of the body's activity; nothing if it never does.
+    fn seconds_to_empty(&self, body: &Body) -> Option<f64>;
+
+    /// The appearance bits that other simulators see.
+    fn appearance(&self, body: &Body, kind: &PlatformType, speed_mps: f64) -> Appearance;
+
+    /// Takes up a new place, given as an activity at rest, which the model may set in motion.
+    fn place(&mut self, kind: &PlatformType, rest: &mut Activity, terrain: &Terrain, powered: bool);
+
+    /// Follows the start of a new activity, and says whether that changed the model's own motion.
+    fn follow(
+        &mut self,
+        kind: &PlatformType,
+        activity: &Activity,
+        terrain: &Terrain,
+        powered: bool,
+    ) -> bool;
+
+    /// Takes the order to keep a height above the ground.
+    fn set_altitude(&mut self, altitude_m: f64);
+}
+
+/// One entity's motion model. The rare ones are boxed, so that a ground entity stays small.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)] // v1 shape
+pub(crate) enum Model {
+    Ground(GroundModel),
+    Air(Box<AirModel>),
+}
+
+/// Calls a method of whichever model it is, with no dynamic dispatch.
+macro_rules! delegate {
+    ($self:ident.$method:ident($($argument:ident),*)) => {
+        match $self {
+            Model::Ground(model) => model.$method($($argument),*),
+            Model::Air(model) => model.$method($($argument),*),
+        }
+    };
+}
+
+impl Model {
+    pub(crate) fn new(kind: &PlatformType) -> Self {
+        match kind.moves {
+            Locomotion::Tracked | Locomotion::Wheeled | Locomotion::Foot => {
+                Self::Ground(GroundModel)
+            }
+            Locomotion::Rotary | Locomotion::Fixed => Self::Air(Box::new(AirModel::new(kind))),
+        }
+    }
+
+    /// The same as [`Abilities::is_grounded`], for where the type is not at hand.
+    pub(crate) fn is_grounded(&self) -> bool {
+        match self {
+            Self::Ground(_) => true,
+            Self::Air(_) => false,
+        }
+    }
+}
+
+impl PlatformType {
+    pub(crate) fn abilities(&self) -> Abilities {
+        match self.moves {
+            Locomotion::Tracked | Locomotion::Wheeled | Locomotion::Foot => ground::ABILITIES,
+            Locomotion::Rotary => air::ROTARY_WING,
+            Locomotion::Fixed => air::FIXED_WING,
+        }
+    }
+}
+
+impl Hull {
+    /// A type's outline in plan. An aircraft is a point, which other hulls pass through.
+    pub(crate) fn of(kind: &PlatformType) -> Self {
+        match kind.abilities().is_grounded {
+            true => Self {
+                half_length_m: kind.length_m / 2.0,
+                half_width_m: kind.width_m / 2.0,
+            },
+            false => Self::default(),
+        }
+    }
+}
+
+impl MotionModel for Model {
+    fn limits(&self, kind: &PlatformType, state: &State, ground: &Ground, powered: bool) -> Limits {
+        delegate!(self.limits(kind, state, ground, powered))
+    }
+
+    fn pose(&self, activity: &Activity, state: State, ground: Ground, time: Time) -> Pose {
+        delegate!(self.pose(activity, state, ground, time))
+    }
+
+    fn height_m(&self, ground_m: f64, time: Time) -> f64 {
+        delegate!(self.height_m(ground_m, time))
+    }
+
+    fn is_climbing(&self, time: Time) -> bool {
+        delegate!(self.is_climbing(time))
+    }
+
+    fn range_used_m(&self, activity: &Activity, seconds: f64) -> f64 {
+        delegate!(self.range_used_m(activity, seconds))
+    }
+
+    fn seconds_to_empty(&self, body: &Body) -> Option<f64> {
+        delegate!(self.seconds_to_empty(body))
+    }
+
+    fn appearance(&self, body: &Body, kind: &PlatformType, speed_mps: f64) -> Appearance {
+        delegate!(self.appearance(body, kind, speed_mps))
+    }
+
+    fn place(
+        &mut self,
+        kind: &PlatformType,
+        rest: &mut Activity,
+        terrain: &Terrain,
+        powered: bool,
+    ) {
+        delegate!(self.place(kind, rest, terrain, powered));
+    }
+
+    fn follow(
+        &mut self,
+        kind: &PlatformType,
+        activity: &Activity,
+        terrain: &Terrain,
+        powered: bool,
+    ) -> bool {
+        delegate!(self.follow(kind, activity, terrain, powered))
+    }
+
+    fn set_altitude(&mut self, altitude_m: f64) {
+        delegate!(self.set_altitude(altitude_m));
+    }
+}

@@ -1,0 +1,93 @@
+//! Radio nets: who is on which, and whether a message gets through.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cgf_executive::BlockId;
+use cgf_pdu::Force;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::Damage;
+use crate::kernel::{Random, Slots};
+use crate::world::World;
+
+/// The most stations on a net. Those who come later start another.
+const STATIONS_MAX: usize = 40;
+
+#[derive(Default, Debug, Serialize, Deserialize)]
+pub(crate) struct Nets {
+    /// By side, name and number.
+    stations: BTreeMap<Arc<str>, Vec<BlockId>>,
+    /// The number of the net that is being filled, for each side and name that has filled one.
+    filling: BTreeMap<String, u32>,
+    #[serde(skip)]
+    nets: Slots<Arc<str>>,
+}
+
+/// A copy is for saving, and is not indexed.
+impl Clone for Nets {
+    fn clone(&self) -> Self {
+        Self {
+            stations: self.stations.clone(),
+            filling: self.filling.clone(),
+            nets: Slots::default(),
+        }
+    }
+}
+
+impl Nets {
+    pub(crate) fn indexed(mut self) -> Self {
+        for (net, stations) in &self.stations {
+            for &entity in stations {
+                self.nets.insert(entity, Arc::clone(net));
+            }
+        }
+        self
+    }
+
+    pub(crate) fn all_stations(&self) -> impl Iterator<Item = BlockId> {
+        self.stations.values().flatten().copied()
+    }
+
+    pub(crate) fn join(&mut self, entity: BlockId, side: Force, name: Option<&str>) {
+        let name = format!("{side}/{}", name.unwrap_or("").trim().to_lowercase());
+        let number = self.filling.get(&name).copied().unwrap_or(0);
+        let entry = self.stations.entry(format!("{name}/{number}").into());
+        self.nets.insert(entity, Arc::clone(entry.key()));
+        let stations = entry.or_default();
+        stations.push(entity);
+        if stations.len() == STATIONS_MAX {
+            self.filling.insert(name, number + 1);
+        }
+    }
+
+    pub(crate) fn leave(&mut self, entity: BlockId) {
+        if let Some(net) = self.nets.remove(entity)
+            && let Some(stations) = self.stations.get_mut(&net)
+        {
+            stations.retain(|it| *it != entity);
+            if stations.is_empty() {
+                self.stations.remove(&net);
+            }
+        }
+    }
+
+    /// Those on an entity's net, itself included.
+    pub(crate) fn stations(&self, entity: BlockId) -> &[BlockId] {
+        let net = self.nets.get(entity).and_then(|net| self.stations.get(net));
+        net.map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether one message gets from one entity to another.
+    pub(crate) fn carries(world: &World, from: BlockId, to: BlockId, random: &mut Random) -> bool {
+        let radio = world.kind(from).radio;
+        let has_radio = |entity| {
+            world.kind(entity).radio.range > 0.0 && world.bodies[entity].damage != Damage::Destroyed
+        };
+        let distance_m = world
+            .state(from)
+            .position
+            .distance(world.state(to).position);
+        has_radio(from) && has_radio(to) && distance_m <= radio.range && !random.chance(radio.loss)
+    }
+}

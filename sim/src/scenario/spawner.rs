@@ -1,0 +1,299 @@
+//! The entities that a scenario starts with, worked out in full before any is made, so that a
+//! scenario that fails changes nothing.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use cgf_pdu::{EntityId, Force};
+use cgf_terrain::{Arena, Position, Terrain};
+use glam::DVec2;
+
+use super::file::{CrowdEntry, EntityEntry};
+use crate::catalog::{Catalog, Roe, TypeIndex};
+use crate::kernel::Random;
+use crate::messages::Assignment;
+use crate::motion::{Bodies, Bounds, Hull, State};
+use crate::text::KeyError;
+use crate::text::values::within;
+use crate::text::words::{check_name, quoted};
+use crate::units::UnitSpec;
+
+/// How many places are tried for one member of a crowd.
+const TRIES_MAX: usize = 1_000;
+/// The room left around the circle that a member of a crowd can turn in.
+const ELBOW_ROOM_M: f64 = 1.0;
+
+/// An entity that is yet to be made.
+#[derive(Clone, Debug)]
+pub(crate) struct EntitySpec {
+    pub(crate) name: String,
+    pub(crate) kind: TypeIndex,
+    pub(crate) force: Force,
+    pub(crate) state: State,
+    /// If it is not the name.
+    pub(crate) marking: Option<String>,
+    pub(crate) number: Option<u16>,
+    /// The node that owns it, if the scenario names one.
+    pub(crate) application: Option<u16>,
+    /// If the tank is not full.
+    pub(crate) fuel: Option<f64>,
+    pub(crate) roe: Option<Roe>,
+    /// The name of its radio net.
+    pub(crate) net: Option<Arc<str>>,
+    pub(crate) unit: Option<Arc<UnitSpec>>,
+    /// A crowd shares one.
+    pub(crate) behavior: Option<Arc<Assignment>>,
+}
+
+impl EntitySpec {
+    pub(crate) fn new(name: &str, kind: TypeIndex, force: Option<Force>, state: State) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            force: force.unwrap_or(Force::FRIENDLY),
+            state,
+            marking: None,
+            number: None,
+            application: None,
+            fuel: None,
+            roe: None,
+            net: None,
+            unit: None,
+            behavior: None,
+        }
+    }
+}
+
+/// A position's x and y, if it is in the arena.
+pub(crate) fn position_in(arena: &Arena, position: &Position) -> Result<DVec2, String> {
+    let at = arena.resolve(position).map_err(|error| error.to_string())?;
+    // A corner that is given in degrees comes back a little to either side of itself.
+    let inside = DVec2::from(arena.clamp(at));
+    if inside.distance(at.into()) <= 0.01 {
+        return Ok(inside);
+    }
+    let [width, height] = arena.size_m();
+    let origin = Position::Geographic(arena.origin());
+    Err(format!(
+        "{position} is outside the arena, which runs from 0,0 ({origin}) to {width},{height}"
+    ))
+}
+
+/// Refuses a place that is inside a building, deep water or an obstacle.
+pub(crate) fn check_ground(terrain: &Terrain, at: DVec2) -> Result<(), String> {
+    match terrain.blocked_by(at.into(), 0.0) {
+        Some(kind) => Err(format!(
+            "{:.0},{:.0} is not free ground: {}",
+            at.x,
+            at.y,
+            kind.name()
+        )),
+        None => Ok(()),
+    }
+}
+
+pub(crate) struct Spawner<'a> {
+    pub(super) terrain: &'a Terrain,
+    pub(super) catalog: &'a Catalog,
+    /// In an exercise that is under way: the hulls that are there, and which names are in use.
+    present: Option<Present<'a>>,
+    /// The units so far, by name in lower case.
+    pub(super) unit_specs: BTreeMap<String, Arc<UnitSpec>>,
+    capacity: usize,
+    specs: Vec<EntitySpec>,
+    /// In lower case.
+    names: HashSet<String>,
+    numbers: HashSet<u16>,
+    /// The centres and radii of the hulls so far, by every square of ground that they reach.
+    places: HashMap<[i32; 2], Vec<(DVec2, f64)>>,
+}
+
+/// What an exercise that is under way holds already.
+#[derive(Clone, Copy)]
+struct Present<'a> {
+    bodies: &'a Bodies,
+    is_taken: IsTaken<'a>,
+}
+
+type IsTaken<'a> = &'a dyn Fn(&str) -> bool;
+
+pub(super) fn at(key: &str) -> impl Fn(String) -> KeyError {
+    move |cause| KeyError::new(key, cause)
+}
+
+impl<'a> Spawner<'a> {
+    /// With room for `capacity` entities.
+    pub(crate) fn new(terrain: &'a Terrain, catalog: &'a Catalog, capacity: usize) -> Self {
+        Self {
+            terrain,
+            catalog,
+            present: None,
+            unit_specs: BTreeMap::new(),
+            capacity,
+            specs: Vec::new(),
+            names: HashSet::new(),
+            numbers: HashSet::new(),
+            places: HashMap::new(),
+        }
+    }
+
+    /// Keeps clear of the hulls and the names of an exercise that is under way.
+    pub(crate) fn among(&mut self, bodies: &'a Bodies, is_taken: IsTaken<'a>) {
+        self.present = Some(Present { bodies, is_taken });
+    }
+
+    /// Lets a unit that is there already be a parent.
+    pub(crate) fn know(&mut self, spec: Arc<UnitSpec>) {
+        self.unit_specs.insert(spec.name.to_lowercase(), spec);
+    }
+
+    pub(crate) fn finish(self) -> Vec<EntitySpec> {
+        self.specs
+    }
+
+    pub(super) fn entity(&mut self, entry: &EntityEntry) -> Result<(), KeyError> {
+        self.check_room(1).map_err(at("name"))?;
+        let name = self.claim(&entry.name).map_err(at("name"))?;
+        let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
+        let position = position_in(self.terrain.arena(), &entry.at).map_err(at("at"))?;
+        if self.catalog[kind].abilities().is_grounded {
+            check_ground(self.terrain, position).map_err(at("at"))?;
+        }
+        if let Some(number) = entry.number {
+            within(number.into(), 1.0..=EntityId::MAX_NUMBER.into(), "").map_err(at("number"))?;
+            if !self.numbers.insert(number) {
+                return Err(KeyError::new("number", format!("{number} is given twice")));
+            }
+        }
+        let full = self.catalog[kind].fuel;
+        let fuel = entry.fuel.map(|fuel| within(fuel, 0.0..=full, "litres"));
+        let spec = EntitySpec {
+            marking: entry.marking.clone(),
+            number: entry.number,
+            roe: entry.roe,
+            net: entry.net.as_deref().map(Arc::from),
+            application: entry.application,
+            fuel: fuel.transpose().map_err(at("fuel"))?,
+            behavior: assignment(entry.behavior.as_deref(), None)?,
+            ..EntitySpec::new(
+                name,
+                kind,
+                entry.force,
+                State::at_rest(position, entry.heading.0),
+            )
+        };
+        self.enlist(spec);
+        Ok(())
+    }
+
+    pub(super) fn crowd(&mut self, entry: &CrowdEntry, mut random: Random) -> Result<(), KeyError> {
+        self.check_room(entry.count).map_err(at("count"))?;
+        let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
+        let corner = |position| position_in(self.terrain.arena(), position).map_err(at("area"));
+        let area = match entry.area.as_deref() {
+            None => self.whole_arena(),
+            Some([a, b]) => Bounds::around(corner(a)?, corner(b)?, 0.0),
+            Some(_) => return Err(KeyError::new("area", "give two opposite corners")),
+        };
+        let behavior = assignment(entry.behavior.as_deref(), Some(area))?;
+        let radius_m = Hull::of(&self.catalog[kind]).radius_m() + ELBOW_ROOM_M;
+        let mut draw = || random.point(area.low, area.high);
+        let mut points: Vec<_> = (0..entry.count).map(|_| draw()).collect();
+        // Neighbours on the ground become neighbours in memory, and share the patches that they load.
+        points.sort_by_key(|point| [point.y, point.x].map(|m| (m / Terrain::PATCH_M) as i32));
+        for (index, first) in points.into_iter().enumerate() {
+            let others = std::iter::repeat_with(|| random.point(area.low, area.high));
+            let mut tries = std::iter::once(first).chain(others).take(TRIES_MAX);
+            let Some(position) = tries.find(|&point| self.is_free(point, radius_m)) else {
+                let cause = format!("the area has free ground for only about {index}");
+                return Err(KeyError::new("count", cause));
+            };
+            let name = format!("{}{}", entry.prefix.trim(), index + 1);
+            let state = State::at_rest(position, random.between(0.0, TAU));
+            let spec = EntitySpec::new(
+                self.claim(&name).map_err(at("prefix"))?,
+                kind,
+                entry.force,
+                state,
+            );
+            self.enlist(EntitySpec {
+                behavior: behavior.clone(),
+                roe: entry.roe,
+                application: entry.application,
+                ..spec
+            });
+        }
+        Ok(())
+    }
+
+    fn whole_arena(&self) -> Bounds {
+        Bounds::around(DVec2::ZERO, self.terrain.arena().size_m().into(), 0.0)
+    }
+
+    pub(super) fn check_room(&self, more: usize) -> Result<(), String> {
+        if more > self.capacity - self.specs.len() {
+            return Err(format!(
+                "this node can have {} entities in all",
+                self.capacity
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn claim<'n>(&mut self, name: &'n str) -> Result<&'n str, String> {
+        let name = check_name(name)?;
+        if self.present.is_some_and(|present| (present.is_taken)(name)) {
+            return Err(format!(
+                "there is already an entity or a unit named {}",
+                quoted(name)
+            ));
+        }
+        match self.names.insert(name.to_lowercase()) {
+            true => Ok(name),
+            false => Err(format!("two entities are named {}", quoted(name))),
+        }
+    }
+
+    pub(super) fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
+        let hulls = squares(point, radius_m).filter_map(|square| self.places.get(&square));
+        let clear =
+            |(centre, theirs_m): &(DVec2, f64)| centre.distance(point) >= radius_m + theirs_m;
+        let mut is_vacant = hulls.flatten().all(clear);
+        if let Some(Present { bodies, .. }) = self.present {
+            bodies.near(&Bounds::around(point, point, radius_m), |_| {
+                is_vacant = false
+            });
+        }
+        is_vacant && self.terrain.is_free(point.into(), radius_m)
+    }
+
+    pub(super) fn enlist(&mut self, spec: EntitySpec) {
+        let hull = (
+            spec.state.position,
+            Hull::of(&self.catalog[spec.kind]).radius_m(),
+        );
+        for square in squares(hull.0, hull.1) {
+            self.places.entry(square).or_default().push(hull);
+        }
+        self.specs.push(spec);
+    }
+}
+
+/// The 50 m squares that a circle reaches.
+fn squares(centre: DVec2, radius_m: f64) -> impl Iterator<Item = [i32; 2]> {
+    let square = |point: DVec2| point.to_array().map(|metres| (metres / 50.0) as i32);
+    let (low, high) = (square(centre - radius_m), square(centre + radius_m));
+    (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
+}
+
+fn assignment(
+    text: Option<&str>,
+    area: Option<Bounds>,
+) -> Result<Option<Arc<Assignment>>, KeyError> {
+    let parsed = text
+        .map(Assignment::parse)
+        .transpose()
+        .map_err(at("behavior"))?;
+    Ok(parsed.map(|assignment| Arc::new(Assignment { area, ..assignment })))
+}

@@ -1,0 +1,281 @@
+//! Scanning: what each sensor makes out, when its time comes.
+
+use cgf_executive::BlockId;
+use cgf_pdu::{EntityId, Force};
+use glam::DVec2;
+
+use super::census::{Census, Entry};
+use super::state::{Sensing, TICK_US, alert};
+use crate::catalog::{Damage, Sensor};
+use crate::kernel::{Purpose, Random};
+use crate::messages::{Contact, Source};
+use crate::motion::Bounds;
+use crate::text::values::rounded;
+use crate::world::{EntityView, World};
+
+/// The most sight lines of one scan.
+const LOOKS_MAX: usize = 16;
+/// Of those, the most that go to contacts that are in sight already.
+const KEPT_MAX: usize = 10;
+/// The part of a sensor's range at which it finds a person, and anything in cover.
+const PERSON_SHARE: f64 = 0.4;
+const HIDDEN_SHARE: f64 = 0.5;
+/// The chance that one scan misses a new contact at the very edge of its range.
+const MISS_CHANCE: f64 = 0.7;
+/// What is left of a scan's chance to find something that is in cover.
+const HIDDEN_CHANCE: f64 = 0.15;
+/// How far above or below our ground a remote entity is looked for.
+const CEILING_M: f64 = 15_000.0;
+
+/// Entities take their turns at different ticks.
+fn is_due(sensor: &Sensor, entity: BlockId, tick: u64) -> bool {
+    (tick + entity.index() as u64).is_multiple_of(sensor.period.as_micros() as u64 / TICK_US)
+}
+
+impl Sensing {
+    /// Handles the message that a tick has come, and says how many entities scanned.
+    pub(crate) fn scan(&mut self, world: &mut World) -> usize {
+        let tick = world.now().micros() / TICK_US;
+        let (mut due, mut covered) = (Vec::new(), None::<Bounds>);
+        for body in world
+            .bodies
+            .iter()
+            .filter(|it| it.damage != Damage::Destroyed)
+        {
+            let sensors = world.catalog[body.kind].sensors.iter();
+            let ranges = sensors
+                .filter(|it| is_due(it, body.id, tick))
+                .map(|it| it.range);
+            if let Some(range_m) = ranges.reduce(f64::max) {
+                let (low, high) = (body.sweep.low - range_m, body.sweep.high + range_m);
+                let all = covered.get_or_insert(Bounds { low, high });
+                (all.low, all.high) = (all.low.min(low), all.high.max(high));
+                due.push(body.id);
+            }
+        }
+        if let Some(covered) = covered {
+            let (census, mut near) = (self.census(world, &covered), Vec::new());
+            for &entity in &due {
+                self.look_round(world, entity, &census, &mut near);
+            }
+        }
+        self.scanning = false;
+        self.keep_scanning(world);
+        due.len()
+    }
+
+    /// Everything that is in the fight, and that one of our sides would look for.
+    fn census(&self, world: &World, covered: &Bounds) -> Census {
+        let mut census = Census::default();
+        let is_sought = |side: Force| self.sides[usize::from(side.0)] < world.roster.len();
+        if self.sides.iter().all(|count| *count < world.roster.len()) {
+            for identity in world.roster.iter() {
+                let body = &world.bodies[identity.block];
+                if body.damage != Damage::Destroyed {
+                    let (at, flies) = (world.state(body.id).position, !body.model.is_grounded());
+                    census.add(
+                        identity.force.side(),
+                        Entry {
+                            id: identity.id,
+                            at,
+                            flies,
+                        },
+                    );
+                }
+            }
+        }
+        if world.tracker.len() > 0 {
+            let centre = world.geocentric_m(covered.low.midpoint(covered.high));
+            let radius_m = (covered.low.distance(covered.high) / 2.0).hypot(CEILING_M);
+            let tracks = world.tracker.near(centre, radius_m, world.link_now());
+            // Platforms and life forms: not munitions in flight, smoke or buildings.
+            let tracks = tracks
+                .into_iter()
+                .filter(|it| matches!(it.entity_type.kind, 1 | 3));
+            let tracks = tracks.filter(|it| is_sought(it.force.side()));
+            for figure in tracks.filter_map(|track| EntityView::remote(world, track)) {
+                if figure.damage != Damage::Destroyed {
+                    let (id, at, flies) = (figure.id, figure.position(), figure.airborne);
+                    census.add(figure.side, Entry { id, at, flies });
+                }
+            }
+        }
+        census.sort();
+        census
+    }
+
+    fn look_round(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        census: &Census,
+        near: &mut Vec<(f64, EntityId)>,
+    ) {
+        let (now, tick) = (world.now(), world.now().micros() / TICK_US);
+        let mut ranges_m = [0.0_f64; 2];
+        for sensor in world
+            .kind(entity)
+            .sensors
+            .iter()
+            .filter(|it| is_due(it, entity, tick))
+        {
+            for (range_m, airborne) in ranges_m.iter_mut().zip([false, true]) {
+                *range_m =
+                    range_m.max(self.reach_m(sensor) * f64::from(sensor.sees.holds(airborne)));
+            }
+        }
+        // An aircraft may be standing on the ground.
+        ranges_m[1] = ranges_m[1].max(ranges_m[0]);
+        let (side, at) = (
+            world.roster[entity].force.side(),
+            world.state(entity).position,
+        );
+        near.clear();
+        census.others(side, at, ranges_m, |m2, entry| near.push((m2, entry.id)));
+        if near.is_empty() && self.knowledge.get(entity).is_none() {
+            return;
+        }
+
+        let me = EntityView::local(world, entity);
+        let mut random = Random::at(self.seed, Purpose::Scan, me.id, now);
+        let mut news = false;
+        for id in self.choose(world, entity, near, &mut random) {
+            let other = EntityView::find(world, id);
+            let Some(seen) = other.and_then(|it| self.look(world, entity, &me, &it, &mut random))
+            else {
+                continue;
+            };
+            let knowledge = self.knowledge(entity);
+            let is_first = knowledge.find(id).is_none_or(|it| it.sight_until.is_none());
+            news |= knowledge.learn(&seen, now);
+            if is_first && !seen.destroyed {
+                let target = world.name_of(id);
+                let [x, y] = [seen.at.x, seen.at.y].map(|m| rounded(m, 1));
+                world
+                    .emit(entity, "detected")
+                    .with("target", target)
+                    .with("x", x)
+                    .with("y", y);
+            }
+        }
+        if self.knowledge.get(entity).is_some() {
+            self.knowledge[entity]
+                .contacts
+                .retain(|it| !it.is_forgotten(now));
+            self.report(world, entity, news);
+        }
+        if news {
+            alert(world, entity);
+        }
+    }
+
+    /// What to look at: the nearest of those in sight, then the nearest others, then some by chance.
+    fn choose(
+        &self,
+        world: &World,
+        entity: BlockId,
+        near: &mut Vec<(f64, EntityId)>,
+        random: &mut Random,
+    ) -> Vec<EntityId> {
+        let (now, at) = (world.now(), world.state(entity).position);
+        let by_distance =
+            |a: &(f64, EntityId), b: &(f64, EntityId)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        // A contact that was lost a moment ago is looked for again, even if it is now a wreck.
+        let is_kept = |it: &&Contact| {
+            let is_recent = now.seconds_since(it.time) < 5.0;
+            !it.destroyed && it.sight_until.is_some() && (is_recent || it.is_in_sight(now))
+        };
+        let kept = self.contacts(entity, now).filter(is_kept);
+        let mut kept: Vec<_> = kept
+            .map(|it| (it.at.truncate().distance_squared(at), it.id))
+            .collect();
+        kept.sort_unstable_by(by_distance);
+        let mut chosen: Vec<_> = kept.iter().take(KEPT_MAX).map(|it| it.1).collect();
+        near.retain(|it| !chosen.contains(&it.1));
+        let room = LOOKS_MAX - chosen.len();
+        if near.len() > room {
+            near.select_nth_unstable_by(room / 2, by_distance);
+            for place in room / 2..room {
+                let other = random.between(place as f64, near.len() as f64) as usize;
+                let last = near.len() - 1;
+                near.swap(place, other.min(last));
+            }
+            near.truncate(room);
+        }
+        near.sort_unstable_by(by_distance);
+        chosen.extend(near.iter().map(|it| it.1));
+        chosen
+    }
+
+    fn reach_m(&self, sensor: &Sensor) -> f64 {
+        match sensor.radar {
+            true => sensor.range,
+            false => sensor.range.min(self.visibility_m),
+        }
+    }
+
+    /// What the sensors that are due make of another entity, if they find it.
+    fn look(
+        &self,
+        world: &World,
+        entity: BlockId,
+        me: &EntityView,
+        other: &EntityView,
+        random: &mut Random,
+    ) -> Option<Contact> {
+        const LIFE_FORM: u8 = 3;
+        let (now, tick) = (world.now(), world.now().micros() / TICK_US);
+        let known = self.contact(entity, other.id, now);
+        // Every sensor is turned on a contact that is in sight, or has given itself away by firing.
+        let is_marked = known.is_some_and(|it| it.attacker || it.is_in_sight(now));
+        let size = if other.dis.kind == LIFE_FORM {
+            PERSON_SHARE
+        } else {
+            1.0
+        };
+        let distance_m = me.foot.distance(other.foot);
+        let facing =
+            DVec2::from_angle(-world.bodies[entity].turret.value_at(now)).rotate(me.direction);
+        let cosine = facing.dot((other.position() - me.position()).normalize_or(facing));
+        let covers = |sensor: &&Sensor| {
+            let is_in_view = is_marked
+                || sensor.field >= 360.0
+                || cosine >= (sensor.field / 2.0).to_radians().cos();
+            is_due(sensor, entity, tick)
+                && is_in_view
+                && sensor.sees.holds(other.airborne)
+                && distance_m <= self.reach_m(sensor).min(sensor.range * size)
+        };
+        let mut sensors = world.kind(entity).sensors.iter().filter(covers).peekable();
+        sensors.peek().filter(|_| me.sees(world, other))?;
+
+        let is_hidden = !is_marked && other.is_in_cover(world, me);
+        let (share, keenness) = if is_hidden {
+            (size * HIDDEN_SHARE, HIDDEN_CHANCE)
+        } else {
+            (size, 1.0)
+        };
+        let mut found: Option<(&Sensor, bool)> = None;
+        for sensor in sensors {
+            let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
+            if is_marked || part <= 1.0 && random.chance(keenness * (1.0 - MISS_CHANCE * part)) {
+                let identifies = distance_m <= sensor.identify_m() * share
+                    || known.is_some_and(|it| it.attacker);
+                found = Some((sensor, identifies || found.is_some_and(|it| it.1)));
+            }
+        }
+        let (sensor, identifies) = found?;
+        Some(Contact {
+            id: other.id,
+            source: Source::Seen,
+            time: now,
+            at: other.foot,
+            velocity_mps: other.velocity_mps,
+            airborne: other.airborne,
+            identity: identifies.then_some((other.side, other.dis)),
+            destroyed: other.damage == Damage::Destroyed,
+            attacker: false,
+            sight_until: Some((now + sensor.period).plus_seconds(0.1)),
+        })
+    }
+}

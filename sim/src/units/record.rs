@@ -1,0 +1,51 @@
+//! Whether saved units fit together.
+
+use cgf_executive::BlockId;
+
+use super::unit::{Mission, Unit, Units};
+use crate::kernel::UnitId;
+
+impl Units {
+    pub(crate) fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
+        let unit = |number: &UnitId| self.units.get(number);
+        let enlisted: usize = self.units.values().map(|it| it.members.len()).sum();
+        let fits = |(number, own): (&UnitId, &Unit)| {
+            let holds_it = |parent: UnitId| {
+                parent < *number && unit(&parent).is_some_and(|it| it.subunits.contains(number))
+            };
+            let is_below =
+                |subunit: &UnitId| unit(subunit).is_some_and(|it| it.parent == Some(*number));
+            let is_member = |it: &BlockId| is_entity(*it) && self.unit_of(*it) == Some(*number);
+            *number <= self.made
+                && own.parent.is_none_or(holds_it)
+                && own.subunits.iter().all(is_below)
+                && own.members.iter().all(is_member)
+                && own.leader.is_none_or(is_entity)
+                && (1.0..1e4).contains(&own.spacing_m)
+                && own.mission.as_ref().is_none_or(|it| it.is_valid(is_entity))
+        };
+        self.units.iter().all(fits)
+            && self.members.len() == enlisted
+            && self.names.values().all(|it| unit(it).is_some())
+            && self.made.0 < u32::MAX / 2
+            && self.serials < u64::MAX / 2
+    }
+}
+
+impl Mission {
+    fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
+        self.runner.is_none_or(|it| is_entity(it.0))
+            && self.drills.iter().all(|it| is_entity(it.entity))
+            && self.march.as_ref().is_none_or(|march| {
+                let mut followers = march.followers.iter();
+                self.runner.is_some_and(|it| it.0 == march.commander)
+                    && (0.0..1e4).contains(&march.speed_mps)
+                    && march.guide.is_valid()
+                    && followers.all(|it| {
+                        is_entity(it.entity)
+                            && it.station.length() < 1e6
+                            && it.along_m.is_none_or(|m| m.abs() < 1e12)
+                    })
+            })
+    }
+}

@@ -1,0 +1,139 @@
+//! An entity as others see it, whether it is ours or another node's.
+
+use cgf_executive::BlockId;
+use cgf_pdu::{EntityId, EntityType, Force};
+use cgf_terrain::Surface;
+use glam::{DVec2, DVec3};
+
+use crate::catalog::{Damage, PlatformType};
+use crate::motion::MotionModel;
+use crate::tracker::Track;
+use crate::world::World;
+
+/// How far up an entity its hull is taken to be.
+pub(crate) const HULL_PART: f64 = 0.4;
+/// An aircraft that is lower than this counts as on the ground.
+const AIRBORNE_M: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct EntityView {
+    pub(crate) id: EntityId,
+    pub(crate) side: Force,
+    pub(crate) dis: EntityType,
+    /// Of its underside: x, y and z in the terrain's datum.
+    pub(crate) foot: DVec3,
+    /// The unit vector that it faces.
+    pub(crate) direction: DVec2,
+    pub(crate) velocity_mps: DVec2,
+    pub(crate) height_m: f64,
+    pub(crate) airborne: bool,
+    pub(crate) damage: Damage,
+}
+
+impl EntityView {
+    pub(crate) fn find(world: &World, id: EntityId) -> Option<Self> {
+        match world.roster.by_id(id) {
+            Some(entity) => Some(Self::local(world, entity)),
+            None => Self::remote(world, world.tracker.get(id)?),
+        }
+    }
+
+    pub(crate) fn local(world: &World, entity: BlockId) -> Self {
+        let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
+        let (state, kind) = (world.state(entity), &world.catalog[body.kind]);
+        let ground_m = world.terrain.ground(state.position.into()).z_m;
+        let z_m = body.model.height_m(ground_m, world.now());
+        Self {
+            id: identity.id,
+            side: identity.force.side(),
+            dis: kind.dis,
+            foot: state.position.extend(z_m),
+            direction: state.direction,
+            velocity_mps: state.direction * state.speed_mps,
+            height_m: kind.height_m,
+            airborne: z_m > ground_m + AIRBORNE_M,
+            damage: body.damage,
+        }
+    }
+
+    /// Nothing if it is far from the arena. Other simulators' ground differs from ours, so whatever
+    /// does not fly is put on ours.
+    pub(crate) fn remote(world: &World, track: &Track) -> Option<Self> {
+        const AIR: u8 = 2;
+        let (placed, dis) = (world.place(track)?, track.entity_type);
+        let ground = world.terrain.ground(placed.position.into());
+        let lift_m = placed.alt_m - world.height_offset_m - ground.alt_m();
+        let airborne = dis.domain == AIR && lift_m > AIRBORNE_M;
+        Some(Self {
+            id: track.id,
+            side: track.force.side(),
+            dis,
+            foot: placed
+                .position
+                .extend(ground.z_m + lift_m * f64::from(airborne)),
+            direction: placed.direction,
+            velocity_mps: placed.velocity_mps,
+            height_m: world.catalog.nearest(dis).map_or(2.5, |it| it.height_m),
+            airborne,
+            damage: Damage::shown_by(track.appearance),
+        })
+    }
+
+    pub(crate) fn position(&self) -> DVec2 {
+        self.foot.truncate()
+    }
+
+    /// The point that is this part of the way up it.
+    pub(crate) fn raised(&self, part: f64) -> DVec3 {
+        self.foot + DVec3::Z * self.height_m * part
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        self.velocity_mps.length_squared() > 0.25
+    }
+
+    /// Whether it stands still behind a crest that hides its hull from another, or among trees,
+    /// bushes or houses.
+    pub(crate) fn is_in_cover(&self, world: &World, from: &Self) -> bool {
+        let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
+        !self.is_moving()
+            && !self.airborne
+            && (world.conceals(self.position()) || !world.terrain.is_visible(eye, hull))
+    }
+
+    /// Whether the tops of two figures can see each other.
+    pub(crate) fn sees(&self, world: &World, other: &Self) -> bool {
+        let (eye, top) = (self.raised(1.0), other.raised(1.0));
+        world.terrain.is_visible(eye.into(), top.into())
+    }
+}
+
+impl World {
+    /// Whether the ground at a point gives something to stand behind.
+    pub(crate) fn conceals(&self, at: DVec2) -> bool {
+        let surface = self.terrain.ground(at.into()).surface;
+        matches!(surface, Surface::Woods | Surface::Urban | Surface::Scrub)
+    }
+
+    /// An entity's type, or for a remote one, the known type that is most like it.
+    pub(crate) fn kind_of(&self, id: EntityId, dis: EntityType) -> Option<&PlatformType> {
+        let local = self.roster.by_id(id).map(|entity| self.kind(entity));
+        local.or_else(|| self.catalog.nearest(dis))
+    }
+
+    /// An entity's name, or else its marking, or else its id.
+    pub(crate) fn name_of(&self, id: EntityId) -> String {
+        let name = match self.roster.by_id(id) {
+            Some(entity) => Some(self.roster[entity].name.to_string()),
+            None => self.tracker.get(id).map(|track| track.marking.to_string()),
+        };
+        name.filter(|it| !it.is_empty())
+            .unwrap_or_else(|| id.to_string())
+    }
+
+    /// The name of a DIS type, or its numbers.
+    pub(crate) fn type_name(&self, dis: EntityType) -> String {
+        let known = self.catalog.exact(dis);
+        known.map_or_else(|| dis.to_string(), |kind| kind.name.clone())
+    }
+}

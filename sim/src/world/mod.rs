@@ -1,0 +1,15 @@
+//! The world: the clocks, the ground, and every entity on it, local or remote.
+//!
+//! Code that only looks takes `&World`. Code that may schedule a message or log an event takes
+//! `&mut World`.
+
+mod entity_view;
+mod prefetch;
+mod sample;
+mod state;
+
+pub(crate) use entity_view::{EntityView, HULL_PART};
+pub(crate) use prefetch::BATCH;
+pub use sample::Sample;
+pub(crate) use sample::compass_deg;
+pub(crate) use state::{Managers, World};

@@ -1,0 +1,214 @@
+//! What drivers and managers share: the executive, the ground, and everything on it.
+
+use std::f64::consts::{PI, TAU};
+
+use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
+use cgf_pdu::EntityId;
+use cgf_terrain::Terrain;
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Catalog, PlatformType};
+use crate::events::{Event, EventLog};
+use crate::kernel::Roster;
+use crate::messages::Message;
+use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, State};
+use crate::tracker::{Track, Tracker};
+
+/// How far from our ground a remote land vehicle is looked for, and how far it may come in an
+/// activity's time. Other simulators' ground often differs from ours by a geoid's height.
+const REMOTE_MARGIN_M: f64 = 150.0;
+
+/// The control blocks of the managers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Managers {
+    pub(crate) initialization: BlockId,
+    pub(crate) update: BlockId,
+    pub(crate) network: BlockId,
+    pub(crate) tracker: BlockId,
+    pub(crate) planner: BlockId,
+    pub(crate) console: BlockId,
+}
+
+impl Managers {
+    pub(crate) fn register(executive: &mut Executive<Message>) -> Self {
+        Self {
+            initialization: executive.register(),
+            update: executive.register(),
+            network: executive.register(),
+            tracker: executive.register(),
+            planner: executive.register(),
+            console: executive.register(),
+        }
+    }
+}
+
+/// A remote entity in the arena's plan.
+pub(crate) struct Placed {
+    pub(crate) position: DVec2,
+    /// Above the ellipsoid, as its sender has it.
+    pub(crate) alt_m: f64,
+    pub(crate) direction: DVec2,
+    pub(crate) velocity_mps: DVec2,
+}
+
+impl Placed {
+    /// Without any sideways motion.
+    pub(crate) fn state(&self) -> State {
+        State {
+            position: self.position,
+            direction: self.direction,
+            speed_mps: self.velocity_mps.dot(self.direction),
+        }
+    }
+}
+
+pub(crate) struct World {
+    pub(crate) executive: Executive<Message>,
+    pub(crate) managers: Managers,
+    pub(crate) terrain: Terrain,
+    pub(crate) catalog: Catalog,
+    pub(crate) roster: Roster,
+    pub(crate) bodies: Bodies,
+    pub(crate) tracker: Tracker,
+    pub(crate) events: EventLog,
+    /// Metres added to the heights that are sent.
+    pub(crate) height_offset_m: f64,
+}
+
+impl World {
+    /// Exercise time.
+    pub(crate) fn now(&self) -> Time {
+        self.executive.now(Clock::Exercise)
+    }
+
+    pub(crate) fn link_now(&self) -> Time {
+        self.executive.now(Clock::Link)
+    }
+
+    /// Sends a message that is handled in this instant.
+    pub(crate) fn send(&mut self, to: BlockId, priority: Priority, message: impl Into<Message>) {
+        self.executive.send(to, priority, message.into());
+    }
+
+    /// Sends a message of normal priority at an exercise time.
+    pub(crate) fn send_at(&mut self, to: BlockId, due: Time, message: impl Into<Message>) -> Timer {
+        let executive = &mut self.executive;
+        executive.send_at(to, Priority::Normal, Clock::Exercise, due, message.into())
+    }
+
+    /// Sends a message of low priority at a link time, so that motion at that instant comes first.
+    pub(crate) fn send_at_link(
+        &mut self,
+        to: BlockId,
+        due: Time,
+        message: impl Into<Message>,
+    ) -> Timer {
+        let executive = &mut self.executive;
+        executive.send_at(to, Priority::Low, Clock::Link, due, message.into())
+    }
+
+    /// Logs an event about one of our entities.
+    pub(crate) fn emit(&mut self, entity: BlockId, kind: &str) -> &mut Event {
+        let now = self.now();
+        self.events.emit(now, kind, Some(&self.roster[entity].name))
+    }
+
+    pub(crate) fn kind(&self, entity: BlockId) -> &PlatformType {
+        &self.catalog[self.bodies[entity].kind]
+    }
+
+    pub(crate) fn state(&self, entity: BlockId) -> State {
+        self.bodies[entity].activity.state_at(self.now())
+    }
+
+    pub(crate) fn pose(&self, entity: BlockId) -> Pose {
+        Pose::at(&self.bodies[entity], self.now(), &self.terrain)
+    }
+
+    /// Moves an entity to a new place and stops it there. An aircraft that can fly is then flying.
+    pub(crate) fn put(&mut self, entity: BlockId, rest: Activity) {
+        let kind = &self.catalog[self.bodies[entity].kind];
+        self.bodies.place(entity, kind, rest, &self.terrain);
+    }
+
+    /// Begins the activity that an entity's driver has decided on.
+    pub(crate) fn begin(&mut self, entity: BlockId, activity: Activity) {
+        self.bodies.begin(entity, activity);
+        let kind = &self.catalog[self.bodies[entity].kind];
+        self.bodies.follow_activity(entity, kind, &self.terrain);
+    }
+
+    /// Starts the turret towards an angle, the short way round, and says when it will be there.
+    pub(crate) fn slew_turret(&mut self, entity: BlockId, to_rad: f64) -> Time {
+        let (now, turret) = (self.now(), self.bodies[entity].turret);
+        let by_rad = (to_rad - turret.value_at(now) + PI).rem_euclid(TAU) - PI;
+        let ramp = turret.slew(now, by_rad, self.kind(entity).turret_rate_radps);
+        self.bodies.set_turret(entity, ramp);
+        ramp.end
+    }
+
+    /// The same for the gun, as far as it goes.
+    pub(crate) fn slew_gun(&mut self, entity: BlockId, to_rad: f64) -> Time {
+        let (now, gun, kind) = (self.now(), self.bodies[entity].gun, self.kind(entity));
+        let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - gun.value_at(now);
+        let ramp = gun.slew(now, by_rad, kind.gun_rate_radps);
+        self.bodies.set_gun(entity, ramp);
+        ramp.end
+    }
+
+    /// Whether it is of a type that moves, and has the power to.
+    pub(crate) fn can_move(&self, entity: BlockId) -> bool {
+        self.kind(entity).top_speed_mps > 0.0 && self.bodies[entity].has_power(self.now())
+    }
+
+    /// The litres that are left.
+    pub(crate) fn fuel(&self, entity: BlockId) -> f64 {
+        let kind = self.kind(entity);
+        kind.fuel * self.bodies[entity].range_at_m(self.now()) / kind.range_m
+    }
+
+    /// The geocentric point on the ground at `at`, as other nodes see our ground.
+    pub(crate) fn geocentric_m(&self, at: DVec2) -> DVec3 {
+        let alt_m = self.terrain.ground(at.into()).alt_m() + self.height_offset_m;
+        let (point, _) = self.terrain.arena().to_geocentric([at.x, at.y, alt_m]);
+        point.into()
+    }
+
+    /// Where a remote entity is now, unless that is far from the arena.
+    pub(crate) fn place(&self, track: &Track) -> Option<Placed> {
+        let (now, arena) = (self.link_now(), self.terrain.arena());
+        let ([x, y, alt_m], axes) = arena.from_geocentric(track.position_m(now).into())?;
+        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
+        Some(Placed {
+            position: DVec2::new(x, y),
+            alt_m,
+            direction: in_plan(track.axes(now).forward).normalize_or(DVec2::Y),
+            velocity_mps: in_plan(track.velocity_mps(now).into()),
+        })
+    }
+
+    /// A remote land vehicle as a hull that goes straight on from now. Other entities have none.
+    pub(crate) fn remote_hull(&self, track: &Track) -> Option<Mover> {
+        const LAND_PLATFORM: (u8, u8) = (1, 1);
+        if (track.entity_type.kind, track.entity_type.domain) != LAND_PLATFORM {
+            return None;
+        }
+        Some(Mover {
+            activity: Activity::steady(self.now(), self.place(track)?.state()),
+            hull: Hull::of(self.catalog.nearest(track.entity_type)?),
+        })
+    }
+
+    /// The remote hulls that might come into the bounds in the next few seconds, in order of id.
+    pub(crate) fn remote_hulls(&self, bounds: &Bounds) -> Vec<(EntityId, Mover)> {
+        if self.tracker.len() == 0 {
+            return Vec::new();
+        }
+        let centre = self.geocentric_m(bounds.low.midpoint(bounds.high));
+        let radius_m = bounds.low.distance(bounds.high) / 2.0 + REMOTE_MARGIN_M;
+        let near = self.tracker.near(centre, radius_m, self.link_now());
+        let hull = |track: &Track| Some((track.id, self.remote_hull(track)?));
+        near.into_iter().filter_map(hull).collect()
+    }
+}
