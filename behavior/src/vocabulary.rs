@@ -1,9 +1,10 @@
 //! The actions, questions and named values that a host offers to behaviours.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use crate::limits::{MOMENT_US, POLL_US};
+use crate::program::NameKind;
 use crate::value::{Type, Value};
 
 /// Something that happens in the host and can change the answer to a question.
@@ -59,7 +60,8 @@ pub(crate) struct Input {
 ///
 /// A signature reads `route(to: position, speed?: number, prefer?: fast|short)` or
 /// `fuel() -> number`. A `?` marks an optional parameter, and `a|b` one that takes only those
-/// words. The constructors panic on a malformed signature, which is a mistake in the host.
+/// words. A text parameter called `behavior` holds the name of one. The constructors panic on a
+/// malformed signature, which is a mistake in the host.
 #[derive(Clone, Debug)]
 pub struct Word {
     /// What behaviours call it.
@@ -214,6 +216,10 @@ pub struct Vocabulary {
     pub(crate) words: Vec<Word>,
     /// By name, in lower case.
     pub(crate) constants: BTreeMap<String, Value>,
+    /// The words that questions answer with. [`define`](Self::define) may have taken their names.
+    pub(crate) answers: BTreeSet<&'static str>,
+    /// The host's names that mean the same in a user's files; with none, all of them do.
+    pub(crate) shared_names: Option<Vec<(NameKind, &'static str)>>,
 }
 
 impl Vocabulary {
@@ -221,7 +227,7 @@ impl Vocabulary {
     pub fn new(words: impl IntoIterator<Item = Word>) -> Self {
         let mut vocabulary = Self {
             words: words.into_iter().collect(),
-            constants: BTreeMap::new(),
+            ..Self::default()
         };
         let answers = vocabulary.words.iter();
         let answers = answers.filter_map(|word| word.signature.split_once(" -> "));
@@ -229,6 +235,7 @@ impl Vocabulary {
         let choices: Vec<_> = choices.flat_map(|(_, answer)| answer.split('|')).collect();
         for choice in choices {
             vocabulary.define(choice, choice.into());
+            vocabulary.answers.insert(choice);
         }
         vocabulary
     }
@@ -237,5 +244,31 @@ impl Vocabulary {
     /// the names `a` and `b` are defined already.
     pub fn define(&mut self, name: &str, value: Value) {
         self.constants.insert(name.to_lowercase(), value);
+    }
+
+    /// Lists the behaviours, descriptors and answers that the host had in its first release. A
+    /// user's file that declares one of these replaces it or adds to it. A user's file that declares
+    /// any other name of the host's gets a thing of its own, unless it lists the name in
+    /// `overrides`. So the host can gain names, and old files mean what they meant.
+    pub fn share_only(
+        &mut self,
+        behaviors: &[&'static str],
+        descriptors: &[&'static str],
+        answers: &[&'static str],
+    ) {
+        let lists = [
+            (NameKind::Behavior, behaviors),
+            (NameKind::Descriptor, descriptors),
+            (NameKind::Answer, answers),
+        ];
+        let names = lists
+            .into_iter()
+            .flat_map(|(kind, names)| names.iter().map(move |name| (kind, *name)));
+        self.shared_names = Some(names.collect());
+    }
+
+    pub(crate) fn shares(&self, kind: NameKind, name: &str) -> bool {
+        let shared = self.shared_names.as_ref();
+        shared.is_none_or(|names| names.contains(&(kind, name)))
     }
 }

@@ -6,7 +6,7 @@ use super::document::{Checked, Node, Report};
 use super::source::Source;
 use super::{machines, plans, rules, scripts};
 use crate::limits::SLOTS;
-use crate::program::{Behavior, Library, Parameter, Variant};
+use crate::program::{Behavior, Library, NameKind, Parameter, Variant};
 use crate::spelling;
 
 /// A kind of behaviour.
@@ -91,8 +91,12 @@ pub(super) fn declare<'a>(
             node.name()?;
             node.allow(&[model.keys, &["for"], &COMMON_KEYS].concat())?;
             for entry in node.require("for")?.entries()? {
+                let tree = match sources[node.spot.file].replaceable {
+                    true => library.hosts_name(NameKind::Descriptor, &entry.key),
+                    false => &entry.key,
+                };
                 let tree = library
-                    .find_tree(&entry.key)
+                    .find_tree(tree)
                     .map_err(|why| entry.spot.problem(why))?;
                 fit[tree] = library.trees[tree]
                     .find(entry.text()?)

@@ -1,7 +1,7 @@
 //! Compiles the built-in questions, whose arguments can be names or have any type.
 
 use super::expressions::{Compiled, Compiler, Setting, convert};
-use crate::program::{BUILTINS, Builtin, Expr, Function};
+use crate::program::{BUILTINS, Builtin, Expr, Function, NameKind};
 use crate::spelling;
 use crate::syntax::{Form, Mistake, Term};
 use crate::value::Type;
@@ -17,7 +17,7 @@ impl Compiler<'_> {
                 format!("{why} (messages are declared under [messages])"),
             )
         };
-        spelling::find("message", name, declared).map_err(advice)
+        spelling::find("message", &self.resolve(NameKind::Message, name), declared).map_err(advice)
     }
 
     /// The descriptor tree and the node in it that two terms name.
@@ -25,7 +25,7 @@ impl Compiler<'_> {
         let ((tree, tree_at), (node, node_at)) = (bare_word(terms[0])?, bare_word(terms[1])?);
         let tree = self
             .library
-            .find_tree(tree)
+            .find_tree(&self.resolve(NameKind::Descriptor, tree))
             .map_err(|why| Mistake::new(tree_at, why))?;
         let node = self.library.trees[tree].find(node);
         Ok((tree, node.map_err(|why| Mistake::new(node_at, why))?))

@@ -1,7 +1,7 @@
 //! Finds what a call names, and matches its arguments to the parameters.
 
 use super::expressions::{Compiled, Compiler, Setting};
-use crate::program::{BUILTINS, Builtin, Expr, Library};
+use crate::program::{BUILTINS, Builtin, Expr, Library, NameKind};
 use crate::spelling;
 use crate::syntax::{Argument, Form, Mistake, Term};
 use crate::value::{Type, Value};
@@ -66,7 +66,8 @@ impl<'a> Compiler<'a> {
     pub fn callee(&self, name: &str, at: usize, question: bool) -> Compiled<Callee<'a>> {
         let library = self.library;
         let word = library.word(name).filter(|_| self.is_hosts);
-        word.or_else(|| library.callee(name)).ok_or_else(|| {
+        let defined = || library.callee(&self.resolve(NameKind::Behavior, name));
+        word.or_else(defined).ok_or_else(|| {
             let words = library
                 .vocabulary
                 .words
@@ -207,6 +208,10 @@ impl<'a> Compiler<'a> {
                 let choice = spelling::find("value", word, input.choices.iter().copied());
                 let choice = choice.map_err(|why| Mistake::new(term.at, why))?;
                 return Ok(Expr::Constant(input.choices[choice].into()));
+            }
+            Form::Text(name) if input.name == "behavior" && input.kind == Type::Text => {
+                let name = self.resolve(NameKind::Behavior, name);
+                return Ok(Expr::Constant(name.as_str().into()));
             }
             _ => {}
         }

@@ -37,7 +37,7 @@ pub(super) fn declaration(node: &Node, library: &Library, slots: &[Slot]) -> Che
     let mut default = None;
     if let Some((node, start)) = value {
         let code = code_of(node)?;
-        let mut compiler = Compiler::new(library, slots, Setting::Opening);
+        let mut compiler = Compiler::at(node, library, slots, Setting::Opening);
         let compiled = syntax::expression(&code[start..]).and_then(|term| match kind {
             Type::Any => compiler.term(&term),
             _ => Ok((compiler.typed(&term, kind, &format!("`{name}`"))?, kind)),
@@ -97,7 +97,7 @@ pub(super) fn with_default(
     slots: &[Slot],
 ) -> Checked<Parameter> {
     let (code, what) = (code_of(node)?, format!("`{}`", parameter.name()));
-    let mut compiler = Compiler::new(library, slots, Setting::Opening);
+    let mut compiler = Compiler::at(node, library, slots, Setting::Opening);
     let expr =
         syntax::expression(&code).and_then(|it| compiler.typed(&it, parameter.kind(), &what));
     let mut changed = parameter.clone();

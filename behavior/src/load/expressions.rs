@@ -1,6 +1,7 @@
 //! Checks the types of an expression, and resolves its names to indices.
 
-use crate::program::{BUILTINS, Condition, Expr, Library, Place, Slot};
+use super::document::Node;
+use crate::program::{BUILTINS, Condition, Expr, Library, NameKind, Place, Slot};
 use crate::spelling::{self, quoted};
 use crate::syntax::{Form, Mistake, Operator, Term};
 use crate::value::{Type, Value};
@@ -48,6 +49,14 @@ impl<'a> Compiler<'a> {
             setting,
             reads_messages: None,
             shorthand: &|_| None,
+        }
+    }
+
+    /// For the code in a node of a file.
+    pub fn at(node: &Node, library: &'a Library, slots: &'a [Slot], setting: Setting) -> Self {
+        Self {
+            is_hosts: library.hosts_files[node.spot.file],
+            ..Self::new(library, slots, setting)
         }
     }
 
@@ -138,11 +147,12 @@ impl<'a> Compiler<'a> {
         if let Some(slot) = self.slots.iter().position(|it| it.name == name) {
             return Some((Place::Slot(slot), self.slots[slot].kind));
         }
-        let (declared, place): (_, fn(usize) -> Place) = match name.contains('.') {
+        let (kind, declared, place): (_, _, fn(usize) -> Place) = match name.contains('.') {
             _ if self.setting == Setting::Impersonal => return None,
-            true => (&self.library.shared, Place::Shared),
-            false => (&self.library.variables, Place::Variable),
+            true => (NameKind::Blackboard, &self.library.shared, Place::Shared),
+            false => (NameKind::Variable, &self.library.variables, Place::Variable),
         };
+        let name = self.sees(kind, name).then(|| self.resolve(kind, name))?;
         let index = declared.iter().position(|it| it.name == name)?;
         Some((place(index), declared[index].kind))
     }
@@ -163,7 +173,7 @@ impl<'a> Compiler<'a> {
             "me" if self.setting != Setting::Impersonal => return Ok((Expr::Me, Type::Entity)),
             "true" | "false" => Some((name == "true").into()),
             "nothing" => Some(Value::Nothing),
-            _ => vocabulary.constants.get(name).cloned(),
+            _ => self.constant(name),
         };
         if let Some(value) = constant {
             let kind = value.kind();
@@ -191,13 +201,37 @@ impl<'a> Compiler<'a> {
         Err(Mistake::new(at, spelling::unknown("name", name, known)))
     }
 
+    /// The answer or the defined value of this name. An area or an entity that has the name of an
+    /// answer hides that answer, but not from the host's code.
+    fn constant(&self, name: &str) -> Option<Value> {
+        let vocabulary = &self.library.vocabulary;
+        let answer = vocabulary.answers.contains(name).then(|| Value::from(name));
+        let is_later = answer.is_some() && !vocabulary.shares(NameKind::Answer, name);
+        let defined = vocabulary.constants.get(name).cloned();
+        if is_later && self.is_hosts {
+            answer
+        } else if is_later && defined == answer && (self.shorthand)(name).is_some() {
+            None
+        } else {
+            defined
+        }
+    }
+
     fn member(&mut self, whole: &Term, owner: &Term, member: &str) -> Compiled<(Expr, Type)> {
         if let (Form::Name(board), Some(name)) = (&owner.form, whole.dotted_name())
             && self.place(board).is_none()
         {
-            if self.library.inferences.iter().any(|it| it.name == *board) {
+            let inference = self.resolve(NameKind::Behavior, board);
+            if self.sees(NameKind::Behavior, board)
+                && self
+                    .library
+                    .inferences
+                    .iter()
+                    .any(|it| it.name == inference)
+            {
                 return self.question(&name, &[], whole.at);
             }
+            let board = &self.resolve(NameKind::Blackboard, board);
             let mut shared = self.library.shared.iter();
             if shared.any(|it| it.name.split('.').next() == Some(board)) {
                 return self.name(&name, whole.at);

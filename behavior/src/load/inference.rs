@@ -23,7 +23,7 @@ pub(super) fn inference(node: &Node, library: &Library) -> Checked<Inference> {
         inference.inputs.push(parameter.input);
     }
     for entry in node.section("evidence")? {
-        let mut compiler = Compiler::new(library, &inference.slots, Setting::Evidence);
+        let mut compiler = Compiler::at(node, library, &inference.slots, Setting::Evidence);
         let compiled = syntax::expression(&code_of(entry)?).and_then(|term| compiler.term(&term));
         let (expr, Type::Boolean | Type::Number) = compiled.map_err(|it| entry.locate(it))? else {
             return Err(entry.must_be("a condition, or a certainty from -1 to 1"));

@@ -2,10 +2,10 @@
 //! names in any order.
 
 use super::behaviors::{self, MODELS};
-use super::calls::Callee;
 use super::checks::{self, Origins};
 use super::declarations::{self, check_room, declare};
 use super::document::{self, Checked, Node, Problem, Report, Spot};
+use super::hosts_names::keep_apart;
 use super::inference::inference;
 use super::source::{Diagnostic, LoadError, Source};
 use crate::limits::{DIAGNOSTICS, TRANSITIONS};
@@ -15,8 +15,16 @@ use crate::vocabulary::Vocabulary;
 /// The format of behaviour files.
 const VERSION: f64 = 1.0;
 
-const SECTIONS: [&str; 12] = [
+/// The words of the language that no file can define. A word that the language gains later is not
+/// added here, as an older file may have a behaviour of that name.
+const FIRST_WORDS: &str = "wait wait_until send become fail finish retry resume rethrow done after \
+    elapsed time error error_code received content sender is explain chance \
+    random pick abs min max clamp floor round sqrt sin cos distance bearing \
+    offset inside center length contains append without";
+
+const SECTIONS: [&str; 13] = [
     "version",
+    "overrides",
     "descriptors",
     "variables",
     "blackboard",
@@ -47,6 +55,7 @@ impl Library {
             library: Self {
                 vocabulary,
                 fingerprint,
+                hosts_files: sources.iter().map(|it| it.replaceable).collect(),
                 ..Self::default()
             },
             sources,
@@ -86,9 +95,11 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn load(&mut self) -> Vec<Origins> {
         let files = self.sources.iter().enumerate();
-        let files: Vec<_> = files
+        let mut files: Vec<_> = files
             .filter_map(|(at, it)| self.report.keep(read(at, it)))
             .collect();
+        let kept_apart = keep_apart(&mut files, self.sources, &mut self.library);
+        self.report.keep(kept_apart);
         self.declare_data(&files);
         let mut drafts = Vec::new();
         // A file that adds variants may come before the file that defines their behaviour.
@@ -199,9 +210,8 @@ impl Loader<'_> {
     /// Claims a name for something that can be called.
     fn define(&mut self, node: &Node) -> Checked {
         let name = node.name()?;
-        // Only the language's words are reserved. A host's word can be hidden, so that a file goes
-        // on working when the host gains words.
-        if matches!(self.library.word(name), Some(Callee::Builtin(..))) {
+        // Any other word can be hidden, so that a file goes on working when words are added.
+        if FIRST_WORDS.split(' ').any(|word| word == name) {
             return Err(node.spot.problem(format!(
                 "`{name}` is already a word of the language; choose another name"
             )));

@@ -18,6 +18,7 @@ mod scripts;
 
 mod behaviors;
 mod checks;
+mod hosts_names;
 mod library;
 mod standalone;
 

@@ -1,5 +1,7 @@
 //! Everything that a set of behaviour files defines.
 
+use std::collections::BTreeMap;
+
 use super::behavior::{Behavior, Variant};
 use super::builtins::BUILTINS;
 use super::descriptors::Tree;
@@ -33,6 +35,23 @@ pub struct Library {
     pub(crate) variants: Vec<Variant>,
     /// A hash of the files and the vocabulary.
     pub(crate) fingerprint: u64,
+    /// For each file, whether it is one of the host's own.
+    pub(crate) hosts_files: Vec<bool>,
+    /// The names that the host's files declare, each with what it is called here.
+    pub(crate) hosts_names: BTreeMap<(NameKind, String), String>,
+}
+
+/// Names of different kinds never clash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum NameKind {
+    /// Also a net or an inference.
+    Behavior,
+    Variable,
+    Message,
+    Blackboard,
+    Descriptor,
+    /// One of the words that a question answers with.
+    Answer,
 }
 
 /// A variable, a blackboard entry or a message.

@@ -15,4 +15,5 @@ pub(crate) use code::{Condition, Expr, Op, Place, Statement};
 pub(crate) use descriptors::Tree;
 pub(crate) use inference::{Implication, Inference, Premise};
 pub(crate) use library::Declared;
+pub(crate) use library::NameKind;
 pub use library::{Call, Library};

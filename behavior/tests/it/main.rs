@@ -6,6 +6,7 @@ mod bad_files;
 mod conformance;
 mod debugging;
 mod expressions;
+mod hosts_names;
 mod inference;
 mod learning;
 mod orders;
