@@ -186,6 +186,11 @@ impl Terrain {
         self.fingerprint
     }
 
+    /// The version of the generator that made it, if it was generated.
+    pub fn generator_version(&self) -> Option<u64> {
+        matches!(self.source, Source::Generated(_)).then_some(generator::VERSION)
+    }
+
     /// How many columns and rows of patches it has.
     pub fn patch_counts(&self) -> [usize; 2] {
         self.layout.counts

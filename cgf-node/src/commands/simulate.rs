@@ -80,8 +80,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(time) = run.journal.as_ref().and_then(Journal::diverged) {
         let time = format_duration(time);
         tracing::warn!(
-            "by {time} the events differ from the run's: only the build that wrote a journal repeats it"
+            "by {time} the replay has parted from the run: only the build that wrote a journal repeats it"
         );
+    }
+    if let Some((time, sections)) = run.journal.as_ref().and_then(Journal::differing_sections) {
+        let (time, sections) = (format_duration(time), sections.join(", "));
+        tracing::warn!("by {time} the state differs from the run's in: {sections}");
     }
     let interrupted = match run.journal {
         Some(_) => interrupted.with_context(cannot_replay)?,

@@ -150,8 +150,8 @@ fn a_journal_that_is_cut_or_damaged_replays_up_to_there() {
     let (finished, count) = replay(&changed);
     finished.fails(1, &["cannot replay k", "damaged at byte", "checksum"]);
     assert_eq!(count, 4);
-    changed[8] = 2;
-    replay(&changed).0.fails(1, &["journal is of format 2"]);
+    changed[8] = 3;
+    replay(&changed).0.fails(1, &["journal is of format 3"]);
     replay(b"seed = 1").0.fails(1, &["not a journal"]);
     let onto_itself = folder.run(&words("simulate --journal j --events ./j"));
     onto_itself.fails(2, &["would overwrite"]);

@@ -4,7 +4,47 @@ use cgf_behavior::{Diagnostic, Library, LoadError, Source, Value, Vocabulary};
 
 use super::words::WORDS;
 
-/// A user's file can replace any of these behaviours, or add variants to it.
+// The names of release 0.1.0. These lists never grow. A user's file that declares one of these names
+// replaces the built-in thing or adds to it. With any later name it gets a thing of its own.
+const RELEASED_BEHAVIORS: &[&str] = &[
+    "react_to_contact",
+    "react_to_fire",
+    "standing_orders",
+    "drill_cover",
+    "drill_all_cover",
+    "drill_duck",
+    "drill_dash",
+    "drill_approach",
+    "drill_trail",
+    "drill_assault",
+    "move",
+    "march",
+    "patrol",
+    "follow",
+    "intercept",
+    "recon",
+    "occupy",
+    "ambush",
+    "attack",
+    "advance",
+    "bound",
+    "withdraw",
+    "wander",
+];
+const RELEASED_DESCRIPTORS: &[&str] = &["expertise"];
+const RELEASED_ANSWERS: &[&str] = &[
+    "friendly",
+    "opposing",
+    "neutral",
+    "other",
+    "none",
+    "mobility",
+    "firepower",
+    "destroyed",
+];
+
+/// A file that brings new names lists them in its `overrides`, so that a user's edited copy of the
+/// file replaces them.
 pub(crate) const BUILT_IN: [(&str, &str); 4] = [
     (
         "built-in common.toml",
@@ -33,6 +73,7 @@ pub(crate) fn load(
     areas: &Areas,
 ) -> Result<(Library, Vec<Diagnostic>), LoadError> {
     let mut vocabulary = Vocabulary::new(WORDS.iter().map(|(_, entry)| entry.word().clone()));
+    vocabulary.share_only(RELEASED_BEHAVIORS, RELEASED_DESCRIPTORS, RELEASED_ANSWERS);
     for (name, corners) in areas {
         vocabulary.define(name, corners.clone());
     }

@@ -10,19 +10,18 @@ use super::host::Commons;
 use super::library::{Areas, load};
 use super::state::{AgentSlot, Agents};
 use super::words::AgentMemory;
+use crate::kernel::Portion;
 use crate::text::KeyError;
 use crate::world::World;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedAgents {
     sources: Vec<Source>,
     areas: Areas,
     /// Of the library. It differs in a build with other built-in behaviours.
     fingerprint: u64,
     seed: u64,
-    #[serde(rename = "minds")] // v1 shape
     slots: Vec<AgentSlot<SavedAgent>>,
-    #[serde(rename = "habits")] // v1 shape
     memory: AgentMemory,
     commons: Commons,
     readers: BTreeSet<BlockId>,
@@ -63,21 +62,20 @@ impl<A> AgentSlot<A> {
 }
 
 impl Agents {
-    pub(crate) fn save(&self) -> SavedAgents {
+    pub(crate) fn save(&self, portion: Portion) -> SavedAgents {
         SavedAgents {
             sources: self.sources.clone(),
             areas: self.areas.clone(),
             fingerprint: self.library.fingerprint(),
             seed: self.seed,
-            slots: self
-                .slots
-                .iter()
+            slots: portion
+                .of(self.slots.iter())
                 .map(|slot| slot.with(slot.agent.save(&self.library)))
                 .collect(),
             memory: self.memory.clone(),
-            commons: self.commons.clone(),
-            readers: self.readers.clone(),
-            held: self.held.clone(),
+            commons: portion.unsplit(&self.commons),
+            readers: portion.unsplit(&self.readers),
+            held: portion.unsplit(&self.held),
         }
     }
 

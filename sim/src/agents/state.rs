@@ -20,12 +20,10 @@ use crate::world::World;
 pub(super) struct AgentSlot<A = Agent> {
     pub(super) entity: BlockId,
     pub(super) agent: A,
-    #[serde(rename = "habits")] // v1 shape
     pub(super) memory: AgentMemory,
     /// Its next `Wake` message, and when that is due.
     pub(super) timer: Option<(Timer, Time)>,
     /// Absent unless the operator or its unit has given it something.
-    #[serde(rename = "duties")] // v1 shape
     pub(super) pending: Option<Box<AgentOrders>>,
 }
 

@@ -7,13 +7,10 @@ use cgf_pdu::EntityType;
 use serde::{Deserialize, Serialize};
 
 use super::munition::{Munition, MunitionDefinition, MunitionIndex};
+use super::names::{LaterNames, define, find, put_first};
 use super::platform::{Armor, PlatformType, TypeDefinition};
 use super::template::{Template, TemplateDefinition};
-use crate::text::words::{check_name, quoted, unknown};
 use crate::text::{Document, KeyError};
-
-/// The most types, the most munitions and the most templates, the built-in ones included.
-const ENTRIES_MAX: usize = 1_100;
 
 /// A type's place in the catalog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,9 +38,10 @@ pub(crate) struct Definitions {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Catalog {
-    types: Vec<PlatformType>,
-    munitions: Vec<Munition>,
-    templates: Vec<Arc<Template>>,
+    pub(super) types: Vec<PlatformType>,
+    pub(super) munitions: Vec<Munition>,
+    pub(super) templates: Vec<Arc<Template>>,
+    pub(super) later: LaterNames,
 }
 
 static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
@@ -57,88 +55,36 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog::default();
     let extended = catalog.extend(&definitions.expect("every test reads the built-in types"));
     extended.expect("every test checks the built-in types");
-    catalog
+    catalog.sealed()
 });
-
-trait Named {
-    /// What its table is called.
-    const TABLE: &str;
-
-    fn name(&self) -> &str;
-}
-
-macro_rules! named {
-    ($($type:ty = $table:literal),+) => {$(
-        impl Named for $type {
-            const TABLE: &str = $table;
-
-            fn name(&self) -> &str {
-                &self.name
-            }
-        }
-    )+};
-}
-named!(PlatformType = "type", Munition = "munition", Arc<Template> = "template");
-
-fn find<T: Named>(entries: &[T], name: &str) -> Result<usize, String> {
-    let names = || entries.iter().map(T::name);
-    let place = names().position(|it| it.eq_ignore_ascii_case(name.trim()));
-    place.ok_or_else(|| unknown(T::TABLE, name.trim(), &names().collect::<Vec<_>>()))
-}
-
-fn put_first<T: Named>(entries: &mut Vec<T>, names: &[String]) -> Result<(), KeyError> {
-    let mut ordered = Vec::new();
-    for name in names {
-        let found = find(entries, name).map_err(|cause| KeyError::new(T::TABLE, cause))?;
-        ordered.push(entries.remove(found));
-    }
-    entries.splice(..0, ordered);
-    Ok(())
-}
-
-/// Adds a file's entries, each given as its name and what it is `like`. One with a name that is
-/// there takes that entry's place, and is like it unless it says otherwise.
-fn define<'a, T: Named>(
-    entries: &mut Vec<T>,
-    heads: impl Iterator<Item = (&'a str, Option<&'a str>)>,
-    resolve: impl Fn(usize, &[T], Option<&T>) -> Result<T, KeyError>,
-) -> Result<(), KeyError> {
-    let (table, mut defined) = (T::TABLE, Vec::new());
-    for (index, (name, like)) in heads.enumerate() {
-        let at = |key: &str, cause| KeyError::new(format!("{table}[{index}].{key}"), cause);
-        let name = check_name(name).map_err(|cause| at("name", cause))?;
-        let replaced = entries
-            .iter()
-            .position(|it| it.name().eq_ignore_ascii_case(name));
-        let place = replaced.unwrap_or(entries.len());
-        if defined.contains(&place) {
-            let cause = format!("{table} {} is defined twice", quoted(name));
-            return Err(at("name", cause));
-        } else if place == ENTRIES_MAX {
-            let cause = format!("there can be {ENTRIES_MAX} {table}s, with the built-in ones");
-            return Err(at("name", cause));
-        }
-        let like = like.map(|like| find(entries, like)).transpose();
-        let like = like.map_err(|cause| at("like", cause))?.or(replaced);
-        let resolved = resolve(index, entries, like.map(|like| &entries[like]));
-        let resolved = resolved.map_err(|error| at(&error.key, error.cause))?;
-        match replaced {
-            Some(place) => entries[place] = resolved,
-            None => entries.push(resolved),
-        }
-        defined.push(place);
-    }
-    Ok(())
-}
 
 impl Catalog {
     /// What is built in, and on top of that what each of these defines, in turn.
     pub(crate) fn new<'a>(
         files: impl IntoIterator<Item = &'a Definitions>,
     ) -> Result<Self, KeyError> {
-        let mut catalog = BUILT_IN.clone();
-        files.into_iter().try_for_each(|it| catalog.extend(it))?;
-        Ok(catalog)
+        BUILT_IN.clone().with(files)
+    }
+
+    /// Takes all that it has now for built in.
+    fn sealed(mut self) -> Self {
+        self.later.note(&self.types);
+        self.later.note(&self.munitions);
+        self.later.note(&self.templates);
+        self
+    }
+
+    fn with<'a>(
+        mut self,
+        files: impl IntoIterator<Item = &'a Definitions>,
+    ) -> Result<Self, KeyError> {
+        files.into_iter().try_for_each(|file| self.extend(file))?;
+        // The first of two equally good matches wins, and that must be the one that won before.
+        let (types, munitions) = (
+            self.later.others(&self.types),
+            self.later.others(&self.munitions),
+        );
+        self.ordered_as(&types, &munitions)
     }
 
     /// Puts these types and munitions first, so that indices which another build saved mean the same.
@@ -147,7 +93,7 @@ impl Catalog {
         types: &[String],
         munitions: &[String],
     ) -> Result<Self, KeyError> {
-        let before = self.munition_names();
+        let before: Vec<_> = self.munitions.iter().map(|it| it.name.clone()).collect();
         put_first(&mut self.types, types)?;
         put_first(&mut self.munitions, munitions)?;
         for weapon in self.types.iter_mut().flat_map(|it| &mut it.weapons) {
@@ -157,28 +103,32 @@ impl Catalog {
         Ok(self)
     }
 
-    pub(crate) fn munition_names(&self) -> Vec<String> {
-        self.munitions.iter().map(|it| it.name.clone()).collect()
-    }
-
     fn extend(&mut self, file: &Definitions) -> Result<(), KeyError> {
         let heads = file.munitions.iter();
         let heads = heads.map(|it| (it.name.as_str(), it.like.as_deref()));
-        define(&mut self.munitions, heads, |index, _, like| {
-            file.munitions[index].resolve(like)
-        })?;
+        define(
+            &mut self.munitions,
+            &mut self.later,
+            heads,
+            |index, _, like| file.munitions[index].resolve(like),
+        )?;
         let munition = |name: &str| Ok(MunitionIndex(find(&self.munitions, name)? as u16));
         let heads = file.types.iter();
         let heads = heads.map(|it| (it.name.as_str(), it.like.as_deref()));
-        define(&mut self.types, heads, |index, _, like| {
+        define(&mut self.types, &mut self.later, heads, |index, _, like| {
             file.types[index].resolve(like, munition)
         })?;
         let kind = |name: &str| Ok(self.types[find(&self.types, name)?].name.clone());
         let heads = file.templates.iter().map(|it| (it.name.as_str(), None));
-        define(&mut self.templates, heads, |index, known, _| {
-            let template = |name: &str| Ok(Arc::clone(&known[find(known, name)?]));
-            file.templates[index].resolve(kind, template).map(Arc::new)
-        })?;
+        define(
+            &mut self.templates,
+            &mut self.later,
+            heads,
+            |index, known, _| {
+                let template = |name: &str| Ok(Arc::clone(&known[find(known, name)?]));
+                file.templates[index].resolve(kind, template).map(Arc::new)
+            },
+        )?;
         for (index, munition) in file.munitions.iter().enumerate() {
             for target in munition.damage.keys().filter(|it| self.find(it).is_err()) {
                 let key = format!("munition[{index}].damage.{target}");
@@ -260,5 +210,102 @@ impl Index<MunitionIndex> for Catalog {
 
     fn index(&self, index: MunitionIndex) -> &Munition {
         &self.munitions[usize::from(index.0)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::names::{ENTRIES_MAX, Named};
+    use super::super::released;
+    use super::*;
+
+    /// What a later release might build in.
+    const LATER: &str = r#"
+        munition = [{ name = "smoke", like = "155mm", dis = "2.9.225.9.9.0.0", blast = 77 }]
+        template = [{ name = "battery", members = ["2 m109"] }]
+        type = [
+          { name = "m109", like = "m1a1", dis = "1.1.225.4.3.0.0", weapons = [{ munition = "smoke", rounds = 1, reload = "1s" }] },
+          { name = "car", like = "hmmwv", dis = "1.1.0.27.0.0.0", mass = 1234 },
+        ]"#;
+    const FIGURES: &str = "dis = '1.1.225.4.3.0.0', length = 5, width = 2, top_speed = 9, \
+        acceleration = 1, braking = 2, turn_rate = 9, fuel = 50, range = 9000";
+
+    fn definitions(text: &str) -> Definitions {
+        let document = Document::decode("test", text.as_bytes()).unwrap();
+        document.parse().unwrap()
+    }
+
+    /// The user's file on the catalog of today, and on that of the later release.
+    fn today_and_later(user: &str) -> [Result<Catalog, KeyError>; 2] {
+        let mut later = BUILT_IN.clone();
+        later.extend(&definitions(LATER)).unwrap();
+        [BUILT_IN.clone(), later.sealed()].map(|built_in| built_in.with([&definitions(user)]))
+    }
+
+    #[test]
+    fn a_users_type_inherits_nothing_from_a_later_one_of_its_name() {
+        for name in ["m109", "Car", "howitzer"] {
+            let user = format!("type = [{{ name = '{name}', {FIGURES} }}]");
+            let [today, later] = today_and_later(&user).map(|catalog| {
+                let catalog = catalog.unwrap();
+                let own = &catalog[catalog.find(name).unwrap()];
+                // A remote entity of its DIS type is still taken for the user's type.
+                assert_eq!(catalog.exact(own.dis).unwrap().name, name);
+                assert_eq!(catalog.nearest(own.dis).unwrap().name, name);
+                assert!(own.weapons.is_empty() && own.mass_kg == 1_000.0);
+                format!("{own:?}")
+            });
+            assert_eq!(today, later);
+        }
+        assert!(
+            today_and_later("type = [{ name = 'car' }]")
+                .iter()
+                .all(Result::is_err)
+        );
+    }
+
+    #[test]
+    fn a_released_name_or_like_still_inherits() {
+        let user = "type = [{ name = 'm1a1', fuel = 7 }, { name = 'car', like = 'car', fuel = 7 }]";
+        let [_, later] = today_and_later(user);
+        let later = later.unwrap();
+        assert!(later[later.find("m1a1").unwrap()].has_turret());
+        assert_eq!(later[later.find("car").unwrap()].mass_kg, 1_234.0);
+    }
+
+    #[test]
+    fn a_users_munition_is_its_own_and_built_in_weapons_keep_theirs() {
+        let user = "munition = [{ name = 'smoke', dis = '2.9.225.9.9.0.0', range = 9, speed = 99, hit = [0, 0] }]";
+        let [_, later] = today_and_later(user);
+        let later = later.unwrap();
+        let own = &later[later.find_munition("smoke").unwrap()];
+        assert_eq!(
+            (own.blast_m, later.nearest_munition(own.dis).blast_m),
+            (0.0, 0.0)
+        );
+        let howitzer = &later[later.find("m109").unwrap()];
+        assert_eq!(later[howitzer.weapons[0].munition].blast_m, 77.0);
+    }
+
+    #[test]
+    fn later_entries_take_none_of_a_users_room() {
+        let count = ENTRIES_MAX - released::TYPES.split(' ').count();
+        let types = (0..count).map(|n| format!("[[type]]\nname = 't{n}'\nlike = 't72'\n"));
+        assert!(
+            today_and_later(&types.collect::<String>())
+                .iter()
+                .all(Result::is_ok)
+        );
+    }
+
+    /// Such a row would also hold for a user's own type of that name.
+    #[test]
+    fn no_built_in_table_of_damage_names_a_later_type() {
+        for target in BUILT_IN.munitions.iter().flat_map(|it| it.damage.keys()) {
+            assert!(
+                target.parse::<Armor>().is_ok() || PlatformType::is_released(target),
+                "{target}"
+            );
+        }
     }
 }

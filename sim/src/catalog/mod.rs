@@ -3,9 +3,12 @@
 mod equipment;
 mod formation;
 mod lookup;
+mod names;
 mod platform;
 
 mod munition;
+mod record;
+mod released;
 mod roe;
 mod template;
 mod weapon;
@@ -16,5 +19,6 @@ pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};
 
 pub(crate) use munition::{Aspect, Damage, Munition, MunitionDefinition, MunitionIndex};
+pub(crate) use record::SavedCatalog;
 pub(crate) use roe::Roe;
 pub(crate) use template::{Template, TemplateDefinition};

@@ -119,7 +119,7 @@ pub(crate) struct MunitionDefinition {
     pub(super) damage: BTreeMap<String, Effect>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Munition {
     pub(crate) name: String,
     pub(crate) dis: EntityType,
@@ -134,7 +134,7 @@ pub(crate) struct Munition {
     /// How far from a burst anything is harmed.
     pub(crate) blast_m: f64,
     /// By the name of a type or of a class of armour, in lower case.
-    damage: BTreeMap<String, Effect>,
+    pub(super) damage: BTreeMap<String, Effect>,
 }
 
 impl Munition {

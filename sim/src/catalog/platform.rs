@@ -77,7 +77,7 @@ pub(crate) struct TypeDefinition {
 }
 
 /// What all entities of a type have in common.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PlatformType {
     pub(crate) name: String,
     pub(crate) dis: EntityType,

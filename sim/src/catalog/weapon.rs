@@ -18,7 +18,7 @@ pub(super) struct WeaponDefinition {
     reload: Duration,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Weapon {
     pub(crate) munition: MunitionIndex,
     /// A full load.
@@ -29,12 +29,19 @@ pub(crate) struct Weapon {
 
 impl WeaponDefinition {
     pub(super) fn resolve(&self, munition: MunitionIndex) -> Result<Weapon, KeyError> {
-        check("rounds", self.rounds.into(), 0.0..=1e6, "rounds")?;
-        check("reload", self.reload.as_secs_f64(), 0.1..=3_600.0, "s")?;
-        Ok(Weapon {
+        let weapon = Weapon {
             munition,
             rounds: self.rounds,
             reload: self.reload,
-        })
+        };
+        weapon.checked()
+    }
+}
+
+impl Weapon {
+    pub(super) fn checked(self) -> Result<Self, KeyError> {
+        check("rounds", self.rounds.into(), 0.0..=1e6, "rounds")?;
+        check("reload", self.reload.as_secs_f64(), 0.1..=3_600.0, "s")?;
+        Ok(self)
     }
 }

@@ -6,9 +6,9 @@ use cgf_executive::BlockId;
 use serde::{Deserialize, Serialize};
 
 use super::state::{Combat, Fingerprint, Gunner};
-use crate::kernel::Slots;
+use crate::kernel::{Portion, Slots};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedCombat {
     gunners: Vec<Gunner>,
     felt: VecDeque<Fingerprint>,
@@ -22,9 +22,12 @@ impl SavedCombat {
 }
 
 impl Combat {
-    pub(crate) fn save(&self) -> SavedCombat {
+    pub(crate) fn save(&self, portion: Portion) -> SavedCombat {
         SavedCombat {
-            gunners: self.gunners.iter().map(|it| (**it).clone()).collect(),
+            gunners: portion
+                .of(self.gunners.iter())
+                .map(|it| (**it).clone())
+                .collect(),
             felt: self.felt.clone(),
             barrages: self.barrages.clone(),
         }
@@ -39,6 +42,37 @@ impl Combat {
             gunners,
             felt,
             barrages,
+        }
+    }
+}
+
+/// Stores a value for each weapon as a list with no blanks at its end, so that the most weapons of
+/// a type can be raised.
+pub(super) mod by_weapon {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(crate) fn serialize<T: Serialize + Default + PartialEq, S: Serializer>(
+        values: &[T],
+        output: S,
+    ) -> Result<S::Ok, S::Error> {
+        let last = values.iter().rposition(|value| *value != T::default());
+        values[..last.map_or(0, |last| last + 1)].serialize(output)
+    }
+
+    pub(crate) fn deserialize<
+        'de,
+        T: Deserialize<'de> + Default,
+        D: Deserializer<'de>,
+        const N: usize,
+    >(
+        input: D,
+    ) -> Result<[T; N], D::Error> {
+        let mut stored = Vec::<T>::deserialize(input)?.into_iter();
+        let values = std::array::from_fn(|_| stored.next().unwrap_or_default());
+        match stored.next() {
+            Some(_) => Err(Error::custom("a gunner has too many weapons")),
+            None => Ok(values),
         }
     }
 }

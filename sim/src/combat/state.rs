@@ -20,8 +20,10 @@ pub(super) struct Gunner {
     /// The operator's rule, which no behaviour can loosen.
     ordered: Option<Roe>,
     /// The rounds that it has fired, by weapon.
+    #[serde(with = "super::record::by_weapon")]
     pub(super) spent: [u32; 8],
     /// When each weapon is loaded again.
+    #[serde(with = "super::record::by_weapon")]
     pub(super) loaded: [Time; 8],
     /// What it is laying on, and when it will be laid.
     pub(super) target: Option<(EntityId, Time)>,

@@ -30,6 +30,7 @@ pub(super) struct Driver {
     /// What the order that holds the gun is to fire at, if it is to fire.
     pub(super) target: Option<EntityId>,
     /// Whose order holds each control, indexed by [`Control`].
+    #[serde(with = "super::record::by_control")]
     pub(super) holders: [Option<Issuer>; 4],
     /// The orders that wait for all those before them.
     pub(super) queue: VecDeque<(Issuer, Order)>,

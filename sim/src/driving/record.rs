@@ -8,10 +8,10 @@ use super::drivers::Driving;
 use super::passages::Passages;
 use super::planner::{Jobs, Planner};
 use super::task::Task;
-use crate::kernel::Slots;
+use crate::kernel::{Portion, Slots};
 use crate::messages::Issuer;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedDriving {
     drivers: Vec<Driver>,
     routes: Jobs,
@@ -42,11 +42,11 @@ impl SavedDriving {
 }
 
 impl Driving {
-    pub(crate) fn save(&self) -> SavedDriving {
+    pub(crate) fn save(&self, portion: Portion) -> SavedDriving {
         SavedDriving {
-            drivers: self.drivers.iter().cloned().collect(),
-            routes: self.planner.jobs.clone(),
-            passages: self.passages.clone(),
+            drivers: portion.of(self.drivers.iter()).cloned().collect(),
+            routes: portion.unsplit(&self.planner.jobs),
+            passages: portion.unsplit(&self.passages),
         }
     }
 
@@ -61,5 +61,34 @@ impl Driving {
             planner,
             passages: saved.passages,
         }
+    }
+}
+
+/// Stores who holds each control under the control's name.
+pub(super) mod by_control {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::messages::{Control, Issuer};
+
+    type Holders = [Option<Issuer>; Control::ALL.len()];
+
+    pub(crate) fn serialize<S: Serializer>(
+        holders: &Holders,
+        output: S,
+    ) -> Result<S::Ok, S::Error> {
+        let held = Control::ALL
+            .iter()
+            .filter_map(|&control| Some((control, holders[control as usize]?)));
+        output.collect_map(held.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Holders, D::Error> {
+        let mut holders = Holders::default();
+        for (control, issuer) in BTreeMap::<Control, Issuer>::deserialize(input)? {
+            holders[control as usize] = Some(issuer);
+        }
+        Ok(holders)
     }
 }

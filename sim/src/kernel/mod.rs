@@ -2,6 +2,7 @@
 
 mod codes;
 mod keyword;
+mod portion;
 mod random;
 mod refusal;
 mod roster;
@@ -11,6 +12,7 @@ mod unit_id;
 
 pub(crate) use codes::Code;
 pub(crate) use keyword::keywords;
+pub(crate) use portion::Portion;
 pub(crate) use random::{Purpose, Random};
 pub use refusal::Refusal;
 pub(crate) use roster::{ENTITIES_MAX, Identity, Roster};

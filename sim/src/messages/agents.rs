@@ -9,15 +9,10 @@ use super::{Assignment, OrderOutcome, Role};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum AgentMessage {
     /// To an entity: an order that its behaviour gave has ended.
-    OrderEnded {
-        token: u64,
-        #[serde(rename = "ending")] // v1 shape
-        outcome: OrderOutcome,
-    },
+    OrderEnded { token: u64, outcome: OrderOutcome },
     /// To an entity: its behaviour has something to do.
     Wake,
     /// To an entity: a message from another entity's behaviour is due.
-    #[serde(rename = "letter")] // v1 shape
     Delivery(Box<cgf_behavior::Message>),
     /// To the initialization manager: one of this force's blackboards has changed.
     Posted(Force),

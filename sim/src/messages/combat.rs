@@ -12,12 +12,10 @@ pub(crate) enum CombatMessage {
     /// To an entity: its gunner has something to do.
     Aim,
     /// To the network manager: one of our shots has flown its course.
-    #[serde(rename = "land")] // v1 shape
     ShotImpact(Box<Shot>),
     /// To the network manager: fire the next round of a barrage.
     Barrage(Box<Barrage>),
     /// To the network manager: another node's munition has detonated.
-    #[serde(rename = "burst")] // v1 shape
     RemoteDetonation(Box<Burst>),
 }
 

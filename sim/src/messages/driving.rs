@@ -15,7 +15,6 @@ pub(crate) enum DrivingMessage {
     /// To an entity: its turret or its gun may have reached the ordered angle.
     Slewed,
     /// To an entity: another node reports that its entity ran into this one.
-    #[serde(rename = "struck")] // v1 shape
     RemoteCollision(EntityId),
     /// To the planner: do a millisecond's work on routes.
     Plan,

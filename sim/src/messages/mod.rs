@@ -33,7 +33,7 @@ macro_rules! messages {
     ($($subsystem:ident($messages:ty),)+) => {
         /// Any message, by the subsystem that handles it.
         #[derive(Clone, Debug, Serialize, Deserialize)]
-        #[serde(untagged)] // v1 shape
+        #[serde(rename_all = "snake_case")]
         pub(crate) enum Message {
             $($subsystem($messages),)+
         }

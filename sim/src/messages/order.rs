@@ -79,7 +79,8 @@ impl Itinerary {
 }
 
 /// The controls that orders work. A new order cancels only those that hold a control it needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Control {
     Throttle,
     Steering,

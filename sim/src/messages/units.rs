@@ -11,7 +11,6 @@ pub(crate) enum UnitMessage {
     /// To an entity: an order that its unit gave its driver has ended.
     Driven(OrderOutcome),
     /// To the initialization manager: one of a unit's timers has run out.
-    #[serde(rename = "unit")] // v1 shape
     Timer(UnitId, UnitTimer),
 }
 

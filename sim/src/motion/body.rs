@@ -40,7 +40,6 @@ pub(crate) struct Body {
     /// What the hull covers in the activity.
     pub(crate) sweep: Bounds,
     pub(crate) damage: Damage,
-    #[serde(rename = "flight")] // v1 shape
     pub(crate) model: Model,
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::knowledge::Knowledge;
 use super::state::Sensing;
+use crate::kernel::Portion;
 use crate::radio::Nets;
 use crate::world::World;
 
@@ -17,6 +18,12 @@ pub(crate) struct SavedSensing {
     scanning: bool,
 }
 
+impl Default for SavedSensing {
+    fn default() -> Self {
+        Sensing::new(0, Sensing::CLEAR_M).save(Portion::ALL)
+    }
+}
+
 impl SavedSensing {
     pub(crate) fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
         self.knowledge.iter().all(|it| is_entity(it.entity))
@@ -25,12 +32,15 @@ impl SavedSensing {
 }
 
 impl Sensing {
-    pub(crate) fn save(&self) -> SavedSensing {
+    pub(crate) fn save(&self, portion: Portion) -> SavedSensing {
         SavedSensing {
             seed: self.seed,
             visibility_m: self.visibility_m,
-            knowledge: self.knowledge.iter().map(|it| (**it).clone()).collect(),
-            nets: self.nets.clone(),
+            knowledge: portion
+                .of(self.knowledge.iter())
+                .map(|it| (**it).clone())
+                .collect(),
+            nets: portion.unsplit(&self.nets),
             scanning: self.scanning,
         }
     }

@@ -22,7 +22,7 @@ use crate::display::{Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::{Exercise, OverloadAction};
 use crate::kernel::{Refusal, Settings};
-use crate::store::journal::{Input, Writer};
+use crate::store::journal::Input;
 use crate::store::{RestoreError, Saved};
 use crate::text::KeyError;
 use crate::world::{BATCH, Sample};
@@ -42,7 +42,7 @@ pub struct Simulation {
     /// The exercise times for which entities have been read ahead.
     prefetched: RangeInclusive<Time>,
     /// The inputs that have been noted and not yet polled, if they are being noted.
-    journal: Option<Writer>,
+    journal: Option<journaling::Recording>,
 }
 
 impl Simulation {
@@ -215,6 +215,7 @@ impl Simulation {
 
     /// Removes every entity, and tells other nodes.
     pub fn handle_shutdown(&mut self) {
+        self.note_hashes();
         self.note(|| Input::Shutdown, &[]);
         self.exercise.stand_all_down();
         self.exercise.remove_all(&self.exercise.entities());

@@ -3,7 +3,7 @@
 
 use cgf_executive::{BlockId, Executive};
 
-use super::Saved;
+use super::Sections;
 use crate::kernel::ENTITIES_MAX;
 use crate::messages::{
     AgentMessage, CombatMessage, ConsoleMessage, DrivingMessage, ExerciseMessage, Message,
@@ -12,16 +12,17 @@ use crate::messages::{
 use crate::motion::Body;
 use crate::world::Managers;
 
-impl Saved {
+impl Sections {
     /// Names the first part that is at odds with the rest.
     pub(super) fn check(&self) -> Result<(), &'static str> {
-        let entities: Vec<BlockId> = self.identities.iter().map(|it| it.block).collect();
+        let queue = &self.executive.queue;
+        let entities: Vec<BlockId> = self.roster.identities.iter().map(|it| it.block).collect();
         let is_entity = |block: BlockId| entities.binary_search(&block).is_ok();
-        let is_live = |block: BlockId| self.executive.is_live(block);
+        let is_live = |block: BlockId| queue.is_live(block);
         let all = || entities.iter().copied();
         let fits = |(to, message): (BlockId, &Message)| match message {
             Message::Console(ConsoleMessage::ScenarioOrder(index)) => {
-                *index < self.scenario.orders.len()
+                *index < self.exercise.scenario.orders.len()
             }
             Message::Driving(DrivingMessage::Plan) => true,
             Message::Driving(_)
@@ -35,19 +36,20 @@ impl Saved {
                 self.agents.has(to) || !is_live(to)
             }
             Message::Combat(CombatMessage::ShotImpact(shot)) => {
-                shot.munition.is_below(self.munition_names.len())
+                shot.munition.is_below(self.catalog.munitions.len())
             }
             Message::Combat(CombatMessage::Barrage(barrage)) => {
-                barrage.munition.is_below(self.munition_names.len())
+                barrage.munition.is_below(self.catalog.munitions.len())
             }
             _ => true,
         };
         let parts = [
-            ("executive", self.executive.is_sound()),
+            ("catalog", self.catalog.is_valid()),
+            ("executive", queue.is_sound()),
             (
                 "managers",
-                self.managers == Managers::register(&mut Executive::new())
-                    && is_live(self.managers.console),
+                self.executive.managers == Managers::register(&mut Executive::new())
+                    && is_live(self.executive.managers.console),
             ),
             (
                 "roster",
@@ -57,34 +59,31 @@ impl Saved {
             ),
             (
                 "bodies",
-                self.bodies.iter().map(|it| it.id).eq(all())
-                    && (self.bodies.iter())
-                        .all(|it| it.kind.is_below(self.type_names.len()) && is_physical(it)),
+                self.motion.bodies.iter().map(|it| it.id).eq(all())
+                    && (self.motion.bodies.iter())
+                        .all(|it| it.kind.is_below(self.catalog.types.len()) && is_physical(it)),
             ),
             (
                 "drivers",
                 self.driving.is_valid() && self.driving.entities().eq(all()),
             ),
             (
-                "minds",
+                "agents",
                 self.agents.is_valid(is_entity)
                     && self
                         .driving
                         .serving_behaviors()
                         .all(|it| self.agents.has(it)),
             ),
-            (
-                "forces",
-                self.forces.sensing.is_valid(&is_entity)
-                    && self.forces.combat.is_valid(&is_entity)
-                    && self.forces.units.is_valid(&is_entity),
-            ),
-            ("messages", self.executive.messages().all(fits)),
+            ("sensing", self.sensing.is_valid(&is_entity)),
+            ("combat", self.combat.is_valid(&is_entity)),
+            ("units", self.units.is_valid(&is_entity)),
+            ("messages", queue.messages().all(fits)),
             (
                 "update manager",
                 self.updates.is_valid() && self.updates.entities().eq(all()),
             ),
-            ("tracker", self.tracker.is_valid()),
+            ("tracker", self.tracker.table.is_valid()),
             ("outbox", self.outbox.is_valid()),
             ("orders", self.orders.is_valid(self.events.count())),
         ];

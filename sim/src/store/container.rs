@@ -8,23 +8,23 @@
 //! | 8 | The length of the rest |
 //! | | An LZ4 frame of MessagePack |
 //!
-//! Numbers are little-endian. The MessagePack names every field and variant, so a field can be
-//! added, with `#[serde(default)]`, and the version stay.
+//! Numbers are little-endian. The MessagePack names every field and variant. It holds the sections
+//! of format 2, or the one flat record of format 1.
 
-use std::io::{BufReader, BufWriter, Read, Write};
+use std::io::{BufWriter, Read, Write};
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
 use serde::{Deserialize, Serialize};
 
+use super::msgpack::reader;
+use super::sectioned::NEWER;
 use super::{RestoreError, Saved};
 
 const MAGIC: &[u8; 8] = b"CGFCHKP\n";
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 24;
 /// Several times what a million entities take, unpacked.
 const STATE_BYTES_MAX: u64 = 16 << 30;
-/// Well above the nesting of any state, and well within a thread's stack.
-const DEPTH_MAX: usize = 100;
 
 impl Saved {
     /// The largest checkpoint that is read. A longer file need only be read to one byte past this.
@@ -77,10 +77,13 @@ impl Saved {
         if checksum != crc32fast::hash(&bytes[12..]) {
             return damaged("its checksum is wrong");
         }
-        let unpacked = BufReader::new(FrameDecoder::new(packed).take(STATE_BYTES_MAX));
-        let mut reader = rmp_serde::Deserializer::new(unpacked).with_human_readable();
-        reader.set_max_depth(DEPTH_MAX);
-        Self::deserialize(&mut reader)
-            .or_else(|error| damaged(&crate::text::printable(&error.to_string())))
+        let mut unpacked = FrameDecoder::new(packed).take(STATE_BYTES_MAX);
+        Self::deserialize(&mut reader(&mut unpacked, 1 << 16)).map_err(|error| {
+            let cause = crate::text::printable(&error.to_string());
+            match cause.starts_with(NEWER) {
+                true => RestoreError::Unknown(cause),
+                false => RestoreError::Damaged(cause),
+            }
+        })
     }
 }

@@ -10,14 +10,15 @@ use cgf_behavior::Source;
 use cgf_executive::Time;
 use serde::{Deserialize, Serialize};
 
+use super::{GRAMMAR_VERSION, Hashes, RestoreError, upgrade};
 use crate::exercise::OverloadAction;
-use crate::store::RestoreError;
+use crate::kernel::Portion;
 use crate::text::printable;
 
 const MAGIC: &[u8; 8] = b"CGFJRNL\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const FRAME_BYTES: usize = 12;
-/// An entry is flat, apart from fields that this build does not know.
+/// Well above the nesting of any entry.
 const DEPTH_MAX: usize = 16;
 
 /// Why a journal cannot be played, or not to its end.
@@ -39,9 +40,15 @@ pub enum JournalError {
     /// It cannot be read.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// Its commands are in this later version of the console's language.
+    #[error(
+        "the journal's commands are of version {0} of the language, and this build reads version {GRAMMAR_VERSION}"
+    )]
+    Grammar(u32),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     /// The link time that had been reached.
     pub(crate) at: Time,
@@ -49,15 +56,23 @@ pub(crate) struct Entry {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Input {
     /// With a checkpoint: the state that the journal starts from.
-    Start,
+    Start {
+        /// The version of the language of its commands.
+        grammar: u32,
+    },
     /// The time since 1970 at which link time is zero.
     Epoch(std::time::Duration),
     /// Only time has passed. The count of events shows whether a replay has kept to the run.
     Tick {
         events: u64,
+    },
+    /// The state at this moment, which a replay compares with its own.
+    Hashes {
+        portion: Portion,
+        sections: Hashes,
     },
     /// A `step` has got to this exercise time, or with none, is over.
     Stepped {
@@ -79,7 +94,6 @@ pub(crate) enum Input {
     },
     /// With a checkpoint.
     Restore,
-    #[serde(rename = "relief")] // v1 shape
     Overload(OverloadAction),
     Shutdown,
 }
@@ -88,8 +102,14 @@ pub(crate) enum Input {
 pub(crate) struct Writer(pub(crate) Vec<u8>);
 
 impl Writer {
-    pub(crate) fn new() -> Self {
-        Self([&MAGIC[..], &VERSION.to_le_bytes()].concat())
+    /// A journal that starts at a link time, from a checkpoint.
+    pub(crate) fn start(at: Time, checkpoint: &[u8]) -> Self {
+        let mut writer = Self([&MAGIC[..], &VERSION.to_le_bytes()].concat());
+        let input = Input::Start {
+            grammar: GRAMMAR_VERSION,
+        };
+        writer.append(&Entry { at, input }, checkpoint);
+        writer
     }
 
     pub(crate) fn append(&mut self, entry: &Entry, payload: &[u8]) {
@@ -107,17 +127,22 @@ pub(crate) struct Reader<R> {
     input: R,
     /// Where the next record starts.
     offset: u64,
+    version: u32,
 }
 
 impl<R: Read> Reader<R> {
     pub(crate) fn open(input: R) -> Result<Self, JournalError> {
-        let mut reader = Self { input, offset: 12 };
+        let mut reader = Self {
+            input,
+            offset: 12,
+            version: VERSION,
+        };
         let header = reader.up_to(12)?;
         let version = header.strip_prefix(MAGIC).and_then(|it| it.first_chunk());
         match version.map(|bytes| u32::from_le_bytes(*bytes)) {
             None => Err(JournalError::NotAJournal),
             Some(version) if version > VERSION => Err(JournalError::Version(version)),
-            Some(_) => Ok(reader),
+            Some(version) => Ok(Self { version, ..reader }),
         }
     }
 
@@ -141,7 +166,19 @@ impl<R: Read> Reader<R> {
         let mut payload = &record[..];
         let mut reader = rmp_serde::Deserializer::new(&mut payload);
         reader.set_max_depth(DEPTH_MAX);
-        let entry = Entry::deserialize(&mut reader).map_err(|it| self.damaged(&it.to_string()))?;
+        let unreadable = |error: rmp_serde::decode::Error| error.to_string();
+        let entry = match self.version {
+            VERSION => Entry::deserialize(&mut reader).map_err(unreadable),
+            _ => Deserialize::deserialize(&mut reader)
+                .map_err(unreadable)
+                .and_then(upgrade::entry),
+        };
+        let entry = entry.map_err(|cause| self.damaged(&cause))?;
+        if let Input::Start { grammar } = entry.input
+            && grammar > GRAMMAR_VERSION
+        {
+            return Err(JournalError::Grammar(grammar));
+        }
         record.drain(..record.len() - payload.len());
         self.offset += FRAME_BYTES as u64 + u64::from(length);
         Ok(Some((entry, record)))

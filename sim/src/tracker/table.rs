@@ -12,7 +12,7 @@ use super::accuracy::Accuracy;
 use super::clock::{DELAY_MAX_US, SenderClock};
 use super::index::TrackIndex;
 use super::track::Track;
-use crate::kernel::TrackerSettings;
+use crate::kernel::{Portion, TrackerSettings};
 
 /// The most tracks. New entities past it are dropped and counted.
 const TRACKS_MAX: usize = 2_000_000;
@@ -251,11 +251,11 @@ impl Tracker {
         tracks.filter(is_near).collect()
     }
 
-    pub(crate) fn save(&self) -> SavedTracker {
+    pub(crate) fn save(&self, portion: Portion) -> SavedTracker {
         SavedTracker {
             settings: self.settings.clone(),
-            tracks: self.tracks.clone(),
-            clocks: self.clocks.clone(),
+            tracks: portion.of(&self.tracks).cloned().collect(),
+            clocks: portion.unsplit(&self.clocks),
             accuracy: self.accuracy.clone(),
             started: self.started,
         }
@@ -277,7 +277,7 @@ impl Tracker {
 }
 
 /// A tracker without what can be built again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedTracker {
     settings: TrackerSettings,
     tracks: Vec<Track>,

@@ -1,11 +1,21 @@
-//! Whether saved units fit together.
+//! The units as they are stored.
 
 use cgf_executive::BlockId;
 
 use super::unit::{Mission, Unit, Units};
-use crate::kernel::UnitId;
+use crate::kernel::{Portion, UnitId};
 
 impl Units {
+    pub(crate) fn save(&self, portion: Portion) -> Self {
+        let units = portion.of(&self.units);
+        Self {
+            units: units.map(|(id, unit)| (*id, unit.clone())).collect(),
+            names: portion.unsplit(&self.names),
+            members: portion.unsplit(&self.members),
+            ..*self
+        }
+    }
+
     pub(crate) fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
         let unit = |number: &UnitId| self.units.get(number);
         let enlisted: usize = self.units.values().map(|it| it.members.len()).sum();
@@ -47,5 +57,31 @@ impl Mission {
                             && it.along_m.is_none_or(|m| m.abs() < 1e12)
                     })
             })
+    }
+}
+
+/// Stores the timers that are running by their names.
+pub(super) mod by_timer {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::messages::UnitTimer;
+
+    const TIMERS: [UnitTimer; 3] = [UnitTimer::Tick, UnitTimer::Succession, UnitTimer::Report];
+    type Pending = [bool; TIMERS.len()];
+
+    pub(crate) fn serialize<S: Serializer>(
+        pending: &Pending,
+        output: S,
+    ) -> Result<S::Ok, S::Error> {
+        let running = TIMERS.iter().filter(|timer| pending[**timer as usize]);
+        output.collect_seq(running.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Pending, D::Error> {
+        let mut pending = Pending::default();
+        for timer in Vec::<UnitTimer>::deserialize(input)? {
+            pending[timer as usize] = true;
+        }
+        Ok(pending)
     }
 }

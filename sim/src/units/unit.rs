@@ -39,7 +39,7 @@ pub(crate) struct Unit {
     /// With their order numbers: the missions that wait for that one.
     pub(super) queue: VecDeque<(u64, Assignment)>,
     /// Whether each kind of timer is on its way, indexed by `UnitTimer`.
-    #[serde(rename = "signalled")] // v1 shape
+    #[serde(with = "super::record::by_timer")]
     pub(super) timer_pending: [bool; 3],
     /// When it last reported its contacts.
     pub(super) reported: Option<Time>,

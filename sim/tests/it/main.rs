@@ -19,6 +19,7 @@ mod publishing;
 mod repeatability;
 mod sensing;
 mod staffs;
+mod store;
 mod tracking;
 mod traffic;
 mod units;

@@ -119,8 +119,8 @@ fn nothing_that_was_due_at_a_reset_outlives_it() {
     rig.run(55.5);
     rig.ask("show B");
     let saved = serde_json::to_string(&rig.simulation.save()).unwrap();
-    let waiting =
-        ["scan", "truth"].map(|it| saved.matches(&format!("\"message\":\"{it}\"")).count());
+    let waiting = [r#"{"sensing":"scan"}"#, r#"{"exercise":"truth"}"#]
+        .map(|message| saved.matches(message).count());
     assert_eq!(waiting, [1, 1]);
 }
 

@@ -21,7 +21,7 @@ pub(crate) const ORDER_ENDED: Event = Event::new(0, "an order ends");
 const MARGIN_M: f64 = 500_000.0;
 
 /// What the words remember of an entity between steps.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct AgentMemory {
     /// Its stream of chance.
     pub(crate) random: Random,

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fix::Fix;
 use super::truth::{Report, Truth};
-use crate::kernel::{AlgorithmChoice, Slots, UpdateSettings};
+use crate::kernel::{AlgorithmChoice, Portion, Slots, UpdateSettings};
 use crate::link::Outbox;
 use crate::messages::LinkMessage;
 use crate::motion::seconds_to_close;
@@ -332,10 +332,10 @@ impl Updates {
         }
     }
 
-    pub(crate) fn save(&self) -> SavedUpdates {
+    pub(crate) fn save(&self, portion: Portion) -> SavedUpdates {
         SavedUpdates {
             settings: self.settings.clone(),
-            entries: self.entries.iter().cloned().collect(),
+            entries: portion.of(self.entries.iter()).cloned().collect(),
             timer: self.timer,
         }
     }
@@ -355,7 +355,7 @@ impl Updates {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedUpdates {
     settings: UpdateSettings,
     entries: Vec<Entry>,

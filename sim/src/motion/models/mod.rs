@@ -76,7 +76,7 @@ pub(crate) trait MotionModel {
 
 /// One entity's motion model. The rare ones are boxed, so that a ground entity stays small.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)] // v1 shape
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Model {
     Ground(GroundModel),
     Air(Box<AirModel>),
