@@ -109,7 +109,7 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
     let (names, codes): (Vec<_>, _) = survivors.iter().chain(&args.measure).cloned().unzip();
     let standard = ["time"].iter().chain(&COUNTED).map(|it| (*it).to_owned());
     let measures: Vec<_> = standard.chain(names).collect();
-    let keys: Vec<_> = args.vary.iter().map(|it| it.0.clone()).collect();
+    let keys: Vec<_> = args.vary.iter().map(|(key, _)| key.clone()).collect();
     let mut headings = HashSet::from(["seed", "setup"]);
     if let Some(twice) = keys.iter().chain(&measures).find(|it| !headings.insert(it)) {
         bail!(Exit::Usage(format!("there would be two columns `{twice}`")));
@@ -133,7 +133,7 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
         variant
             .changes
             .iter()
-            .map(|it| it.1.clone())
+            .map(|(_, value)| value.clone())
             .collect::<Vec<_>>()
     };
     let done: HashSet<_> = results
@@ -152,7 +152,7 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
     let ours = all
         .enumerate()
         .filter(|(run, _)| args.shard.holds(turn(*run)))
-        .map(|it| it.1);
+        .map(|(_, trial)| trial);
     let trials: Vec<_> = ours
         .filter(|trial| !done.contains(&(&values(trial.variant), trial.seed)))
         .collect();
@@ -184,10 +184,9 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
 
 /// The scenario with each combination of the values.
 fn variants(args: &Args, laboratory: &Laboratory) -> anyhow::Result<Vec<Variant>> {
-    let count = args
-        .vary
-        .iter()
-        .fold(1_usize, |count, it| count.saturating_mul(it.1.len()));
+    let count = args.vary.iter().fold(1_usize, |count, (_, values)| {
+        count.saturating_mul(values.len())
+    });
     ensure!(
         count <= VARIANTS_MAX && count * args.seeds.clone().count() <= RUNS_MAX as usize,
         Exit::Usage(format!(

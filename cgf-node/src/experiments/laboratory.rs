@@ -218,7 +218,7 @@ impl Laboratory {
         let outcome = Outcome {
             measures: measures.collect(),
             time: simulation.status().time,
-            counts: counts.map(|it| it.1),
+            counts: counts.map(|(_, count)| count),
         };
         grounds().push(simulation.into_terrain());
         Ok(outcome)

@@ -14,8 +14,6 @@ use super::settings::GatewayConfig;
 
 /// The largest bundle, which fits in one Ethernet frame.
 const BUNDLE_BYTES_MAX: usize = 1400;
-/// The last PDU type that version 6 has.
-const LAST_TYPE_OF_DIS6: u8 = 67;
 const WARNING_PERIOD: Duration = Duration::from_secs(30);
 
 /// What became of each PDU.
@@ -251,8 +249,7 @@ impl Outlet {
         } else {
             translated
         };
-        let too_new = protocol == Protocol::Dis6
-            && matches!(pdu.pdu_type().0, number @ ..=72 if number > LAST_TYPE_OF_DIS6);
+        let too_new = protocol == Protocol::Dis6 && pdu.pdu_type().first_version() > Some(6);
         let mut bytes = Vec::new();
         if too_new || !self.writer.encode(header, pdu, &self.frame, &mut bytes) {
             return false;

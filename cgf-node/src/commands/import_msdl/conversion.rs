@@ -72,7 +72,7 @@ impl Conversion {
         for (_, item) in items
             .iter()
             .enumerate()
-            .filter(|it| !superiors.contains(&it.0))
+            .filter(|(index, _)| !superiors.contains(index))
         {
             match map(item, symbols) {
                 Ok(it) => mapped.push(it),
@@ -219,5 +219,5 @@ fn middle(mapped: &[Mapped]) -> Option<Geodetic> {
         .iter()
         .zip(mapped)
         .min_by(|a, b| square(a.0).total_cmp(&square(b.0)));
-    nearest.map(|it| it.1.place)
+    nearest.map(|(_, item)| item.place)
 }

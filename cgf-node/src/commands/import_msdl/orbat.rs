@@ -220,6 +220,6 @@ fn forces(root: &Element, friendly: Option<&str>) -> anyhow::Result<HashMap<Stri
     Ok(all
         .iter()
         .map(force)
-        .filter(|it| !it.0.is_empty())
+        .filter(|(handle, _)| !handle.is_empty())
         .collect())
 }

@@ -38,7 +38,10 @@ impl Memory {
         let count = self.readings_mib.len();
         [0, 1, 2, 3].map(|quarter| {
             let readings = &self.readings_mib[count * quarter / 4..count * (quarter + 1) / 4];
-            readings.iter().map(|it| it.0).fold(0.0, f64::max)
+            readings
+                .iter()
+                .map(|&(whole_mib, _)| whole_mib)
+                .fold(0.0, f64::max)
         })
     }
 
@@ -49,7 +52,7 @@ impl Memory {
         let peak = |range: std::ops::Range<usize>| {
             self.readings_mib[range]
                 .iter()
-                .map(|it| it.1)
+                .map(|&(_, without_tracks_mib)| without_tracks_mib)
                 .reduce(f64::max)
         };
         match [0..count / 4, count / 4..count * 3 / 4, count * 3 / 4..count].map(peak) {

@@ -116,7 +116,7 @@ async fn run(
             _ = tokio::time::timeout(READING_PERIOD, node.wait()) => None,
         };
         if let Some(inquiry) = inquiry {
-            attend(&mut node, inquiry);
+            handle_inquiry(&mut node, inquiry);
         }
         let reached = node.simulation.link_time();
         let mut now = end.unwrap_or_else(|| node.clock.now());
@@ -162,7 +162,7 @@ async fn run(
     node.recordings.finish()
 }
 
-fn attend(node: &mut Node, inquiry: Inquiry) {
+fn handle_inquiry(node: &mut Node, inquiry: Inquiry) {
     match inquiry {
         Inquiry::Command { ticket, line } => {
             node.report_link();

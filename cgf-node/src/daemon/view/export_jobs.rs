@@ -59,7 +59,7 @@ fn writing(
 /// Does a reply's export job at once, if it has one. This is for runs that need not keep up with
 /// real time.
 pub fn run_export_job(reply: &mut Reply, source: &ScenarioSource, simulation: &Simulation) {
-    if let Some(export_job) = export_job(reply, source, simulation) {
-        reply.result = export_job(simulation.terrain());
+    if let Some(job) = export_job(reply, source, simulation) {
+        reply.result = job(simulation.terrain());
     }
 }

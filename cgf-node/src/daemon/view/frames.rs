@@ -51,11 +51,13 @@ impl Frames {
     pub async fn next(&self, link: &Link, wish: Wish) -> Result<Value, Refusal> {
         let known = {
             let viewers = &mut self.remembered.lock().await.viewers;
-            let place = viewers.iter().position(|it| Some(it.0) == wish.after);
+            let place = viewers
+                .iter()
+                .position(|(frame, _)| Some(*frame) == wish.after);
             place.and_then(|place| viewers.remove(place))
         };
         let whole = known.is_none();
-        let mut viewer = known.map(|it| it.1).unwrap_or_default();
+        let mut viewer = known.map(|(_, viewer)| viewer).unwrap_or_default();
         let look = link.look(move |simulation| (simulation.frame(&mut viewer, &wish.view), viewer));
         let (frame, viewer) = look.await?;
         let mut frame = frame?;

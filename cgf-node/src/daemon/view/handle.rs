@@ -98,9 +98,9 @@ impl View {
     /// Waits for a command, or for something that [`answer`](Self::answer) or
     /// [`poll_reply`](Self::poll_reply) sees to. It can be cancelled.
     pub async fn next(&mut self) -> Option<Inquiry> {
-        let export_job = async {
+        let finished_job = async {
             match self.export_jobs.front_mut() {
-                Some(export_job) => export_job.await.ok(),
+                Some(job) => job.await.ok(),
                 None => std::future::pending().await,
             }
         };
@@ -115,7 +115,7 @@ impl View {
                 }
                 Call::Look(look) => self.look = Some(look),
             },
-            reply = export_job => {
+            reply = finished_job => {
                 self.export_jobs.pop_front();
                 self.done = reply;
             }
@@ -162,7 +162,7 @@ impl View {
         if let (Some(Request::View), Ok(result)) = (&reply.request, &mut reply.result) {
             result["address"] = self.address().into();
         }
-        let Some(export_job) = export_job(&reply, source, simulation) else {
+        let Some(job) = export_job(&reply, source, simulation) else {
             return Some(reply);
         };
         reply.request = None;
@@ -173,7 +173,7 @@ impl View {
         let (answer, done) = oneshot::channel();
         self.export_jobs.push_back(done);
         self.painter(simulation).give(move |terrain| {
-            reply.result = export_job(terrain);
+            reply.result = job(terrain);
             let _ = answer.send(reported(reply));
         });
         None
@@ -189,8 +189,8 @@ impl View {
 
     /// Finishes the files that are being written, and stops serving.
     pub async fn close(self) {
-        for export_job in self.export_jobs {
-            let _ = export_job.await;
+        for job in self.export_jobs {
+            let _ = job.await;
         }
         drop((self.calls, self.answers, self.look));
         self.server.into_iter().for_each(Server::stop);

@@ -84,7 +84,7 @@ pub fn router(site: Site, guard: Guard) -> Router {
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    let Some((_, text)) = PAGE.iter().find(|it| it.0 == name) else {
+    let Some((_, text)) = PAGE.iter().find(|(file, _)| *file == name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let kind = match name.rsplit('.').next() {

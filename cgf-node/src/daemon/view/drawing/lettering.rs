@@ -60,7 +60,7 @@ pub const ADVANCE: f64 = 6.0 * STEP;
 pub fn write(picture: &mut Picture, [x, y]: [f64; 2], text: &str, colour: Colour) {
     let (pixel_m, mut lines) = (picture.pixel_m(), Vec::<Vec<_>>::new());
     for (place, letter) in text.to_uppercase().chars().enumerate() {
-        let glyph = GLYPHS.iter().find(|it| it.0 == letter);
+        let glyph = GLYPHS.iter().find(|(known, _)| *known == letter);
         let point = |pair: &[u8; 2]| {
             let [across, up] = pair.map(|digit| f64::from(digit - b'0') * STEP);
             [
@@ -68,7 +68,7 @@ pub fn write(picture: &mut Picture, [x, y]: [f64; 2], text: &str, colour: Colour
                 y + up * pixel_m,
             ]
         };
-        let strokes = glyph.map_or(UNKNOWN, |it| it.1).split(' ');
+        let strokes = glyph.map_or(UNKNOWN, |(_, strokes)| strokes).split(' ');
         lines.extend(strokes.map(|it| it.as_bytes().as_chunks().0.iter().map(point).collect()));
     }
     for (colour, pixels) in [([245; 3], 3.6), (colour, 1.3)] {

@@ -41,8 +41,8 @@ pub struct Change {
 pub fn spelling(table: &dyn TableLike, key: &str) -> String {
     let found = table
         .iter()
-        .find(|it| it.0.trim().to_lowercase() == key.to_lowercase());
-    found.map_or(key, |it| it.0).to_owned()
+        .find(|(written, _)| written.trim().to_lowercase() == key.to_lowercase());
+    found.map_or(key, |(written, _)| written).to_owned()
 }
 
 impl Change {
@@ -56,7 +56,10 @@ impl Change {
 
     /// Nothing if the file has no such place.
     pub fn apply(&self, document: &mut DocumentMut) -> Option<()> {
-        let (last, way) = self.path.split_last().filter(|it| it.1.len() < DEPTH_MAX)?;
+        let (last, way) = self
+            .path
+            .split_last()
+            .filter(|(_, way)| way.len() < DEPTH_MAX)?;
         let mut item = document.as_item_mut();
         for step in way {
             item = match step {
@@ -167,7 +170,7 @@ fn rename(table: &mut dyn TableLike, old: &str, new: &str) -> Option<()> {
     }
     let keys: Vec<_> = table
         .iter()
-        .filter_map(|it| table.key(it.0).cloned())
+        .filter_map(|(name, _)| table.key(name).cloned())
         .collect();
     for mut key in keys {
         let item = table.remove(&key)?;

@@ -87,7 +87,7 @@ pub(super) fn append(list: &mut Item, mut new: Value) -> Option<()> {
                 .iter()
                 .last()
                 .and_then(|it| lead(it).rsplit_once('\n'));
-            let Some(indent) = indent.map(|it| it.1.to_owned()) else {
+            let Some(indent) = indent.map(|(_, indent)| indent.to_owned()) else {
                 items.push(new);
                 return Some(());
             };

@@ -19,7 +19,7 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn of(text: &'a str) -> Self {
-        let breaks = text.match_indices('\n').map(|it| it.0 + 1);
+        let breaks = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let mut outline = Self {
             text,
             tree: Value::Null,
@@ -75,8 +75,8 @@ impl<'a> Outline<'a> {
             .map_or(self.text.len(), |it| *it);
         let before = self.text[start..].chars().take(column.saturating_sub(1));
         let offset = start + before.map(char::len_utf8).sum::<usize>();
-        let passed = self.places.partition_point(|it| it.0 <= offset);
-        self.places[..passed].last().map_or(&[], |it| &it.1)
+        let passed = self.places.partition_point(|(start, _)| *start <= offset);
+        self.places[..passed].last().map_or(&[], |(_, path)| path)
     }
 
     /// The line of each behaviour and variant, under its dotted path.
