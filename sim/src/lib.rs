@@ -67,3 +67,10 @@ pub use scenario::{BehaviorError, Behaviors, Finding, Scenario};
 pub use simulation::{Journal, Played, Simulation};
 pub use store::{JournalError, RestoreError, Saved};
 pub use world::Sample;
+
+// For `cgf-node` and the tests. These promise nothing.
+#[doc(hidden)]
+pub use {
+    events::{EventKind, events_manual},
+    kernel::Code,
+};

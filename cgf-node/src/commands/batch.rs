@@ -107,7 +107,8 @@ fn merge(first: &Path, others: &[PathBuf], output: Option<&Path>) -> anyhow::Res
 fn run_missing(args: &Args) -> anyhow::Result<Results> {
     let survivors = SURVIVORS.map(|(name, code)| (name.to_owned(), code.to_owned()));
     let (names, codes): (Vec<_>, _) = survivors.iter().chain(&args.measure).cloned().unzip();
-    let standard = ["time"].iter().chain(&COUNTED).map(|it| (*it).to_owned());
+    let counted = COUNTED.map(|kind| kind.name());
+    let standard = ["time"].into_iter().chain(counted).map(str::to_owned);
     let measures: Vec<_> = standard.chain(names).collect();
     let keys: Vec<_> = args.vary.iter().map(|(key, _)| key.clone()).collect();
     let mut headings = HashSet::from(["seed", "setup"]);

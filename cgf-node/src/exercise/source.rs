@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
+use cgf_sim::{Behaviors, Code, Refusal, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 use cgf_text::Document;
 
@@ -149,5 +149,5 @@ pub fn bad_file(error: &anyhow::Error) -> Refusal {
         .lines()
         .filter(|line| !line.starts_with(' '))
         .collect();
-    Refusal::new("bad_file", mistakes.join("; "))
+    Refusal::of(Code::BadFile, mistakes.join("; "))
 }

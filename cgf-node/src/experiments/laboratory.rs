@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use cgf_sim::{Request, Scenario, Settings, Simulation};
+use cgf_sim::{Code, EventKind, Request, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 use cgf_text::{parse_duration, printable};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -18,14 +18,14 @@ use crate::config::{Config, ConfigArgs};
 use crate::exercise::{ScenarioSource, settings};
 
 /// The kinds of event that are counted. An expression can use each as a number.
-pub const COUNTED: [&str; 7] = [
-    "arrived",
-    "completed",
-    "failed",
-    "collided",
-    "fired",
-    "hit",
-    "destroyed",
+pub const COUNTED: [EventKind; 7] = [
+    EventKind::Arrived,
+    EventKind::Completed,
+    EventKind::Failed,
+    EventKind::Collided,
+    EventKind::Fired,
+    EventKind::Hit,
+    EventKind::Destroyed,
 ];
 /// How often `--until` is tried.
 const UNTIL_PERIOD: Duration = Duration::from_secs(1);
@@ -95,8 +95,8 @@ impl Laboratory {
         settings.link.whole_scenario = !args.config.gives("network", "application");
         let mut simulation = source.start(&config, settings.clone())?;
         for code in measures.iter().chain(&args.until) {
-            match simulation.measure(code, &COUNTED.map(|kind| (kind, 0.0))) {
-                Err(fault) if fault.code == "bad_expression" => {
+            match simulation.measure(code, &COUNTED.map(|kind| (kind.name(), 0.0))) {
+                Err(fault) if fault.is(Code::BadExpression) => {
                     bail!("in `{}`: {fault}", printable(code))
                 }
                 _ => {}
@@ -200,7 +200,7 @@ impl Laboratory {
         let mut simulation =
             Simulation::new(variant.scenario.clone(), used.unwrap_or(fresh), settings)?;
 
-        let mut counts = COUNTED.map(|kind| (kind, 0.0));
+        let mut counts = COUNTED.map(|kind| (kind.name(), 0.0));
         let stride = self.until.as_ref().map_or(self.duration, |_| UNTIL_PERIOD);
         loop {
             let stop = self.duration.min(simulation.link_time() + stride);
@@ -231,8 +231,10 @@ fn advance(simulation: &mut Simulation, stop: Duration, counts: &mut [(&str, f64
         let arrived = simulation.advance(stop);
         while simulation.poll_datagram().is_some() {}
         while let Some(event) = simulation.poll_event() {
-            let count = counts.iter_mut().find(|it| it.0 == event.event);
-            count.into_iter().for_each(|it| it.1 += 1.0);
+            if let Some(index) = COUNTED.iter().position(|kind| event.kind() == Some(*kind)) {
+                let (_, count) = &mut counts[index];
+                *count += 1.0;
+            }
         }
         let mut replies = std::iter::from_fn(|| simulation.poll_reply());
         let shutdown = replies.any(|reply| reply.request == Some(Request::Shutdown));

@@ -198,12 +198,12 @@ impl Reader<'_> {
 /// A fault as the refusal of a command.
 pub(super) fn refusal(fault: Fault) -> Refusal {
     let known = [
-        "no_such_behavior",
-        "no_variant",
-        "bad_expression",
-        "no_such_entity",
-        "limit",
+        Code::NoSuchBehavior,
+        Code::NoVariant,
+        Code::BadExpression,
+        Code::NoSuchEntity,
+        Code::Limit,
     ];
-    let code = known.into_iter().find(|code| *code == fault.code());
-    Refusal::new(code.unwrap_or("bad_value"), fault.reason())
+    let code = known.into_iter().find(|code| code.name() == fault.code());
+    Refusal::of(code.unwrap_or(Code::BadValue), fault.reason())
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::words::entities::{self, Subject};
 use super::words::{Entry, VIA, WORDS, WordContext};
+use crate::events::EventData;
 use crate::kernel::Code;
 use crate::messages::{AgentMessage, Issuer};
 use crate::units;
@@ -188,13 +189,13 @@ impl Host for Stage<'_> {
     }
 
     fn note(&mut self, note: Note) {
-        let (kind, key, text) = match note {
-            Note::Trace(text) => ("trace", "text", text),
-            Note::Restarted(why) => ("restarted", "reason", why),
+        let data = match note {
+            Note::Trace(text) => EventData::Trace { text },
+            Note::Restarted(reason) => EventData::Restarted { reason },
             _ => return,
         };
         let entity = self.cx.me();
-        self.cx.world.emit(entity, kind).with(key, text);
+        self.cx.world.emit(entity, data);
     }
 
     fn breaks_at(&mut self, behavior: &str, state: &str) -> bool {

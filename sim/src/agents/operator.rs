@@ -7,10 +7,9 @@ use cgf_executive::BlockId;
 use super::Context;
 use super::arguments::{Briefing, Reader};
 use super::state::{AgentSlot, Agents, Queued, Running};
-use crate::events::Event;
+use crate::events::OrderEnd;
 use crate::kernel::{Code, Refusal};
 use crate::messages::{Assignment, Issuer, Order, OrderOutcome};
-use crate::text::values::rounded;
 use crate::units;
 use crate::world::World;
 
@@ -111,7 +110,11 @@ impl Agents {
         self.readers.remove(&entity);
         self.held.remove(&entity);
         if let Some(order) = self.take_order(entity) {
-            tell(cx.world, entity, Some(order), outcome).with("behavior", behavior);
+            let end = OrderEnd {
+                behavior: Some(behavior),
+                ..cx.world.order_end(entity, Some(order))
+            };
+            cx.world.emit(entity, outcome.event(end));
         }
         self.cancel_queue(cx.world, entity);
     }
@@ -147,10 +150,12 @@ impl Agents {
         // A mission's end is told by its unit, and a drill's only if it failed.
         let is_told = role.is_none() || fault.is_some() && !cx.units.is_commanding(entity);
         if is_told {
-            let event = tell(cx.world, entity, order, &outcome).with("behavior", behavior);
-            fault
-                .as_ref()
-                .map(|fault| event.with("stack", fault.stack()));
+            let end = OrderEnd {
+                behavior: Some(behavior),
+                stack: fault.as_ref().map(|fault| fault.stack().to_vec()),
+                ..cx.world.order_end(entity, order)
+            };
+            cx.world.emit(entity, outcome.event(end));
         }
         role.inspect(|&role| {
             cx.units.role_ended(
@@ -232,19 +237,15 @@ impl Agents {
 
     /// Fails a queued order that turns out to be impossible.
     fn refuse(&mut self, world: &mut World, entity: BlockId, number: u64, refusal: Refusal) {
-        tell(
-            world,
-            entity,
-            Some(number),
-            &OrderOutcome::failed(refusal.code, refusal.reason),
-        );
+        let outcome = OrderOutcome::failed(refusal.code, refusal.reason);
+        world.end_order(entity, number, &outcome);
         self.cancel_queue(world, entity);
     }
 
     fn cancel_queue(&mut self, world: &mut World, entity: BlockId) {
         let pending = self.slots[entity].pending.take().unwrap_or_default();
         for (number, _) in pending.queue {
-            tell(world, entity, Some(number), &OrderOutcome::Cancelled);
+            world.end_order(entity, number, &OrderOutcome::Cancelled);
         }
     }
 
@@ -261,24 +262,4 @@ impl Agents {
     pub(crate) fn behavior(&self, entity: BlockId) -> Option<&str> {
         self.slots.get(entity)?.agent.behavior(&self.library)
     }
-}
-
-fn tell<'a>(
-    world: &'a mut World,
-    entity: BlockId,
-    order: Option<u64>,
-    outcome: &OrderOutcome,
-) -> &'a mut Event {
-    let at = world.state(entity).position;
-    let event = world.emit(entity, outcome.name());
-    event.order = order;
-    event
-        .with("x", rounded(at.x, 3))
-        .with("y", rounded(at.y, 3));
-    if let OrderOutcome::Failed(failure) = outcome {
-        event
-            .with("code", failure.code.as_str())
-            .with("reason", failure.reason.as_str());
-    }
-    event
 }

@@ -11,6 +11,7 @@ use super::Context;
 use super::host::{Commons, Stage};
 use super::library::Areas;
 use super::words::{AgentMemory, ORDER_ENDED, WordContext, entities};
+use crate::events::EventData;
 use crate::kernel::{Code, Random, Slots};
 use crate::messages::{AgentMessage, Assignment, Order, OrderOutcome, Role};
 use crate::world::World;
@@ -260,7 +261,7 @@ impl Agents {
             Status::Waiting { until_us } => due = until_us.map(Time::from_micros),
             Status::Break => {
                 let state = stage.broke_at.take();
-                cx.world.emit(entity, "break").with("state", state);
+                cx.world.emit(entity, EventData::Break { state });
                 (self.broke, self.commons.stepping) = (Some(entity), None);
                 self.held.insert(entity);
             }

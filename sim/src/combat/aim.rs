@@ -52,7 +52,7 @@ impl Combat {
             .kind_of(target.id, target.dis)
             .map_or(&*UNKNOWN, |it| &it.target_keys);
         let (course, mut best) = (target.foot - me.foot, None::<(f64, Solution)>);
-        let mut why_not = ("no_weapon", "it has no weapon that can harm that target");
+        let mut why_not = (Code::NoWeapon, "it has no weapon that can harm that target");
         let weapons = world
             .kind(entity)
             .weapons
@@ -65,11 +65,11 @@ impl Combat {
                 continue;
             } else if rounds == 0 {
                 why_not = (
-                    "no_ammunition",
+                    Code::NoAmmunition,
                     "it has no ammunition that can harm that target",
                 );
             } else if !(munition.min_range_m..=munition.range_m).contains(&course.length()) {
-                why_not = ("out_of_range", "the target is out of range");
+                why_not = (Code::OutOfRange, "the target is out of range");
             } else {
                 let worth = harm * munition.hit_chance(course.length());
                 // A quick weapon with many rounds is preferred, where it is good enough.
@@ -87,7 +87,7 @@ impl Combat {
             }
         }
         best.map(|it| it.1)
-            .ok_or_else(|| Refusal::new(why_not.0, why_not.1))
+            .ok_or_else(|| Refusal::of(why_not.0, why_not.1))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What combat works on, and the dispatch of its messages.
 
 use cgf_executive::BlockId;
+use glam::DVec2;
 
 use super::barrage::fire_barrage;
 use super::state::Combat;
@@ -16,6 +17,14 @@ pub(crate) struct Context<'a> {
     pub(crate) outbox: &'a mut Outbox,
     pub(crate) driving: &'a mut Driving,
     pub(crate) sensing: &'a mut Sensing,
+    /// The shots that the handler has fired, for the caller to show.
+    pub(crate) tracers: Vec<Tracer>,
+}
+
+/// A shot's path in the arena's plan.
+pub(crate) struct Tracer {
+    pub(crate) from: DVec2,
+    pub(crate) to: DVec2,
 }
 
 impl Combat {
@@ -23,9 +32,7 @@ impl Combat {
         match message {
             CombatMessage::Aim => self.aim(cx, to),
             CombatMessage::ShotImpact(shot) => self.apply_impact(cx, &shot),
-            CombatMessage::Barrage(barrage) => {
-                fire_barrage(cx.world, cx.outbox, cx.sensing.seed, barrage)
-            }
+            CombatMessage::Barrage(barrage) => fire_barrage(cx, barrage),
             CombatMessage::RemoteDetonation(burst) => {
                 self.apply_detonation(cx.world, cx.sensing, &burst)
             }

@@ -5,10 +5,10 @@ use cgf_pdu::EntityId;
 
 use super::aim::aspect;
 use super::context::Context;
-use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, land};
+use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, land, name_of};
 use super::state::Combat;
 use crate::catalog::{Aspect, Damage, Munition};
-use crate::events::Event;
+use crate::events::{EventData, OrderEnd};
 use crate::kernel::{Purpose, Random};
 use crate::messages::{Burst, ExerciseMessage, Shot};
 use crate::motion::Bounds;
@@ -32,11 +32,10 @@ impl Combat {
             &munition,
             &reached(cx.world, &burst, &munition),
         );
-        if shot.order.is_some_and(|order| self.barrages.remove(&order)) {
-            cx.world
-                .events
-                .emit(cx.world.now(), "completed", None)
-                .order = shot.order;
+        if let Some(order) = shot.order
+            && self.barrages.remove(&order)
+        {
+            cx.world.announce(EventData::Completed(OrderEnd::of(order)));
         }
     }
 
@@ -119,9 +118,14 @@ fn strike(
                 true => munition.name.clone(),
                 false => burst.munition.to_string(),
             };
-            tell(world, entity, "hit", Some((burst.shooter, &name)))
-                .with("aspect", face.name())
-                .with("damage", damage.name());
+            let hit = EventData::Hit {
+                shooter: name_of(world, burst.shooter),
+                target: world.roster[entity].name.to_string(),
+                munition: name.clone(),
+                aspect: face.name(),
+                damage: damage.name(),
+            };
+            world.emit(entity, hit);
             inflict(world, entity, damage, Some((burst.shooter, &name)));
         }
     }
@@ -150,22 +154,12 @@ pub(crate) fn inflict(
     }
     world.bodies.set_damage(entity, damage);
     if damage == Damage::Destroyed {
-        tell(world, entity, "destroyed", by);
+        let destroyed = EventData::Destroyed {
+            shooter: by.and_then(|(shooter, _)| name_of(world, shooter)),
+            target: world.roster[entity].name.to_string(),
+            munition: by.map(|(_, munition)| munition.to_owned()),
+        };
+        world.emit(entity, destroyed);
     }
     world.send(entity, Priority::Urgent, ExerciseMessage::Damaged);
-}
-
-fn tell<'a>(
-    world: &'a mut World,
-    entity: BlockId,
-    kind: &str,
-    by: Option<(EntityId, &str)>,
-) -> &'a mut Event {
-    let shooter = by
-        .filter(|it| it.0.entity != 0)
-        .map(|it| world.name_of(it.0));
-    let target = world.roster[entity].name.to_string();
-    let event = world.emit(entity, kind);
-    event.with("shooter", shooter).with("target", target);
-    event.with("munition", by.map(|it| it.1))
 }

@@ -111,8 +111,7 @@ impl Combat {
         gunner.spent[solution.weapon] += rounds;
         gunner.loaded[solution.weapon] = now.plus_seconds(reload_s);
         let flight_s = launch(
-            cx.world,
-            cx.outbox,
+            cx,
             &me,
             &target,
             weapon.munition,

@@ -9,7 +9,7 @@ mod record;
 mod shot;
 mod state;
 
-pub(crate) use context::Context;
+pub(crate) use context::{Context, Tracer};
 pub(crate) use damage::inflict;
 pub(crate) use record::SavedCombat;
 pub(crate) use state::Combat;

@@ -4,7 +4,9 @@ use cgf_pdu::{Descriptor, Detonation, EntityId, Fire, Pdu};
 use glam::{DVec2, DVec3};
 
 use super::aim::hit_chance;
+use super::context::{Context, Tracer};
 use crate::catalog::MunitionIndex;
+use crate::events::EventData;
 use crate::kernel::Random;
 use crate::link::Outbox;
 use crate::messages::{Burst, CombatMessage, Shot};
@@ -21,14 +23,14 @@ const MISS_M: (f64, f64) = (8.0, 40.0);
 
 /// Fires at a target, and says how long the shot will fly.
 pub(super) fn launch(
-    world: &mut World,
-    outbox: &mut Outbox,
+    cx: &mut Context,
     me: &EntityView,
     target: &EntityView,
     munition: MunitionIndex,
     rounds: u16,
     random: &mut Random,
 ) -> f64 {
+    let world = &*cx.world;
     let (from, kind) = (me.raised(0.8), &world.catalog[munition]);
     let flight_s = from.distance(target.raised(0.5)) / kind.speed_mps;
     let hits = random.chance(hit_chance(world, me, target, kind));
@@ -40,7 +42,7 @@ pub(super) fn launch(
     let shot = Shot {
         shooter: me.id,
         target: target.id,
-        event: outbox.next_event(),
+        event: cx.outbox.next_event(),
         munition,
         rounds,
         from,
@@ -49,12 +51,13 @@ pub(super) fn launch(
         airborne: target.airborne,
         order: None,
     };
-    fire(world, outbox, shot, flight_s);
+    fire(cx, shot, flight_s);
     flight_s
 }
 
 /// Tells of a shot, and has it land when its flight is over.
-pub(super) fn fire(world: &mut World, outbox: &mut Outbox, shot: Shot, flight_s: f64) {
+pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
+    let world = &mut *cx.world;
     let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocity_mps(world, &shot));
     let pdu = Fire {
         shooter: shot.shooter,
@@ -66,20 +69,32 @@ pub(super) fn fire(world: &mut World, outbox: &mut Outbox, shot: Shot, flight_s:
         range_m: shot.from.distance(shot.to) as f32,
         ..Fire::default()
     };
-    outbox.send(world, &Pdu::Fire(pdu));
-    let name = |id: EntityId| (id.entity != 0).then(|| world.name_of(id));
-    let (shooter, target) = (name(shot.shooter), name(shot.target));
-    let [from, to] = [shot.from, shot.to].map(|at| vec![rounded(at.x, 1), rounded(at.y, 1)]);
-    let event = world.events.emit(world.now(), "fired", shooter.as_deref());
-    event.with("shooter", shooter).with("target", target);
-    event.with("munition", world.catalog[shot.munition].name.as_str());
-    event.with("from", from).with("to", to);
+    cx.outbox.send(world, &Pdu::Fire(pdu));
+    let shooter = name_of(world, shot.shooter);
+    let [from, to] = [shot.from, shot.to].map(|at| [rounded(at.x, 1), rounded(at.y, 1)]);
+    let fired = EventData::Fired {
+        shooter: shooter.clone(),
+        target: name_of(world, shot.target),
+        munition: world.catalog[shot.munition].name.clone(),
+        from,
+        to,
+    };
+    world.events.log(world.now(), shooter.as_deref(), fired);
+    cx.tracers.push(Tracer {
+        from: from.into(),
+        to: to.into(),
+    });
     let due = world.now().plus_seconds(flight_s.max(0.001));
     world.send_at(
         world.managers.network,
         due,
         CombatMessage::ShotImpact(Box::new(shot)),
     );
+}
+
+/// The name of a shooter or a target. Entity number 0 is no entity: a barrage has neither.
+pub(super) fn name_of(world: &World, id: EntityId) -> Option<String> {
+    (id.entity != 0).then(|| world.name_of(id))
 }
 
 /// Sends a shot's Detonation, and gives the burst as any node would take it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::camera::Camera;
-use crate::events::Event;
+use crate::combat::Tracer;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::world::World;
@@ -39,22 +39,14 @@ pub(crate) struct Display {
 }
 
 impl Display {
-    pub(crate) fn notice(&mut self, event: &Event) {
-        let point = |key: &str| {
-            let at = event.details.get(key)?;
-            Some(DVec2::new(at[0].as_f64()?, at[1].as_f64()?))
-        };
-        if event.event == "fired"
-            && let (Some(from), Some(to)) = (point("from"), point("to"))
-        {
-            let (time_s, heard) = (event.time, None);
-            self.remember(Shot {
-                time_s,
-                heard,
-                from,
-                to,
-            });
-        }
+    /// Takes note of a shot that this node has just fired.
+    pub(crate) fn notice_shot(&mut self, world: &World, tracer: &Tracer) {
+        self.remember(Shot {
+            time_s: world.now().seconds(),
+            heard: None,
+            from: tracer.from,
+            to: tracer.to,
+        });
     }
 
     /// Takes note of another node's Detonation, at a geocentric point.

@@ -12,7 +12,6 @@ use crate::messages::{
     AgentMessage, Control, DrivingMessage, Issuer, Order, OrderOutcome, UnitMessage,
 };
 use crate::motion::Activity;
-use crate::text::values::rounded;
 use crate::world::World;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,18 +116,7 @@ impl Driver {
     /// Tells whoever gave an order how it ended.
     pub(super) fn tell(&self, world: &mut World, issuer: Issuer, outcome: &OrderOutcome) {
         match issuer {
-            Issuer::Operator(number) => {
-                let at = world.state(self.entity).position;
-                let event = world.emit(self.entity, outcome.name());
-                event.order = Some(number);
-                event
-                    .with("x", rounded(at.x, 3))
-                    .with("y", rounded(at.y, 3));
-                if let OrderOutcome::Failed(failure) = outcome {
-                    event.with("code", failure.code.as_str());
-                    event.with("reason", failure.reason.as_str());
-                }
-            }
+            Issuer::Operator(number) => world.end_order(self.entity, number, outcome),
             Issuer::Unit if *outcome == OrderOutcome::Cancelled => {}
             Issuer::Unit => {
                 let message = UnitMessage::Driven(outcome.clone());

@@ -12,6 +12,7 @@ use super::manual::Manual;
 use super::passages::Passages;
 use super::planner::Planner;
 use super::task::Task;
+use crate::events::EventData;
 use crate::kernel::{Code, Slots};
 use crate::messages::{Control, DrivingMessage, ExerciseMessage, Issuer, Order, OrderOutcome};
 use crate::motion::Activity;
@@ -140,7 +141,7 @@ impl Driving {
                     let reason = format!("the ground ahead is steeper than {limit:.0} degrees");
                     OrderOutcome::failed(Code::TooSteep, reason)
                 };
-                world.emit(entity, "stalled");
+                world.emit(entity, EventData::Stalled);
                 self.give_up(world, entity, &outcome);
             }
         }

@@ -8,6 +8,7 @@ use super::helm::Helm;
 use super::journey::Avoiding;
 use super::leg::ARRIVAL_M;
 use super::task::Task;
+use crate::events::EventData;
 use crate::kernel::Code;
 use crate::messages::{Impact, LinkMessage, OrderOutcome};
 use crate::motion::interference::Meeting;
@@ -40,7 +41,7 @@ impl Driving {
                     world.bodies.stop_dead(entity, world.now());
                 }
                 world.bodies.set_range(entity, world.now(), 0.0);
-                world.emit(entity, "out_of_fuel");
+                world.emit(entity, EventData::OutOfFuel);
                 let outcome = OrderOutcome::failed(Code::OutOfFuel, "it ran out of fuel");
                 self.give_up(world, entity, &outcome);
             }
@@ -127,7 +128,8 @@ impl Driving {
         };
         // A point on the edge is reached as the hull is stopped, a few millimetres short.
         if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {
-            world.emit(entity, "collided").with("with", "edge");
+            let with = "edge".to_owned();
+            world.emit(entity, EventData::Collided { with });
             let outcome = OrderOutcome::failed(Code::ArenaEdge, "it reached the edge of the arena");
             self.recover(world, entity, &outcome, false);
         }
@@ -140,9 +142,8 @@ impl Driving {
         world.bodies.stop_dead(entity, now);
         if impact {
             self.drivers[entity].last_collision = Some((obstacle.id, now));
-            world
-                .emit(entity, "collided")
-                .with("with", obstacle.name.as_str());
+            let with = obstacle.name.clone();
+            world.emit(entity, EventData::Collided { with });
             let offset_m = obstacle.mover.map_or([0.0; 3], |mover| {
                 let theirs = mover.activity.state_at(now);
                 let [ahead, aside] = mover.hull.nearest_m(&theirs, pose.state.position);

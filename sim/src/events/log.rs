@@ -8,6 +8,8 @@ use cgf_pdu::EntityId;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::kinds::{EventData, EventKind};
+
 /// Something that happened. It serializes as one flat JSON object.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -38,6 +40,18 @@ impl Event {
             order: None,
             details: Map::new(),
         }
+    }
+
+    fn of(seq: u64, time: Time, entity: Option<String>, data: EventData) -> Self {
+        let mut event = Self::new(seq, time, data.kind().name(), entity);
+        data.write(&mut event);
+        event
+    }
+
+    /// The kind of event, unless a later version wrote it.
+    #[doc(hidden)]
+    pub fn kind(&self) -> Option<EventKind> {
+        EventKind::named(&self.event)
     }
 
     /// Adds a field.
@@ -71,6 +85,13 @@ pub(crate) struct EventLog {
 }
 
 impl EventLog {
+    /// Logs an event, about the entity or unit with a name or about none.
+    pub(crate) fn log(&mut self, time: Time, entity: Option<&str>, data: EventData) {
+        self.count += 1;
+        let event = Event::of(self.count, time, entity.map(str::to_owned), data);
+        self.waiting.push_back(event);
+    }
+
     /// Logs an event, and lends it to be given its details.
     pub(crate) fn emit(&mut self, time: Time, kind: &str, entity: Option<&str>) -> &mut Event {
         self.count += 1;
@@ -121,11 +142,10 @@ impl EventLog {
         if self.roll.is_empty() {
             (self.roll, self.names) = Default::default();
         }
-        let kind = call.id.map_or("removed", |_| "created");
-        let mut event = Event::new(call.seq, call.time, kind, name);
-        if let Some(id) = call.id {
-            event.with("id", id.to_string());
-        }
-        Some(event)
+        let data = match call.id {
+            Some(id) => EventData::Created { id: id.to_string() },
+            None => EventData::Removed,
+        };
+        Some(Event::of(call.seq, call.time, name, data))
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use cgf_executive::BlockId;
 
 use super::state::{AgentAccess, Exercise};
-use crate::kernel::Refusal;
+use crate::events::{EventData, OrderEnd};
+use crate::kernel::{Code, Refusal};
 use crate::messages::Assignment;
 use crate::scenario::{EntitySpec, spawn_all};
 use crate::text::KeyError;
@@ -111,7 +112,7 @@ impl Exercise {
     ) -> Result<(), Refusal> {
         let assignment = self.agents.name_arguments(given)?;
         match self.agents.brief(&self.world, &assignment, None, expected) {
-            Err(refusal) if refusal.code != "no_variant" => Err(refusal),
+            Err(refusal) if !refusal.is(Code::NoVariant) => Err(refusal),
             _ => Ok(()),
         }
     }
@@ -127,9 +128,7 @@ impl Exercise {
                 // At a reset, an argument can name an entity that was created since and is now gone.
                 Err(refusal) => {
                     cx.world
-                        .emit(group[0].0, "failed")
-                        .with("code", refusal.code)
-                        .with("reason", refusal.reason);
+                        .emit(group[0].0, EventData::Failed(OrderEnd::refused(refusal)));
                 }
             }
         }
@@ -153,10 +152,8 @@ impl Exercise {
                 )
             });
             if let Some(Err(refusal)) = tasked {
-                let event = cx.world.events.emit(cx.world.now(), "failed", Some(name));
-                event
-                    .with("code", refusal.code)
-                    .with("reason", refusal.reason);
+                cx.world
+                    .emit_named(name, EventData::Failed(OrderEnd::refused(refusal)));
             }
         }
     }

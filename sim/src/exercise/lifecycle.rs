@@ -9,6 +9,7 @@ use cgf_pdu::{EntityId, Marking};
 
 use super::state::Exercise;
 use super::subsystems::Newcomer;
+use crate::events::{EventData, OrderEnd};
 use crate::messages::{ConsoleMessage, ExerciseMessage, Message};
 use crate::motion::{Activity, Body};
 use crate::units;
@@ -180,7 +181,7 @@ impl Exercise {
             &entities,
         );
         for order in std::mem::take(&mut self.combat.barrages) {
-            world.events.emit(world.now(), "cancelled", None).order = Some(order);
+            world.announce(EventData::Cancelled(OrderEnd::of(order)));
         }
     }
 
@@ -211,9 +212,10 @@ impl Exercise {
         }
         if world.executive.is_paused() != paused {
             world.executive.set_paused(paused);
-            world
-                .events
-                .emit(world.now(), if paused { "paused" } else { "resumed" }, None);
+            world.announce(match paused {
+                true => EventData::Paused,
+                false => EventData::Resumed,
+            });
             self.updates.announce_all(world);
         }
     }

@@ -6,6 +6,7 @@ use cgf_executive::Time;
 use serde::{Deserialize, Serialize};
 
 use super::state::Exercise;
+use crate::events::EventData;
 use crate::text::values::rounded;
 
 /// A measure against overload. The program, which has the clock, decides on it.
@@ -26,20 +27,21 @@ impl OverloadAction {
 
     pub(crate) fn apply(self, exercise: &mut Exercise) {
         let Exercise { world, updates, .. } = exercise;
-        let now = world.now();
+
         match self {
             Self::Shed(stage) => {
                 let stage = stage.min(Self::STAGE_MAX);
                 updates.shedding = stage;
-                let kind = if stage > 0 { "overloaded" } else { "recovered" };
-                world.events.emit(now, kind, None).with("stage", stage);
+                world.announce(match stage {
+                    0 => EventData::Recovered { stage },
+                    _ => EventData::Overloaded { stage },
+                });
             }
             Self::Skip(link_time) => {
                 let to = (Time::ZERO + link_time).max(world.link_now());
-                let gap_s = rounded(to.seconds_since(world.link_now()), 3);
+                let seconds = rounded(to.seconds_since(world.link_now()), 3);
                 updates.skip_to(world, to);
-                let event = world.events.emit(now, "skipped", None);
-                event.with("seconds", gap_s);
+                world.announce(EventData::Skipped { seconds });
             }
         }
     }

@@ -10,7 +10,7 @@ mod settings;
 mod slots;
 mod unit_id;
 
-pub(crate) use codes::Code;
+pub use codes::Code;
 pub(crate) use keyword::keywords;
 pub(crate) use portion::Portion;
 pub(crate) use random::{Purpose, Random};

@@ -22,7 +22,15 @@ impl Refusal {
         Self { code, reason }
     }
 
-    pub(crate) fn of(code: Code, reason: impl Into<String>) -> Self {
+    /// A refusal with a code from the table.
+    #[doc(hidden)]
+    pub fn of(code: Code, reason: impl Into<String>) -> Self {
         Self::new(code.name(), reason)
+    }
+
+    /// Whether the refusal has this code.
+    #[doc(hidden)]
+    pub fn is(&self, code: Code) -> bool {
+        self.code == code.name()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cgf_executive::{Priority, Time};
-use cgf_pdu::{Acknowledge, EntityId, EntityState, Pdu, Received, Timestamp};
+use cgf_pdu::{Acknowledge, Body, EntityId, EntityState, Malformed, Received, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::frame::ArenaFrame;
@@ -60,13 +60,15 @@ impl Inbox {
         peers.update(source, world.link_now(), |peer| {
             codec.decode(datagram, &ArenaFrame(&arena), |received| match received {
                 Ok(received) => self.take(world, outbox, peer, &received),
-                Err(fault) => {
-                    self.counts.malformed += 1;
-                    peer.fault(Fault::Malformed, format_args!("malformed: {fault}"));
-                }
+                Err(fault) => self.reject(peer, &fault),
             });
         });
         self.peers = peers;
+    }
+
+    fn reject(&mut self, peer: &mut Peer, fault: &Malformed) {
+        self.counts.malformed += 1;
+        peer.fault(Fault::Malformed, format_args!("malformed: {fault}"));
     }
 
     fn take(
@@ -76,6 +78,10 @@ impl Inbox {
         peer: &mut Peer,
         received: &Received,
     ) {
+        let body = match received.pdu.body() {
+            Ok(body) => body,
+            Err(fault) => return self.reject(peer, &fault),
+        };
         let (header, link) = (received.header, &outbox.link);
         self.counts.pdus += 1;
         peer.pdus += 1;
@@ -104,9 +110,9 @@ impl Inbox {
             time,
             number,
         };
-        match &received.pdu {
-            Pdu::EntityState(state) => self.track(world, peer, &Report { state, stamp }),
-            Pdu::EntityStateUpdate(update) => {
+        match &body {
+            Body::EntityState(state) => self.track(world, peer, &Report { state, stamp }),
+            Body::EntityStateUpdate(update) => {
                 // An update says too little to start a track.
                 let Some(track) = world.tracker.get(update.id) else {
                     return;
@@ -123,7 +129,7 @@ impl Inbox {
                 };
                 self.track(world, peer, &Report { state, stamp });
             }
-            Pdu::Collision(collision) => {
+            Body::Collision(collision) => {
                 if let Some(entity) = world.roster.by_id(collision.other) {
                     world.send(
                         entity,
@@ -132,12 +138,12 @@ impl Inbox {
                     );
                 }
             }
-            Pdu::Fire(fire) => warfare::fired(world, fire),
-            Pdu::Detonation(pdu) => {
+            Body::Fire(fire) => warfare::fired(world, fire),
+            Body::Detonation(pdu) => {
                 self.bursts.push((pdu.shooter, pdu.position_m));
                 warfare::detonated(world, pdu, header.timestamp);
             }
-            Pdu::StartResume(pdu) => request(
+            Body::StartResume(pdu) => request(
                 false,
                 pdu.originator,
                 pdu.receiver,
@@ -145,7 +151,7 @@ impl Inbox {
                 pdu.request,
             )
             .obey(header, world, outbox, &mut self.requests),
-            Pdu::StopFreeze(pdu) => request(
+            Body::StopFreeze(pdu) => request(
                 true,
                 pdu.originator,
                 pdu.receiver,
@@ -153,10 +159,19 @@ impl Inbox {
                 pdu.request,
             )
             .obey(header, world, outbox, &mut self.requests),
-            Pdu::Acknowledge(answer) if answer.receiver.addresses(link.site, link.application) => {
+            Body::Acknowledge(answer) if answer.receiver.addresses(link.site, link.application) => {
                 self.answers.push(*answer);
             }
-            _ => {}
+            // These ask nothing of the simulation. Each is named, so that a new body must be too.
+            Body::Acknowledge(_)
+            | Body::CreateEntity(_)
+            | Body::RemoveEntity(_)
+            | Body::DataQuery(_)
+            | Body::SetData(_)
+            | Body::Data(_)
+            | Body::EventReport(_)
+            | Body::Comment(_)
+            | Body::Other(_) => {}
         }
     }
 

@@ -5,6 +5,8 @@ use cgf_terrain::Preference;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::events::{EventData, OrderEnd};
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Order {
@@ -145,13 +147,17 @@ impl OrderOutcome {
         Self::Failed(Box::new(Failure { code, reason }))
     }
 
-    /// The kind of event that tells of it.
-    pub(crate) fn name(&self) -> &'static str {
+    /// The event that tells the operator of this outcome.
+    pub(crate) fn event(&self, end: OrderEnd) -> EventData {
         match self {
-            Self::Arrived => "arrived",
-            Self::Completed => "completed",
-            Self::Cancelled => "cancelled",
-            Self::Failed(_) => "failed",
+            Self::Arrived => EventData::Arrived(end),
+            Self::Completed => EventData::Completed(end),
+            Self::Cancelled => EventData::Cancelled(end),
+            Self::Failed(failure) => EventData::Failed(OrderEnd {
+                code: Some(failure.code.clone()),
+                reason: Some(failure.reason.clone()),
+                ..end
+            }),
         }
     }
 }

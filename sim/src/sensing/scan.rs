@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::census::{Census, Entry};
 use super::state::{Sensing, TICK_US, alert};
 use crate::catalog::{Damage, Sensor};
+use crate::events::EventData;
 use crate::kernel::{Purpose, Random};
 use crate::messages::{Contact, Source};
 use crate::motion::Bounds;
@@ -151,11 +152,7 @@ impl Sensing {
             if is_first && !seen.destroyed {
                 let target = world.name_of(id);
                 let [x, y] = [seen.at.x, seen.at.y].map(|m| rounded(m, 1));
-                world
-                    .emit(entity, "detected")
-                    .with("target", target)
-                    .with("x", x)
-                    .with("y", y);
+                world.emit(entity, EventData::Detected { target, x, y });
             }
         }
         if self.knowledge.get(entity).is_some() {

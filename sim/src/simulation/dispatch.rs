@@ -28,8 +28,12 @@ impl Simulation {
                     outbox,
                     driving,
                     sensing,
+                    tracers: Vec::new(),
                 };
                 exercise.combat.handle(&mut cx, to, message);
+                for tracer in &cx.tracers {
+                    exercise.display.notice_shot(cx.world, tracer);
+                }
             }
             Message::Units(message) => {
                 let mut cx = units::Context::new(world, driving);

@@ -235,9 +235,7 @@ impl Simulation {
 
     /// The next event.
     pub fn poll_event(&mut self) -> Option<Event> {
-        let event = self.exercise.world.events.poll()?;
-        self.exercise.display.notice(&event);
-        Some(event)
+        self.exercise.world.events.poll()
     }
 
     /// The next true state, if [`Settings::truth_period`] asks for them.

@@ -8,6 +8,7 @@ use std::mem::{swap, take};
 use serde_json::{Value, json};
 
 use super::Simulation;
+use crate::events::EventData;
 use crate::exercise::Exercise;
 use crate::kernel::{Identity, Roster};
 use crate::store::journal::Input;
@@ -39,9 +40,9 @@ impl Simulation {
         let world = &mut self.exercise.world;
         self.console.ledger.go_back_to(console.ledger, world);
         for (entity, id) in newcomers {
-            world.emit(entity, "created").with("id", id.to_string());
+            world.emit(entity, EventData::Created { id: id.to_string() });
         }
-        world.events.emit(world.now(), "restored", None);
+        world.announce(EventData::Restored);
         let result = json!({"time": world.now().seconds(), "entities": world.roster.len()});
         self.finish_instant();
         Ok(result)

@@ -6,9 +6,9 @@ use glam::DVec2;
 use super::Context;
 use super::unit::{Mission, Units};
 use crate::catalog::Damage;
+use crate::events::OrderEnd;
 use crate::kernel::{Code, Refusal, UnitId};
 use crate::messages::{AgentMessage, Assignment, OrderOutcome, Role};
-use crate::text::values::rounded;
 use crate::world::World;
 
 /// The most missions that may wait for one unit.
@@ -319,20 +319,13 @@ impl Units {
         assignment: &Assignment,
         outcome: &OrderOutcome,
     ) {
-        let (at, name) = (self.centre(world, unit), self[unit].name.as_str());
-        let event = world.events.emit(world.now(), outcome.name(), Some(name));
-        event.order = order;
-        event
-            .with("x", rounded(at.x, 3))
-            .with("y", rounded(at.y, 3));
-        event
-            .with("unit", name)
-            .with("mission", assignment.behavior.as_str());
-        if let OrderOutcome::Failed(failure) = outcome {
-            event
-                .with("code", failure.code.as_str())
-                .with("reason", failure.reason.as_str());
-        }
+        let name = &self[unit].name;
+        let end = OrderEnd {
+            unit: Some(name.clone()),
+            mission: Some(assignment.behavior.clone()),
+            ..OrderEnd::at(order, self.centre(world, unit))
+        };
+        world.emit_named(name, outcome.event(end));
     }
 
     /// The middle of those of a unit who are in the fight, or else of its wrecks.
@@ -356,13 +349,15 @@ impl Units {
 /// Which part's outcome stands for a whole mission. A part that is lost on the way does not fail
 /// what the others have done.
 fn weight(outcome: &OrderOutcome) -> u8 {
+    const LOST: [Code; 4] = [
+        Code::Destroyed,
+        Code::Immobile,
+        Code::Losses,
+        Code::Detached,
+    ];
     match outcome {
         OrderOutcome::Cancelled => 0,
-        OrderOutcome::Failed(it)
-            if ["destroyed", "immobile", "losses", "detached"].contains(&&*it.code) =>
-        {
-            1
-        }
+        OrderOutcome::Failed(failure) if LOST.map(Code::name).contains(&&*failure.code) => 1,
         OrderOutcome::Arrived | OrderOutcome::Completed => 2,
         OrderOutcome::Failed(_) => 3,
     }

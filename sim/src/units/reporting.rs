@@ -6,6 +6,7 @@ use cgf_executive::BlockId;
 use glam::DVec2;
 
 use super::unit::Units;
+use crate::events::EventData;
 use crate::kernel::UnitId;
 use crate::messages::UnitTimer;
 use crate::sensing::Sensing;
@@ -63,15 +64,16 @@ impl Units {
         match self.commanded_by(entity) {
             Some(unit) if self[unit].mission.as_ref().is_some_and(|it| it.handed_down) => {}
             Some(unit) => self.tell_operator(world, unit, entity, text.to_owned()),
-            None => drop(world.emit(entity, "report").with("text", text)),
+            None => {
+                let (unit, text) = (None, text.to_owned());
+                world.emit(entity, EventData::Report { unit, text });
+            }
         }
     }
 
     fn tell_operator(&self, world: &mut World, unit: UnitId, leader: BlockId, text: String) {
-        let event = world.emit(leader, "report");
-        event
-            .with("unit", self[unit].name.as_str())
-            .with("text", text);
+        let unit = Some(self[unit].name.clone());
+        world.emit(leader, EventData::Report { unit, text });
     }
 }
 

@@ -6,6 +6,7 @@ use cgf_executive::BlockId;
 
 use super::Context;
 use super::unit::Units;
+use crate::events::EventData;
 use crate::kernel::{Code, Purpose, Random, UnitId};
 use crate::messages::{Assignment, OrderOutcome, Role, UnitTimer};
 use crate::world::World;
@@ -192,9 +193,8 @@ impl Units {
     pub(super) fn succeed(&mut self, world: &mut World, unit: UnitId) {
         if let (None, Some(leader)) = (self[unit].leader, self.fittest(world, unit)) {
             self[unit].leader = Some(leader);
-            world
-                .emit(leader, "took_command")
-                .with("unit", self[unit].name.as_str());
+            let name = self[unit].name.clone();
+            world.emit(leader, EventData::TookCommand { unit: name });
             self.brief_commander(world, unit);
         }
     }

@@ -9,9 +9,9 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Catalog, PlatformType};
-use crate::events::{Event, EventLog};
+use crate::events::{EventData, EventLog, OrderEnd};
 use crate::kernel::Roster;
-use crate::messages::Message;
+use crate::messages::{Message, OrderOutcome};
 use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, State};
 use crate::tracker::{Track, Tracker};
 
@@ -109,9 +109,29 @@ impl World {
     }
 
     /// Logs an event about one of our entities.
-    pub(crate) fn emit(&mut self, entity: BlockId, kind: &str) -> &mut Event {
+    pub(crate) fn emit(&mut self, entity: BlockId, data: EventData) {
         let now = self.now();
-        self.events.emit(now, kind, Some(&self.roster[entity].name))
+        self.events.log(now, Some(&self.roster[entity].name), data);
+    }
+
+    /// Logs an event about the unit or the entity with this name.
+    pub(crate) fn emit_named(&mut self, name: &str, data: EventData) {
+        self.events.log(self.now(), Some(name), data);
+    }
+
+    /// Logs an event about no entity.
+    pub(crate) fn announce(&mut self, data: EventData) {
+        self.events.log(self.now(), None, data);
+    }
+
+    /// The end of an entity's order, at the place where the entity is now.
+    pub(crate) fn order_end(&self, entity: BlockId, order: Option<u64>) -> OrderEnd {
+        OrderEnd::at(order, self.state(entity).position)
+    }
+
+    /// Tells the operator how the order with this number ended.
+    pub(crate) fn end_order(&mut self, entity: BlockId, order: u64, outcome: &OrderOutcome) {
+        self.emit(entity, outcome.event(self.order_end(entity, Some(order))));
     }
 
     pub(crate) fn kind(&self, entity: BlockId) -> &PlatformType {

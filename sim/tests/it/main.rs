@@ -6,6 +6,7 @@ mod combat;
 mod diagnosis;
 mod display;
 mod driving;
+mod events_page;
 mod forged_states;
 mod formations;
 mod harness;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cgf_pdu::EntityId;
-use cgf_sim::{Refusal, Request, Status};
+use cgf_sim::{Code, Refusal, Request, Status};
 use cgf_wire::network::{Address, Network, NetworkSettings, Target, Transport};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
@@ -179,8 +179,8 @@ fn turn(node: &mut Node, mut server: Option<&mut Server>, link_time: Duration) -
         let of_the_connection =
             |it: &Request| matches!(it, Request::Format { .. } | Request::Watch { .. });
         if reply.request.take_if(|it| !of_the_connection(it)).is_some() {
-            reply.result = Err(Refusal::new(
-                "unsupported",
+            reply.result = Err(Refusal::of(
+                Code::Unsupported,
                 "a node under a soak cannot do that",
             ));
         }

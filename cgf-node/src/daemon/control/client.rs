@@ -4,7 +4,7 @@
 use std::io;
 use std::time::Duration;
 
-use cgf_sim::{Refusal, Reply, Request};
+use cgf_sim::{Code, Refusal, Reply, Request};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, Interest};
 use tokio::net::UnixStream;
@@ -67,7 +67,7 @@ impl Client {
             };
             let Some(reply) = reply else {
                 return self
-                    .write(&Err(Refusal::new("shutting_down", "the node is ending")))
+                    .write(&Err(Refusal::of(Code::ShuttingDown, "the node is ending")))
                     .await;
             };
             if let Some(Request::Format { json, .. }) = reply.request {
@@ -169,14 +169,14 @@ async fn read_line(
         too_long = true;
     }
     Ok(match String::from_utf8(line) {
-        _ if too_long => Some(Err(Refusal::new(
-            "limit",
+        _ if too_long => Some(Err(Refusal::of(
+            Code::Limit,
             "a command is at most 65536 bytes long",
         ))),
         Ok(line) if line.is_empty() => None,
         Ok(line) => Some(Ok(line.trim_end().to_owned())),
-        Err(_) => Some(Err(Refusal::new(
-            "bad_command",
+        Err(_) => Some(Err(Refusal::of(
+            Code::BadCommand,
             "the line is not UTF-8 text",
         ))),
     })

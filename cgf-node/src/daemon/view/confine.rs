@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::{Refusal, Request};
+use cgf_sim::{Code, Refusal, Request};
 use cgf_text::printable;
 
 use crate::storage::overwriting::within;
@@ -20,7 +20,7 @@ pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
         }
         _ => {
             let reason = "the page cannot give this command; use `cgf-node ctl`";
-            return Err(Refusal::new("forbidden", reason));
+            return Err(Refusal::of(Code::Forbidden, reason));
         }
     }
     Ok(())
@@ -35,6 +35,6 @@ pub fn inside(folder: &Path, path: &Path) -> Result<PathBuf, Refusal> {
             "`{path}` is not a file that the page may use: it keeps to the scenario's folder and \
              the folders in it, and leaves hidden files alone"
         );
-        Refusal::new("forbidden", reason)
+        Refusal::of(Code::Forbidden, reason)
     })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use cgf_sim::{Refusal, Reply, Request, Simulation};
+use cgf_sim::{Code, Refusal, Reply, Request, Simulation};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::confine::confine;
@@ -167,7 +167,10 @@ impl View {
         };
         reply.request = None;
         if self.export_jobs.len() == EXPORT_JOBS_MAX {
-            reply.result = Err(Refusal::new("busy", "16 files are waiting to be written"));
+            reply.result = Err(Refusal::of(
+                Code::Busy,
+                "16 files are waiting to be written",
+            ));
             return Some(reported(reply));
         }
         let (answer, done) = oneshot::channel();

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{bail, ensure};
-use cgf_sim::Refusal;
+use cgf_sim::{Code, Refusal};
 use cgf_text::Document;
 use toml_edit::{DocumentMut, Value};
 
@@ -22,7 +22,7 @@ pub fn save(
 ) -> anyhow::Result<()> {
     if !replace && path.exists() {
         let reason = format!("{} exists; add `replace` to write over it", path.display());
-        bail!(Refusal::new("file_exists", reason));
+        bail!(Refusal::of(Code::FileExists, reason));
     }
     let tables: toml::Table = REPLACED
         .iter()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use cgf_sim::{Refusal, Reply, Simulation};
+use cgf_sim::{Code, Refusal, Reply, Simulation};
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::time::Instant;
 
@@ -41,7 +41,7 @@ pub struct Link {
 }
 
 pub fn ending() -> Refusal {
-    Refusal::new("shutting_down", "the node is ending")
+    Refusal::of(Code::ShuttingDown, "the node is ending")
 }
 
 impl Link {

@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use super::context::Entry::{self, Act, Ask};
 use super::context::{ORDER_ENDED, WordContext, measured, point};
+use crate::events::EventData;
 use crate::kernel::Code;
 use crate::messages::{Itinerary, Order};
 use crate::world::compass_deg;
@@ -106,8 +107,8 @@ pub(super) fn itinerary(cx: &WordContext, arguments: &[Value]) -> Result<Itinera
 }
 
 fn say(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {
-    let (entity, text) = (cx.me(), arguments[0].text()?);
-    cx.world.emit(entity, "said").with("text", text);
+    let (entity, text) = (cx.me(), arguments[0].text()?.to_owned());
+    cx.world.emit(entity, EventData::Said { text });
     Ok(Progress::Done)
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{bail, ensure};
-use cgf_sim::{Behaviors, Refusal, Scenario};
+use cgf_sim::{Behaviors, Code, Refusal, Scenario};
 use cgf_text::{Document, printable};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -46,7 +46,7 @@ pub struct Workspace {
 fn refusal(error: anyhow::Error) -> Refusal {
     error
         .downcast()
-        .unwrap_or_else(|error| Refusal::new("bad_file", format!("{error:#}")))
+        .unwrap_or_else(|error| Refusal::of(Code::BadFile, format!("{error:#}")))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {
@@ -143,11 +143,11 @@ impl Workspace {
             if now.is_some() && !is_listed {
                 let reason =
                     format!("{name} exists, and is not one of the scenario's behaviour files");
-                bail!(Refusal::new("file_exists", reason));
+                bail!(Refusal::of(Code::FileExists, reason));
             }
             if now.is_some_and(|now| Some(now.text()) != saving.base.as_deref()) {
                 let reason = format!("{name} has been changed on disk since the page read it");
-                bail!(Refusal::new("conflict", reason));
+                bail!(Refusal::of(Code::Conflict, reason));
             }
             Behaviors::check(&documents, &scenario)?;
             let listing = (!is_listed)

@@ -1,0 +1,196 @@
+//! The table of events: each kind, its fields in the order of its JSON, and what they mean.
+//!
+//! The comments in this table are also the text of `docs/events.md`.
+
+use glam::DVec2;
+
+use super::table::{events, fields};
+use crate::kernel::Refusal;
+use crate::text::values::rounded;
+
+fields! {
+    /// How and where an order, a behaviour or a mission ended.
+    OrderEnd {
+        /// Where the entity was, or the middle of the unit, in metres east of the arena's corner.
+        x: Option<f64>,
+        /// The same, in metres north.
+        y: Option<f64>,
+        /// The unit whose mission ended.
+        unit: Option<String>,
+        /// The mission that ended.
+        mission: Option<String>,
+        /// In `failed`, the cause: one of the [codes](#codes), or a behaviour's own.
+        code: Option<String>,
+        /// In `failed`, the cause as a sentence.
+        reason: Option<String>,
+        /// The behaviour that ended. It is null if the behaviour could not start.
+        behavior: Option<Option<String>>,
+        /// The states that a behaviour was in when it failed.
+        stack: Option<Vec<String>>,
+        /// The text of a scenario's order that the node refused.
+        command: Option<String>,
+    }
+}
+
+impl OrderEnd {
+    /// The end of an order that has no place, such as a barrage.
+    pub(crate) fn of(order: u64) -> Self {
+        Self {
+            order: Some(order),
+            ..Self::default()
+        }
+    }
+
+    /// The end of an order for an entity or a unit, which is now at `position`.
+    pub(crate) fn at(order: Option<u64>, position: DVec2) -> Self {
+        Self {
+            order,
+            x: Some(rounded(position.x, 3)),
+            y: Some(rounded(position.y, 3)),
+            ..Self::default()
+        }
+    }
+
+    /// The end of one of the scenario's orders, which could not be given.
+    pub(crate) fn refused(refusal: Refusal) -> Self {
+        Self {
+            code: Some(refusal.code.to_owned()),
+            reason: Some(refusal.reason),
+            ..Self::default()
+        }
+    }
+}
+
+events! {
+    ends {
+        /// An entity or a unit has reached the place that it was sent to.
+        Arrived = "arrived",
+        /// An order of any other kind has been carried out.
+        Completed = "completed",
+        /// An order could not be carried out.
+        Failed = "failed",
+        /// An order was replaced by another, or its entity was removed.
+        Cancelled = "cancelled",
+    }
+
+    /// The node has made an entity.
+    Created = "created" {
+        /// The entity's DIS id, as `site:application:entity`.
+        id: String,
+    }
+    /// The node has removed an entity.
+    Removed = "removed"
+    /// A hull has run into something, and has stopped.
+    Collided = "collided" {
+        /// The other entity's name or id, the kind of obstacle, or `edge` for the edge of the arena.
+        with: String,
+    }
+    /// A hull has stopped, as the ground is too steep or its type cannot move that way.
+    Stalled = "stalled"
+    /// An entity has used the last of its fuel.
+    OutOfFuel = "out_of_fuel"
+
+    /// An entity's own sensors have found another entity.
+    Detected = "detected" {
+        /// The name of the entity that was found.
+        target: String,
+        /// Where the target is, in metres east of the arena's corner.
+        x: f64,
+        /// The same, in metres north.
+        y: f64,
+    }
+    /// This node has fired a shot.
+    Fired = "fired" {
+        /// The shooter's name. It is null for a round of a barrage.
+        shooter: Option<String>,
+        /// The target's name. It is null for a round of a barrage.
+        target: Option<String>,
+        /// The munition's name.
+        munition: String,
+        /// Where the shot starts, as `[x, y]`.
+        from: [f64; 2],
+        /// Where the shot is to land, as `[x, y]`.
+        to: [f64; 2],
+    }
+    /// One of this node's entities has been struck, or harmed by a detonation nearby.
+    Hit = "hit" {
+        /// The shooter's name. It is null if no entity fired the shot.
+        shooter: Option<String>,
+        /// The name of the entity that was hit.
+        target: String,
+        /// The munition's name, or its DIS type if the node does not know the munition.
+        munition: String,
+        /// The face that was struck: `front`, `side` or `rear`, or `burst` for a detonation nearby.
+        aspect: &'static str,
+        /// The entity's damage after the hit.
+        damage: &'static str,
+    }
+    /// One of this node's entities has been destroyed.
+    Destroyed = "destroyed" {
+        /// The shooter's name. It is null if no entity fired the shot, or after the `damage` command.
+        shooter: Option<String>,
+        /// The name of the entity that was destroyed.
+        target: String,
+        /// As in `hit`. It is null after the `damage` command.
+        munition: Option<String>,
+    }
+
+    /// An entity has become its unit's leader.
+    TookCommand = "took_command" {
+        /// The unit's name.
+        unit: String,
+    }
+    /// The top commander, or a behaviour, reports to the operator.
+    Report = "report" {
+        /// The unit that reports. The field is absent if the entity commands no unit.
+        #[optional]
+        unit: Option<String>,
+        /// The report.
+        text: String,
+    }
+
+    /// A behaviour has called `say`.
+    Said = "said" {
+        /// What the behaviour said.
+        text: String,
+    }
+    /// A behaviour that is being traced has taken a step.
+    Trace = "trace" {
+        /// What the behaviour did.
+        text: String,
+    }
+    /// A behaviour has come to a breakpoint, and the node has paused.
+    Break = "break" {
+        /// The state, as `behavior.state`.
+        state: Option<String>,
+    }
+    /// The behaviour files have been read again.
+    Reloaded = "reloaded"
+    /// A reload has changed a running behaviour so much that it had to start again.
+    Restarted = "restarted" {
+        /// What the reload changed.
+        reason: String,
+    }
+
+    /// Exercise time has stopped.
+    Paused = "paused"
+    /// Exercise time runs again.
+    Resumed = "resumed"
+    /// The exercise has gone back to a checkpoint.
+    Restored = "restored"
+    /// The node cannot keep up with its clock, and publishes less.
+    Overloaded = "overloaded" {
+        /// The stage of [overload](operating.md#overload): 1 or 2.
+        stage: u8,
+    }
+    /// The node keeps up again.
+    Recovered = "recovered" {
+        /// Always 0.
+        stage: u8,
+    }
+    /// The node fell so far behind that it jumped ahead, while exercise time stood still.
+    Skipped = "skipped" {
+        /// The length of the jump.
+        seconds: f64,
+    }
+}
