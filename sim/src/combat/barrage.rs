@@ -14,11 +14,12 @@ const INTERVAL_S: f64 = 2.0;
 /// A round is first told of this high above where it will land.
 const APEX_M: f64 = 2_000.0;
 
-/// Fires the next round of a barrage.
-pub(crate) fn fire_barrage(cx: &mut Context, mut barrage: Box<Barrage>) {
+/// Fires the next round of a barrage. `rank` counts the older barrages that are still under way, so
+/// that barrages which fire at the same instant scatter differently.
+pub(crate) fn fire_barrage(cx: &mut Context, mut barrage: Box<Barrage>, rank: usize) {
     let (now, shooter) = (cx.world.now(), cx.outbox.link.node());
     let seed = cx.sensing.seed;
-    let mut random = Random::at(seed ^ barrage.order, Purpose::Gunnery, shooter, now);
+    let mut random = Random::at(seed, Purpose::Gunnery, shooter, now).branch(rank as u64);
     let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));
     let at = barrage.at + way * barrage.radius_m * random.between(0.0, 1.0).sqrt();
     let to = at.extend(cx.world.terrain.ground(at.into()).z_m);

@@ -32,7 +32,10 @@ impl Combat {
         match message {
             CombatMessage::Aim => self.aim(cx, to),
             CombatMessage::ShotImpact(shot) => self.apply_impact(cx, &shot),
-            CombatMessage::Barrage(barrage) => fire_barrage(cx, barrage),
+            CombatMessage::Barrage(barrage) => {
+                let rank = self.barrages.range(..barrage.order).count();
+                fire_barrage(cx, barrage, rank);
+            }
             CombatMessage::RemoteDetonation(burst) => {
                 self.apply_detonation(cx.world, cx.sensing, &burst)
             }

@@ -31,6 +31,7 @@ impl Combat {
             &burst,
             &munition,
             &reached(cx.world, &burst, &munition),
+            0,
         );
         if let Some(order) = shot.order
             && self.barrages.remove(&order)
@@ -56,6 +57,11 @@ impl Combat {
         if victims.is_empty() || self.felt.contains(&fingerprint) {
             return;
         }
+        let earlier = self
+            .felt
+            .iter()
+            .filter(|(_, shooter, _)| *shooter == burst.shooter)
+            .count();
         if self.felt.len() == FELT_MAX {
             self.felt.pop_front();
         }
@@ -65,7 +71,7 @@ impl Combat {
         if let Some(shooter) = EntityView::find(world, burst.shooter) {
             sensing.hear(world, &shooter, burst.target);
         }
-        strike(world, sensing, &burst, &munition, &victims);
+        strike(world, sensing, &burst, &munition, &victims, earlier);
     }
 }
 
@@ -80,12 +86,43 @@ fn reached(world: &World, burst: &Burst, munition: &Munition) -> Vec<BlockId> {
     near
 }
 
+/// The stream that decides what a burst does to one victim.
+///
+/// The burst is known by its shooter and its place, and never by its DIS event number, which a
+/// reset does not turn back. Another node can send several bursts for one place and instant, so
+/// `earlier` counts the remembered bursts of the same remote shooter.
+fn damage_stream(
+    seed: u64,
+    world: &World,
+    burst: &Burst,
+    victim: EntityId,
+    earlier: usize,
+) -> Random {
+    let EntityId {
+        site,
+        application,
+        entity,
+    } = burst.shooter;
+    let shooter = [site, application, entity].map(u64::from);
+    let place_cm = burst
+        .at
+        .to_array()
+        .map(|m| (m * 100.0).round() as i64 as u64);
+    let keys = shooter.into_iter().chain(place_cm).chain([earlier as u64]);
+    keys.fold(
+        Random::at(seed, Purpose::Damage, victim, world.now()),
+        Random::branch,
+    )
+}
+
+/// Harms and alarms the entities near a burst. `earlier` is as in [`damage_stream`].
 fn strike(
     world: &mut World,
     sensing: &mut Sensing,
     burst: &Burst,
     munition: &Munition,
     near: &[BlockId],
+    earlier: usize,
 ) {
     for &entity in near {
         let victim = EntityView::local(world, entity);
@@ -103,8 +140,7 @@ fn strike(
                 1.0 - gap_m.max(0.0) / munition.blast_m.max(0.01),
             ),
         };
-        let salt = u64::from(burst.event.number) << 32 | u64::from(burst.shooter.entity) << 48;
-        let mut random = Random::at(sensing.seed ^ salt, Purpose::Damage, victim.id, world.now());
+        let mut random = damage_stream(sensing.seed, world, burst, victim.id, earlier);
         let mut draw = random.between(0.0, 1.0);
         let chances = munition.chances(&world.kind(entity).target_keys, face);
         let outcomes = [Damage::Mobility, Damage::Firepower, Damage::Destroyed];

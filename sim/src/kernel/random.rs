@@ -24,12 +24,20 @@ pub(crate) enum Purpose {
 
 impl Random {
     /// The stream for one thing that one entity does at one instant. It need not be saved.
+    ///
+    /// Key a stream only by what `reset` and `restore` turn back. Link time and the numbers of
+    /// orders, events and DIS events all go on, so a fight that drew on them would not repeat.
     pub(crate) fn at(seed: u64, purpose: Purpose, id: EntityId, time: Time) -> Self {
         let parts = [purpose as u16, id.site, id.application, id.entity];
         let stream = parts
             .iter()
             .fold(0, |all, part| all << 16 | u64::from(*part));
         Self::new(Self::new(seed, stream).0, time.micros())
+    }
+
+    /// One of several independent streams that would otherwise be this one.
+    pub(crate) fn branch(self, key: u64) -> Self {
+        Self::new(self.0, key)
     }
 
     pub(crate) fn chance(&mut self, probability: f64) -> bool {

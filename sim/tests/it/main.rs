@@ -18,6 +18,7 @@ mod moving;
 mod orders;
 mod publishing;
 mod repeatability;
+mod repeating_fights;
 mod sensing;
 mod staffs;
 mod store;
