@@ -1,11 +1,11 @@
 //! What a burst does to our own entities, whichever node fired it.
 
 use cgf_executive::{BlockId, Priority};
-use cgf_pdu::EntityId;
+use cgf_pdu::{EntityId, EventId};
 
 use super::aim::aspect;
 use super::context::Context;
-use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, land, name_of};
+use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, id_of, land, name_of};
 use super::state::Combat;
 use crate::catalog::{Aspect, Damage, Munition};
 use crate::events::{EventData, OrderEnd};
@@ -19,6 +19,14 @@ use crate::world::{EntityView, World};
 const FELT_MAX: usize = 1_024;
 /// An entity this far outside a blast is unharmed, but knows that it is under fire.
 const ALARM_M: f64 = 50.0;
+
+/// The detonation that has damaged an entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause<'a> {
+    shooter: EntityId,
+    event: EventId,
+    munition: &'a str,
+}
 
 impl Combat {
     /// Handles the message that one of our shots has flown its course.
@@ -160,9 +168,17 @@ fn strike(
                 munition: name.clone(),
                 aspect: face.name(),
                 damage: damage.name(),
+                shooter_id: id_of(burst.shooter),
+                target_id: victim.id.to_string(),
+                event_id: burst.event.to_string(),
             };
             world.emit(entity, hit);
-            inflict(world, entity, damage, Some((burst.shooter, &name)));
+            let cause = Cause {
+                shooter: burst.shooter,
+                event: burst.event,
+                munition: &name,
+            };
+            inflict(world, entity, damage, Some(cause));
         }
     }
 }
@@ -179,21 +195,19 @@ fn is_dud(result: u8) -> bool {
 }
 
 /// Gives an entity a level of damage, by a shooter's munition or else by the instructor's hand.
-pub(crate) fn inflict(
-    world: &mut World,
-    entity: BlockId,
-    damage: Damage,
-    by: Option<(EntityId, &str)>,
-) {
+pub(crate) fn inflict(world: &mut World, entity: BlockId, damage: Damage, cause: Option<Cause>) {
     if world.bodies[entity].damage == damage {
         return;
     }
     world.bodies.set_damage(entity, damage);
     if damage == Damage::Destroyed {
         let destroyed = EventData::Destroyed {
-            shooter: by.and_then(|(shooter, _)| name_of(world, shooter)),
+            shooter: cause.and_then(|cause| name_of(world, cause.shooter)),
             target: world.roster[entity].name.to_string(),
-            munition: by.map(|(_, munition)| munition.to_owned()),
+            munition: cause.map(|cause| cause.munition.to_owned()),
+            shooter_id: cause.and_then(|cause| id_of(cause.shooter)),
+            target_id: world.roster[entity].id.to_string(),
+            event_id: cause.map(|cause| cause.event.to_string()),
         };
         world.emit(entity, destroyed);
     }

@@ -78,6 +78,9 @@ pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
         munition: world.catalog[shot.munition].name.clone(),
         from,
         to,
+        shooter_id: id_of(shot.shooter),
+        target_id: id_of(shot.target),
+        event_id: shot.event.to_string(),
     };
     world.events.log(world.now(), shooter.as_deref(), fired);
     cx.tracers.push(Tracer {
@@ -95,6 +98,11 @@ pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
 /// The name of a shooter or a target. Entity number 0 is no entity: a barrage has neither.
 pub(super) fn name_of(world: &World, id: EntityId) -> Option<String> {
     (id.entity != 0).then(|| world.name_of(id))
+}
+
+/// The DIS id of a shooter or a target as text, if it has a name.
+pub(super) fn id_of(id: EntityId) -> Option<String> {
+    (id.entity != 0).then(|| id.to_string())
 }
 
 /// Sends a shot's Detonation, and gives the burst as any node would take it.

@@ -98,6 +98,10 @@ events! {
         x: f64,
         /// The same, in metres north.
         y: f64,
+        /// The DIS id of the entity whose sensors found the target.
+        observer_id: String,
+        /// The target's DIS id.
+        target_id: String,
     }
     /// This node has fired a shot.
     Fired = "fired" {
@@ -111,6 +115,12 @@ events! {
         from: [f64; 2],
         /// Where the shot is to land, as `[x, y]`.
         to: [f64; 2],
+        /// The shooter's DIS id, or null where `shooter` is null.
+        shooter_id: Option<String>,
+        /// The target's DIS id, or null where `target` is null.
+        target_id: Option<String>,
+        /// The event id in the shot's Fire and Detonation PDUs, as `site:application:number`.
+        event_id: String,
     }
     /// One of this node's entities has been struck, or harmed by a detonation nearby.
     Hit = "hit" {
@@ -124,6 +134,12 @@ events! {
         aspect: &'static str,
         /// The entity's damage after the hit.
         damage: &'static str,
+        /// The shooter's DIS id, or null where `shooter` is null.
+        shooter_id: Option<String>,
+        /// The target's DIS id.
+        target_id: String,
+        /// The event id in the Detonation PDU, which is also that of the shot's `fired` event.
+        event_id: String,
     }
     /// One of this node's entities has been destroyed.
     Destroyed = "destroyed" {
@@ -133,6 +149,12 @@ events! {
         target: String,
         /// As in `hit`. It is null after the `damage` command.
         munition: Option<String>,
+        /// The shooter's DIS id, or null where `shooter` is null.
+        shooter_id: Option<String>,
+        /// The target's DIS id.
+        target_id: String,
+        /// As in `hit`. It is null after the `damage` command.
+        event_id: Option<String>,
     }
 
     /// An entity has become its unit's leader.

@@ -152,7 +152,16 @@ impl Sensing {
             if is_first && !seen.destroyed {
                 let target = world.name_of(id);
                 let [x, y] = [seen.at.x, seen.at.y].map(|m| rounded(m, 1));
-                world.emit(entity, EventData::Detected { target, x, y });
+                world.emit(
+                    entity,
+                    EventData::Detected {
+                        target,
+                        x,
+                        y,
+                        observer_id: me.id.to_string(),
+                        target_id: id.to_string(),
+                    },
+                );
             }
         }
         if self.knowledge.get(entity).is_some() {

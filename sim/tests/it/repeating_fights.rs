@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cgf_pdu::{Descriptor, Detonation, EntityId, EventId, Pdu};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::harness::{EARTH_M, EQUATOR, Rig, sampling};
 
@@ -130,4 +130,50 @@ fn another_nodes_event_numbers_do_not_decide_the_damage() {
         first
     });
     assert!(BTreeSet::from_iter(outcomes).len() > 1);
+}
+
+#[test]
+fn combat_events_have_the_ids_that_the_pdus_have() {
+    let mut rig = fight(2);
+    rig.run(120.0);
+    let named = |id: EntityId| (id.entity != 0).then(|| id.to_string());
+    let (mut fires, mut detonations) = (Vec::new(), Vec::new());
+    for (_, pdu) in rig.pdus() {
+        match pdu {
+            Pdu::Fire(fire) => fires.push(json!([
+                named(fire.shooter),
+                named(fire.target),
+                fire.event.to_string()
+            ])),
+            Pdu::Detonation(burst) => {
+                detonations.push(json!([named(burst.shooter), burst.event.to_string()]))
+            }
+            _ => {}
+        }
+    }
+    let fired = rig.events_of("fired").into_iter();
+    let fired = fired.map(|shot| json!([shot["shooter_id"], shot["target_id"], shot["event_id"]]));
+    assert_eq!(Vec::from_iter(fired), fires);
+
+    let created = rig.events_of("created");
+    let id_of = |name: &Value| {
+        &created
+            .iter()
+            .find(|event| event["entity"] == *name)
+            .unwrap()["id"]
+    };
+    for kind in ["hit", "destroyed", "detected"] {
+        assert!(!rig.events_of(kind).is_empty(), "{kind}");
+        for event in rig.events_of(kind) {
+            assert_eq!(event["target_id"], *id_of(&event["target"]), "{event}");
+            if kind == "detected" {
+                assert_eq!(event["observer_id"], *id_of(&event["entity"]), "{event}");
+            } else {
+                assert!(
+                    detonations.contains(&json!([event["shooter_id"], event["event_id"]])),
+                    "{event}"
+                );
+            }
+        }
+    }
 }
