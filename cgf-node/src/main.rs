@@ -1,6 +1,12 @@
 //! A headless computer-generated-forces node for DIS and SIMNET networks.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 // Each module uses only those in the groups above it.
+#[allow(
+    clippy::disallowed_methods,
+    reason = "a picture may differ in its last bits"
+)]
 mod picture;
 mod system;
 mod terminal;

@@ -16,6 +16,8 @@
 //! assert_eq!(executive.now(Clock::Exercise), Time::from_micros(250));
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod blocks;
 mod chain;
 mod executive;

@@ -217,7 +217,7 @@ impl Kinematics {
     fn shift_in_body_axes(&self, dt_s: f64) -> DVec3 {
         let turn = self.rates() * dt_s;
         let x = turn.length();
-        let (x2, (sin, cos)) = (x * x, x.sin_cos());
+        let (x2, (sin, cos)) = (x * x, libm::sincos(x));
         // The closed forms cancel to nothing for a small turn, where their series take over.
         let (first, second) = if x < 0.01 {
             (

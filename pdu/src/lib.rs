@@ -16,6 +16,8 @@
 //! # Ok::<(), cgf_pdu::Malformed>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod codec;
 mod dead_reckoning;
 mod dis;

@@ -72,7 +72,7 @@ impl BodyAxes {
             .iter()
             .map(|value| value * value)
             .sum();
-        2.0 * (squares / 8.0).sqrt().min(1.0).asin()
+        2.0 * libm::asin((squares / 8.0).sqrt().min(1.0))
     }
 
     /// The body-to-world rotation.
@@ -96,8 +96,8 @@ fn north_east_down([east, north, up]: [[f64; 3]; 3]) -> DMat3 {
 
 /// The body-to-world rotation for turns about z, then the new y, then the new x.
 fn euler_matrix([psi, theta, phi]: [f64; 3]) -> DMat3 {
-    let ((sin_psi, cos_psi), (sin_theta, cos_theta)) = (psi.sin_cos(), theta.sin_cos());
-    let (sin_phi, cos_phi) = phi.sin_cos();
+    let ((sin_psi, cos_psi), (sin_theta, cos_theta)) = (libm::sincos(psi), libm::sincos(theta));
+    let (sin_phi, cos_phi) = libm::sincos(phi);
     let forward = DVec3::new(cos_psi * cos_theta, sin_psi * cos_theta, -sin_theta);
     let right = DVec3::new(-sin_psi, cos_psi, 0.0);
     let down = forward.cross(right);
@@ -122,7 +122,7 @@ fn euler_angles(body_to_world: DMat3) -> [f64; 3] {
     } else {
         right.with_z(0.0)
     };
-    let psi = (-unrolled_right.x).atan2(unrolled_right.y);
-    let phi = (-down.dot(unrolled_right)).atan2(right.dot(unrolled_right));
-    [psi, (-forward.z).atan2(level), phi]
+    let psi = libm::atan2(-unrolled_right.x, unrolled_right.y);
+    let phi = libm::atan2(-down.dot(unrolled_right), right.dot(unrolled_right));
+    [psi, libm::atan2(-forward.z, level), phi]
 }

@@ -20,6 +20,8 @@
 //! # Ok::<(), cgf_sim::text::KeyError>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 // Each group of modules uses only the groups above it.
 pub mod text;
 

@@ -1,5 +1,7 @@
 //! Coordinates, a patch-cached terrain database, its importers and a route planner.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod barrier;
 mod cache;
 mod coordinates;

@@ -141,6 +141,6 @@ impl Mobility {
 
     /// The room that a route leaves between its corners and any barrier.
     pub fn swing_m(&self) -> f64 {
-        self.half_length_m.hypot(self.half_width_m) + SWING_MARGIN_M
+        libm::hypot(self.half_length_m, self.half_width_m) + SWING_MARGIN_M
     }
 }

@@ -26,7 +26,7 @@ impl Histogram {
     /// Counts a value, which must not be negative.
     #[inline]
     pub fn add(&mut self, scale: Scale, value: f64) {
-        let bin = (value / scale.unit).log(scale.growth).round();
+        let bin = (libm::log(value / scale.unit) / libm::log(scale.growth)).round();
         let bin = (bin.min(scale.last_bin.into()) as i32).max(scale.first_bin);
         *self.0.entry(bin).or_default() += 1;
     }

@@ -3,6 +3,8 @@
 //! This crate is internal to cgf-node and promises nothing: any release may change it. The items
 //! that other programs can rely on are those that `cgf_sim::text` re-exports.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod document;
 pub mod encoding;
 pub mod histogram;

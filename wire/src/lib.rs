@@ -4,6 +4,8 @@
 //!
 //! The calls that only Linux has are all in `network/linux`.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 pub mod capture;
 pub mod network;
 pub mod traffic;

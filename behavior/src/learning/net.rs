@@ -131,7 +131,7 @@ impl Net {
                 let (own, rest) = weights.split_at(pair[0] + 1);
                 let products = own[1..].iter().zip(&nodes[before.clone()]);
                 let sum = own[0] + products.map(|(weight, node)| weight * node).sum::<f64>();
-                nodes.push(if hidden { sum.tanh() } else { sum });
+                nodes.push(if hidden { libm::tanh(sum) } else { sum });
                 weights = rest;
             }
         }

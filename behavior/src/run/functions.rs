@@ -110,20 +110,20 @@ impl Scope<'_> {
                 return Err(Fault::bad_value("a negative number has no square root"));
             }
             Function::Sqrt => number(0)?.sqrt().into(),
-            Function::Sin => number(0)?.to_radians().sin().into(),
-            Function::Cos => number(0)?.to_radians().cos().into(),
+            Function::Sin => libm::sin(number(0)?.to_radians()).into(),
+            Function::Cos => libm::cos(number(0)?.to_radians()).into(),
             Function::Distance | Function::Bearing => {
                 let (from, to) = (position(0)?, position(1)?);
                 let (east, north) = (to[0] - from[0], to[1] - from[1]);
                 finite(match function {
-                    Function::Distance => east.hypot(north),
-                    _ => east.atan2(north).to_degrees().rem_euclid(360.0),
+                    Function::Distance => libm::hypot(east, north),
+                    _ => libm::atan2(east, north).to_degrees().rem_euclid(360.0),
                 })?
                 .into()
             }
             Function::Offset => {
                 let ([x, y], distance) = (position(0)?, number(2)?);
-                let (east, north) = number(1)?.to_radians().sin_cos();
+                let (east, north) = libm::sincos(number(1)?.to_radians());
                 [finite(x + east * distance)?, finite(y + north * distance)?].into()
             }
             Function::Inside => arguments[1].encloses(position(0)?)?.into(),

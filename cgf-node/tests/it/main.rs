@@ -19,6 +19,7 @@ mod network_settings;
 mod opendis_exchange;
 mod operating;
 mod overwriting;
+mod processors;
 mod real_ground;
 mod replaying;
 mod several_nodes;

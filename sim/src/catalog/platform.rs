@@ -245,7 +245,7 @@ fn mobility(
     slope_rad: f64,
 ) -> Mobility {
     // The planner needs even a point to have some size.
-    let mut mobility = Mobility::new(length_m.max(0.02), width_m.max(0.02), slope_rad.tan());
+    let mut mobility = Mobility::new(length_m.max(0.02), width_m.max(0.02), libm::tan(slope_rad));
     mobility.height_m = height_m;
     match moves {
         Locomotion::Wheeled => {

@@ -74,7 +74,7 @@ impl Combat {
                 let worth = harm * munition.hit_chance(course.length());
                 // A quick weapon with many rounds is preferred, where it is good enough.
                 let merit = worth * worth / weapon.reload.as_secs_f64().sqrt()
-                    * f64::from(rounds).powf(0.1);
+                    * libm::pow(f64::from(rounds), 0.1);
                 if best.is_none_or(|best| merit > best.0) {
                     best = Some((
                         merit,

@@ -233,16 +233,12 @@ fn lay(
     let (pose, course) = (world.pose(entity), target.raised(0.5) - me.raised(0.8));
     let azimuth_rad = pose.state.turn_to_rad(course.truncate());
     let off_rad = azimuth_rad - world.bodies[entity].turret.value_at(now);
-    if off_rad.cos() > LAID_RAD.cos() {
+    if libm::cos(off_rad) > libm::cos(LAID_RAD) {
         return now;
     }
     world.slew_gun(
         entity,
-        course
-            .normalize_or_zero()
-            .dot(pose.up)
-            .clamp(-1.0, 1.0)
-            .asin(),
+        libm::asin(course.normalize_or_zero().dot(pose.up).clamp(-1.0, 1.0)),
     );
     world
         .slew_turret(entity, azimuth_rad)

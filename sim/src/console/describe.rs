@@ -93,7 +93,10 @@ pub(super) fn local(exercise: &Exercise, entity: BlockId) -> Value {
         world.kind(entity),
     );
     let (sample, pose) = (Sample::of(world, entity), world.pose(entity));
-    let (pitch_rad, roll_rad) = (pose.forward.z.asin(), (-pose.right().z).atan2(pose.up.z));
+    let (pitch_rad, roll_rad) = (
+        libm::asin(pose.forward.z),
+        libm::atan2(-pose.right().z, pose.up.z),
+    );
     let Exercise { units, combat, .. } = exercise;
     let munitions = kind
         .weapons

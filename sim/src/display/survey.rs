@@ -130,7 +130,7 @@ fn gather<'a>(
 ) -> Vec<Sighting<'a>> {
     let pixels = CELL_PIXELS.max((port.pixels[0] * port.pixels[1] / CELLS_MAX).sqrt());
     // Cells lie still on the ground while the view pans, and for a while as it zooms.
-    let cell_m = (pixels * port.pixel_m).log2().ceil().exp2();
+    let cell_m = libm::exp2(libm::log2(pixels * port.pixel_m).ceil());
     let bounds = port.bounds();
     let first = (bounds.low / cell_m).floor();
     let counts = (bounds.high / cell_m).floor() - first + 1.0;

@@ -289,7 +289,7 @@ impl Journey {
             let (inward, onward) = (before.to - start, after.to - before.to);
             let length_m = onward.length();
             let slowing = after.end_speed_mps.powi(2) + 2.0 * helm.braking_mps2() * length_m;
-            let angle_rad = inward.perp_dot(onward).atan2(inward.dot(onward));
+            let angle_rad = libm::atan2(inward.perp_dot(onward), inward.dot(onward));
             let corner_mps = corner_speed_mps(helm, angle_rad, after.room_m, length_m);
             self.stages[place - 1].leg.end_speed_mps = if before.reverse == after.reverse {
                 corner_mps.min(slowing.sqrt()).min(self.speed_mps)

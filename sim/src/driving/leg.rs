@@ -41,7 +41,7 @@ pub(super) enum Progress {
 /// The highest speed at which a turn through `angle_rad` strays by at most `room_m`, and ends well
 /// within `distance_m`.
 pub(super) fn corner_speed_mps(helm: &Helm, angle_rad: f64, room_m: f64, distance_m: f64) -> f64 {
-    let (sin, cos) = angle_rad.sin_cos();
+    let (sin, cos) = libm::sincos(angle_rad);
     let radius_m = (room_m / (1.0 - cos)).min(distance_m / (4.0 * sin.abs()));
     let tightest_m = helm.limits.radius_m;
     if tightest_m * (1.0 - cos) > room_m || 2.0 * tightest_m * sin.abs() > distance_m {

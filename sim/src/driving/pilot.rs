@@ -57,7 +57,7 @@ impl Course {
         let radius_m = fastest_mps / helm.limits.turn_radps;
         let angle_rad = state.turn_to_rad(offset);
         let (mut turn_radps, mut seconds) = (0.0, (offset.length() - 1.0) / fastest_mps);
-        if offset.length() < 2.0 * radius_m * angle_rad.sin().abs() {
+        if offset.length() < 2.0 * radius_m * libm::sin(angle_rad).abs() {
             seconds = 1.0;
         } else if offset.dot(state.right()).abs() > 1.0 || offset.dot(state.direction) < 0.0 {
             // It rolls out over a second, so that its bank does not flick from side to side.

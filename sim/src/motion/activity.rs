@@ -21,7 +21,7 @@ impl State {
     pub(crate) fn at_rest(position: DVec2, heading_rad: f64) -> Self {
         Self {
             position,
-            direction: DVec2::new(heading_rad.sin(), heading_rad.cos()),
+            direction: DVec2::new(libm::sin(heading_rad), libm::cos(heading_rad)),
             speed_mps: 0.0,
         }
     }
@@ -33,12 +33,12 @@ impl State {
 
     /// Clockwise from the y axis, from 0 up to 2π.
     pub(crate) fn heading_rad(&self) -> f64 {
-        self.direction.x.atan2(self.direction.y).rem_euclid(TAU)
+        libm::atan2(self.direction.x, self.direction.y).rem_euclid(TAU)
     }
 
     /// The clockwise turn, within ±π, that would make it face along `vector`.
     pub(crate) fn turn_to_rad(&self, vector: DVec2) -> f64 {
-        vector.dot(self.right()).atan2(vector.dot(self.direction))
+        libm::atan2(vector.dot(self.right()), vector.dot(self.direction))
     }
 }
 
@@ -121,7 +121,7 @@ impl Activity {
         // The integrals of (v + at) cos wt and (v + at) sin wt. For a slight turn the closed forms
         // cancel badly, and their series take over.
         let x = w * t;
-        let (sin, cos) = x.sin_cos();
+        let (sin, cos) = libm::sincos(x);
         let (ahead, aside) = if x.abs() < 1e-3 {
             let ahead = v * (1.0 - x * x / 6.0) + a * t * (0.5 - x * x / 8.0);
             let aside = v * (0.5 - x * x / 24.0) + a * t * (1.0 / 3.0 - x * x / 30.0);

@@ -87,7 +87,7 @@ impl Sensing {
         }
         if world.tracker.len() > 0 {
             let centre = world.geocentric_m(covered.low.midpoint(covered.high));
-            let radius_m = (covered.low.distance(covered.high) / 2.0).hypot(CEILING_M);
+            let radius_m = libm::hypot(covered.low.distance(covered.high) / 2.0, CEILING_M);
             let tracks = world.tracker.near(centre, radius_m, world.link_now());
             // Platforms and life forms: not munitions in flight, smoke or buildings.
             let tracks = tracks
@@ -246,7 +246,7 @@ impl Sensing {
         let covers = |sensor: &&Sensor| {
             let is_in_view = is_marked
                 || sensor.field >= 360.0
-                || cosine >= (sensor.field / 2.0).to_radians().cos();
+                || cosine >= libm::cos((sensor.field / 2.0).to_radians());
             is_due(sensor, entity, tick)
                 && is_in_view
                 && sensor.sees.holds(other.airborne)

@@ -27,7 +27,7 @@ impl Accuracy {
         }
         let predicted = DVec3::from(old.fix.position_after(elapsed_s));
         let error_m = predicted.distance(new.fix.position_m.into());
-        let bin = (error_m / SMALLEST_M).log(BIN_FACTOR).round();
+        let bin = (libm::log(error_m / SMALLEST_M) / libm::log(BIN_FACTOR)).round();
         *self.0.entry(bin.min(2_000.0) as u16).or_default() += 1;
     }
 

@@ -106,7 +106,7 @@ pub(crate) fn situation(world: &World, sensing: &Sensing, entity: BlockId) -> St
         "west",
         "north-west",
     ];
-    let eighths = velocity_mps.x.atan2(velocity_mps.y) / std::f64::consts::FRAC_PI_4;
+    let eighths = libm::atan2(velocity_mps.x, velocity_mps.y) / std::f64::consts::FRAC_PI_4;
     let motion = match velocity_mps.length() / count < 0.5 {
         true => "halted".to_owned(),
         false => format!("moving {}", ways[(eighths.round() + 8.0) as usize % 8]),

@@ -60,8 +60,8 @@ impl Geodetic {
     pub fn from_geocentric(point_m: [f64; 3]) -> Self {
         let (up, alt_m) = normal_and_height(point_m.into());
         Self {
-            lat_deg: up.z.atan2(up.truncate().length()).to_degrees(),
-            lon_deg: up.y.atan2(up.x).to_degrees(),
+            lat_deg: libm::atan2(up.z, up.truncate().length()).to_degrees(),
+            lon_deg: libm::atan2(up.y, up.x).to_degrees(),
             alt_m,
         }
     }
@@ -75,8 +75,8 @@ impl Geodetic {
 
     /// True east, true north and up at this place.
     pub fn axes(&self) -> Axes {
-        let (sin_lat, cos_lat) = self.lat_deg.to_radians().sin_cos();
-        let (sin_lon, cos_lon) = self.lon_deg.to_radians().sin_cos();
+        let (sin_lat, cos_lat) = libm::sincos(self.lat_deg.to_radians());
+        let (sin_lon, cos_lon) = libm::sincos(self.lon_deg.to_radians());
         Axes {
             east: [-sin_lon, cos_lon, 0.0],
             north: [-sin_lat * cos_lon, -sin_lat * sin_lon, cos_lat],

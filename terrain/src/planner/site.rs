@@ -49,7 +49,7 @@ impl Rules {
         let hull = &request.mobility;
         let free_m = hull
             .swing_m()
-            .max(hull.clearance_m().hypot(HALF_DIAGONAL_M));
+            .max(libm::hypot(hull.clearance_m(), HALF_DIAGONAL_M));
         let start = Point::from(request.from);
         let outline = |shape: &KeepOut| {
             let mut points = match *shape {

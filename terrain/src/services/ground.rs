@@ -53,8 +53,8 @@ impl Ground {
     pub fn attitude(&self, [x, y]: [f64; 2]) -> Attitude {
         let (ahead, left) = (self.grade_along([x, y]), self.grade_along([-y, x]));
         Attitude {
-            pitch_rad: ahead.atan(),
-            roll_rad: (left / (1.0 + ahead * ahead).sqrt()).atan(),
+            pitch_rad: libm::atan(ahead),
+            roll_rad: libm::atan(left / (1.0 + ahead * ahead).sqrt()),
         }
     }
 }

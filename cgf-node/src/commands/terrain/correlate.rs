@@ -65,7 +65,7 @@ impl Survey {
         let ground = database.ground(at);
         if self.fixes < FIXES_MAX && !ground.closed {
             let (last, offsets_m) = self.entities.entry(id).or_default();
-            if offsets_m.is_empty() || (at[0] - last[0]).hypot(at[1] - last[1]) >= MOVED_M {
+            if offsets_m.is_empty() || libm::hypot(at[0] - last[0], at[1] - last[1]) >= MOVED_M {
                 *last = at;
                 offsets_m.push(alt_m - ground.alt_m());
                 self.fixes += 1;

@@ -23,7 +23,7 @@ impl Database {
         let nearest = self.arena().clamp(at);
         // A corner that is written in degrees can miss by its rounding.
         ensure!(
-            (at[0] - nearest[0]).hypot(at[1] - nearest[1]) < 0.1,
+            libm::hypot(at[0] - nearest[0], at[1] - nearest[1]) < 0.1,
             "{position} is outside the arena, which runs from 0,0 ({:.5}) to {width_m},{height_m} ({:.5})",
             Position::Geographic(self.place([0.0; 2])),
             Position::Geographic(self.place([width_m, height_m])),

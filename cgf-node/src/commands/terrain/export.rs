@@ -101,7 +101,7 @@ fn ground(database: &Database, args: &ExportArgs) -> anyhow::Result<Vec<u8>> {
         most = [0, 1].map(|axis| most[axis].max(degrees[axis]));
     }
     let step_deg = [
-        args.cell / DEGREE_M / center.lat_deg.to_radians().cos().max(0.01),
+        args.cell / DEGREE_M / libm::cos(center.lat_deg.to_radians()).max(0.01),
         args.cell / DEGREE_M,
     ];
     let [columns, rows] = [0, 1].map(|axis| ((most[axis] - least[axis]) / step_deg[axis]).ceil());

@@ -116,7 +116,7 @@ pub fn probe(args: &ProbeArgs, as_json: bool) -> anyhow::Result<()> {
     let blocked_by = database.blocked_by(at, 0.0);
     let (surface, slope_deg) = (
         blocked_by.map_or(ground.surface.name(), |kind| kind.name()),
-        ground.steepest_grade().atan().to_degrees(),
+        libm::atan(ground.steepest_grade()).to_degrees(),
     );
     let mut value = database.describe(at);
     (value["slope"], value["grade"]) = (json!(slope_deg), json!(ground.steepest_grade()));

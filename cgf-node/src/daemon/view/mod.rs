@@ -3,6 +3,10 @@
 //! The server and the drawing have threads of their own. The node's loop only answers their calls.
 
 mod confine;
+#[allow(
+    clippy::disallowed_methods,
+    reason = "a picture may differ in its last bits"
+)]
 mod drawing;
 mod editor;
 mod export_jobs;

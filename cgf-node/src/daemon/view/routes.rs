@@ -146,7 +146,7 @@ async fn command(State(site): Shared, Json(Line { line }): Json<Line>) -> Answer
 async fn place(State(site): Shared, Json(port): Json<Viewport>) -> Answer {
     let plane = port.far_plane().unwrap_or_else(|| site.arena.clone());
     let [x, y] = port.center;
-    if x.hypot(y) > 2e6 {
+    if libm::hypot(x, y) > 2e6 {
         return Answer(Ok(Value::Null));
     }
     let place = plane.to_geodetic([x, y, 0.0]);

@@ -71,7 +71,7 @@ impl<'a> Subject<'a> {
             .near(bounds, |entity| near.push(Self::Local(entity)));
         if world.tracker.len() > 0 {
             let centre = world.geocentric_m(bounds.low.midpoint(bounds.high));
-            let radius_m = (bounds.low.distance(bounds.high) / 2.0).hypot(CEILING_M);
+            let radius_m = libm::hypot(bounds.low.distance(bounds.high) / 2.0, CEILING_M);
             near.extend(
                 world
                     .tracker

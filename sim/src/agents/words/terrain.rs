@@ -26,7 +26,7 @@ pub(super) fn entries() -> Vec<Entry> {
         Ask(steady("height(at: position) -> number", "The ground's height, in the terrain's own datum."),
             |cx, it| Ok(ground(cx, &it[0])?.z_m.into())),
         Ask(steady("slope(at: position) -> number", "The ground's steepest slope, in degrees."),
-            |cx, it| Ok(ground(cx, &it[0])?.steepest_grade().atan().to_degrees().into())),
+            |cx, it| Ok(libm::atan(ground(cx, &it[0])?.steepest_grade()).to_degrees().into())),
         Ask(steady("surface(at: position) -> text", "What the ground is made of, as one of the words that `is_on` takes."),
             |cx, it| Ok(ground(cx, &it[0])?.surface.name().into())),
         Ask(steady("is_on(at: position, surface: open|firm|field|urban|sand|rock|scrub|woods|marsh|stream|track|road|water|bridge|building) -> boolean", "Whether the ground there is of that kind."),

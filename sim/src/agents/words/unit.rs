@@ -32,7 +32,7 @@ pub(super) fn entries() -> Vec<Entry> {
         Ask(Word::question("mission_start() -> position", "Where the unit's leader was when the mission was given; with no unit, where the entity is.").changed_by(&[]),
             |cx, _| Ok(point(Some(outset(cx).0)))),
         Ask(Word::question("mission_heading() -> number", "The way that it faced then.").changed_by(&[]),
-            |cx, _| Ok(compass_deg(outset(cx).1.x.atan2(outset(cx).1.y)).into())),
+            |cx, _| Ok(compass_deg(libm::atan2(outset(cx).1.x, outset(cx).1.y)).into())),
         Ask(Word::question("survivors(unit: text) -> number", "How many entities of the unit with this name, on this node, are not destroyed.").impersonal(), survivors),
     ]
 }

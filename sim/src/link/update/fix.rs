@@ -119,13 +119,13 @@ impl Fix {
     fn angle_to_rad(&self, pose: &Pose, t: f64) -> f64 {
         let (mut forward, up) = (self.forward.as_dvec3(), self.up.as_dvec3());
         if self.yaw_radps != 0.0 {
-            let (sin, cos) = (f64::from(self.yaw_radps) * t).sin_cos();
+            let (sin, cos) = libm::sincos(f64::from(self.yaw_radps) * t);
             forward = forward * cos + forward.cross(up) * sin;
         }
         // By the chords between the axes, which unlike their cosines keep a small angle exact.
         let squares = forward.distance_squared(pose.forward)
             + forward.cross(up).distance_squared(pose.right())
             + up.distance_squared(pose.up);
-        2.0 * (squares / 8.0).sqrt().min(1.0).asin()
+        2.0 * libm::asin((squares / 8.0).sqrt().min(1.0))
     }
 }

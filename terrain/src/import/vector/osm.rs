@@ -59,10 +59,7 @@ impl Extract {
                 arena.center(),
                 (Point::from(arena.size_m()).length() / 2.0 + MARGIN_M) / DEGREE_M,
             );
-            let narrowing = (center.lat_deg.abs() + reach_deg)
-                .min(89.99)
-                .to_radians()
-                .cos();
+            let narrowing = libm::cos((center.lat_deg.abs() + reach_deg).min(89.99).to_radians());
             (
                 Point::new(center.lon_deg, center.lat_deg),
                 Point::new(reach_deg / narrowing, reach_deg),
