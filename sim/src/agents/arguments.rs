@@ -49,7 +49,7 @@ impl Reader<'_> {
         match value {
             Value::Position(at) => Value::Position(arena.clamp((DVec2::from(*at) + by).into())),
             Value::List(items) => {
-                Value::List(items.iter().map(|it| self.shifted(it, by)).collect())
+                Value::List(items.iter().map(|item| self.shifted(item, by)).collect())
             }
             other => other.clone(),
         }
@@ -63,7 +63,12 @@ impl Reader<'_> {
         agent: &Agent,
     ) -> Result<Briefing, Refusal> {
         let behavior = library.behavior(&assignment.behavior).map_err(refusal)?;
-        let parameter = |key: &str| behavior.parameters().iter().find(|it| it.name() == key);
+        let parameter = |key: &str| {
+            behavior
+                .parameters()
+                .iter()
+                .find(|parameter| parameter.name() == key)
+        };
         let (mut arguments, mut descriptors) = (Vec::new(), Vec::new());
         for (key, text) in assignment.pairs.iter().chain(&assignment.descriptors) {
             if let Some(parameter) = parameter(key) {
@@ -72,12 +77,15 @@ impl Reader<'_> {
                     value = self.shifted(&value, assignment.shift);
                 }
                 arguments.push((key.as_str(), value));
-            } else if library.descriptors().any(|it| it.0 == key) {
+            } else if library.descriptors().any(|(name, _)| name == key) {
                 descriptors.push((key.clone(), text.clone()));
             } else {
-                let parameters = behavior.parameters().iter().map(|it| it.name());
+                let parameters = behavior
+                    .parameters()
+                    .iter()
+                    .map(|parameter| parameter.name());
                 let known: Vec<_> = parameters
-                    .chain(library.descriptors().map(|it| it.0))
+                    .chain(library.descriptors().map(|(name, _)| name))
                     .collect();
                 return Err(Refusal::of(
                     Code::BadValue,
@@ -86,8 +94,8 @@ impl Reader<'_> {
             }
         }
         if let Some(area) = assignment.area
-            && parameter("area").is_some_and(|it| it.kind() == Type::List(&Type::Position))
-            && arguments.iter().all(|it| it.0 != "area")
+            && parameter("area").is_some_and(|area| area.kind() == Type::List(&Type::Position))
+            && arguments.iter().all(|(name, _)| *name != "area")
         {
             arguments.push((
                 "area",
@@ -120,8 +128,8 @@ impl Reader<'_> {
         let area = self
             .areas
             .iter()
-            .find(|it| it.0.eq_ignore_ascii_case(text.trim()));
-        let seconds = |_| parse_duration(text).map(|it| it.as_secs_f64());
+            .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+        let seconds = |_| parse_duration(text).map(|duration| duration.as_secs_f64());
         match kind {
             Type::Number if type_name == "duration" => {
                 parse_number(text).or_else(seconds).map(Value::from)
@@ -148,8 +156,8 @@ impl Reader<'_> {
             Type::List(Type::Position)
                 if !text.contains(';') && text.parse::<Position>().is_err() && !text.is_empty() =>
             {
-                let names: Vec<_> = self.areas.iter().map(|it| it.0.as_str()).collect();
-                area.map(|it| it.1.clone())
+                let names: Vec<_> = self.areas.iter().map(|(name, _)| name.as_str()).collect();
+                area.map(|(_, corners)| corners.clone())
                     .ok_or_else(|| unknown("area", text, &names))
             }
             Type::List(Type::Position)
@@ -158,7 +166,7 @@ impl Reader<'_> {
                 let at = DVec2::from(
                     self.read(text, Type::Position, "")?
                         .position()
-                        .map_err(|it| it.to_string())?,
+                        .map_err(|error| error.to_string())?,
                 );
                 Ok([at - AROUND_M, at + AROUND_M]
                     .map(<[f64; 2]>::from)
@@ -167,7 +175,7 @@ impl Reader<'_> {
             }
             Type::List(item) => text
                 .split_terminator(';')
-                .map(|it| self.read(it.trim(), *item, ""))
+                .map(|word| self.read(word.trim(), *item, ""))
                 .collect(),
             _ => Err(format!("a value of type {kind} cannot be written here")),
         }
@@ -178,17 +186,18 @@ impl Reader<'_> {
     /// The middle of an area, or where an entity is now.
     fn landmark(&self, name: &str, area: Option<&(String, Value)>) -> Option<Value> {
         let Some((_, corners)) = area else {
-            let subject = Subject::named(self.world, name).and_then(|it| it.state(self.world).ok());
+            let subject =
+                Subject::named(self.world, name).and_then(|subject| subject.state(self.world).ok());
             let is_expected = name.starts_with(char::is_alphabetic) && (self.expected)(name);
             let at = subject
-                .map(|it| it.position)
+                .map(|state| state.position)
                 .or(is_expected.then_some(DVec2::ZERO));
             return at.map(|at| at.to_array().into());
         };
         let corners = corners.list().ok()?;
         let sum: DVec2 = corners
             .iter()
-            .filter_map(|it| it.position().ok())
+            .filter_map(|corner| corner.position().ok())
             .map(DVec2::from)
             .sum();
         Some((sum / corners.len() as f64).to_array().into())

@@ -39,7 +39,7 @@ pub(super) struct Commons {
 pub(super) struct Breakpoint {
     pub(super) behavior: String,
     pub(super) state: String,
-    /// The only entity that it is for, if there is one.
+    /// The only entity that the breakpoint stops, if it does not stop all.
     pub(super) entity: Option<BlockId>,
 }
 
@@ -109,7 +109,7 @@ impl Host for Stage<'_> {
             arguments[VIA] = driving
                 .vias_left(entity)
                 .iter()
-                .map(|it| it.to_array())
+                .map(|via| via.to_array())
                 .collect();
         }
         self.cancel(order);
@@ -185,7 +185,7 @@ impl Host for Stage<'_> {
     fn tracing(&self) -> bool {
         self.cx
             .entity
-            .is_some_and(|it| self.commons.traced.contains(&it))
+            .is_some_and(|entity| self.commons.traced.contains(&entity))
     }
 
     fn note(&mut self, note: Note) {
@@ -200,8 +200,10 @@ impl Host for Stage<'_> {
 
     fn breaks_at(&mut self, behavior: &str, state: &str) -> bool {
         let entity = self.cx.me();
-        let is_here = |it: &Breakpoint| {
-            it.behavior == behavior && it.state == state && it.entity.is_none_or(|it| it == entity)
+        let is_here = |breakpoint: &Breakpoint| {
+            breakpoint.behavior == behavior
+                && breakpoint.state == state
+                && breakpoint.entity.is_none_or(|only| only == entity)
         };
         let breaks =
             self.commons.stepping == Some(entity) || self.commons.breakpoints.iter().any(is_here);

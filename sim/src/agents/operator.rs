@@ -18,7 +18,7 @@ const QUEUE_MAX: usize = 1_000;
 
 impl Agents {
     /// Checks an assignment for an entity, or for one that is yet to be made. `expected` knows the
-    /// names of other such entities; with any of those in it, the briefing is only good as a check.
+    /// names of other such entities. A briefing that names one of them is only good as a check.
     pub(crate) fn brief(
         &self,
         world: &World,
@@ -38,7 +38,7 @@ impl Agents {
         reader.brief(
             &self.library,
             assignment,
-            slot.map_or(&fresh, |it| &it.agent),
+            slot.map_or(&fresh, |slot| &slot.agent),
         )
     }
 
@@ -61,7 +61,11 @@ impl Agents {
     /// Whether an order that starts with `then` has to wait here, and not with the driver.
     pub(crate) fn is_busy(&self, entity: BlockId) -> bool {
         self.slots.get(entity).is_some_and(|slot| {
-            slot.agent.is_running() || slot.pending.as_ref().is_some_and(|it| !it.queue.is_empty())
+            slot.agent.is_running()
+                || slot
+                    .pending
+                    .as_ref()
+                    .is_some_and(|pending| !pending.queue.is_empty())
         })
     }
 
@@ -94,7 +98,7 @@ impl Agents {
         self.stop(cx, entity, &OrderOutcome::Cancelled);
     }
 
-    /// The same, with that outcome for the behaviour's own order.
+    /// Like [`Self::cancel`], but the behaviour's own order ends with `outcome`.
     pub(super) fn stop(&mut self, cx: &mut Context, entity: BlockId, outcome: &OrderOutcome) {
         if self.slots.get(entity).is_none() {
             return;
@@ -126,7 +130,7 @@ impl Agents {
         self.commons.traced.remove(&entity);
         self.commons
             .breakpoints
-            .retain(|it| it.entity != Some(entity));
+            .retain(|breakpoint| breakpoint.entity != Some(entity));
     }
 
     /// Tells how a behaviour ended by itself, and goes on to what waited for it.
@@ -141,7 +145,7 @@ impl Agents {
         let AgentSlot {
             pending, memory, ..
         } = &mut self.slots[entity];
-        let role = pending.as_mut().and_then(|it| it.role.take());
+        let role = pending.as_mut().and_then(|pending| pending.role.take());
         let outcome = match &fault {
             Some(fault) => OrderOutcome::failed(fault.code(), fault.reason()),
             None if memory.announces => OrderOutcome::Arrived,

@@ -16,7 +16,7 @@ use crate::text::words::quoted;
 pub(crate) fn missions(library: &Library) -> impl Iterator<Item = &Behavior> {
     let parts = ["drill_", "react_to_", "standing_orders", "wander"];
     let behaviors = library.behaviors().iter();
-    behaviors.filter(move |it| !parts.iter().any(|part| it.name().starts_with(part)))
+    behaviors.filter(move |behavior| !parts.iter().any(|part| behavior.name().starts_with(part)))
 }
 
 impl Agents {
@@ -28,19 +28,19 @@ impl Agents {
         let is_descriptor = |key: &str| {
             self.library
                 .descriptors()
-                .any(|it| it.0.eq_ignore_ascii_case(key))
+                .any(|(name, _)| name.eq_ignore_ascii_case(key))
         };
         let parameter = |key: &str| {
             parameters
                 .iter()
-                .find(|it| it.name().eq_ignore_ascii_case(key))
+                .find(|parameter| parameter.name().eq_ignore_ascii_case(key))
         };
         let mut pairs = given.pairs.iter().peekable();
         while let Some((key, value)) = pairs.next() {
             let (mut key, mut value) = (key.clone(), value.clone());
             if key.is_empty()
                 && (parameter(&value).is_some() || is_descriptor(&value))
-                && let Some((_, next)) = pairs.next_if(|it| it.0.is_empty())
+                && let Some((_, next)) = pairs.next_if(|(key, _)| key.is_empty())
             {
                 (key, value) = (value.to_lowercase(), next.clone());
             } else if key.is_empty() {
@@ -49,11 +49,11 @@ impl Agents {
                         .pairs
                         .iter()
                         .chain(&given.pairs)
-                        .any(|it| it.0 == name)
+                        .any(|(key, _)| *key == name)
                 };
                 let next = parameters
                     .iter()
-                    .find(|it| !is_given(it.name()))
+                    .find(|parameter| !is_given(parameter.name()))
                     .ok_or_else(|| {
                         let reason = format!(
                             "{} is one argument too many for {}",
@@ -64,9 +64,11 @@ impl Agents {
                     })?;
                 key = next.name().to_owned();
             }
-            if parameter(&key).is_some_and(|it| it.kind() == Type::List(&Type::Position)) {
-                while let Some((_, more)) =
-                    pairs.next_if(|it| it.0.is_empty() && it.1.parse::<Position>().is_ok())
+            if parameter(&key)
+                .is_some_and(|parameter| parameter.kind() == Type::List(&Type::Position))
+            {
+                while let Some((_, more)) = pairs
+                    .next_if(|(key, value)| key.is_empty() && value.parse::<Position>().is_ok())
                 {
                     value = format!("{value};{more}");
                 }
@@ -120,8 +122,8 @@ impl Agents {
         let role = self
             .slots
             .get(entity)
-            .and_then(|it| it.pending.as_ref()?.role);
-        if role.is_some_and(|role| serial.is_none_or(|it| it == role.serial)) {
+            .and_then(|slot| slot.pending.as_ref()?.role);
+        if role.is_some_and(|role| serial.is_none_or(|serial| serial == role.serial)) {
             self.cancel(cx, entity);
         }
     }

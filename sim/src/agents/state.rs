@@ -22,9 +22,9 @@ pub(super) struct AgentSlot<A = Agent> {
     pub(super) entity: BlockId,
     pub(super) agent: A,
     pub(super) memory: AgentMemory,
-    /// Its next `Wake` message, and when that is due.
+    /// The agent's next `Wake` message, and when that is due.
     pub(super) timer: Option<(Timer, Time)>,
-    /// Absent unless the operator or its unit has given it something.
+    /// Absent unless the operator or the entity's unit has given the agent an order.
     pub(super) pending: Option<Box<AgentOrders>>,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct AgentOrders {
     pub(super) queue: VecDeque<(u64, Queued)>,
     /// The token of the mark that tells when the driver has done the orders before the queue.
     pub(super) mark: Option<u64>,
-    /// Why the entity's unit gave it its behaviour, if that did.
+    /// The behaviour's part in a unit's mission, if the unit gave the behaviour.
     pub(super) role: Option<Role>,
 }
 
@@ -54,7 +54,7 @@ pub(crate) struct Agents {
     /// The user's files, as they were last loaded.
     pub(super) sources: Vec<Source>,
     pub(crate) areas: Areas,
-    /// The exercise's.
+    /// The exercise's seed.
     pub(super) seed: u64,
     pub(super) slots: Slots<AgentSlot>,
     /// For the scenario's conditions.
@@ -151,11 +151,11 @@ impl Agents {
         }
     }
 
-    /// Has the agent stepped at that time and no other, or at none.
+    /// Sets the one time at which the agent next steps. With no time, only an event wakes the agent.
     pub(super) fn wake_at(&mut self, world: &mut World, entity: BlockId, due: Option<Time>) {
         let timer = &mut self.slots[entity].timer;
-        if timer.map(|it| it.1) != due {
-            timer.map(|it| world.executive.cancel(it.0));
+        if timer.map(|(_, due)| due) != due {
+            timer.map(|(timer, _)| world.executive.cancel(timer));
             *timer = due.map(|due| (world.send_at(entity, due, AgentMessage::Wake), due));
         }
     }
@@ -172,7 +172,7 @@ impl Agents {
         if self
             .slots
             .get(entity)
-            .is_some_and(|it| it.agent.is_running())
+            .is_some_and(|slot| slot.agent.is_running())
         {
             self.wake_at(world, entity, Some(due));
         }
@@ -228,14 +228,14 @@ impl Agents {
     pub(crate) fn posted(&mut self, world: &mut World, side: Force) {
         let readers = self.readers.iter().copied();
         for reader in readers
-            .filter(|&it| world.roster[it].force.side() == side)
+            .filter(|&reader| world.roster[reader].force.side() == side)
             .collect::<Vec<_>>()
         {
             self.rouse(world, reader);
         }
     }
 
-    /// Lets those that stand at a breakpoint go on.
+    /// Lets the agents that stand at a breakpoint go on.
     pub(crate) fn release(&mut self, world: &mut World) {
         for entity in std::mem::take(&mut self.held) {
             self.wake_at(world, entity, Some(world.now()));

@@ -24,7 +24,7 @@ const SAFETY_M: f64 = 1.5;
 /// The best weapon for a target.
 #[derive(Clone, Copy)]
 pub(super) struct Solution {
-    /// Its place among the type's weapons.
+    /// The weapon's index among the type's weapons.
     pub(super) weapon: usize,
     /// The chance that a shot does harm to such a target in the open.
     pub(super) worth: f64,
@@ -50,7 +50,7 @@ impl Combat {
         static UNKNOWN: LazyLock<[String; 2]> = LazyLock::new(|| [String::new(), "light".into()]);
         let keys = world
             .kind_of(target.id, target.dis)
-            .map_or(&*UNKNOWN, |it| &it.target_keys);
+            .map_or(&*UNKNOWN, |kind| &kind.target_keys);
         let (course, mut best) = (target.foot - me.foot, None::<(f64, Solution)>);
         let mut why_not = (Code::NoWeapon, "it has no weapon that can harm that target");
         let weapons = world
@@ -86,7 +86,7 @@ impl Combat {
                 }
             }
         }
-        best.map(|it| it.1)
+        best.map(|(_, solution)| solution)
             .ok_or_else(|| Refusal::of(why_not.0, why_not.1))
     }
 }
@@ -110,7 +110,9 @@ pub(super) fn check_line(
             return false;
         }
         let kind = world.kind_of(other.id, other.dis);
-        let radius_m = kind.map_or(3.0, |it| Hull::of(it).radius_m().max(it.height_m / 2.0));
+        let radius_m = kind.map_or(3.0, |kind| {
+            Hull::of(kind).radius_m().max(kind.height_m / 2.0)
+        });
         let centre = other.raised(0.5);
         let along_m = (centre - from).dot(direction);
         let aside_m = centre.distance(from + direction * along_m);
@@ -136,9 +138,9 @@ pub(super) fn check_line(
                 .near(centre, length_m / 2.0 + margin_m + 500.0, world.link_now());
         let tracks = tracks
             .into_iter()
-            .filter(|it| matches!(it.entity_type.kind, 1 | 3));
-        let mut figures = tracks.filter_map(|track| EntityView::remote(world, track));
-        blocked |= figures.any(|it| is_in_the_way(&it));
+            .filter(|track| matches!(track.entity_type.kind, 1 | 3));
+        let mut others = tracks.filter_map(|track| EntityView::remote(world, track));
+        blocked |= others.any(|other| is_in_the_way(&other));
     }
     match blocked {
         true => Err(Refusal::of(
@@ -160,6 +162,9 @@ pub(super) fn hit_chance(
         (target.is_moving(), AT_A_MOVER),
         (target.is_in_cover(world, me), IN_COVER),
     ];
-    let left: f64 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
+    let left: f64 = factors
+        .into_iter()
+        .filter_map(|(applies, share)| applies.then_some(share))
+        .product();
     left * munition.hit_chance(me.foot.distance(target.foot))
 }

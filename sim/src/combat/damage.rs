@@ -156,7 +156,9 @@ fn strike(
             draw -= chance * share;
             draw < 0.0
         });
-        let damage = victim.damage.plus(outcome.map_or(Damage::None, |it| it.0));
+        let damage = victim
+            .damage
+            .plus(outcome.map_or(Damage::None, |(damage, _)| damage));
         if is_hit || damage != victim.damage {
             let name = match munition.dis == burst.munition {
                 true => munition.name.clone(),
@@ -189,7 +191,7 @@ fn is_impact(result: u8) -> bool {
     matches!(result, ENTITY_IMPACT | 7..=10 | 17 | 26..=30)
 }
 
-/// Whether it is "none or no detonation".
+/// Whether a result of SISO-REF-010 is "none or no detonation".
 fn is_dud(result: u8) -> bool {
     result == 6
 }

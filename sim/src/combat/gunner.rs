@@ -1,5 +1,7 @@
 //! A gunner's cycle: pick a target, lay on it, fire, reload.
 
+use std::ops::Range;
+
 use cgf_executive::{BlockId, Time};
 use cgf_pdu::EntityId;
 
@@ -15,10 +17,10 @@ use crate::sensing::Sensing;
 use crate::world::{EntityView, World};
 
 /// How long a gunner takes to lay on a new target, slewing apart: at the least and at the most.
-const LAYING_S: (f64, f64) = (2.0, 5.0);
+const LAYING_S: Range<f64> = 2.0..5.0;
 /// A crew that has stood this long has taken its ranges.
 const SETTLED_S: f64 = 60.0;
-/// How often one that has enemies in sight and no shot thinks again.
+/// How often a gunner that has enemies in sight and no shot thinks again.
 const REVIEW_S: f64 = 2.0;
 /// A turret this near to its target is on it.
 const LAID_RAD: f64 = 0.05;
@@ -38,7 +40,7 @@ impl Combat {
         let is_busy = self
             .gunners
             .get(entity)
-            .is_some_and(|it| it.timer.is_some());
+            .is_some_and(|gunner| gunner.timer.is_some());
         if is_ordered || !is_busy && self.permitted(world, sensing, entity).next().is_some() {
             self.think_at(world, entity, world.now());
         }
@@ -50,7 +52,7 @@ impl Combat {
         old.map(|timer| world.executive.cancel(timer));
     }
 
-    /// The enemies in sight that its rules let it fire at.
+    /// The enemies in sight that an entity's rules of engagement let it fire at.
     fn permitted<'a>(
         &self,
         world: &World,
@@ -64,8 +66,8 @@ impl Combat {
             Roe::Hold
         };
         let threats = sensing.threats(world, entity);
-        threats.filter(move |it| {
-            it.is_in_sight(now) && (roe == Roe::Free || roe == Roe::Return && it.attacker)
+        threats.filter(move |contact| {
+            contact.is_in_sight(now) && (roe == Roe::Free || roe == Roe::Return && contact.attacker)
         })
     }
 
@@ -94,8 +96,9 @@ impl Combat {
         let gunner = self.gunner(entity);
         let laid = match gunner.target {
             Some((id, laid)) if id == target.id => laid,
-            _ => now
-                .plus_seconds(random.between(LAYING_S.0, LAYING_S.1) * readiness(cx.world, entity)),
+            _ => now.plus_seconds(
+                random.between(LAYING_S.start, LAYING_S.end) * readiness(cx.world, entity),
+            ),
         };
         gunner.target = Some((target.id, laid));
         let ready = laid.max(gunner.loaded[solution.weapon]);
@@ -119,7 +122,7 @@ impl Combat {
             &mut random,
         );
         cx.sensing.hear(cx.world, &me, target.id);
-        // It watches the fall of its shot before it takes another.
+        // The gunner watches the shot land before it fires again.
         self.think_at(cx.world, entity, now.plus_seconds(flight_s + REVIEW_S));
         if ordered.is_some() {
             cx.driving
@@ -144,7 +147,7 @@ impl Combat {
         Ok((target, solution))
     }
 
-    /// The best shot at what it has in sight. Each gunner has its own leanings, so that a unit
+    /// The best shot at the enemies in sight. Each gunner has its own leanings, so that a unit
     /// spreads its fire, and keeps to the target that it has.
     fn pick(
         &self,
@@ -154,10 +157,10 @@ impl Combat {
         me: &EntityView,
     ) -> Option<(EntityView, Solution)> {
         self.check_armed(world, entity).ok()?;
-        let present = self.gunners[entity].target.map(|it| it.0);
+        let present = self.gunners[entity].target.map(|(id, _)| id);
         let rate = |contact: &Contact| {
-            let target =
-                EntityView::find(world, contact.id).filter(|it| it.damage != Damage::Destroyed)?;
+            let target = EntityView::find(world, contact.id)
+                .filter(|target| target.damage != Damage::Destroyed)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
             let salt = Time::from_micros(target.id.entity.into());
             let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.5, 1.0);
@@ -169,7 +172,7 @@ impl Combat {
             .permitted(world, sensing, entity)
             .filter_map(rate)
             .collect();
-        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        rated.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
         let best = rated
             .into_iter()
             .take(TRIES_MAX)
@@ -177,10 +180,10 @@ impl Combat {
                 let munition = world.kind(entity).weapons[solution.weapon].munition;
                 check_line(world, me, target, &world.catalog[munition]).is_ok()
             });
-        best.map(|it| (it.1, it.2))
+        best.map(|(_, target, solution)| (target, solution))
     }
 
-    /// With nothing to fire at, it keeps watching any enemy in sight, or else faces the front again.
+    /// A gunner with no shot keeps watching any enemy in sight, or else faces the front again.
     fn stand_by(
         &mut self,
         world: &mut World,

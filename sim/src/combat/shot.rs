@@ -1,5 +1,7 @@
 //! A shot from its Fire PDU to its Detonation.
 
+use std::ops::Range;
+
 use cgf_pdu::{Descriptor, Detonation, EntityId, Fire, Pdu};
 use glam::{DVec2, DVec3};
 
@@ -19,7 +21,7 @@ pub(super) const ENTITY_IMPACT: u8 = 1;
 pub(super) const GROUND_IMPACT: u8 = 3;
 const AIR_BURST: u8 = 5;
 /// How far from its target a miss lands: at the least and at the most.
-const MISS_M: (f64, f64) = (8.0, 40.0);
+const MISS_M: Range<f64> = 8.0..40.0;
 
 /// Fires at a target, and says how long the shot will fly.
 pub(super) fn launch(
@@ -37,7 +39,7 @@ pub(super) fn launch(
     let mut to = target.raised(0.5) + target.velocity_mps.extend(0.0) * flight_s;
     if !hits {
         let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));
-        to += (way * random.between(MISS_M.0, MISS_M.1)).extend(0.0);
+        to += (way * random.between(MISS_M.start, MISS_M.end)).extend(0.0);
     }
     let shot = Shot {
         shooter: me.id,
@@ -117,17 +119,17 @@ pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
     let course = velocity_mps(world, shot);
     let (mut position_m, velocity_mps) = on_the_wire(world, at, course);
     // Another node's entity is struck where that node has it, which may not be on our ground.
-    if let Some(track) = struck.and_then(|it| world.tracker.get(it.id)) {
+    if let Some(track) = struck.and_then(|target| world.tracker.get(target.id)) {
         position_m = track.position_m(world.link_now()).into();
     }
     let pdu = Detonation {
         shooter: shot.shooter,
-        target: struck.map_or(EntityId::NONE, |it| it.id),
+        target: struck.map_or(EntityId::NONE, |target| target.id),
         event: shot.event,
         velocity_mps,
         position_m,
         descriptor: descriptor(world, shot),
-        target_offset_m: struck.map_or([0.0; 3], |it| wound_m(world, &it, shot.from)),
+        target_offset_m: struck.map_or([0.0; 3], |target| wound_m(world, &target, shot.from)),
         result,
         ..Detonation::default()
     };

@@ -12,22 +12,22 @@ use crate::kernel::{Code, Refusal, Slots};
 use crate::messages::ExerciseMessage;
 use crate::world::World;
 
-/// Only an entity that has had an order about fire, or has met an enemy, has one.
+/// One entity's gunner. An entity gets a gunner with its first order about fire, or its first enemy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Gunner {
     pub(super) entity: BlockId,
     pub(super) roe: Roe,
     /// The operator's rule, which no behaviour can loosen.
     ordered: Option<Roe>,
-    /// The rounds that it has fired, by weapon.
+    /// The rounds that the entity has fired, by weapon.
     #[serde(with = "super::record::by_weapon")]
     pub(super) spent: [u32; 8],
     /// When each weapon is loaded again.
     #[serde(with = "super::record::by_weapon")]
     pub(super) loaded: [Time; 8],
-    /// What it is laying on, and when it will be laid.
+    /// The target that the gun is being laid on, and when the laying is done.
     pub(super) target: Option<(EntityId, Time)>,
-    /// Its next `Aim` message.
+    /// The gunner's next `Aim` message.
     pub(super) timer: Option<Timer>,
 }
 
@@ -62,12 +62,14 @@ impl Combat {
     }
 
     pub(crate) fn remove(&mut self, world: &mut World, entity: BlockId) {
-        let timer = self.gunners.remove(entity).and_then(|it| it.timer);
+        let timer = self.gunners.remove(entity).and_then(|gunner| gunner.timer);
         timer.map(|timer| world.executive.cancel(timer));
     }
 
     pub(crate) fn roe(&self, entity: BlockId) -> Roe {
-        self.gunners.get(entity).map_or(Roe::default(), |it| it.roe)
+        self.gunners
+            .get(entity)
+            .map_or(Roe::default(), |gunner| gunner.roe)
     }
 
     /// The operator's rule, if there is one. A behaviour may have made it stricter.
@@ -96,11 +98,11 @@ impl Combat {
         }
     }
 
-    /// Whether it has a target.
+    /// Whether the entity's gunner has a target.
     pub(crate) fn is_engaging(&self, entity: BlockId) -> bool {
         self.gunners
             .get(entity)
-            .is_some_and(|it| it.target.is_some())
+            .is_some_and(|gunner| gunner.target.is_some())
     }
 
     /// The rounds that are left, by weapon.
@@ -109,7 +111,10 @@ impl Combat {
         world: &'a World,
         entity: BlockId,
     ) -> impl Iterator<Item = u32> + use<'a> {
-        let spent = self.gunners.get(entity).map_or([0; 8], |it| it.spent);
+        let spent = self
+            .gunners
+            .get(entity)
+            .map_or([0; 8], |gunner| gunner.spent);
         let weapons = world.kind(entity).weapons.iter();
         weapons
             .zip(spent)

@@ -38,7 +38,7 @@ impl Exercise {
         let expected = |name: &str| {
             entity_specs
                 .iter()
-                .any(|it| it.name.eq_ignore_ascii_case(name))
+                .any(|spec| spec.name.eq_ignore_ascii_case(name))
         };
         let entities = (0..self.scenario.entities.len()).map(|index| ("entity", index, 1));
         let crowds = self
@@ -46,12 +46,12 @@ impl Exercise {
             .crowds
             .iter()
             .enumerate()
-            .map(|(index, it)| ("crowd", index, it.count));
+            .map(|(index, crowd)| ("crowd", index, crowd.count));
         let mut first = 0;
         for (table, index, count) in entities.chain(crowds) {
             if let Some(assignment) = entity_specs[first..first + count]
                 .first()
-                .and_then(|it| it.behavior.as_ref())
+                .and_then(|spec| spec.behavior.as_ref())
             {
                 let checked = self.agents.brief(&self.world, assignment, None, &expected);
                 checked.map_err(|refusal| {
@@ -67,18 +67,18 @@ impl Exercise {
         let expected = |name: &str| {
             entity_specs
                 .iter()
-                .any(|it| it.name.eq_ignore_ascii_case(name))
+                .any(|spec| spec.name.eq_ignore_ascii_case(name))
         };
         let unit_specs = entity_specs
             .iter()
-            .flat_map(|it| &it.unit)
-            .flat_map(|it| it.chain());
+            .flat_map(|spec| &spec.unit)
+            .flat_map(|unit| unit.chain());
         let mut checked = HashSet::new();
         // Only the unit of a table itself, and not a subunit of its template, has any of these.
-        let unit_specs = unit_specs.filter(|it| {
-            it.mission.is_some() || it.standing.is_some() || !it.descriptors.is_empty()
+        let unit_specs = unit_specs.filter(|spec| {
+            spec.mission.is_some() || spec.standing.is_some() || !spec.descriptors.is_empty()
         });
-        for spec in unit_specs.filter(|it| checked.insert(it.index)) {
+        for spec in unit_specs.filter(|spec| checked.insert(spec.index)) {
             let standing = Assignment {
                 descriptors: spec.descriptors.clone(),
                 ..Assignment::named("standing_orders")
@@ -89,11 +89,11 @@ impl Exercise {
                 ("mission", spec.mission.as_ref()),
             ];
             for (key, assignment) in given {
-                let result = assignment.map_or(Ok(()), |it| match key {
-                    "mission" => self.check_mission(it, &expected),
+                let result = assignment.map_or(Ok(()), |given| match key {
+                    "mission" => self.check_mission(given, &expected),
                     _ => self
                         .agents
-                        .brief(&self.world, it, None, &expected)
+                        .brief(&self.world, given, None, &expected)
                         .map(drop),
                 });
                 result.map_err(|refusal| {
@@ -117,14 +117,14 @@ impl Exercise {
         }
     }
 
-    /// Gives new entities their behaviours, now that all those that the arguments name exist.
+    /// Gives new entities their behaviours, now that every entity that an argument names exists.
     pub(super) fn assign(&mut self, assignments: &[(BlockId, Arc<Assignment>)]) {
         let AgentAccess { agents, mut cx } = self.agent_access();
         for group in assignments.chunk_by(|a, b| Arc::ptr_eq(&a.1, &b.1)) {
             match agents.brief(cx.world, &group[0].1, None, &|_| false) {
                 Ok(briefing) => group
                     .iter()
-                    .for_each(|it| agents.behave(&mut cx, it.0, &briefing, None)),
+                    .for_each(|(entity, _)| agents.behave(&mut cx, *entity, &briefing, None)),
                 // At a reset, an argument can name an entity that was created since and is now gone.
                 Err(refusal) => {
                     cx.world

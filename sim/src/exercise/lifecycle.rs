@@ -51,14 +51,14 @@ impl Exercise {
         for (nth, (mut entity_spec, id)) in entity_specs.into_iter().zip(ids).enumerate() {
             let behavior = entity_spec.behavior.take();
             // A parent's mission is given first, so that a subunit's own takes its place.
-            let unit_specs = entity_spec.unit.iter().flat_map(|it| it.chain());
+            let unit_specs = entity_spec.unit.iter().flat_map(|unit| unit.chain());
             let new: Vec<_> = unit_specs
-                .take_while(|it| self.units.find(&it.name).is_none())
+                .take_while(|unit| self.units.find(&unit.name).is_none())
                 .collect();
             missions.extend(
                 new.into_iter()
                     .rev()
-                    .filter_map(|it| Some((it.name.clone(), it.mission.clone()?))),
+                    .filter_map(|unit| Some((unit.name.clone(), unit.mission.clone()?))),
             );
             let entity = self.create(entity_spec, id, nth);
             assignments.extend(behavior.map(|assignment| (entity, assignment)));
@@ -114,7 +114,7 @@ impl Exercise {
         );
     }
 
-    /// Makes an entity, the `nth` of those that are made together.
+    /// Makes an entity, the `nth` of a group that is made together.
     pub(crate) fn create(
         &mut self,
         mut entity_spec: EntitySpec,
@@ -220,7 +220,7 @@ impl Exercise {
         }
     }
 
-    /// Damage is logged and is no event: when it is found depends on the cache.
+    /// Logs damaged terrain patches. They make no event, as the cache decides when they are found.
     pub(crate) fn report_damaged_ground(&self) {
         for patch in self.world.terrain.take_damage() {
             let ([x, y], number, cause) = (patch.corner, patch.number, patch.cause);

@@ -69,8 +69,8 @@ impl Exercise {
         if sources.len() < scenario.behavior_files().len() {
             return Err(KeyError::new("behaviors", "these files have not been read"));
         }
-        let (library, _) =
-            load(&sources, &areas).map_err(|it| KeyError::new("behaviors", &it.mistakes[0]))?;
+        let (library, _) = load(&sources, &areas)
+            .map_err(|error| KeyError::new("behaviors", &error.mistakes[0]))?;
         let mut executive = Executive::new();
         executive.set_paused(settings.paused);
         Ok(Self {

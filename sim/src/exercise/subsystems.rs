@@ -14,7 +14,7 @@ use crate::units::{self, Units};
 pub(super) struct Newcomer<'a> {
     pub(super) entity: BlockId,
     pub(super) spec: &'a EntitySpec,
-    /// Its place among the entities that are made together.
+    /// The entity's place among the entities that are made together.
     pub(super) nth: usize,
 }
 

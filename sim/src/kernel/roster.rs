@@ -123,11 +123,17 @@ impl Roster {
     pub(crate) fn remove(&mut self, block: BlockId) {
         if let Some(identity) = self.identities.remove(block) {
             let hash = self.hasher.hash_one(identity.name.to_lowercase());
-            if let Ok(entry) = self.by_name.find_entry(hash, |it| *it == identity.block) {
+            if let Ok(entry) = self
+                .by_name
+                .find_entry(hash, |block| *block == identity.block)
+            {
                 entry.remove();
             }
             let hash = self.hasher.hash_one(identity.id);
-            if let Ok(entry) = self.by_id.find_entry(hash, |it| *it == identity.block) {
+            if let Ok(entry) = self
+                .by_id
+                .find_entry(hash, |block| *block == identity.block)
+            {
                 entry.remove();
             }
         }

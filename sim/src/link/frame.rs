@@ -3,7 +3,7 @@
 use cgf_pdu::simnet::FlatFrame;
 use cgf_terrain::Arena;
 
-/// Its z is the height above the ellipsoid.
+/// The frame's z is the height above the ellipsoid.
 pub(super) struct ArenaFrame<'a>(pub(super) &'a Arena);
 
 impl FlatFrame for ArenaFrame<'_> {

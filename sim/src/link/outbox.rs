@@ -28,7 +28,7 @@ pub(crate) struct Outbox {
     pub(super) request: u32,
     /// The datagrams that wait to be polled, end to end.
     bytes: Vec<u8>,
-    /// When each was sent, and where it is in `bytes`.
+    /// When each datagram was sent, and where it is in `bytes`.
     datagrams: Vec<(Time, Range<usize>)>,
     /// How many of them have been polled.
     polled: usize,

@@ -48,7 +48,7 @@ pub(crate) struct Peer {
     /// The sites and applications of its entities.
     pub(crate) applications: BTreeSet<(u16, u16)>,
     pub(crate) pdus: u64,
-    /// How far its timestamps are ahead of ours, within half an hour.
+    /// How far the peer's timestamps are ahead of ours, within half an hour.
     pub(crate) clock_offset_us: Option<i64>,
     pub(crate) heard: Time,
     /// How often each fault was seen, and what was said of the first.

@@ -42,7 +42,7 @@ pub(super) fn detonated(world: &mut World, pdu: &Detonation, stamp: Timestamp) {
     };
     if course.truncate().try_normalize().is_none() {
         let shooter = EntityView::find(world, pdu.shooter);
-        course = shooter.map_or(DVec3::ZERO, |it| at - it.foot);
+        course = shooter.map_or(DVec3::ZERO, |shooter| at - shooter.foot);
     }
     // One event can have several bursts, and a sender that numbers no events has only its clock.
     let clock = if pdu.event.number == 0 {

@@ -9,7 +9,7 @@ use crate::text::words::quoted;
 /// `BEHAVIOR [KEY=VALUE...]`. The values stay text until the behaviour's parameters give their types.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Assignment {
-    /// Its name.
+    /// The behaviour's name.
     pub(crate) behavior: String,
     /// Parameters and descriptors.
     pub(crate) pairs: Vec<(String, String)>,

@@ -28,10 +28,10 @@ pub(crate) struct Shot {
     pub(crate) munition: MunitionIndex,
     pub(crate) rounds: u16,
     pub(crate) from: DVec3,
-    /// Where it lands, unless it hits.
+    /// Where the shot lands, unless it hits.
     pub(crate) to: DVec3,
     pub(crate) hits: bool,
-    /// Whether it is fired into the air.
+    /// Whether the shot is fired into the air.
     pub(crate) airborne: bool,
     /// The operator's order that ends when it lands.
     pub(crate) order: Option<u64>,
@@ -53,12 +53,12 @@ pub(crate) struct Burst {
     pub(crate) shooter: EntityId,
     pub(crate) target: EntityId,
     pub(crate) munition: EntityType,
-    /// As DIS numbers it.
+    /// The detonation result, as DIS numbers it.
     pub(crate) result: u8,
     pub(crate) at: DVec3,
-    /// The way that it came; zero if that is not known.
+    /// The direction in which the munition travelled; zero if that is not known.
     pub(crate) course: DVec3,
     pub(crate) event: EventId,
-    /// Tells it from other bursts of the same event.
+    /// Tells this burst from other bursts of the same event.
     pub(crate) serial: u64,
 }

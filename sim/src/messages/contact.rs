@@ -25,17 +25,17 @@ keywords! {
 pub(crate) struct Contact {
     pub(crate) id: EntityId,
     pub(crate) source: Source,
-    /// When it was at `at`.
+    /// When the contact was at `at`.
     pub(crate) time: Time,
     pub(crate) at: DVec3,
     pub(crate) velocity_mps: DVec2,
     pub(crate) airborne: bool,
-    /// Its side and type, once it has been identified.
+    /// The contact's side and type, once it has been identified.
     pub(crate) identity: Option<(Force, EntityType)>,
     pub(crate) destroyed: bool,
-    /// Whether it is known to have fired on this side.
+    /// Whether the contact is known to have fired on the observer's side.
     pub(crate) attacker: bool,
-    /// When the entity itself loses sight of it, unless it sees it again. Nothing if it never saw it.
+    /// When the observer's own sighting runs out. `None` if the observer never saw the contact.
     pub(crate) sight_until: Option<Time>,
 }
 
@@ -48,13 +48,15 @@ impl Contact {
         now.seconds_since(self.time) > MEMORY_S
     }
 
-    /// Whether it is known to be an enemy of a side, and still to be in the fight.
+    /// Whether the contact is known to be an enemy of a side, and still to be in the fight.
     pub(crate) fn threatens(&self, side: Force) -> bool {
-        let is_enemy = self.identity.is_some_and(|it| are_enemies(side, it.0));
+        let is_enemy = self
+            .identity
+            .is_some_and(|(theirs, _)| are_enemies(side, theirs));
         !self.destroyed && (is_enemy || self.attacker)
     }
 
-    /// Where it is thought to be.
+    /// Where the contact is thought to be.
     pub(crate) fn position(&self, now: Time) -> DVec2 {
         self.at.truncate() + self.velocity_mps * now.seconds_since(self.time).min(EXTRAPOLATION_S)
     }
@@ -64,7 +66,7 @@ impl Contact {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sighting {
     pub(crate) contacts: Vec<Contact>,
-    /// Those whom it reaches.
+    /// The entities that the report reaches.
     pub(crate) listeners: Vec<BlockId>,
 }
 

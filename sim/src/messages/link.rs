@@ -21,7 +21,7 @@ pub(crate) struct Impact {
     pub(crate) entity: BlockId,
     /// [`EntityId::NONE`] for the terrain.
     pub(crate) other: EntityId,
-    /// Its velocity just before, in the arena's axes.
+    /// Our hull's velocity just before the collision, in the arena's axes.
     pub(crate) velocity_mps: [f64; 3],
     /// The point of contact in the other's body axes.
     pub(crate) offset_m: [f64; 3],

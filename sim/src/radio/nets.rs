@@ -11,7 +11,7 @@ use crate::catalog::Damage;
 use crate::kernel::{Random, Slots};
 use crate::world::World;
 
-/// The most stations on a net. Those who come later start another.
+/// The most stations on a net. Entities that join later start another net.
 const STATIONS_MAX: usize = 40;
 
 #[derive(Default, Debug, Serialize, Deserialize)]
@@ -65,14 +65,14 @@ impl Nets {
         if let Some(net) = self.nets.remove(entity)
             && let Some(stations) = self.stations.get_mut(&net)
         {
-            stations.retain(|it| *it != entity);
+            stations.retain(|station| *station != entity);
             if stations.is_empty() {
                 self.stations.remove(&net);
             }
         }
     }
 
-    /// Those on an entity's net, itself included.
+    /// The stations on an entity's net, the entity included.
     pub(crate) fn stations(&self, entity: BlockId) -> &[BlockId] {
         let net = self.nets.get(entity).and_then(|net| self.stations.get(net));
         net.map_or(&[], Vec::as_slice)

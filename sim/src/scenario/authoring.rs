@@ -32,16 +32,18 @@ impl Behaviors {
 
     /// All that [`check`](Self::check) finds in files, each with its place.
     pub fn review(documents: &[Document], scenario: &Scenario) -> Vec<Finding> {
-        let sources = documents.iter().map(|it| Source::new(it.name(), it.text()));
+        let sources = documents
+            .iter()
+            .map(|file| Source::new(file.name(), file.text()));
         let (found, fatal) = match load(&sources.collect::<Vec<_>>(), &scenario.nominal_areas()) {
             Ok((_, warnings)) => (warnings, false),
             Err(error) => (error.mistakes, true),
         };
-        let finding = |it: Diagnostic| Finding {
-            file: it.file,
-            line: it.line,
-            column: it.column,
-            message: it.message,
+        let finding = |diagnostic: Diagnostic| Finding {
+            file: diagnostic.file,
+            line: diagnostic.line,
+            column: diagnostic.column,
+            message: diagnostic.message,
             fatal,
         };
         found.into_iter().map(finding).collect()
@@ -49,18 +51,18 @@ impl Behaviors {
 
     /// The words and the behaviours, as JSON: each with its `name`, `usage`, `about` and `topic`.
     pub fn palette(&self) -> Value {
-        let words = words().map(|(topic, it)| {
+        let words = words().map(|(topic, word)| {
             json!({
-                "name": it.name(), "usage": it.signature(), "about": it.about(),
-                "topic": topic, "question": it.is_question(),
+                "name": word.name(), "usage": word.signature(), "about": word.about(),
+                "topic": topic, "question": word.is_question(),
             })
         });
-        let behaviors = self.library.behaviors().iter().map(|it| {
-            let parameters = it.parameters().iter().map(|it| {
-                json!({"name": it.name(), "type": it.type_name(), "required": it.is_required()})
+        let behaviors = self.library.behaviors().iter().map(|behavior| {
+            let parameters = behavior.parameters().iter().map(|parameter| {
+                json!({"name": parameter.name(), "type": parameter.type_name(), "required": parameter.is_required()})
             });
             json!({
-                "name": it.name(), "usage": it.signature(), "about": it.about(),
+                "name": behavior.name(), "usage": behavior.signature(), "about": behavior.about(),
                 "topic": "Behaviours", "question": false, "parameters": parameters.collect::<Vec<_>>(),
             })
         });

@@ -26,7 +26,7 @@ impl Behaviors {
     pub fn check(documents: &[Document], scenario: &Scenario) -> Result<Self, BehaviorError> {
         let sources: Vec<_> = documents
             .iter()
-            .map(|it| Source::new(it.name(), it.text()))
+            .map(|file| Source::new(file.name(), file.text()))
             .collect();
         Self::of(sources, scenario)
     }
@@ -34,7 +34,10 @@ impl Behaviors {
     pub(crate) fn of(sources: Vec<Source>, scenario: &Scenario) -> Result<Self, BehaviorError> {
         let (library, warnings) =
             load(&sources, &scenario.nominal_areas()).map_err(BehaviorError)?;
-        let warnings = warnings.iter().map(|it| format!("{it:#}")).collect();
+        let warnings = warnings
+            .iter()
+            .map(|warning| format!("{warning:#}"))
+            .collect();
         Ok(Self {
             sources,
             library,
@@ -66,9 +69,9 @@ impl Behaviors {
 }
 
 impl Scenario {
-    /// Its areas by name alone, which is all that a check needs.
+    /// The scenario's areas by name alone, which is all that a check needs.
     pub(crate) fn nominal_areas(&self) -> Vec<(String, Value)> {
-        let names = self.areas.iter().map(|it| it.name.trim().to_owned());
+        let names = self.areas.iter().map(|area| area.name.trim().to_owned());
         names
             .map(|name| (name, [[0.0; 2]].into_iter().collect()))
             .collect()

@@ -25,7 +25,7 @@ impl Scenario {
         if let Some(other) = document
             .parse::<Versioned>()?
             .version
-            .filter(|it| *it != VERSION)
+            .filter(|version| *version != VERSION)
         {
             let cause = format!("this build reads definitions of version {VERSION}, not {other}");
             return Err(document.locate(&KeyError::new("version", cause)));

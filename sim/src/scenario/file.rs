@@ -32,12 +32,12 @@ pub struct Scenario {
     pub(crate) seed: u64,
     /// The node that owns whatever names no other.
     pub(crate) application: Option<u16>,
-    /// Its behaviour files.
+    /// The scenario's behaviour files.
     behaviors: Vec<PathBuf>,
     /// What they hold, until a simulation takes it.
     #[serde(skip)]
     pub(crate) sources: Vec<Source>,
-    /// Its files of types, munitions and templates.
+    /// The scenario's files of types, munitions and templates.
     pub(super) definitions: Vec<PathBuf>,
     /// What they hold, once they have been read.
     #[serde(skip)]
@@ -75,9 +75,9 @@ pub(crate) struct EntityEntry {
     #[serde(default)]
     pub(crate) heading: Angle,
     pub(crate) marking: Option<String>,
-    /// Its DIS entity number.
+    /// The entity's DIS entity number.
     pub(crate) number: Option<u16>,
-    /// What it starts with, if not a full tank.
+    /// The fuel that the entity starts with, if not a full tank.
     pub(crate) fuel: Option<f64>,
     pub(crate) roe: Option<Roe>,
     /// The name of its radio net.
@@ -106,11 +106,11 @@ pub(crate) struct CrowdEntry {
 #[serde(deny_unknown_fields)]
 pub(crate) struct UnitEntry {
     pub(crate) name: String,
-    /// With none, it has only the units that name it as their parent.
+    /// A unit with no template has only the units that name it as their parent.
     pub(crate) template: Option<String>,
-    /// Its parent's, unless given.
+    /// The unit's force. The default is the parent's force.
     pub(crate) force: Option<Force>,
-    /// Where its leader stands.
+    /// Where the unit's leader stands.
     pub(crate) at: Option<Position>,
     #[serde(default)]
     pub(crate) heading: Angle,
@@ -132,7 +132,7 @@ pub(crate) struct UnitEntry {
 #[serde(deny_unknown_fields)]
 pub(crate) struct AreaEntry {
     pub(crate) name: String,
-    /// Its corners, or two opposite corners of a box.
+    /// The area's corners, or two opposite corners of a box.
     pub(crate) polygon: Vec<Position>,
 }
 
@@ -171,17 +171,17 @@ impl Scenario {
             None | Some(VERSION)
                 if parsed
                     .as_ref()
-                    .is_ok_and(|it| it.behaviors.len() > FILES_MAX) =>
+                    .is_ok_and(|scenario| scenario.behaviors.len() > FILES_MAX) =>
             {
                 Err(document.locate(&KeyError::new(
                     "behaviors",
                     "a scenario has at most 256 behaviour files",
                 )))
             }
-            None | Some(VERSION) => parsed.and_then(|it| {
+            None | Some(VERSION) => parsed.and_then(|scenario| {
                 let cause = "a scenario has at most 256 files of definitions";
-                match it.definitions.len() <= FILES_MAX {
-                    true => Ok(it),
+                match scenario.definitions.len() <= FILES_MAX {
+                    true => Ok(scenario),
                     false => Err(document.locate(&KeyError::new("definitions", cause))),
                 }
             }),
@@ -208,7 +208,9 @@ impl Scenario {
                 |key: &str, cause: String| KeyError::new(format!("area[{index}].{key}"), cause);
             let name = check_name(&area.name).map_err(|cause| fault("name", cause))?;
             if name.parse::<Force>().is_ok()
-                || areas.iter().any(|it| it.0.eq_ignore_ascii_case(name))
+                || areas
+                    .iter()
+                    .any(|(taken, _)| taken.eq_ignore_ascii_case(name))
             {
                 return Err(fault(
                     "name",

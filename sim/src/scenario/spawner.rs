@@ -31,7 +31,7 @@ pub(crate) struct EntitySpec {
     pub(crate) kind: TypeIndex,
     pub(crate) force: Force,
     pub(crate) state: State,
-    /// If it is not the name.
+    /// The marking, if it differs from the name.
     pub(crate) marking: Option<String>,
     pub(crate) number: Option<u16>,
     /// The node that owns it, if the scenario names one.

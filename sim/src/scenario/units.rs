@@ -29,16 +29,16 @@ impl Spawner<'_> {
         let parent = parent.transpose().map_err(at("parent"))?;
         let force = entry
             .force
-            .or(parent.as_ref().map(|it| it.force))
+            .or(parent.as_ref().map(|parent| parent.force))
             .unwrap_or(Force::FRIENDLY);
         if parent
             .as_ref()
-            .is_some_and(|it| it.force.side() != force.side())
+            .is_some_and(|parent| parent.force.side() != force.side())
         {
             return Err(KeyError::new("parent", "that unit is of another force"));
         } else if parent
             .as_ref()
-            .is_some_and(|it| it.chain().count() > PARENTS_MAX)
+            .is_some_and(|parent| parent.chain().count() > PARENTS_MAX)
         {
             return Err(KeyError::new(
                 "parent",
@@ -52,18 +52,20 @@ impl Spawner<'_> {
         let template = template.transpose().map_err(at("template"))?;
         let spacing = entry.spacing.map(|m| within(m, 3.0..=2_000.0, "m"));
         let spacing = spacing.transpose().map_err(at("spacing"))?;
-        let template = template.map(|it| it.spaced(spacing));
+        let template = template.map(|template| template.spaced(spacing));
         let mission = entry.mission.as_deref().map(Assignment::parse_loose);
         let standing = entry.standing.as_deref().map(Assignment::parse);
         let expertise = entry
             .expertise
             .iter()
-            .map(|it| ("expertise".to_owned(), it.trim().to_owned()));
+            .map(|level| ("expertise".to_owned(), level.trim().to_owned()));
         let spec = UnitSpec {
             index,
             parent,
-            formation: (entry.formation.or(template.as_ref().map(|it| it.formation)))
-                .unwrap_or_default(),
+            formation: (entry
+                .formation
+                .or(template.as_ref().map(|template| template.formation)))
+            .unwrap_or_default(),
             descriptors: expertise.collect(),
             standing: standing.transpose().map_err(at("standing"))?,
             mission: mission.transpose().map_err(at("mission"))?,
@@ -109,8 +111,9 @@ impl Spawner<'_> {
                 spec.name += &(nth + 1).to_string();
             }
             let stations = template.stations(spec.formation).into_iter();
-            let mut places = stations
-                .map(|it| leader.position + leader.right() * it.x + leader.direction * it.y);
+            let mut places = stations.map(|station| {
+                leader.position + leader.right() * station.x + leader.direction * station.y
+            });
             self.raise(entry, &template, spec, None, &mut places)?;
         }
         Ok(())
@@ -123,7 +126,7 @@ impl Spawner<'_> {
                 .unit_specs
                 .values()
                 .take(1_000)
-                .map(|it| it.name.as_str())
+                .map(|part| part.name.as_str())
                 .collect();
             format!(
                 "{}; a parent comes before its units",

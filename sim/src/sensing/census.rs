@@ -35,11 +35,11 @@ impl Census {
     /// Must be called between adding and searching.
     pub(super) fn sort(&mut self) {
         for list in &mut self.0 {
-            list.sort_unstable_by_key(|it| it.0);
+            list.sort_unstable_by_key(|(key, _)| *key);
         }
     }
 
-    /// Calls `each` for those of other sides within a range, which differs for those that fly.
+    /// Calls `each` for the entities of other sides within a range: `ranges_m` is for ground, then air.
     pub(super) fn others(
         &self,
         side: Force,
@@ -56,8 +56,11 @@ impl Census {
             let (low, high) = (key(low), key(high));
             let rows = low.0.max(list[0].0.0)..=high.0.min(list[list.len() - 1].0.0);
             for row in rows {
-                let first = list.partition_point(|it| it.0 < (row, low.1));
-                for (_, entry) in list[first..].iter().take_while(|it| it.0 <= (row, high.1)) {
+                let first = list.partition_point(|(key, _)| *key < (row, low.1));
+                for (_, entry) in list[first..]
+                    .iter()
+                    .take_while(|(key, _)| *key <= (row, high.1))
+                {
                     let squared_m2 = entry.at.distance_squared(at);
                     if squared_m2 <= range_m * range_m {
                         each(squared_m2, entry);

@@ -17,17 +17,17 @@ const EARSHOT_M: f64 = 2_000.0;
 const ERROR_SHARE: f64 = 0.1;
 
 impl Sensing {
-    /// Lets those of other sides within earshot know of a shot, and its target at any distance.
+    /// Tells of a shot: to other sides' entities within earshot, and to the target at any distance.
     pub(crate) fn hear(&mut self, world: &mut World, shooter: &EntityView, target: EntityId) {
         let (now, at) = (world.now(), shooter.position());
-        let attacked = EntityView::find(world, target).map(|it| it.side);
+        let attacked = EntityView::find(world, target).map(|target| target.side);
         let target = world.roster.by_id(target);
         let mut listeners = Vec::from_iter(target);
         if self.sides[usize::from(shooter.side.0)] < world.roster.len() {
             let earshot = Bounds::around(at, at, EARSHOT_M);
             world.bodies.near(&earshot, |entity| listeners.push(entity));
         }
-        listeners.retain(|&it| world.roster[it].force.side() != shooter.side);
+        listeners.retain(|&listener| world.roster[listener].force.side() != shooter.side);
         listeners.sort_unstable();
         listeners.dedup();
         for entity in listeners {

@@ -23,9 +23,9 @@ impl Sensing {
         {
             return;
         }
-        let is_own = |it: &&Contact| match it.source {
-            Source::Heard => it.attacker && it.time == now,
-            _ => it.is_in_sight(now),
+        let is_own = |contact: &&Contact| match contact.source {
+            Source::Heard => contact.attacker && contact.time == now,
+            _ => contact.is_in_sight(now),
         };
         let contacts: Vec<_> = knowledge.contacts.iter().filter(is_own).copied().collect();
         if !contacts.is_empty() {
@@ -53,7 +53,9 @@ impl Sensing {
             world.roster[from].id,
             world.now(),
         );
-        let is_reached = |it: &BlockId| *it != from && Nets::carries(world, from, *it, &mut random);
+        let is_reached = |station: &BlockId| {
+            *station != from && Nets::carries(world, from, *station, &mut random)
+        };
         let listeners: Vec<_> = to.iter().copied().filter(is_reached).collect();
         if listeners.is_empty() {
             return;
@@ -76,7 +78,7 @@ impl Sensing {
             if world
                 .bodies
                 .get(entity)
-                .is_none_or(|it| it.damage == Damage::Destroyed)
+                .is_none_or(|body| body.damage == Damage::Destroyed)
             {
                 continue;
             }

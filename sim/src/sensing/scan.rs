@@ -16,7 +16,7 @@ use crate::world::{EntityView, World};
 
 /// The most sight lines of one scan.
 const LOOKS_MAX: usize = 16;
-/// Of those, the most that go to contacts that are in sight already.
+/// The most of a scan's sight lines that go to contacts that are in sight already.
 const KEPT_MAX: usize = 10;
 /// The part of a sensor's range at which it finds a person, and anything in cover.
 const PERSON_SHARE: f64 = 0.4;
@@ -41,12 +41,12 @@ impl Sensing {
         for body in world
             .bodies
             .iter()
-            .filter(|it| it.damage != Damage::Destroyed)
+            .filter(|body| body.damage != Damage::Destroyed)
         {
             let sensors = world.catalog[body.kind].sensors.iter();
             let ranges = sensors
-                .filter(|it| is_due(it, body.id, tick))
-                .map(|it| it.range);
+                .filter(|sensor| is_due(sensor, body.id, tick))
+                .map(|sensor| sensor.range);
             if let Some(range_m) = ranges.reduce(f64::max) {
                 let (low, high) = (body.sweep.low - range_m, body.sweep.high + range_m);
                 let all = covered.get_or_insert(Bounds { low, high });
@@ -92,12 +92,12 @@ impl Sensing {
             // Platforms and life forms: not munitions in flight, smoke or buildings.
             let tracks = tracks
                 .into_iter()
-                .filter(|it| matches!(it.entity_type.kind, 1 | 3));
-            let tracks = tracks.filter(|it| is_sought(it.force.side()));
-            for figure in tracks.filter_map(|track| EntityView::remote(world, track)) {
-                if figure.damage != Damage::Destroyed {
-                    let (id, at, flies) = (figure.id, figure.position(), figure.airborne);
-                    census.add(figure.side, Entry { id, at, flies });
+                .filter(|track| matches!(track.entity_type.kind, 1 | 3));
+            let tracks = tracks.filter(|track| is_sought(track.force.side()));
+            for other in tracks.filter_map(|track| EntityView::remote(world, track)) {
+                if other.damage != Damage::Destroyed {
+                    let (id, at, flies) = (other.id, other.position(), other.airborne);
+                    census.add(other.side, Entry { id, at, flies });
                 }
             }
         }
@@ -118,7 +118,7 @@ impl Sensing {
             .kind(entity)
             .sensors
             .iter()
-            .filter(|it| is_due(it, entity, tick))
+            .filter(|sensor| is_due(sensor, entity, tick))
         {
             for (range_m, airborne) in ranges_m.iter_mut().zip([false, true]) {
                 *range_m =
@@ -142,12 +142,15 @@ impl Sensing {
         let mut news = false;
         for id in self.choose(world, entity, near, &mut random) {
             let other = EntityView::find(world, id);
-            let Some(seen) = other.and_then(|it| self.look(world, entity, &me, &it, &mut random))
+            let Some(seen) =
+                other.and_then(|other| self.look(world, entity, &me, &other, &mut random))
             else {
                 continue;
             };
             let knowledge = self.knowledge(entity);
-            let is_first = knowledge.find(id).is_none_or(|it| it.sight_until.is_none());
+            let is_first = knowledge
+                .find(id)
+                .is_none_or(|known| known.sight_until.is_none());
             news |= knowledge.learn(&seen, now);
             if is_first && !seen.destroyed {
                 let target = world.name_of(id);
@@ -167,7 +170,7 @@ impl Sensing {
         if self.knowledge.get(entity).is_some() {
             self.knowledge[entity]
                 .contacts
-                .retain(|it| !it.is_forgotten(now));
+                .retain(|contact| !contact.is_forgotten(now));
             self.report(world, entity, news);
         }
         if news {
@@ -175,7 +178,7 @@ impl Sensing {
         }
     }
 
-    /// What to look at: the nearest of those in sight, then the nearest others, then some by chance.
+    /// What to look at: the nearest contacts in sight, then the nearest others, then some by chance.
     fn choose(
         &self,
         world: &World,
@@ -187,17 +190,19 @@ impl Sensing {
         let by_distance =
             |a: &(f64, EntityId), b: &(f64, EntityId)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
         // A contact that was lost a moment ago is looked for again, even if it is now a wreck.
-        let is_kept = |it: &&Contact| {
-            let is_recent = now.seconds_since(it.time) < 5.0;
-            !it.destroyed && it.sight_until.is_some() && (is_recent || it.is_in_sight(now))
+        let is_kept = |contact: &&Contact| {
+            let is_recent = now.seconds_since(contact.time) < 5.0;
+            !contact.destroyed
+                && contact.sight_until.is_some()
+                && (is_recent || contact.is_in_sight(now))
         };
         let kept = self.contacts(entity, now).filter(is_kept);
         let mut kept: Vec<_> = kept
-            .map(|it| (it.at.truncate().distance_squared(at), it.id))
+            .map(|contact| (contact.at.truncate().distance_squared(at), contact.id))
             .collect();
         kept.sort_unstable_by(by_distance);
-        let mut chosen: Vec<_> = kept.iter().take(KEPT_MAX).map(|it| it.1).collect();
-        near.retain(|it| !chosen.contains(&it.1));
+        let mut chosen: Vec<_> = kept.iter().take(KEPT_MAX).map(|(_, id)| *id).collect();
+        near.retain(|(_, id)| !chosen.contains(id));
         let room = LOOKS_MAX - chosen.len();
         if near.len() > room {
             near.select_nth_unstable_by(room / 2, by_distance);
@@ -209,7 +214,7 @@ impl Sensing {
             near.truncate(room);
         }
         near.sort_unstable_by(by_distance);
-        chosen.extend(near.iter().map(|it| it.1));
+        chosen.extend(near.iter().map(|(_, id)| *id));
         chosen
     }
 
@@ -233,7 +238,7 @@ impl Sensing {
         let (now, tick) = (world.now(), world.now().micros() / TICK_US);
         let known = self.contact(entity, other.id, now);
         // Every sensor is turned on a contact that is in sight, or has given itself away by firing.
-        let is_marked = known.is_some_and(|it| it.attacker || it.is_in_sight(now));
+        let is_marked = known.is_some_and(|known| known.attacker || known.is_in_sight(now));
         let size = if other.dis.kind == LIFE_FORM {
             PERSON_SHARE
         } else {
@@ -266,8 +271,11 @@ impl Sensing {
             let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
             if is_marked || part <= 1.0 && random.chance(keenness * (1.0 - MISS_CHANCE * part)) {
                 let identifies = distance_m <= sensor.identify_m() * share
-                    || known.is_some_and(|it| it.attacker);
-                found = Some((sensor, identifies || found.is_some_and(|it| it.1)));
+                    || known.is_some_and(|known| known.attacker);
+                found = Some((
+                    sensor,
+                    identifies || found.is_some_and(|(_, identified)| identified),
+                ));
             }
         }
         let (sensor, identifies) = found?;

@@ -17,7 +17,7 @@ const UNDER_FIRE_S: f64 = 15.0;
 
 #[derive(Default)]
 pub(crate) struct Sensing {
-    /// The exercise's.
+    /// The exercise's seed.
     pub(crate) seed: u64,
     /// How far anything but a radar sees.
     pub(crate) visibility_m: f64,
@@ -93,15 +93,15 @@ impl Sensing {
         let all = self
             .knowledge
             .get(entity)
-            .map_or(&[][..], |it| &it.contacts);
-        all.iter().filter(move |it| !it.is_forgotten(now))
+            .map_or(&[][..], |knowledge| &knowledge.contacts);
+        all.iter().filter(move |contact| !contact.is_forgotten(now))
     }
 
     pub(crate) fn contact(&self, entity: BlockId, id: EntityId, now: Time) -> Option<&Contact> {
-        self.contacts(entity, now).find(|it| it.id == id)
+        self.contacts(entity, now).find(|contact| contact.id == id)
     }
 
-    /// The enemies that it knows of.
+    /// The enemies that an entity knows of.
     pub(crate) fn threats<'a>(
         &'a self,
         world: &World,
@@ -109,11 +109,14 @@ impl Sensing {
     ) -> impl Iterator<Item = &'a Contact> + use<'a> {
         let side = world.roster[entity].force.side();
         let contacts = self.contacts(entity, world.now());
-        contacts.filter(move |it| it.threatens(side))
+        contacts.filter(move |contact| contact.threatens(side))
     }
 
     pub(crate) fn is_under_fire(&self, entity: BlockId, now: Time) -> bool {
-        let fired_on = self.knowledge.get(entity).and_then(|it| it.fired_on);
+        let fired_on = self
+            .knowledge
+            .get(entity)
+            .and_then(|knowledge| knowledge.fired_on);
         fired_on.is_some_and(|time| now.seconds_since(time) < UNDER_FIRE_S)
     }
 

@@ -120,7 +120,10 @@ impl TrackIndex {
             distance_m <= radius_m + f64::from(member.reach_m)
         };
         let members = cells.flat_map(|cell| &self.cells[&cell.data]);
-        let mut ids: Vec<_> = members.filter(may_be_near).map(|it| it.id).collect();
+        let mut ids: Vec<_> = members
+            .filter(may_be_near)
+            .map(|member| member.id)
+            .collect();
         ids.sort_unstable();
         ids
     }

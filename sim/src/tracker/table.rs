@@ -36,7 +36,7 @@ pub(crate) struct Report<'a> {
 pub(crate) enum Outcome {
     Fixed,
     Deactivated,
-    /// It was a duplicate, or older than what is known.
+    /// The state was a duplicate, or older than what is known.
     Stale,
     Implausible(Implausible),
     /// There is no room for another track.

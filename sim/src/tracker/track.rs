@@ -42,7 +42,7 @@ impl Track {
         self.appearance.has(Appearance::FROZEN) || self.fix.is_stationary()
     }
 
-    /// When it is dropped unless it is heard of again.
+    /// When the track is dropped, unless the entity is heard of again.
     pub(super) fn expiry(&self, settings: &TrackerSettings) -> Time {
         if self.is_live() && self.is_still() {
             self.heard + settings.stationary_timeout
@@ -91,7 +91,7 @@ impl Track {
         self.fix.axes_after(self.age_s(now))
     }
 
-    /// How far extrapolation can take it from the fix in `span_s`.
+    /// How far extrapolation can take the entity from the fix in `span_s`.
     pub(super) fn reach_m(&self, span_s: f64) -> f64 {
         if self.is_still() {
             return 0.0;

@@ -9,7 +9,7 @@ use crate::radio::Nets;
 use crate::world::World;
 
 impl Units {
-    /// Orders some of those whom an entity commands to carry out a behaviour, in place of any other.
+    /// Orders some of an entity's subordinates to carry out a behaviour, in place of any other.
     pub(crate) fn drill(
         &mut self,
         world: &mut World,
@@ -23,7 +23,9 @@ impl Units {
         let first = self.serials + 1;
         self.serials += members.len() as u64;
         if let Some(mission) = &mut self[unit].mission {
-            mission.drills.retain(|it| !members.contains(&it.entity));
+            mission
+                .drills
+                .retain(|drill| !members.contains(&drill.entity));
             let drill = |(&entity, serial)| Drill {
                 entity,
                 serial,
@@ -40,7 +42,7 @@ impl Units {
     /// Whether all that an entity has ordered its members to do is done.
     pub(crate) fn is_obeyed(&self, commander: BlockId) -> bool {
         self.mission_of(commander)
-            .is_none_or(|it| it.drills.is_empty())
+            .is_none_or(|mission| mission.drills.is_empty())
     }
 
     /// Says the orders that have not been heard, and whether any are still not.
@@ -51,13 +53,16 @@ impl Units {
         commander: BlockId,
         random: &mut Random,
     ) -> bool {
-        let drills = self[unit].mission.iter_mut().flat_map(|it| &mut it.drills);
+        let drills = self[unit]
+            .mission
+            .iter_mut()
+            .flat_map(|mission| &mut mission.drills);
         let (mut heard, mut unheard) = (Vec::new(), false);
         for drill in drills {
             let assignment = drill
                 .unheard
                 .take_if(|_| Nets::carries(world, commander, drill.entity, random));
-            heard.extend(assignment.map(|it| (drill.entity, drill.serial, it)));
+            heard.extend(assignment.map(|given| (drill.entity, drill.serial, given)));
             unheard |= drill.unheard.is_some();
         }
         for (entity, serial, assignment) in heard {

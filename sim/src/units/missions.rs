@@ -23,14 +23,14 @@ impl Units {
         let entities = self.entities(unit);
         let mut alive = entities
             .iter()
-            .filter(|it| world.bodies[**it].damage != Damage::Destroyed)
+            .filter(|member| world.bodies[**member].damage != Damage::Destroyed)
             .peekable();
         if alive.peek().is_none() {
             Err(Refusal::of(
                 Code::Destroyed,
                 "the whole unit has been destroyed",
             ))
-        } else if alive.all(|it| self.is_detached(*it)) {
+        } else if alive.all(|member| self.is_detached(*member)) {
             Err(Refusal::of(
                 Code::Detached,
                 "each of its members has an order of its own; `release` them",
@@ -40,7 +40,7 @@ impl Units {
         }
     }
 
-    /// Gives a unit a mission in place of those that it and its subunits have, or with `then`,
+    /// Gives a unit a mission in place of its own and its subunits' missions, or with `then`,
     /// after its others.
     pub(crate) fn task(
         &mut self,
@@ -106,8 +106,9 @@ impl Units {
             self.centre(cx.world, unit),
             self.troops(cx.world, unit, false),
         );
-        let has_troops =
-            |it: &UnitId| !self[*it].apart && !self.troops(cx.world, *it, true).is_empty();
+        let has_troops = |subunit: &UnitId| {
+            !self[*subunit].apart && !self.troops(cx.world, *subunit, true).is_empty()
+        };
         let subunits = self[unit]
             .subunits
             .iter()
@@ -117,7 +118,7 @@ impl Units {
         if self[unit].leader.is_some() || !self.is_confused(unit) {
             self[unit].leader = self.fittest(cx.world, unit);
         }
-        let origin = troops.first().map(|it| cx.world.state(*it));
+        let origin = troops.first().map(|first| cx.world.state(*first));
         self[unit].mission = Some(Box::new(Mission {
             assignment,
             order,
@@ -127,7 +128,9 @@ impl Units {
             runner: None,
             waiting: Vec::new(),
             outcome: None,
-            origin: origin.map_or((centre, DVec2::Y), |it| (it.position, it.direction)),
+            origin: origin.map_or((centre, DVec2::Y), |state| {
+                (state.position, state.direction)
+            }),
             roll: troops,
             passed: Vec::new(),
             formation: None,
@@ -137,7 +140,7 @@ impl Units {
         self.brief_commander(cx.world, unit);
         let offsets: Vec<_> = waiting
             .iter()
-            .map(|it| (*it, self.centre(cx.world, *it) - centre))
+            .map(|subunit| (*subunit, self.centre(cx.world, *subunit) - centre))
             .collect();
         self.hand_down(cx, unit, &offsets);
     }
@@ -147,7 +150,9 @@ impl Units {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
-        mission.waiting.extend(offsets.iter().map(|it| it.0));
+        mission
+            .waiting
+            .extend(offsets.iter().map(|(subunit, _)| *subunit));
         let assignment = mission.assignment.clone();
         for &(subunit, offset) in offsets {
             let part = Assignment {
@@ -175,7 +180,7 @@ impl Units {
     pub(super) fn brief_commander(&mut self, world: &mut World, unit: UnitId) {
         let leader = self[unit]
             .leader
-            .filter(|it| self.troops(world, unit, false).contains(it));
+            .filter(|leader| self.troops(world, unit, false).contains(leader));
         let serial = self.serials + 1;
         if let Some(leader) = leader
             && let Some(mission) = &mut self[unit].mission
@@ -203,13 +208,13 @@ impl Units {
         let given = self[role.unit]
             .mission
             .iter()
-            .flat_map(|it| &it.assignment.descriptors);
-        for (key, value) in given.chain(units.iter().flat_map(|it| &self[*it].descriptors)) {
+            .flat_map(|mission| &mission.assignment.descriptors);
+        for (key, value) in given.chain(units.iter().flat_map(|above| &self[*above].descriptors)) {
             if assignment
                 .pairs
                 .iter()
                 .chain(&assignment.descriptors)
-                .all(|it| it.0 != *key)
+                .all(|(name, _)| name != key)
             {
                 assignment.descriptors.push((key.clone(), value.clone()));
             }
@@ -223,12 +228,15 @@ impl Units {
         let Some(mission) = self
             .units
             .get_mut(&role.unit)
-            .and_then(|it| it.mission.as_mut())
+            .and_then(|unit| unit.mission.as_mut())
         else {
             return;
         };
-        mission.drills.retain(|it| it.serial != role.serial);
-        if mission.runner.is_some_and(|it| it.1 == role.serial) {
+        mission.drills.retain(|drill| drill.serial != role.serial);
+        if mission
+            .runner
+            .is_some_and(|(_, serial)| serial == role.serial)
+        {
             self.stand_down(cx, role.unit);
             self.part_ended(cx, role.unit, None, Some(outcome));
         }
@@ -245,7 +253,7 @@ impl Units {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
-        mission.waiting.retain(|it| Some(*it) != part);
+        mission.waiting.retain(|subunit| Some(*subunit) != part);
         mission.under_way &= part.is_some();
         if outcome.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
             mission.outcome = outcome;
@@ -268,9 +276,10 @@ impl Units {
         }
         if let (true, Some(parent)) = (handed_down, self[unit].parent) {
             let outcome = match outcome {
-                OrderOutcome::Failed(it) => {
-                    OrderOutcome::failed(&it.code, format!("{}: {}", self[unit].name, it.reason))
-                }
+                OrderOutcome::Failed(failure) => OrderOutcome::failed(
+                    &failure.code,
+                    format!("{}: {}", self[unit].name, failure.reason),
+                ),
                 outcome => outcome,
             };
             self.part_ended(cx, parent, Some(unit), Some(outcome));
@@ -280,7 +289,11 @@ impl Units {
     /// Drops a unit's mission and says how it ended. Unless that was well, its queue goes too.
     pub(super) fn end(&mut self, cx: &mut Context, unit: UnitId, outcome: &OrderOutcome) {
         self.stand_down(cx, unit);
-        if let Some(mission) = self[unit].mission.take().filter(|it| !it.handed_down) {
+        if let Some(mission) = self[unit]
+            .mission
+            .take()
+            .filter(|mission| !mission.handed_down)
+        {
             self.tell(cx.world, unit, mission.order, &mission.assignment, outcome);
         }
         if !matches!(outcome, OrderOutcome::Arrived | OrderOutcome::Completed) {
@@ -300,7 +313,10 @@ impl Units {
     pub(super) fn stand_down(&mut self, cx: &mut Context, unit: UnitId) {
         self.stop_march(cx, unit);
         if let Some(mission) = &mut self[unit].mission {
-            let drilled = mission.drills.drain(..).map(|it| (it.entity, it.serial));
+            let drilled = mission
+                .drills
+                .drain(..)
+                .map(|drill| (drill.entity, drill.serial));
             for (entity, serial) in drilled.chain(mission.runner.take()) {
                 cx.world.send(
                     entity,
@@ -328,26 +344,44 @@ impl Units {
         world.emit_named(name, outcome.event(end));
     }
 
-    /// The middle of those of a unit who are in the fight, or else of its wrecks.
+    /// The middle of a unit's surviving entities, or of its wrecks if none survives.
     pub(crate) fn centre(&self, world: &World, unit: UnitId) -> DVec2 {
         let mut entities = self.entities(unit);
-        let is_alive = |it: &BlockId| world.bodies[*it].damage != Damage::Destroyed;
+        let is_alive = |member: &BlockId| world.bodies[*member].damage != Damage::Destroyed;
         if entities.iter().any(is_alive) {
             entities.retain(is_alive);
         }
-        let sum: DVec2 = entities.iter().map(|it| world.state(*it).position).sum();
+        let sum: DVec2 = entities
+            .iter()
+            .map(|member| world.state(*member).position)
+            .sum();
         sum / entities.len().max(1) as f64
     }
 
-    /// Where an entity's mission began, the way that it faced, and who was with it.
-    pub(crate) fn outset(&self, entity: BlockId) -> Option<(DVec2, DVec2, &[BlockId])> {
-        self.mission_of(entity)
-            .map(|it| (it.origin.0, it.origin.1, &it.roll[..]))
+    /// How the mission of an entity's unit began.
+    pub(crate) fn mission_start(&self, entity: BlockId) -> Option<MissionStart<'_>> {
+        let mission = self.mission_of(entity)?;
+        let (position, direction) = mission.origin;
+        Some(MissionStart {
+            position,
+            direction,
+            members: &mission.roll,
+        })
     }
 }
 
-/// Which part's outcome stands for a whole mission. A part that is lost on the way does not fail
-/// what the others have done.
+/// A unit as it was when it was given its mission.
+pub(crate) struct MissionStart<'a> {
+    /// Where the leader stood.
+    pub(crate) position: DVec2,
+    /// The way that the leader faced.
+    pub(crate) direction: DVec2,
+    /// The members that were in the fight.
+    pub(crate) members: &'a [BlockId],
+}
+
+/// Which part's outcome stands for a whole mission. If a subunit is destroyed, the others go on,
+/// and the mission fails for that reason only when every subunit is lost.
 fn weight(outcome: &OrderOutcome) -> u8 {
     const LOST: [Code; 4] = [
         Code::Destroyed,

@@ -12,8 +12,10 @@ use crate::messages::UnitTimer;
 use crate::sensing::Sensing;
 use crate::world::World;
 
-/// A commander gathers news for the first of these times, and reports no more often than the second.
-const REPORT_S: (f64, f64) = (2.0, 30.0);
+/// A commander gathers news for this long before it reports.
+const GATHERING_S: f64 = 2.0;
+/// The least time between a commander's reports.
+const REPORT_GAP_S: f64 = 30.0;
 
 impl Units {
     /// Has each unit that an entity leads report soon, if the entity knows of an enemy.
@@ -21,22 +23,22 @@ impl Units {
         let Some(mut unit) = self.unit_of(entity) else {
             return;
         };
-        // The highest that it leads reports for those below.
+        // The highest unit that the entity leads reports for the units below.
         while let Some(parent) = self[unit]
             .parent
-            .filter(|it| self[*it].leader == Some(entity))
+            .filter(|parent| self[*parent].leader == Some(entity))
         {
             unit = parent;
         }
         if self[unit].leader == Some(entity) && sensing.threats(world, entity).next().is_some() {
             let since_s = self[unit]
                 .reported
-                .map_or(f64::INFINITY, |it| world.now().seconds_since(it));
+                .map_or(f64::INFINITY, |time| world.now().seconds_since(time));
             self.set_timer(
                 world,
                 unit,
                 UnitTimer::Report,
-                REPORT_S.0.max(REPORT_S.1 - since_s),
+                GATHERING_S.max(REPORT_GAP_S - since_s),
             );
         }
     }
@@ -49,7 +51,10 @@ impl Units {
             return;
         }
         self[unit].reported = Some(world.now());
-        match self.chain(unit)[1..].iter().find_map(|it| self[*it].leader) {
+        match self.chain(unit)[1..]
+            .iter()
+            .find_map(|above| self[*above].leader)
+        {
             Some(superior) if !sensing.nets.stations(leader).contains(&superior) => {
                 sensing.relay(world, leader, superior);
             }
@@ -62,7 +67,11 @@ impl Units {
     /// unit's mission.
     pub(crate) fn report(&self, world: &mut World, entity: BlockId, text: &str) {
         match self.commanded_by(entity) {
-            Some(unit) if self[unit].mission.as_ref().is_some_and(|it| it.handed_down) => {}
+            Some(unit)
+                if self[unit]
+                    .mission
+                    .as_ref()
+                    .is_some_and(|mission| mission.handed_down) => {}
             Some(unit) => self.tell_operator(world, unit, entity, text.to_owned()),
             None => {
                 let (unit, text) = (None, text.to_owned());
@@ -84,7 +93,7 @@ pub(crate) fn situation(world: &World, sensing: &Sensing, entity: BlockId) -> St
     for contact in sensing.threats(world, entity) {
         let kind = contact
             .identity
-            .map_or("unidentified".to_owned(), |it| world.type_name(it.1));
+            .map_or("unidentified".to_owned(), |(_, dis)| world.type_name(dis));
         *kinds.entry(kind).or_insert(0) += 1;
         (count, place) = (count + 1.0, place + contact.position(world.now()));
         velocity_mps += contact.velocity_mps;

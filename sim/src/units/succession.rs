@@ -24,7 +24,7 @@ impl Units {
         } else {
             own
         };
-        let mobile = troops.iter().find(|it| world.can_move(**it));
+        let mobile = troops.iter().find(|member| world.can_move(**member));
         mobile.or(troops.first()).copied()
     }
 
@@ -62,12 +62,12 @@ impl Units {
             .map_or_else(Vec::new, |unit| self.chain(unit))
         {
             let mut troops = self.troops(cx.world, unit, false);
-            troops.retain(|it| *it != entity);
+            troops.retain(|member| *member != entity);
             self.update_followers(cx, unit, &troops);
             self[unit]
                 .mission
                 .iter_mut()
-                .for_each(|it| it.drills.retain(|it| it.entity != entity));
+                .for_each(|mission| mission.drills.retain(|drill| drill.entity != entity));
         }
         self.member_changed(cx, entity);
     }
@@ -76,13 +76,17 @@ impl Units {
     pub(crate) fn wind_up(&mut self, cx: &mut Context, entities: &[BlockId]) {
         let tops: BTreeSet<_> = entities
             .iter()
-            .filter_map(|it| self.unit_of(*it))
-            .flat_map(|it| self.chain(it))
+            .filter_map(|entity| self.unit_of(*entity))
+            .flat_map(|unit| self.chain(unit))
             .collect();
         let going: BTreeSet<_> = entities.iter().filter(|_| !tops.is_empty()).collect();
         let doomed: Vec<_> = tops
             .into_iter()
-            .filter(|unit| self.entities(*unit).iter().all(|it| going.contains(it)))
+            .filter(|unit| {
+                self.entities(*unit)
+                    .iter()
+                    .all(|entity| going.contains(entity))
+            })
             .collect();
         for &unit in &doomed {
             self.end(cx, unit, &OrderOutcome::Cancelled);
@@ -94,7 +98,7 @@ impl Units {
             }
             let parent = self[unit]
                 .parent
-                .filter(|it| doomed.binary_search(it).is_err());
+                .filter(|parent| doomed.binary_search(parent).is_err());
             self.disband(unit);
             if let Some(parent) = parent {
                 self.review(cx, parent, true);
@@ -110,13 +114,13 @@ impl Units {
         };
         self.members
             .entry(entity.index())
-            .and_modify(|it| it.detached = true);
+            .and_modify(|member| member.detached = true);
         self.review(cx, unit, true);
         self.members.remove(&entity.index());
-        self[unit].members.retain(|it| *it != entity);
+        self[unit].members.retain(|member| *member != entity);
     }
 
-    /// Brings a unit and those above it into line with who is left. After a `loss`, a leader is
+    /// Brings a unit and the units above it into line with who is left. After a `loss`, a leader is
     /// replaced only when the confusion is over.
     pub(super) fn review(&mut self, cx: &mut Context, unit: UnitId, loss: bool) {
         for unit in self.chain(unit) {
@@ -126,9 +130,11 @@ impl Units {
             );
             self.update_followers(cx, unit, &troops);
             if let Some(mission) = &mut self[unit].mission {
-                mission.drills.retain(|it| troops.contains(&it.entity));
+                mission
+                    .drills
+                    .retain(|drill| troops.contains(&drill.entity));
             }
-            let can_move = |it: BlockId| cx.world.can_move(it);
+            let can_move = |member: BlockId| cx.world.can_move(member);
             let is_fit = |leader: BlockId| {
                 let obeys = troops.contains(&leader)
                     || troops.is_empty() && self.troops(cx.world, unit, true).contains(&leader);
@@ -145,7 +151,12 @@ impl Units {
                     self.succeed(cx.world, unit);
                 }
             }
-            if troops.is_empty() && self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
+            if troops.is_empty()
+                && self[unit]
+                    .mission
+                    .as_ref()
+                    .is_some_and(|mission| mission.under_way)
+            {
                 let outcome = match loss {
                     true => OrderOutcome::failed(Code::Destroyed, "nobody is left to carry it out"),
                     false => OrderOutcome::failed(
@@ -172,11 +183,15 @@ impl Units {
             UnitTimer::Succession,
             random.between(CONFUSION_S.0, CONFUSION_S.1),
         );
-        if self[unit].mission.as_ref().is_some_and(|it| it.under_way) {
+        if self[unit]
+            .mission
+            .as_ref()
+            .is_some_and(|mission| mission.under_way)
+        {
             let standing = self
                 .chain(unit)
                 .into_iter()
-                .find_map(|it| self[it].standing.clone());
+                .find_map(|above| self[above].standing.clone());
             let standing = standing.unwrap_or_else(|| Assignment::named("standing_orders"));
             self.serials += 1;
             let role = Role {

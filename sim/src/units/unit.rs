@@ -23,7 +23,7 @@ pub(crate) struct Unit {
     pub(crate) force: Force,
     pub(crate) parent: Option<UnitId>,
     pub(crate) subunits: Vec<UnitId>,
-    /// Its own, in the order in which command passes. Its subunits' come after them.
+    /// The unit's own members, in the order in which command passes. Subunits' members come next.
     pub(crate) members: Vec<BlockId>,
     pub(crate) formation: Formation,
     pub(super) spacing_m: f64,
@@ -31,7 +31,7 @@ pub(crate) struct Unit {
     pub(crate) leader: Option<BlockId>,
     /// Given to each behaviour that it gives, such as its expertise.
     pub(super) descriptors: Vec<(String, String)>,
-    /// What its members do while they have no leader.
+    /// What the members do while they have no leader.
     pub(super) standing: Option<Assignment>,
     /// Whether the operator has tasked it apart from its parent.
     pub(super) apart: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Unit {
     /// Whether each kind of timer is on its way, indexed by `UnitTimer`.
     #[serde(with = "super::record::by_timer")]
     pub(super) timer_pending: [bool; 3],
-    /// When it last reported its contacts.
+    /// When the unit last reported its contacts.
     pub(super) reported: Option<Time>,
 }
 
@@ -50,21 +50,21 @@ pub(super) struct Mission {
     pub(super) assignment: Assignment,
     /// The number of the operator's order.
     pub(super) order: Option<u64>,
-    /// Whether it is the unit's part of its parent's mission.
+    /// Whether the mission is the unit's part of its parent's mission.
     pub(super) handed_down: bool,
-    /// Whether the whole unit was small enough, when it was given, to move as one formation.
+    /// Whether the whole unit was small enough, at the mission's start, to move as one formation.
     pub(super) together: bool,
-    /// Whether its own formation has yet to finish.
+    /// Whether the unit's own formation has yet to finish.
     pub(super) under_way: bool,
     /// The entity whose behaviour it is, and the serial of that role.
     pub(super) runner: Option<(BlockId, u64)>,
     /// The subunits that have yet to finish their parts.
     pub(super) waiting: Vec<UnitId>,
-    /// How it has gone so far: the weightiest outcome of any part.
+    /// How the mission has gone so far: the weightiest outcome of any part.
     pub(super) outcome: Option<OrderOutcome>,
-    /// Where its leader stood when it was given, and the way that it faced.
+    /// Where the leader stood at the mission's start, and the way that the leader faced.
     pub(super) origin: (DVec2, DVec2),
-    /// Those who were in the fight then.
+    /// The members that were in the fight at the mission's start.
     pub(super) roll: Vec<BlockId>,
     /// The via points that have been passed, which a new commander does not go back to.
     pub(super) passed: Vec<DVec2>,
@@ -174,7 +174,7 @@ impl Units {
         if let Some(unit) = self.units.remove(&number) {
             self.names.remove(&unit.name.to_lowercase());
             if let Some(parent) = unit.parent {
-                self[parent].subunits.retain(|it| *it != number);
+                self[parent].subunits.retain(|subunit| *subunit != number);
             }
         }
     }
@@ -189,13 +189,13 @@ impl Units {
 
     /// The unit that an entity is a member of.
     pub(crate) fn unit_of(&self, entity: BlockId) -> Option<UnitId> {
-        self.members.get(&entity.index()).map(|it| it.unit)
+        self.members.get(&entity.index()).map(|member| member.unit)
     }
 
     pub(crate) fn is_detached(&self, entity: BlockId) -> bool {
         self.members
             .get(&entity.index())
-            .is_some_and(|it| it.detached)
+            .is_some_and(|member| member.detached)
     }
 
     /// A unit, and then each above it.
@@ -205,30 +205,40 @@ impl Units {
 
     /// Every entity of a unit and of its subunits, in the order in which command passes.
     pub(crate) fn entities(&self, unit: UnitId) -> Vec<BlockId> {
-        let below = self[unit].subunits.iter().flat_map(|it| self.entities(*it));
+        let below = self[unit]
+            .subunits
+            .iter()
+            .flat_map(|subunit| self.entities(*subunit));
         self[unit].members.iter().copied().chain(below).collect()
     }
 
     fn size(&self, unit: UnitId) -> usize {
-        let below = self[unit].subunits.iter().map(|it| self.size(*it));
+        let below = self[unit]
+            .subunits
+            .iter()
+            .map(|subunit| self.size(*subunit));
         self[unit].members.len() + below.sum::<usize>()
     }
 
-    /// Whether it moves as one formation. A larger one hands its missions down to its subunits.
+    /// Whether a unit moves as one formation. A larger unit hands its missions down to its subunits.
     pub(super) fn is_small(&self, unit: UnitId) -> bool {
-        let settled = self[unit].mission.as_ref().map(|it| it.together);
+        let settled = self[unit].mission.as_ref().map(|mission| mission.together);
         settled.unwrap_or_else(|| self.size(unit) <= Template::TOGETHER_MAX)
     }
 
-    /// Those who are in the fight and obey a unit: its own members, and those of its subunits
+    /// The entities that are in the fight and obey a unit: its own members, and those of its subunits
     /// too if it is small or `deep` is set.
     pub(super) fn troops(&self, world: &World, unit: UnitId, deep: bool) -> Vec<BlockId> {
-        let obeys =
-            |it: &BlockId| !self.is_detached(*it) && world.bodies[*it].damage != Damage::Destroyed;
+        let obeys = |member: &BlockId| {
+            !self.is_detached(*member) && world.bodies[*member].damage != Damage::Destroyed
+        };
         let mut troops: Vec<_> = self[unit].members.iter().copied().filter(obeys).collect();
         if deep || self.is_small(unit) {
-            let subunits = self[unit].subunits.iter().filter(|it| !self[**it].apart);
-            troops.extend(subunits.flat_map(|it| self.troops(world, *it, true)));
+            let subunits = self[unit]
+                .subunits
+                .iter()
+                .filter(|subunit| !self[**subunit].apart);
+            troops.extend(subunits.flat_map(|subunit| self.troops(world, *subunit, true)));
         }
         troops
     }
@@ -239,18 +249,21 @@ impl Units {
             self[*unit]
                 .mission
                 .as_ref()
-                .and_then(|it| it.runner)
-                .is_some_and(|it| it.0 == entity)
+                .and_then(|mission| mission.runner)
+                .is_some_and(|(runner, _)| runner == entity)
         };
         self.chain(self.unit_of(entity)?).into_iter().find(runs)
     }
 
-    /// Those whom an entity commands in its mission, itself first; or else only itself.
+    /// An entity, followed by the entities that it commands in its mission, if there are any.
     pub(crate) fn command_of(&self, world: &World, entity: BlockId) -> Vec<BlockId> {
         let troops = self
             .commanded_by(entity)
             .map(|unit| self.troops(world, unit, false));
-        let others = troops.into_iter().flatten().filter(|it| *it != entity);
+        let others = troops
+            .into_iter()
+            .flatten()
+            .filter(|member| *member != entity);
         std::iter::once(entity).chain(others).collect()
     }
 
@@ -268,7 +281,7 @@ impl Units {
 
 impl Unit {
     pub(crate) fn present_formation(&self) -> Formation {
-        let chosen = self.mission.as_ref().and_then(|it| it.formation);
+        let chosen = self.mission.as_ref().and_then(|mission| mission.formation);
         chosen.unwrap_or(self.formation)
     }
 

@@ -56,7 +56,7 @@ impl EntityView {
         }
     }
 
-    /// Nothing if it is far from the arena. Other simulators' ground differs from ours, so whatever
+    /// `None` if the entity is far from the arena. Other simulators' ground differs from ours, so whatever
     /// does not fly is put on ours.
     pub(crate) fn remote(world: &World, track: &Track) -> Option<Self> {
         const AIR: u8 = 2;
@@ -73,7 +73,7 @@ impl EntityView {
                 .extend(ground.z_m + lift_m * f64::from(airborne)),
             direction: placed.direction,
             velocity_mps: placed.velocity_mps,
-            height_m: world.catalog.nearest(dis).map_or(2.5, |it| it.height_m),
+            height_m: world.catalog.nearest(dis).map_or(2.5, |kind| kind.height_m),
             airborne,
             damage: Damage::shown_by(track.appearance),
         })
@@ -92,7 +92,7 @@ impl EntityView {
         self.velocity_mps.length_squared() > 0.25
     }
 
-    /// Whether it stands still behind a crest that hides its hull from another, or among trees,
+    /// Whether the entity stands still behind a crest that hides its hull from another, or among trees,
     /// bushes or houses.
     pub(crate) fn is_in_cover(&self, world: &World, from: &Self) -> bool {
         let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
@@ -127,7 +127,7 @@ impl World {
             Some(entity) => Some(self.roster[entity].name.to_string()),
             None => self.tracker.get(id).map(|track| track.marking.to_string()),
         };
-        name.filter(|it| !it.is_empty())
+        name.filter(|name| !name.is_empty())
             .unwrap_or_else(|| id.to_string())
     }
 

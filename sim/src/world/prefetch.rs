@@ -22,11 +22,17 @@ impl World {
 
     /// Reads the bodies of up to a batch of entities, and the ground under them.
     pub(crate) fn prefetch(&self, entities: &[BlockId]) {
-        for body in entities.iter().filter_map(|&it| self.bodies.get(it)) {
+        for body in entities
+            .iter()
+            .filter_map(|&entity| self.bodies.get(entity))
+        {
             black_box((body.activity, body.turret, body.gun, body.sweep, body.kind));
         }
         let (now, mut points, mut count) = (self.now(), [[0.0; 2]; BATCH], 0);
-        for body in entities.iter().filter_map(|&it| self.bodies.get(it)) {
+        for body in entities
+            .iter()
+            .filter_map(|&entity| self.bodies.get(entity))
+        {
             let (from, elapsed_s) = (body.activity.from, now.seconds_since(body.activity.start));
             points[count] = (from.position + from.direction * from.speed_mps * elapsed_s).into();
             count += 1;

@@ -168,7 +168,7 @@ impl World {
         ramp.end
     }
 
-    /// The same for the gun, as far as it goes.
+    /// Starts the gun towards an elevation within its limits, and says when it will be there.
     pub(crate) fn slew_gun(&mut self, entity: BlockId, to_rad: f64) -> Time {
         let (now, gun, kind) = (self.now(), self.bodies[entity].gun, self.kind(entity));
         let by_rad = to_rad.clamp(kind.gun_min_rad, kind.gun_max_rad) - gun.value_at(now);
@@ -177,7 +177,7 @@ impl World {
         ramp.end
     }
 
-    /// Whether it is of a type that moves, and has the power to.
+    /// Whether an entity is of a type that moves, and has the power to.
     pub(crate) fn can_move(&self, entity: BlockId) -> bool {
         self.kind(entity).top_speed_mps > 0.0 && self.bodies[entity].has_power(self.now())
     }

@@ -19,27 +19,27 @@ const PLACES: u32 = 48;
 pub(super) fn entries() -> Vec<Entry> {
     vec![
         Act(Word::order("fire_at(who: entity)", "Lays on an entity and fires one shot or burst, whatever its rules of engagement."),
-            |cx, it| cx.order(Order::Fire { target: entities::id(it[0].entity()?) })),
+            |cx, args| cx.order(Order::Fire { target: entities::id(args[0].entity()?) })),
         Act(Word::action("weapons(rule: hold|return|free)", "Sets the rules of engagement of the entity and of those that it commands, but never looser than the operator has."), weapons),
         Ask(Word::question("enemies(area?: area) -> list of entity", "The enemies that it has seen, heard or been told of, and does not know to be destroyed: nearest first, and only those in the area if one is given."),
-            |cx, it| Ok(enemies(cx, &it[0])?.into_iter().map(|it| Value::Entity(entities::number(it.id))).collect())),
+            |cx, args| Ok(enemies(cx, &args[0])?.into_iter().map(|enemy| Value::Entity(entities::number(enemy.id))).collect())),
         Ask(Word::question("threat(area?: area) -> position", "Where it thinks the first of those is, or `nothing`."),
-            |cx, it| Ok(point(enemies(cx, &it[0])?.first().map(|it| it.position(cx.world.now()))))),
+            |cx, args| Ok(point(enemies(cx, &args[0])?.first().map(|enemy| enemy.position(cx.world.now()))))),
         Ask(Word::question("known_at(who: entity, ahead?: duration) -> position", "Where it thinks an entity of another force is, or will be so far ahead; `nothing` if it has no such contact."), known_at),
         Ask(Word::question("in_sight(who: entity) -> boolean", "Whether its own sensors hold that entity."),
-            |cx, it| Ok(contact(cx, &it[0])?.is_some_and(|it| it.is_in_sight(cx.world.now())).into())),
+            |cx, args| Ok(contact(cx, &args[0])?.is_some_and(|known| known.is_in_sight(cx.world.now())).into())),
         Ask(Word::question("known_destroyed(who: entity) -> boolean", "Whether it has seen or been told that the entity is destroyed."),
-            |cx, it| Ok(contact(cx, &it[0])?.is_some_and(|it| it.destroyed).into())),
+            |cx, args| Ok(contact(cx, &args[0])?.is_some_and(|known| known.destroyed).into())),
         Ask(Word::question("situation() -> text", "The enemies that it knows of, as a report would put it."),
             |cx, _| Ok(situation(cx.world, cx.sensing, cx.me()).as_str().into())),
         Ask(Word::question("engaging() -> boolean", "Whether it, or any that it commands, has a target."),
-            |cx, _| Ok(cx.command().into_iter().any(|it| cx.combat.is_engaging(it)).into())),
+            |cx, _| Ok(cx.command().into_iter().any(|member| cx.combat.is_engaging(member)).into())),
         Ask(Word::question("under_fire() -> boolean", "Whether it, or any that it commands, has been fired on or had a burst nearby in the last 15 s."),
-            |cx, _| Ok(cx.command().into_iter().any(|it| cx.sensing.is_under_fire(it, cx.world.now())).into())),
+            |cx, _| Ok(cx.command().into_iter().any(|member| cx.sensing.is_under_fire(member, cx.world.now())).into())),
         Ask(Word::question("ammunition() -> number", "The rounds that its first weapon has left."),
             |cx, _| Ok(f64::from(cx.combat.rounds(cx.world, cx.me()).next().unwrap_or(0)).into())),
         Ask(Word::question("damage_of(who: entity) -> none|mobility|firepower|destroyed", "An entity's true damage.").impersonal(),
-            |cx, it| Ok(Subject::of(cx.world, &it[0])?.damage(cx.world).name().into())),
+            |cx, args| Ok(Subject::of(cx.world, &args[0])?.damage(cx.world).name().into())),
         Ask(Word::question("cover_point(threat: position, reach: number) -> position", "The best place within reach to fight an enemy there from: one that sees towards it, from behind a crest or from among trees or houses. Where it is, if none is better."), cover_point),
     ]
 }
@@ -76,9 +76,11 @@ fn enemies(cx: &WordContext, area: &Value) -> Result<Vec<Contact>, Fault> {
 fn known_at(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let ahead_s = arguments[1]
         .given()
-        .map_or(Ok(0.0), |it| measured(it, 0.0..=3_600.0, "s"))?;
+        .map_or(Ok(0.0), |seconds| measured(seconds, 0.0..=3_600.0, "s"))?;
     let (now, arena) = (cx.world.now(), cx.world.terrain.arena());
-    let place = |it: Contact| arena.clamp((it.position(now) + it.velocity_mps * ahead_s).into());
+    let place = |contact: Contact| {
+        arena.clamp((contact.position(now) + contact.velocity_mps * ahead_s).into())
+    };
     Ok(point(contact(cx, &arguments[0])?.map(place)))
 }
 
@@ -143,5 +145,5 @@ fn cover_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault
     let best = places
         .map(|at| (merit(at), at))
         .max_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(point(best.map(|it| it.1)))
+    Ok(point(best.map(|(_, at)| at)))
 }

@@ -23,13 +23,13 @@ const MARGIN_M: f64 = 500_000.0;
 /// What the words remember of an entity between steps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct AgentMemory {
-    /// Its stream of chance.
+    /// The agent's random stream.
     pub(crate) random: Random,
     /// The token of the latest order that it gave its driver.
     pub(crate) orders: u64,
-    /// Whether its last journey ended in arrival.
+    /// Whether the entity's last journey ended in arrival.
     pub(crate) arrived: bool,
-    /// Whether its behaviour is to end in `arrived`.
+    /// Whether the behaviour is to end in `arrived`.
     pub(crate) announces: bool,
 }
 
@@ -95,7 +95,7 @@ impl<'a> WordContext<'a> {
             .expect("with no entity, only impersonal words are compiled")
     }
 
-    /// The entity, and then those that it commands.
+    /// The entity, and then the entities that it commands.
     pub(crate) fn command(&self) -> Vec<BlockId> {
         self.units.command_of(self.world, self.me())
     }

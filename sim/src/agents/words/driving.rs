@@ -21,23 +21,23 @@ pub(super) fn entries() -> Vec<Entry> {
         Act(Word::order("goto(to: position, speed?: speed, through?: boolean)", "Drives straight there and stops, or with `through` drives on."), goto),
         Act(Word::order("route(to: position, speed?: speed, via?: path, prefer?: fast|short|road|covered, threats?: list of position)", "Plans a way round obstacles, follows it, and stops."), route),
         Act(Word::order("back(distance: number)", "Reverses so many metres in a straight line."),
-            |cx, it| cx.order(Order::Back { distance_m: measured(&it[0], 0.0..=10_000.0, "m")? })),
+            |cx, args| cx.order(Order::Back { distance_m: measured(&args[0], 0.0..=10_000.0, "m")? })),
         Act(Word::order("halt()", "Comes to a stop."),
             |cx, _| cx.order(Order::Halt)),
         Act(Word::order("heading(angle: number)", "Turns to a heading, and keeps its speed."),
-            |cx, it| cx.order(Order::Heading { rad: radians(&it[0])? })),
+            |cx, args| cx.order(Order::Heading { rad: radians(&args[0])? })),
         Act(Word::order("turret(angle: number)", "Slews the turret, clockwise from the hull's heading."),
-            |cx, it| cx.order(Order::Turret { rad: radians(&it[0])? })),
+            |cx, args| cx.order(Order::Turret { rad: radians(&args[0])? })),
         Act(Word::order("gun(angle: number)", "Raises the gun to an elevation."),
-            |cx, it| cx.order(Order::Gun { rad: radians(&it[0])? })),
+            |cx, args| cx.order(Order::Gun { rad: radians(&args[0])? })),
         Act(Word::action("speed(speed: speed)", "Sets the speed to keep. A negative one backs up."),
-            |cx, it| cx.set(Order::Speed { mps: it[0].number()? })),
+            |cx, args| cx.set(Order::Speed { mps: args[0].number()? })),
         Act(Word::action("turn(rate: number)", "Sets a turn to keep, in degrees a second: right if positive, straight if 0."),
-            |cx, it| cx.set(Order::Turn { radps: measured(&it[0], -720.0..=720.0, "degrees a second")?.to_radians() })),
+            |cx, args| cx.set(Order::Turn { radps: measured(&args[0], -720.0..=720.0, "degrees a second")?.to_radians() })),
         Act(Word::action("accel(rate: number)", "Sets the rate of speeding up and slowing down, in m/s²."),
-            |cx, it| cx.set(Order::Acceleration { mps2: measured(&it[0], 0.01..=1e9, "m/s²")? })),
+            |cx, args| cx.set(Order::Acceleration { mps2: measured(&args[0], 0.01..=1e9, "m/s²")? })),
         Act(Word::action("altitude(height: number)", "Sets the height above the ground that an aircraft keeps."),
-            |cx, it| cx.set(Order::Altitude { m: measured(&it[0], 5.0..=20_000.0, "m")? })),
+            |cx, args| cx.set(Order::Altitude { m: measured(&args[0], 5.0..=20_000.0, "m")? })),
         Act(Word::action("say(text: text)", "Writes a `said` event, for the operator."), say),
         Ask(Word::question("arrived() -> boolean", "Whether the last `goto` or `route` got there.").changed_by(&[ORDER_ENDED]),
             |cx, _| Ok(cx.memory.arrived.into())),
@@ -65,7 +65,7 @@ fn radians(angle: &Value) -> Result<f64, Fault> {
 fn travel_speed(speed: &Value) -> Result<Option<f64>, Fault> {
     speed
         .given()
-        .map(|it| measured(it, 0.01..=1_000.0, "m/s"))
+        .map(|speed| measured(speed, 0.01..=1_000.0, "m/s"))
         .transpose()
 }
 
@@ -97,11 +97,11 @@ pub(super) fn itinerary(cx: &WordContext, arguments: &[Value]) -> Result<Itinera
         to: cx.destination(&arguments[0])?,
         speed_mps: travel_speed(&arguments[1])?,
         via: points(VIA)?
-            .map(|it| cx.destination(it))
+            .map(|via| cx.destination(via))
             .collect::<Result<Vec<DVec2>, _>>()?,
         preference: preference.unwrap_or_default(),
         threats: points(4)?
-            .map(|it| cx.place(it))
+            .map(|threat| cx.place(threat))
             .collect::<Result<_, _>>()?,
     })
 }

@@ -43,8 +43,8 @@ impl<'a> Subject<'a> {
                 world
                     .tracker
                     .iter()
-                    .filter(|it| it.marking.matches(word))
-                    .min_by_key(|it| it.id)
+                    .filter(|track| track.marking.matches(word))
+                    .min_by_key(|track| track.id)
             };
             word.parse()
                 .map_or_else(|_| marked(), |id| world.tracker.get(id))
@@ -63,7 +63,7 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Those within the bounds in plan, with their positions, in no particular order.
+    /// The entities within the bounds in plan, with their positions, in no particular order.
     pub(crate) fn within(world: &'a World, bounds: &Bounds) -> Vec<(Self, DVec2)> {
         let mut near = Vec::new();
         world
@@ -82,7 +82,7 @@ impl<'a> Subject<'a> {
         }
         let placed = near
             .into_iter()
-            .filter_map(|it| Some((it, it.state(world).ok()?.position)));
+            .filter_map(|subject| Some((subject, subject.state(world).ok()?.position)));
         placed
             .filter(|(_, at)| bounds.overlaps(&Bounds::around(*at, *at, 0.0)))
             .collect()

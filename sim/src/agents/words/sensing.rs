@@ -16,23 +16,23 @@ const SENSED_MAX: usize = 256;
 pub(super) fn entries() -> Vec<Entry> {
     vec![
         Ask(Word::question("sensed(range: number, force?: friendly|opposing|neutral|other) -> list of entity", "The entities within so many metres in plan, nearest first: those of that force, or else of every force but its own. This is the truth, which nothing hides; `enemies` is what the entity knows."),
-            |cx, it| Ok(sensed(cx, it)?.take(SENSED_MAX).collect())),
+            |cx, args| Ok(sensed(cx, args)?.take(SENSED_MAX).collect())),
         Ask(Word::question("nearest(range: number, force?: friendly|opposing|neutral|other) -> entity", "The first of those, or `nothing`."),
-            |cx, it| Ok(sensed(cx, it)?.next().unwrap_or_default())),
+            |cx, args| Ok(sensed(cx, args)?.next().unwrap_or_default())),
         Ask(Word::question("count(force: friendly|opposing|neutral|other, area: area) -> number", "How many entities of a force are truly in an area, seen or not. Wrecks do not count.").impersonal(), count),
         Ask(Word::question("entity(name: text) -> entity", "The entity with this name, id or marking, or `nothing`.").impersonal(), entity),
         Ask(Word::question("exists(who?: entity) -> boolean", "Whether the entity is still in the exercise. False for `nothing`.").impersonal(),
-            |cx, it| Ok(Subject::of(cx.world, &it[0]).is_ok().into())),
+            |cx, args| Ok(Subject::of(cx.world, &args[0]).is_ok().into())),
         Ask(Word::question("name_of(who: entity) -> text", "Its name or marking.").changed_by(&[]).impersonal(),
-            |cx, it| Ok(entities::name(cx.world, it[0].entity()?).as_str().into())),
+            |cx, args| Ok(entities::name(cx.world, args[0].entity()?).as_str().into())),
         Ask(Word::question("force_of(who: entity) -> friendly|opposing|neutral|other", "Its force.").changed_by(&[]).impersonal(),
-            |cx, it| Ok(Subject::of(cx.world, &it[0])?.side(cx.world).to_string().as_str().into())),
+            |cx, args| Ok(Subject::of(cx.world, &args[0])?.side(cx.world).to_string().as_str().into())),
         Ask(Word::question("type_of(who: entity) -> text", "Its type's name in lower case, or the DIS numbers of an unknown type.").changed_by(&[]).impersonal(),
-            |cx, it| Ok(Subject::of(cx.world, &it[0])?.type_name(cx.world).as_str().into())),
+            |cx, args| Ok(Subject::of(cx.world, &args[0])?.type_name(cx.world).as_str().into())),
         Ask(Word::question("speed_of(who: entity) -> speed", "Its speed in plan; negative when it backs up.").impersonal(),
-            |cx, it| Ok(Subject::of(cx.world, &it[0])?.state(cx.world)?.speed_mps.into())),
+            |cx, args| Ok(Subject::of(cx.world, &args[0])?.state(cx.world)?.speed_mps.into())),
         Ask(Word::question("heading_of(who: entity) -> number", "Its heading.").impersonal(),
-            |cx, it| Ok(compass_deg(Subject::of(cx.world, &it[0])?.state(cx.world)?.heading_rad()).into())),
+            |cx, args| Ok(compass_deg(Subject::of(cx.world, &args[0])?.state(cx.world)?.heading_rad()).into())),
     ]
 }
 
@@ -46,14 +46,14 @@ fn sensed(
         measured(&arguments[0], 0.0..=100_000.0, "m")?,
     );
     let force = arguments[1].text().ok().and_then(|word| word.parse().ok());
-    let is_wanted = |it: Subject| match force {
-        Some(force) => it.side(world) == force && it.number(world) != me.number(world),
-        None => it.side(world) != me.side(world),
+    let is_wanted = |other: Subject| match force {
+        Some(force) => other.side(world) == force && other.number(world) != me.number(world),
+        None => other.side(world) != me.side(world),
     };
     let near = Subject::within(world, &Bounds::around(here, here, range_m)).into_iter();
-    let near = near.filter(|&(it, at)| at.distance(here) <= range_m && is_wanted(it));
+    let near = near.filter(|&(other, at)| at.distance(here) <= range_m && is_wanted(other));
     let mut found: Vec<_> = near
-        .map(|(it, at)| (at.distance(here), it.number(world)))
+        .map(|(other, at)| (at.distance(here), other.number(world)))
         .collect();
     found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     Ok(found.into_iter().map(|(_, entity)| Value::Entity(entity)))
@@ -73,5 +73,7 @@ fn count(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
 
 fn entity(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let found = Subject::named(cx.world, arguments[0].text()?);
-    Ok(found.map_or(Value::Nothing, |it| Value::Entity(it.number(cx.world))))
+    Ok(found.map_or(Value::Nothing, |found| {
+        Value::Entity(found.number(cx.world))
+    }))
 }

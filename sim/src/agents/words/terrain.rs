@@ -24,21 +24,21 @@ pub(super) fn entries() -> Vec<Entry> {
             |cx, _| Ok([[0.0; 2], cx.world.terrain.arena().size_m()].into_iter().collect())),
         Ask(steady("place(text: text) -> position", "A position in any of the console's forms, such as `place('50.01N,11.55E')`."), place),
         Ask(steady("height(at: position) -> number", "The ground's height, in the terrain's own datum."),
-            |cx, it| Ok(ground(cx, &it[0])?.z_m.into())),
+            |cx, args| Ok(ground(cx, &args[0])?.z_m.into())),
         Ask(steady("slope(at: position) -> number", "The ground's steepest slope, in degrees."),
-            |cx, it| Ok(libm::atan(ground(cx, &it[0])?.steepest_grade()).to_degrees().into())),
+            |cx, args| Ok(libm::atan(ground(cx, &args[0])?.steepest_grade()).to_degrees().into())),
         Ask(steady("surface(at: position) -> text", "What the ground is made of, as one of the words that `is_on` takes."),
-            |cx, it| Ok(ground(cx, &it[0])?.surface.name().into())),
+            |cx, args| Ok(ground(cx, &args[0])?.surface.name().into())),
         Ask(steady("is_on(at: position, surface: open|firm|field|urban|sand|rock|scrub|woods|marsh|stream|track|road|water|bridge|building) -> boolean", "Whether the ground there is of that kind."),
-            |cx, it| Ok((ground(cx, &it[0])?.surface.name() == it[1].text()?).into())),
+            |cx, args| Ok((ground(cx, &args[0])?.surface.name() == args[1].text()?).into())),
         Ask(steady("is_free(at: position) -> boolean", "Whether the point is in the arena, and in no building, deep water or obstacle."),
-            |cx, it| Ok(cx.world.terrain.is_free(it[0].position()?, 0.0).into())),
+            |cx, args| Ok(cx.world.terrain.is_free(args[0].position()?, 0.0).into())),
         Ask(steady("visible(from: position, to: position, height?: number) -> boolean", "Whether two points, each 2 m or so high above the ground, can see each other past ground, buildings and woods."), visible),
         Ask(steady("nearest_tree(to: position, reach: number) -> position", "The nearest tree or wood within reach, or `nothing`."),
-            |cx, it| Ok(point(cx.world.terrain.nearest_tree(cx.place(&it[0])?.into(), reach_m(&it[1])?)))),
+            |cx, args| Ok(point(cx.world.terrain.nearest_tree(cx.place(&args[0])?.into(), reach_m(&args[1])?)))),
         Ask(Word::question("free_point(near: position, reach: number) -> position", "The nearest point within reach where the hull has room to turn, or `nothing`.").changed_by(&[]), free_point),
         Ask(Word::question("is_open(to: position) -> boolean", "Whether the hull can drive straight there past buildings, water and obstacles, and turn round."),
-            |cx, it| Ok(is_open(cx, it[0].position()?.into()).into())),
+            |cx, args| Ok(is_open(cx, args[0].position()?.into()).into())),
         Ask(Word::question("open_point(area: area, reach: number) -> position", "By chance, such a point in the area and within reach; `nothing` if none was found this time."), open_point),
     ]
 }
@@ -64,7 +64,7 @@ fn place(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
 fn visible(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let height_m = arguments[2]
         .given()
-        .map_or(Ok(EYE_M), |it| measured(it, 0.0..=20_000.0, "m"))?;
+        .map_or(Ok(EYE_M), |height| measured(height, 0.0..=20_000.0, "m"))?;
     let raised =
         |at: &Value| Ok::<_, Fault>(cx.place(at)?.extend(ground(cx, at)?.z_m + height_m).into());
     Ok(cx

@@ -30,9 +30,9 @@ pub(super) fn entries() -> Vec<Entry> {
             |cx, _| Ok(cx.units.is_obeyed(cx.me()).into())),
         Ask(Word::question("strength() -> number", "The part of those who began the mission that can still fire, or if unarmed, are not destroyed."), strength),
         Ask(Word::question("mission_start() -> position", "Where the unit's leader was when the mission was given; with no unit, where the entity is.").changed_by(&[]),
-            |cx, _| Ok(point(Some(outset(cx).0)))),
+            |cx, _| Ok(point(Some(start_position(cx))))),
         Ask(Word::question("mission_heading() -> number", "The way that it faced then.").changed_by(&[]),
-            |cx, _| Ok(compass_deg(libm::atan2(outset(cx).1.x, outset(cx).1.y)).into())),
+            |cx, _| Ok(compass_deg(start_heading_rad(cx)).into())),
         Ask(Word::question("survivors(unit: text) -> number", "How many entities of the unit with this name, on this node, are not destroyed.").impersonal(), survivors),
     ]
 }
@@ -102,21 +102,32 @@ fn report(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> 
     Ok(Progress::Done)
 }
 
-fn outset(cx: &WordContext) -> (DVec2, DVec2) {
-    let (state, outset) = (cx.world.state(cx.me()), cx.units.outset(cx.me()));
-    outset.map_or((state.position, state.direction), |it| (it.0, it.1))
+/// Where the mission began. With no mission, where the entity is now.
+fn start_position(cx: &WordContext) -> DVec2 {
+    let start = cx.units.mission_start(cx.me());
+    start.map_or(cx.world.state(cx.me()).position, |start| start.position)
+}
+
+/// The leader's heading when the mission began. With no mission, the entity's heading now.
+fn start_heading_rad(cx: &WordContext) -> f64 {
+    let start = cx.units.mission_start(cx.me());
+    let direction = start.map_or(cx.world.state(cx.me()).direction, |start| start.direction);
+    libm::atan2(direction.x, direction.y)
 }
 
 fn strength(cx: &mut WordContext, _: &[Value]) -> Result<Value, Fault> {
     let (world, alone) = (&*cx.world, [cx.me()]);
-    let roll = cx.units.outset(cx.me()).map_or(&alone[..], |it| it.2);
+    let roll = cx
+        .units
+        .mission_start(cx.me())
+        .map_or(&alone[..], |start| start.members);
     let is_fit = |body: &&Body| match world.catalog[body.kind].weapons.is_empty() {
         true => body.damage != Damage::Destroyed,
         false => body.damage.can_fire(),
     };
     let fit = roll
         .iter()
-        .filter_map(|it| world.bodies.get(*it))
+        .filter_map(|member| world.bodies.get(*member))
         .filter(is_fit);
     Ok((fit.count() as f64 / roll.len().max(1) as f64).into())
 }
@@ -132,6 +143,6 @@ fn survivors(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> 
     let alive = units
         .entities(unit)
         .into_iter()
-        .filter(|it| cx.world.bodies[*it].damage != Damage::Destroyed);
+        .filter(|member| cx.world.bodies[*member].damage != Damage::Destroyed);
     Ok((alive.count() as f64).into())
 }

@@ -57,7 +57,7 @@ impl Fix {
         }
     }
 
-    /// When it was sent, and its position, velocity and acceleration.
+    /// When the fix was sent, and its position, velocity and acceleration.
     pub(super) fn motion(&self) -> (Time, [DVec3; 3]) {
         (
             self.sent,

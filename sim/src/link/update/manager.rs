@@ -40,7 +40,7 @@ struct Entry {
     /// The link time of the next look. The agenda may still list it at others.
     look: Time,
     heartbeat: Time,
-    /// Nothing until it has been announced.
+    /// `None` until the entity has been announced.
     fix: Option<Fix>,
     /// The last heartbeat, while nothing has moved or changed since. It only saves work.
     #[serde(skip)]
@@ -78,7 +78,7 @@ impl Updates {
         self.announce_all(world);
     }
 
-    /// Announces a new entity, the `nth` of those that are made together.
+    /// Announces a new entity, the `nth` of a group that is made together.
     pub(crate) fn add(&mut self, world: &mut World, entity: BlockId, nth: usize) {
         let entry = Entry {
             entity,
@@ -114,7 +114,7 @@ impl Updates {
         turns.sort_unstable();
         for (nth, (_, entity)) in (0..).zip(turns) {
             let entry = &mut self.entries[entity];
-            // With no fix it is announced afresh, which staggers the heartbeats again.
+            // An entity with no fix is announced afresh, which staggers the heartbeats again.
             entry.fix.take_if(|_| entry.heartbeat <= time);
             (entry.look, entry.parked) = (Time::NEVER, None);
             let earliest = Time::from_micros(time.micros() + nth * SPACING_US);
@@ -184,8 +184,11 @@ impl Updates {
         for batch in due.chunks(BATCH) {
             if world.is_crowded() {
                 self.prefetch(batch);
-                let is_parked =
-                    |it: &BlockId| self.entries.get(*it).is_some_and(|e| e.parked.is_some());
+                let is_parked = |entity: &BlockId| {
+                    self.entries
+                        .get(*entity)
+                        .is_some_and(|e| e.parked.is_some())
+                };
                 if !batch.iter().all(is_parked) {
                     world.prefetch(batch);
                 }
@@ -205,7 +208,10 @@ impl Updates {
 
     /// Reads these entities' entries ahead of their use.
     pub(crate) fn prefetch(&self, entities: &[BlockId]) {
-        for entry in entities.iter().filter_map(|&it| self.entries.get(it)) {
+        for entry in entities
+            .iter()
+            .filter_map(|&entity| self.entries.get(entity))
+        {
             std::hint::black_box((entry.look, entry.fix.clone()));
             if let Some(report) = &entry.parked {
                 std::hint::black_box(**report);
@@ -220,7 +226,7 @@ impl Updates {
         })
     }
 
-    /// Sends a parked entity's last heartbeat again, and says whether it is one.
+    /// Sends a parked entity's last heartbeat again, and says whether the entity is parked.
     fn beat_again(&mut self, world: &World, outbox: &mut Outbox, entity: BlockId) -> bool {
         let Some(report) = &self.entries[entity].parked else {
             return false;

@@ -18,7 +18,7 @@ pub(super) struct Truth {
     pub(super) turret_radps: f64,
     pub(super) gun_rad: f64,
     pub(super) gun_radps: f64,
-    /// Whether it is changing its altitude, even if it has yet to leave the ground.
+    /// Whether the entity is changing its altitude, even if it has yet to leave the ground.
     pub(super) climbs: bool,
 }
 
