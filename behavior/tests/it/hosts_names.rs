@@ -13,7 +13,7 @@ descriptors = { rank = ["low"], grade = ["fine"] }
 
 [inference.guess]
 evidence.sure = "true"
-rules = ["if sure then right cf 1"]
+rules = ["if sure then right with 1"]
 
 [script.later]
 params.pause = 0
