@@ -76,3 +76,10 @@ pub use {
     events::{EventKind, events_manual},
     kernel::Code,
 };
+
+/// What the program `cgf-node` needs beyond the released interface. It may change at any time.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::console::{FileArgument, file_argument, split_words, takes_entity};
+    pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
+}

@@ -2,46 +2,124 @@
 
 use cgf_behavior::{Agent, Expression, Library, Source, Type, Value};
 use cgf_executive::BlockId;
-use serde_json::{Map, Value as Json, json};
+use serde::Serialize;
 
 use super::Context;
 use super::arguments::{Reader, refusal};
 use super::host::{Breakpoint, Stage};
 use super::state::{Agents, Running};
 use super::words::{AgentMemory, WordContext, entities};
-use crate::kernel::{Code, Refusal};
+use crate::kernel::{Code, Refusal, as_map};
 use crate::text::words::unknown;
 use crate::world::World;
 
 const BREAKPOINTS_MAX: usize = 1_000;
 
+/// A behaviour's value as a reply shows it. An entity is shown by its name.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum ValueView {
+    Nothing,
+    Number(f64),
+    Boolean(bool),
+    Text(String),
+    Position([f64; 2]),
+    List(Vec<ValueView>),
+}
+
+impl ValueView {
+    fn of(world: &World, value: &Value) -> Self {
+        match value {
+            Value::Number(number) if number.is_finite() => Self::Number(*number),
+            Value::Boolean(truth) => Self::Boolean(*truth),
+            Value::Text(text) => Self::Text(text.to_string()),
+            Value::Position(at) => Self::Position(*at),
+            Value::Entity(entity) => Self::Text(entities::name(world, *entity)),
+            Value::List(items) => {
+                Self::List(items.iter().map(|item| Self::of(world, item)).collect())
+            }
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// The reply to `stack`.
+#[derive(Serialize)]
+pub(crate) struct Stack {
+    /// The entity's name.
+    pub(crate) name: String,
+    behavior: Option<String>,
+    pub(crate) frames: Vec<StackFrame>,
+    #[serde(serialize_with = "as_map")]
+    variables: Vec<(String, ValueView)>,
+    #[serde(serialize_with = "as_map")]
+    descriptors: Vec<(String, String)>,
+    /// The messages that wait to be taken.
+    messages: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct StackFrame {
+    stack: String,
+    behavior: String,
+    variant: String,
+    state: String,
+    role: &'static str,
+    activity: &'static str,
+    statement: String,
+    /// The exercise time at which the state was entered.
+    since: f64,
+    file: String,
+    line: usize,
+    #[serde(serialize_with = "as_map")]
+    values: Vec<(String, ValueView)>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct BreakpointRow {
+    state: String,
+    /// With none, every entity breaks there.
+    entity: Option<String>,
+}
+
 impl Agents {
     /// An entity's frames, variables, descriptors and waiting messages.
-    pub(crate) fn describe(&self, world: &World, entity: BlockId) -> Json {
+    pub(crate) fn describe(&self, world: &World, entity: BlockId) -> Stack {
         let (library, idle) = (&self.library, Agent::default());
         let agent = self.slots.get(entity).map_or(&idle, |slot| &slot.agent);
-        let named = |values: &[(&str, &Value)]| -> Map<_, _> {
+        let named = |values: &[(&str, &Value)]| {
             values
                 .iter()
-                .map(|(name, value)| ((*name).to_owned(), to_json(world, value)))
+                .map(|&(name, value)| (name.to_owned(), ValueView::of(world, value)))
                 .collect()
         };
         let mut frames = Vec::new();
         for stack in agent.stacks(library) {
-            frames.extend(stack.frames.iter().map(|it| json!({
-                "stack": stack.name, "behavior": it.behavior, "variant": it.variant, "state": it.state,
-                "role": it.role, "activity": it.activity, "statement": it.statement,
-                "since": it.entered_us as f64 / 1e6, "file": it.file, "line": it.line, "values": named(&it.values),
-            })));
+            frames.extend(stack.frames.iter().map(|frame| StackFrame {
+                stack: stack.name.to_owned(),
+                behavior: frame.behavior.to_owned(),
+                variant: frame.variant.to_owned(),
+                state: frame.state.to_owned(),
+                role: frame.role,
+                activity: frame.activity,
+                statement: frame.statement.to_owned(),
+                since: frame.entered_us as f64 / 1e6,
+                file: frame.file.to_owned(),
+                line: frame.line,
+                values: named(&frame.values),
+            }));
         }
         let descriptors = agent.descriptors(library).into_iter();
-        let descriptors: Map<_, _> = descriptors
-            .map(|(tree, value)| (tree.to_owned(), value.into()))
-            .collect();
-        json!({
-            "name": world.roster[entity].name, "behavior": agent.behavior(library), "frames": frames,
-            "variables": named(&agent.variables(library)), "descriptors": descriptors, "messages": agent.messages(),
-        })
+        Stack {
+            name: world.roster[entity].name.to_string(),
+            behavior: agent.behavior(library).map(str::to_owned),
+            frames,
+            variables: named(&agent.variables(library)),
+            descriptors: descriptors
+                .map(|(tree, value)| (tree.to_owned(), value.to_owned()))
+                .collect(),
+            messages: agent.messages().into_iter().map(str::to_owned).collect(),
+        }
     }
 
     pub(crate) fn trace(&mut self, entity: BlockId, on: bool) {
@@ -70,7 +148,7 @@ impl Agents {
         for (key, text) in pairs {
             match agent.type_of(library, key) {
                 Ok(kind) => agent.set(library, key, reader.value(key, text, kind, "")?),
-                Err(_) if library.descriptors().any(|it| it.0 == key) => {
+                Err(_) if library.descriptors().any(|(tree, _)| tree == key) => {
                     agent.describe(library, key, text)
                 }
                 Err(fault) => Err(fault),
@@ -82,31 +160,22 @@ impl Agents {
         Ok(())
     }
 
-    /// The value of an expression in an entity's innermost frame, or with no entity.
+    /// The value of an expression in an entity's innermost frame, or with no entity. With no
+    /// entity, the expression can use the named numbers.
     pub(crate) fn evaluate(
         &mut self,
         cx: &mut Context,
         entity: Option<BlockId>,
         code: &str,
-    ) -> Result<Json, Refusal> {
-        self.evaluate_with(cx, entity, code, &[])
-    }
-
-    /// The same, and with no entity it can use these named numbers.
-    pub(crate) fn evaluate_with(
-        &mut self,
-        cx: &mut Context,
-        entity: Option<BlockId>,
-        code: &str,
         numbers: &[(&str, f64)],
-    ) -> Result<Json, Refusal> {
+    ) -> Result<ValueView, Refusal> {
         let is_entity = |name: &str| entities::Subject::named(cx.world, name).is_some();
         let expression = match entity {
             None => Some(self.compile_with(code, Type::Any, &is_entity, numbers)?),
             Some(_) => None,
         };
         let (agent, mut memory): (Agent, AgentMemory) =
-            match entity.and_then(|it| self.slots.get(it)) {
+            match entity.and_then(|entity| self.slots.get(entity)) {
                 Some(slot) => (slot.agent.clone(), slot.memory.clone()),
                 None => (Agent::default(), self.memory.clone()),
             };
@@ -120,7 +189,7 @@ impl Agents {
             Some(expression) => expression.evaluate(&self.library, &mut stage),
             None => agent.evaluate(&self.library, &mut stage, code),
         };
-        Ok(json!({"value": to_json(stage.cx.world, &value.map_err(refusal)?)}))
+        Ok(ValueView::of(stage.cx.world, &value.map_err(refusal)?))
     }
 
     /// Compiles an expression that belongs to no entity. It can use entities' names as they are.
@@ -140,28 +209,30 @@ impl Agents {
         is_entity: &dyn Fn(&str) -> bool,
         numbers: &[(&str, f64)],
     ) -> Result<Expression, Refusal> {
-        let shorthand = |name: &str| match numbers.iter().find(|it| it.0 == name) {
+        let shorthand = |name: &str| match numbers.iter().find(|(known, _)| *known == name) {
             Some((_, number)) => Some(number.to_string()),
             None => is_entity(name).then(|| format!("entity('{name}')")),
         };
-        Expression::compile(&self.library, code, kind, &shorthand).map_err(|it| {
+        Expression::compile(&self.library, code, kind, &shorthand).map_err(|mistake| {
             // The name of a unit's member reads as a subtraction.
-            let words = code.split(|it: char| !it.is_alphanumeric() && !"_.-".contains(it));
-            let mut members = words.filter(|it| it.contains('-') && is_entity(&it.to_lowercase()));
-            let member = members.find(|it| !code.contains(&format!("'{it}'")));
-            let advice = member.map(|it| format!("; to name {it}, write entity('{it}')"));
+            let words =
+                code.split(|letter: char| !letter.is_alphanumeric() && !"_.-".contains(letter));
+            let mut members =
+                words.filter(|word| word.contains('-') && is_entity(&word.to_lowercase()));
+            let member = members.find(|name| !code.contains(&format!("'{name}'")));
+            let advice = member.map(|name| format!("; to name {name}, write entity('{name}')"));
             let reason = format!(
                 "column {}: {}{}",
-                it.column,
-                it.message,
+                mistake.column,
+                mistake.message,
                 advice.unwrap_or_default()
             );
             Refusal::of(Code::BadExpression, reason)
         })
     }
 
-    /// Whether a scenario's condition is true. One that cannot be worked out, as when it is about
-    /// an entity that is not there, is not.
+    /// Whether a scenario's condition is true. A condition that cannot be worked out, such as one
+    /// about an entity that is not there, counts as false.
     pub(crate) fn holds(&mut self, cx: &mut Context, code: &str) -> bool {
         let Ok(condition) = self.compile(code, Type::Boolean, &|_| true) else {
             return false;
@@ -183,7 +254,10 @@ impl Agents {
     ) -> Result<(), Refusal> {
         let (behavior, state) = place.split_once('.').unwrap_or((place, ""));
         let states = self.library.states(behavior).map_err(refusal)?;
-        let Some(state) = states.iter().find(|it| it.eq_ignore_ascii_case(state)) else {
+        let Some(state) = states
+            .iter()
+            .find(|known| known.eq_ignore_ascii_case(state))
+        else {
             return Err(Refusal::of(
                 Code::NoSuchState,
                 unknown("state", state, &states),
@@ -195,7 +269,7 @@ impl Agents {
             entity,
         };
         let breakpoints = &mut self.commons.breakpoints;
-        breakpoints.retain(|it| *it != breakpoint);
+        breakpoints.retain(|known| *known != breakpoint);
         if breakpoints.len() >= BREAKPOINTS_MAX {
             return Err(Refusal::of(Code::Limit, "there can be 1000 breakpoints"));
         }
@@ -207,7 +281,9 @@ impl Agents {
     pub(crate) fn remove_breakpoints(&mut self, place: Option<&str>) -> Result<(), Refusal> {
         let breakpoints = &mut self.commons.breakpoints;
         let places: Vec<_> = breakpoints.iter().map(Breakpoint::place).collect();
-        breakpoints.retain(|it| place.is_some_and(|place| !it.place().eq_ignore_ascii_case(place)));
+        breakpoints.retain(|breakpoint| {
+            place.is_some_and(|place| !breakpoint.place().eq_ignore_ascii_case(place))
+        });
         match place.filter(|_| breakpoints.len() == places.len()) {
             None => Ok(()),
             Some(place) => {
@@ -220,8 +296,13 @@ impl Agents {
         }
     }
 
-    pub(crate) fn breakpoints(&self, world: &World) -> Json {
-        let row = |it: &Breakpoint| json!({"state": it.place(), "entity": it.entity.map(|it| &world.roster[it].name)});
+    pub(crate) fn breakpoints(&self, world: &World) -> Vec<BreakpointRow> {
+        let row = |breakpoint: &Breakpoint| BreakpointRow {
+            state: breakpoint.place(),
+            entity: breakpoint
+                .entity
+                .map(|entity| world.roster[entity].name.to_string()),
+        };
         self.commons.breakpoints.iter().map(row).collect()
     }
 
@@ -256,17 +337,5 @@ impl Agents {
 impl Breakpoint {
     fn place(&self) -> String {
         format!("{}.{}", self.behavior, self.state)
-    }
-}
-
-fn to_json(world: &World, value: &Value) -> Json {
-    match value {
-        Value::Number(number) => json!(number),
-        Value::Boolean(truth) => json!(truth),
-        Value::Text(text) => json!(**text),
-        Value::Position(at) => json!(at),
-        Value::Entity(entity) => json!(entities::name(world, *entity)),
-        Value::List(items) => items.iter().map(|item| to_json(world, item)).collect(),
-        _ => Json::Null,
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cgf_behavior::{Behavior, Library, Word};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::words::WORDS;
 
@@ -63,17 +63,29 @@ pub(crate) fn reference(library: &Library) -> String {
     page
 }
 
-fn word_row(word: &Word) -> Value {
-    json!({"usage": word.signature(), "effect": word.about()})
+/// One row of the reply to `help`.
+#[derive(Serialize)]
+pub(crate) struct HelpRow {
+    pub(crate) usage: String,
+    pub(crate) effect: String,
 }
 
-fn behavior_row(behavior: &Behavior) -> Value {
-    let described = behavior
-        .parameters()
-        .iter()
-        .filter(|it| !it.about().is_empty());
-    let notes = described.map(|it| format!(" `{}`: {}", it.name(), it.about()));
-    json!({"usage": behavior.signature(), "effect": behavior.about().to_owned() + &notes.collect::<String>()})
+fn word_row(word: &Word) -> HelpRow {
+    HelpRow {
+        usage: word.signature().to_owned(),
+        effect: word.about().to_owned(),
+    }
+}
+
+fn behavior_row(behavior: &Behavior) -> HelpRow {
+    let parameters = behavior.parameters().iter();
+    let described = parameters.filter(|parameter| !parameter.about().is_empty());
+    let notes =
+        described.map(|parameter| format!(" `{}`: {}", parameter.name(), parameter.about()));
+    HelpRow {
+        usage: behavior.signature(),
+        effect: behavior.about().to_owned() + &notes.collect::<String>(),
+    }
 }
 
 /// Everything that [`explain`] knows.
@@ -86,15 +98,18 @@ pub(crate) fn topics(library: &Library) -> Vec<&str> {
     topics
 }
 
-/// Rows of `help` for `words`, `behaviors`, or the name of one of either.
-pub(crate) fn explain(library: &Library, topic: &str) -> Vec<Value> {
-    let wanted =
-        |list: &str, name: &str| [list, name].iter().any(|it| it.eq_ignore_ascii_case(topic));
+/// Rows of `help` for `words`, `behaviors`, or the name of a word or a behaviour.
+pub(crate) fn explain(library: &Library, topic: &str) -> Vec<HelpRow> {
+    let wanted = |list: &str, name: &str| {
+        [list, name]
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(topic))
+    };
     let words = words().filter(|(_, word)| wanted("words", word.name()));
     let behaviors = library
         .behaviors()
         .iter()
-        .filter(|it| wanted("behaviors", it.name()));
+        .filter(|behavior| wanted("behaviors", behavior.name()));
     words
         .map(|(_, word)| word_row(word))
         .chain(behaviors.map(behavior_row))

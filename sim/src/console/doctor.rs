@@ -5,10 +5,10 @@ use std::time::Duration;
 use cgf_pdu::Protocol;
 use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
-use super::line::Words;
 use crate::exercise::Exercise;
+use crate::kernel::as_map;
 use crate::link::{Fault, Peer};
 use crate::text::values::rounded;
 use crate::world::World;
@@ -42,56 +42,92 @@ pub struct LinkReport {
     pub resident_bytes: u64,
 }
 
-impl LinkReport {
-    /// Whether this command reads the report. Making one takes longer than most commands do.
-    pub fn is_read_by(line: &str) -> bool {
-        let verb = Words::split(line).ok().and_then(|words| words.peek());
-        let is_it = |reader: &&str| verb.is_some_and(|verb| verb.eq_ignore_ascii_case(reader));
-        ["status", "doctor", "metrics"].iter().any(is_it)
-    }
+/// One sender.
+#[derive(Serialize)]
+pub(super) struct PeerRow {
+    address: String,
+    version: Option<u8>,
+    exercise: Option<u8>,
+    /// Each is `SITE:APPLICATION`.
+    applications: Vec<String>,
+    pdus: u64,
+    /// PDUs a second.
+    rate: f64,
+    /// The seconds by which the sender's timestamps are ahead of ours.
+    clock_offset: Option<f64>,
+    silent_for: f64,
+    /// How often each fault was seen.
+    #[serde(serialize_with = "as_map")]
+    faults: Vec<(&'static str, u64)>,
 }
 
-pub(super) fn peers(exercise: &Exercise) -> Value {
+pub(super) fn peers(exercise: &Exercise) -> Vec<PeerRow> {
     let now = exercise.world.link_now();
     let row = |(address, peer): (&String, &Peer)| {
-        let faults = peer
-            .faults
-            .iter()
-            .map(|(fault, seen)| (fault.code().to_owned(), seen.0.into()));
-        let applications = peer
-            .applications
-            .iter()
-            .map(|(site, number)| format!("{site}:{number}"));
-        json!({
-            "address": address, "version": peer.version, "exercise": peer.exercise,
-            "applications": applications.collect::<Vec<_>>(),
-            "pdus": peer.pdus, "rate": rounded(peer.rate(now), 1),
-            "clock_offset": peer.clock_offset_us.map(|offset| rounded(offset as f64 / 1e6, 3)),
-            "silent_for": rounded(now.seconds_since(peer.heard), 1),
-            "faults": faults.collect::<Map<_, _>>(),
-        })
+        let (applications, faults) = (peer.applications.iter(), peer.faults.iter());
+        PeerRow {
+            address: address.clone(),
+            version: peer.version,
+            exercise: peer.exercise,
+            applications: applications
+                .map(|(site, number)| format!("{site}:{number}"))
+                .collect(),
+            pdus: peer.pdus,
+            rate: rounded(peer.rate(now), 1),
+            clock_offset: peer
+                .clock_offset_us
+                .map(|offset_us| rounded(offset_us as f64 / 1e6, 3)),
+            silent_for: rounded(now.seconds_since(peer.heard), 1),
+            faults: faults
+                .map(|(fault, (count, _))| (fault.code(), *count))
+                .collect(),
+        }
     };
     exercise.inbox.peers.iter().map(row).collect()
 }
 
-#[derive(Default)]
-struct Findings(Vec<Value>);
+#[derive(Serialize)]
+struct Finding {
+    code: &'static str,
+    advice: String,
+}
+
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+struct Findings {
+    list: Vec<Finding>,
+}
 
 impl Findings {
-    fn add(&mut self, code: &str, advice: impl Into<String>) {
-        if self
-            .0
-            .iter()
-            .filter(|finding| finding["code"] == code)
-            .count()
-            < SENDERS_MAX
-        {
-            self.0.push(json!({"code": code, "advice": advice.into()}));
+    fn add(&mut self, code: &'static str, advice: impl Into<String>) {
+        let alike = self.list.iter().filter(|finding| finding.code == code);
+        if alike.count() < SENDERS_MAX {
+            let advice = advice.into();
+            self.list.push(Finding { code, advice });
         }
     }
 }
 
-pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Value {
+/// The reply to `doctor`.
+#[derive(Serialize)]
+pub(super) struct Diagnosis {
+    sending: String,
+    protocol: Protocol,
+    exercise: u8,
+    site: u16,
+    application: u16,
+    pdus_out: u64,
+    pdus_in: u64,
+    arena: String,
+    local_entities: usize,
+    /// The mean position of our entities, if there are any.
+    entities_around: Option<String>,
+    cached_patches: usize,
+    patch_evictions: u64,
+    findings: Findings,
+}
+
+pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
     let (world, link) = (&exercise.world, &exercise.outbox.link);
     let mut findings = Findings::default();
     examine_sending(exercise, report, &mut findings);
@@ -112,17 +148,22 @@ pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Value {
         .map(|identity| world.state(identity.block).position);
     let middle = positions.sum::<DVec2>() / world.roster.len() as f64;
     let ([width_m, height_m], cache) = (arena.size_m(), world.terrain.cache_stats());
-    json!({
-        "sending": report.description,
-        "protocol": link.protocol, "exercise": link.exercise,
-        "site": link.site, "application": link.application,
-        "pdus_out": exercise.outbox.pdus, "pdus_in": exercise.inbox.counts.pdus,
-        "arena": format!("{width_m:.0} by {height_m:.0} m around {}", Position::Geographic(arena.center())),
-        "local_entities": world.roster.len(),
-        "entities_around": middle.is_finite().then(|| place(middle)),
-        "cached_patches": cache.patches, "patch_evictions": cache.evictions,
-        "findings": findings.0,
-    })
+    let center = Position::Geographic(arena.center());
+    Diagnosis {
+        sending: report.description.clone(),
+        protocol: link.protocol,
+        exercise: link.exercise,
+        site: link.site,
+        application: link.application,
+        pdus_out: exercise.outbox.pdus,
+        pdus_in: exercise.inbox.counts.pdus,
+        arena: format!("{width_m:.0} by {height_m:.0} m around {center}"),
+        local_entities: world.roster.len(),
+        entities_around: middle.is_finite().then(|| place(middle)),
+        cached_patches: cache.patches,
+        patch_evictions: cache.evictions,
+        findings,
+    }
 }
 
 fn examine_sending(exercise: &Exercise, report: &LinkReport, findings: &mut Findings) {

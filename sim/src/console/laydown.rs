@@ -6,6 +6,7 @@ use std::time::Duration;
 use cgf_executive::BlockId;
 use toml::{Table, Value};
 
+use super::sharing::our_orders;
 use super::state::Console;
 use crate::catalog::{Damage, Template};
 use crate::exercise::Exercise;
@@ -21,7 +22,7 @@ use crate::world::Sample;
 struct Laydown {
     entities: Vec<Table>,
     units: Vec<Table>,
-    /// The commands that make them as they are now, where the tables cannot.
+    /// The commands that make the forces as they are now, where the tables cannot.
     setup: Vec<String>,
     /// The units' missions that no order gave.
     missions: Vec<String>,
@@ -32,14 +33,17 @@ impl Console {
     pub(crate) fn laydown(&self, exercise: &Exercise) -> Table {
         let (world, units) = (&exercise.world, &exercise.units);
         let specs = exercise.entity_specs(exercise.seed).unwrap_or_default();
-        let by_name: HashMap<_, _> = specs.iter().map(|it| (it.name.as_str(), it)).collect();
+        let by_name: HashMap<_, _> = specs
+            .iter()
+            .map(|spec| (spec.name.as_str(), spec))
+            .collect();
         let unit_specs = specs
             .iter()
-            .flat_map(|it| &it.unit)
-            .flat_map(|it| it.chain());
+            .flat_map(|spec| &spec.unit)
+            .flat_map(|unit| unit.chain());
         let entry = |index: usize| exercise.scenario.units.get(index);
         let entries: HashMap<_, _> = unit_specs
-            .map(|it| (it.name.as_str(), entry(it.index)))
+            .map(|unit| (unit.name.as_str(), entry(unit.index)))
             .collect();
 
         let (mut rows, mut made) = (Laydown::default(), HashSet::new());
@@ -78,10 +82,9 @@ impl Console {
         scenario
     }
 
-    /// The scenario's own, with their times counted from now.
+    /// The scenario's own orders, with their times counted from now.
     fn orders_to_come(&self, exercise: &Exercise, specs: &[EntitySpec]) -> Vec<Table> {
-        let share = exercise.scenario.share(&exercise.outbox.link);
-        let ours = exercise.scenario.our_orders(share, specs);
+        let ours = our_orders(exercise, specs);
         let (now, mut orders) = (
             Duration::from_micros(exercise.world.now().micros()),
             Vec::new(),
@@ -116,15 +119,19 @@ impl Laydown {
         put("name", unit.name.clone().into());
         put("force", unit.force.to_string().into());
         unit.parent
-            .map(|it| put("parent", units[it].name.clone().into()));
+            .map(|parent| put("parent", units[parent].name.clone().into()));
         put("formation", unit.formation.name().into());
-        entry.spacing.map(|it| put("spacing", it.into()));
-        entry.expertise.map(|it| put("expertise", it.into()));
-        entry.standing.map(|it| put("standing", it.into()));
+        entry.spacing.map(|spacing| put("spacing", spacing.into()));
+        entry
+            .expertise
+            .map(|expertise| put("expertise", expertise.into()));
+        entry
+            .standing
+            .map(|standing| put("standing", standing.into()));
         if let Some(template) = unit
             .template
             .as_ref()
-            .and_then(|it| world.catalog.template(it).ok())
+            .and_then(|name| world.catalog.template(name).ok())
             && let Some(&first) = units.entities(number).first()
         {
             let (at, heading) = place(exercise, first);
@@ -140,7 +147,7 @@ impl Laydown {
         }
     }
 
-    /// Removes again those whom a template would bring back.
+    /// Removes again the lost members that a template would bring back.
     fn remove_missing(
         &mut self,
         exercise: &Exercise,
@@ -149,8 +156,9 @@ impl Laydown {
         made: &mut HashSet<String>,
     ) {
         let members = (1..=template.members.len()).map(|nth| format!("{name}-{nth}"));
-        let gone = members.filter(|it| exercise.world.roster.find(it).is_none());
-        self.setup.extend(gone.map(|it| format!("remove \"{it}\"")));
+        let gone = members.filter(|member| exercise.world.roster.find(member).is_none());
+        self.setup
+            .extend(gone.map(|member| format!("remove \"{member}\"")));
         for (nth, subunit) in (1..).zip(&template.units) {
             let name = format!("{name}.{nth}");
             self.remove_missing(exercise, &name, subunit, made);
@@ -220,12 +228,15 @@ fn entity(exercise: &Exercise, block: BlockId, spec: Option<&EntitySpec>) -> Tab
         put("fuel", rounded(sample.fuel, 2).min(kind.fuel).into());
     }
     if let Some(spec) = spec {
-        spec.marking.clone().map(|it| put("marking", it.into()));
-        spec.net.as_deref().map(|it| put("net", it.into()));
-        spec.number.map(|it| put("number", i64::from(it).into()));
+        spec.marking
+            .clone()
+            .map(|marking| put("marking", marking.into()));
+        spec.net.as_deref().map(|net| put("net", net.into()));
+        spec.number
+            .map(|number| put("number", i64::from(number).into()));
         let is_running = agents.behavior(block).is_some() && agents.order_number(block).is_none();
         let assignment = spec.behavior.as_ref().filter(|_| is_running);
-        assignment.map(|it| put("behavior", wording(exercise, it).into()));
+        assignment.map(|assignment| put("behavior", wording(exercise, assignment).into()));
     }
     table
 }
@@ -238,10 +249,15 @@ fn wording(exercise: &Exercise, assignment: &Assignment) -> String {
         words.push(format!("{key}={quote}{value}{quote}"));
     }
     let behavior = exercise.agents.library.behavior(&assignment.behavior);
-    let takes_area = behavior.is_ok_and(|it| it.parameters().iter().any(|it| it.name() == "area"));
+    let takes_area = behavior.is_ok_and(|behavior| {
+        behavior
+            .parameters()
+            .iter()
+            .any(|parameter| parameter.name() == "area")
+    });
     if let Some(area) = assignment.area
         && takes_area
-        && assignment.pairs.iter().all(|it| it.0 != "area")
+        && assignment.pairs.iter().all(|(key, _)| key != "area")
     {
         let (low, high) = (area.low, area.high);
         words.push(format!("area={},{};{},{}", low.x, low.y, high.x, high.y));

@@ -1,4 +1,6 @@
-//! A command line as words, taken one at a time.
+//! The console's one tokenizer: a command line as words, taken one at a time.
+
+use cgf_text::encoding::without_mark;
 
 use crate::kernel::{Code, Refusal};
 use crate::text::words::{keyword, quoted};
@@ -11,11 +13,25 @@ pub(super) fn bad(reason: impl Into<String>) -> Refusal {
     Refusal::of(Code::BadCommand, reason)
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Word<'a> {
+    /// The word without its quotes.
+    pub(super) text: &'a str,
+    /// The line from this word on, as it was typed.
+    pub(super) tail: &'a str,
+}
+
 pub(super) struct Words<'a> {
     /// The words that are left, last first.
-    left: Vec<&'a str>,
-    /// For each word of the line, last first: the line from that word on.
-    tails: Vec<&'a str>,
+    left: Vec<Word<'a>>,
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = Word<'a>;
+
+    fn next(&mut self) -> Option<Word<'a>> {
+        self.left.pop()
+    }
 }
 
 impl<'a> Words<'a> {
@@ -27,42 +43,46 @@ impl<'a> Words<'a> {
                 "a command is at most 65536 bytes long",
             ));
         }
-        let (mut left, mut tails) = (Vec::new(), Vec::new());
-        let mut rest = line.trim_start_matches('\u{FEFF}').trim();
-        while !rest.is_empty() && !rest.starts_with('#') {
-            let (word, after) = match rest.strip_prefix('"') {
+        let mut left = Vec::new();
+        let mut tail = without_mark(line).trim();
+        while !tail.is_empty() && !tail.starts_with('#') {
+            let (text, after) = match tail.strip_prefix('"') {
                 Some(inner) => inner
                     .split_once('"')
-                    .ok_or(bad("a double quote is not closed"))?,
-                None => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+                    .ok_or_else(|| bad("a double quote is not closed"))?,
+                None => tail.split_once(char::is_whitespace).unwrap_or((tail, "")),
             };
-            left.push(word);
-            tails.push(rest);
-            rest = after.trim_start();
+            left.push(Word { text, tail });
+            tail = after.trim_start();
         }
         left.reverse();
-        tails.reverse();
-        Ok(Self { left, tails })
+        Ok(Self { left })
     }
 
     pub(super) fn peek(&self) -> Option<&'a str> {
-        self.left.last().copied()
+        self.left.last().map(|word| word.text)
+    }
+
+    /// The next word, unless the line has ended.
+    pub(super) fn take_if_any(&mut self) -> Option<&'a str> {
+        self.next().map(|word| word.text)
     }
 
     /// The next word, which the command needs as `what`.
-    pub(super) fn take(&mut self, what: &str) -> Result<&'a str, Refusal> {
-        self.left
-            .pop()
-            .ok_or_else(|| bad(format!("{what} is missing")))
+    pub(super) fn word(&mut self, what: &str) -> Result<&'a str, Refusal> {
+        self.needed(what).map(|word| word.text)
     }
 
-    /// The rest of the line as it was typed, which the command needs as `what`. If that is one
-    /// word in double quotes, it is given without them.
+    fn needed(&mut self, what: &str) -> Result<Word<'a>, Refusal> {
+        self.next().ok_or_else(|| bad(format!("{what} is missing")))
+    }
+
+    /// The rest of the line as it was typed, which the command needs as `what`. If the rest is one
+    /// word in double quotes, the quotes are left off.
     pub(super) fn rest(&mut self, what: &str) -> Result<&'a str, Refusal> {
-        let word = self.take(what)?;
-        let tail = self.tails[self.left.len()];
-        let is_whole = std::mem::take(&mut self.left).is_empty();
-        Ok(if is_whole { word } else { tail })
+        let word = self.needed(what)?;
+        let is_last = std::mem::take(&mut self.left).is_empty();
+        Ok(if is_last { word.text } else { word.tail })
     }
 
     /// The next word, read as a value.
@@ -71,7 +91,7 @@ impl<'a> Words<'a> {
         what: &str,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Refusal> {
-        read(self.take(what)?).map_err(bad)
+        read(self.word(what)?).map_err(bad)
     }
 
     /// The meaning of the next word, which must be in the table.
@@ -97,7 +117,7 @@ impl<'a> Words<'a> {
     /// Takes the next word if it is this keyword.
     pub(super) fn accept(&mut self, keyword: &str) -> bool {
         self.left
-            .pop_if(|word| word.eq_ignore_ascii_case(keyword))
+            .pop_if(|word| word.text.eq_ignore_ascii_case(keyword))
             .is_some()
     }
 

@@ -1,9 +1,8 @@
 //! `metrics`: the counters in Prometheus's text format.
 
-use serde_json::{Value, json};
-
-use super::describe::Status;
 use super::doctor::LinkReport;
+use super::state::Console;
+use super::status::Status;
 use crate::exercise::Exercise;
 
 /// One metric's lines. Each sample has its labels, with their braces, and its value.
@@ -21,8 +20,14 @@ fn single(name: &str, about: &str, value: f64) -> String {
     family(name, about, &[("", value)])
 }
 
+impl Console {
+    pub(crate) fn metrics(&self, exercise: &Exercise) -> String {
+        all_families(exercise, &self.report)
+    }
+}
+
 #[rustfmt::skip]
-pub(super) fn metrics(exercise: &Exercise, report: &LinkReport) -> Value {
+fn all_families(exercise: &Exercise, report: &LinkReport) -> String {
     let (world, status) = (&exercise.world, Status::of(exercise, 0));
     let cache = world.terrain.cache_stats();
     let version = concat!("{version=\"", env!("CARGO_PKG_VERSION"), "\"}");
@@ -61,5 +66,5 @@ pub(super) fn metrics(exercise: &Exercise, report: &LinkReport) -> Value {
         single("process_cpu_seconds_total", "User and system CPU time.", report.cpu.as_secs_f64()),
         single("process_resident_memory_bytes", "Resident memory.", report.resident_bytes as f64),
     ];
-    json!({"prometheus": families.concat()})
+    families.concat()
 }

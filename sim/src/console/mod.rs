@@ -1,31 +1,45 @@
 //! The console manager: one language for the control socket, the prompt and scenario orders.
+//!
+//! Each command is one row in a file under `commands/`. Help, completion, the check of a
+//! scenario's orders, their sharing among nodes and `ctl` all read those rows.
 
-mod behaving;
-mod command;
+// Reading a line.
+mod line;
+mod parser;
+
+// What the console remembers, and what it replies.
 mod describe;
 mod doctor;
-mod execute;
-mod forces;
-mod frames;
-mod help;
-mod intelligence;
-mod laydown;
-mod line;
-mod listing;
-mod live_settings;
+mod lookup;
 mod metrics;
-mod parse;
-mod parse_forces;
-mod parser;
 mod reply;
-mod script;
 mod state;
-mod viewing;
+mod status;
+mod stepping;
 
-pub(crate) use behaving::reload;
-pub use describe::Status;
+// The table of commands.
+mod call;
+mod command;
+mod commands;
+mod table;
+
+// The table's readers.
+mod execute;
+mod script;
+mod sharing;
+mod syntax;
+
+// The exercise as a viewer's frame, and as a scenario.
+mod frames;
+mod laydown;
+mod roll;
+
+pub(crate) use commands::reload;
 pub use doctor::LinkReport;
-pub use help::keywords;
+pub(crate) use frames::snapshot;
 pub use reply::{Reply, Request};
 pub(crate) use script::check_orders;
+pub(crate) use sharing::our_orders;
 pub(crate) use state::{Console, Ledger};
+pub use status::Status;
+pub use syntax::{FileArgument, file_argument, keywords, split_words, takes_entity};

@@ -1,16 +1,18 @@
 //! What the console remembers: the orders that it has numbered, and the clients that wait.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
 
 use cgf_executive::{Time, Timer};
 use cgf_pdu::Acknowledge;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::doctor::LinkReport;
 use super::reply::Reply;
-use crate::events::Event;
-use crate::kernel::{Code, Refusal};
+use crate::events::{Event, EventData, OrderEnd};
+use crate::kernel::{Code, Refusal, to_json};
+use crate::messages::ConsoleMessage;
 use crate::world::World;
 
 /// The ends of this many orders are remembered for `wait`.
@@ -36,16 +38,22 @@ pub(crate) struct Ledger {
     seen: u64,
 }
 
+/// The reply to an order.
+#[derive(Serialize)]
+pub(super) struct Accepted {
+    order: u64,
+}
+
 impl Ledger {
     /// Numbers an order that has been accepted, and gives the reply that says so.
-    pub(super) fn accept(&mut self) -> Value {
+    pub(super) fn accept(&mut self) -> Accepted {
         self.orders += 1;
         self.open.insert(self.orders);
-        json!({"order": self.orders})
+        Accepted { order: self.orders }
     }
 
-    /// Whether an order of the live ledger is open in this saved one. Another run's may only have
-    /// the same number.
+    /// Whether an order of the live ledger is open in this saved ledger. An order of another run
+    /// may only have the same number.
     pub(crate) fn reopens(&self, live: &Self, order: u64) -> bool {
         self.open.contains(&order) && self.wordings.get(&order) == live.wordings.get(&order)
     }
@@ -58,7 +66,7 @@ impl Ledger {
     pub(crate) fn go_back_to(&mut self, saved: Self, world: &mut World) {
         self.seen = world.events.count();
         for &order in self.open.difference(&saved.open) {
-            world.events.emit(world.now(), "cancelled", None).order = Some(order);
+            world.announce(EventData::Cancelled(OrderEnd::of(order)));
         }
         if self.orders == 0 {
             self.ends = saved.ends;
@@ -69,12 +77,38 @@ impl Ledger {
     }
 }
 
-/// Why a client has not had its reply yet.
+/// What a client waits for.
 #[derive(Debug)]
-pub(super) enum Wait {
+pub(super) enum Awaited {
+    /// The end of the order with this number.
     Order(u64),
-    /// For the answers to the request with this number.
-    Answers(u32, Vec<Acknowledge>),
+    /// Other nodes' answers to a Start or a Stop.
+    Answers {
+        request: u32,
+        answers: Vec<Acknowledge>,
+    },
+}
+
+#[derive(Debug)]
+struct Wait {
+    awaited: Awaited,
+    /// The message that ends the wait, if the wait has a limit.
+    deadline: Option<Timer>,
+}
+
+/// The reply to `exercise freeze` and `exercise start`. Each node is `SITE:APPLICATION`.
+#[derive(Serialize)]
+struct Acknowledgements {
+    acknowledged: Vec<String>,
+    unable: Vec<String>,
+}
+
+/// A `step` or a `next` that is under way.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub(super) ticket: u64,
+    /// In exercise time.
+    pub(crate) end: Time,
 }
 
 #[derive(Debug, Default)]
@@ -82,10 +116,9 @@ pub(crate) struct Console {
     pub(crate) ledger: Ledger,
     pub(crate) report: LinkReport,
     pub(crate) replies: VecDeque<Reply>,
-    /// The ticket of the `step` that is under way, and the exercise time that it ends at.
-    pub(crate) step: Option<(u64, Time)>,
-    /// By ticket, with the message that ends the wait if it has a limit.
-    pub(super) waits: BTreeMap<u64, (Wait, Option<Timer>)>,
+    pub(crate) step: Option<Step>,
+    /// By ticket.
+    waits: BTreeMap<u64, Wait>,
 }
 
 impl Console {
@@ -96,7 +129,15 @@ impl Console {
         }
     }
 
-    pub(crate) fn reply(&mut self, ticket: u64, result: Result<Value, Refusal>) -> &mut Reply {
+    pub(super) fn reply(&mut self, ticket: u64, reply: &impl Serialize) {
+        self.push_reply(ticket, Ok(to_json(reply)));
+    }
+
+    pub(super) fn refuse(&mut self, ticket: u64, refusal: Refusal) {
+        self.push_reply(ticket, Err(refusal));
+    }
+
+    pub(super) fn push_reply(&mut self, ticket: u64, result: Result<Value, Refusal>) -> &mut Reply {
         self.replies.push_back_mut(Reply {
             ticket,
             result,
@@ -105,9 +146,27 @@ impl Console {
         })
     }
 
+    /// Keeps a reply back. The limit is in link time, so that it runs out during a pause too.
+    pub(super) fn hold(
+        &mut self,
+        world: &mut World,
+        ticket: u64,
+        awaited: Awaited,
+        limit: Option<Duration>,
+    ) {
+        let deadline = limit.map(|limit| {
+            let (due, message) = (
+                world.link_now() + limit,
+                ConsoleMessage::Deadline { ticket },
+            );
+            world.send_at_link(world.managers.console, due, message)
+        });
+        self.waits.insert(ticket, Wait { awaited, deadline });
+    }
+
     /// Ends a ticket's wait, if it has one, with no reply.
     pub(crate) fn forget(&mut self, world: &mut World, ticket: u64) {
-        if let Some((_, Some(deadline))) = self.waits.remove(&ticket) {
+        if let Some(deadline) = self.waits.remove(&ticket).and_then(|wait| wait.deadline) {
             world.executive.cancel(deadline);
         }
     }
@@ -126,10 +185,12 @@ impl Console {
         for end in ends {
             let number = end.order.unwrap_or_default();
             let waits = self.waits.iter();
-            let waiting = waits.filter(|(_, wait)| matches!(wait.0, Wait::Order(n) if n == number));
+            let waiting = waits.filter(
+                |(_, wait)| matches!(wait.awaited, Awaited::Order(order) if order == number),
+            );
             for ticket in waiting.map(|(ticket, _)| *ticket).collect::<Vec<_>>() {
                 self.forget(world, ticket);
-                self.reply(ticket, Ok(json!(end)));
+                self.reply(ticket, &end);
             }
             self.ledger.open.remove(&number);
             self.ledger.wordings.remove(&number);
@@ -142,8 +203,8 @@ impl Console {
 
     /// Notes another node's answer to `exercise freeze` or `exercise start`.
     pub(crate) fn notice_answer(&mut self, answer: Acknowledge) {
-        for (wait, _) in self.waits.values_mut() {
-            if let Wait::Answers(request, answers) = wait
+        for wait in self.waits.values_mut() {
+            if let Awaited::Answers { request, answers } = &mut wait.awaited
                 && *request == answer.request
                 && answers.len() < ANSWERS_MAX
                 && answers
@@ -157,25 +218,31 @@ impl Console {
 
     /// Handles the message that a client has waited as long as it meant to.
     pub(crate) fn deadline(&mut self, ticket: u64) {
-        let result = match self.waits.remove(&ticket) {
-            None => return,
-            Some((Wait::Order(number), _)) => Err(Refusal::of(
-                Code::Timeout,
-                format!("order {number} has not ended yet"),
-            )),
-            Some((Wait::Answers(_, mut answers), _)) => {
+        match self.waits.remove(&ticket).map(|wait| wait.awaited) {
+            None => {}
+            Some(Awaited::Order(number)) => {
+                let reason = format!("order {number} has not ended yet");
+                self.refuse(ticket, Refusal::of(Code::Timeout, reason));
+            }
+            Some(Awaited::Answers { mut answers, .. }) => {
                 answers.sort_by_key(|answer| answer.originator);
                 let nodes = |able: bool| {
-                    let those = answers
-                        .iter()
-                        .filter(|a| (a.response != Acknowledge::UNABLE) == able);
-                    let names = those
-                        .map(|a| format!("{}:{}", a.originator.site, a.originator.application));
-                    names.collect::<Vec<_>>()
+                    let answers = answers.iter();
+                    answers
+                        .filter(|answer| (answer.response != Acknowledge::UNABLE) == able)
+                        .map(|answer| answer.originator)
+                        .map(|node| format!("{}:{}", node.site, node.application))
+                        .collect()
                 };
-                Ok(json!({"acknowledged": nodes(true), "unable": nodes(false)}))
+                let (acknowledged, unable) = (nodes(true), nodes(false));
+                self.reply(
+                    ticket,
+                    &Acknowledgements {
+                        acknowledged,
+                        unable,
+                    },
+                );
             }
-        };
-        self.reply(ticket, result);
+        }
     }
 }

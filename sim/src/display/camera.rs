@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use cgf_terrain::Arena;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use crate::text::values::rounded;
 
@@ -51,7 +50,7 @@ pub(crate) struct Camera {
     /// The entity whose visible area and local map are drawn.
     pub(crate) selected: Option<String>,
     pub(crate) layers: BTreeSet<Layer>,
-    /// Counts the commands that moved it, so that a page follows even one that repeats the last.
+    /// Counts the commands that moved the camera, so that a page follows even a repeated command.
     pub(crate) moves: u64,
 }
 
@@ -86,11 +85,33 @@ impl Camera {
         self.layers.contains(&layer)
     }
 
-    pub(crate) fn describe(&self, arena: &Arena) -> Value {
-        let center = self.center(arena);
-        json!({
-            "x": rounded(center.x, 2), "y": rounded(center.y, 2), "scale": rounded(self.width_m(arena), 2),
-            "selected": self.selected, "layers": self.layers,
-        })
+    /// The names of the layers that are switched on.
+    pub(crate) fn layer_names(&self) -> Vec<&'static str> {
+        let shown = Layer::NAMES
+            .into_iter()
+            .filter(|(_, layer)| self.shows(*layer));
+        shown.map(|(name, _)| name).collect()
     }
+
+    pub(crate) fn describe(&self, arena: &Arena) -> CameraDescription {
+        let center = self.center(arena);
+        CameraDescription {
+            x: rounded(center.x, 2),
+            y: rounded(center.y, 2),
+            scale: rounded(self.width_m(arena), 2),
+            selected: self.selected.clone(),
+            layers: self.layers.clone(),
+        }
+    }
+}
+
+/// The reply to a `view` command.
+#[derive(Serialize)]
+pub(crate) struct CameraDescription {
+    x: f64,
+    y: f64,
+    /// The metres from the left edge to the right edge.
+    scale: f64,
+    selected: Option<String>,
+    layers: BTreeSet<Layer>,
 }

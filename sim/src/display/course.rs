@@ -34,7 +34,7 @@ impl Course {
         }
     }
 
-    /// Going straight on, which need not be the way that it faces.
+    /// Going straight on, which need not be the way that the hull faces.
     pub(super) fn straight(now: Time, at: DVec2, velocity_mps: DVec2, heading_rad: f64) -> Self {
         let facing = State::at_rest(at, heading_rad);
         let from = State {
@@ -50,7 +50,7 @@ impl Course {
 
     /// Whether a viewer that goes on with `known` has this course, to within a distance.
     pub(super) fn follows_from(&self, known: &Self, slack_m: f64) -> bool {
-        let rates = |it: &Activity| (it.travels(), it.acceleration_mps2, it.turn_radps);
+        let rates = |path: &Activity| (path.travels(), path.acceleration_mps2, path.turn_radps);
         let (now, guess) = (self.path.from, known.path.state_at(self.path.start));
         let turn_rad = now.turn_to_rad(guess.direction) + known.crab_rad - self.crab_rad;
         // Exercise time starts again at a reset.
@@ -60,11 +60,9 @@ impl Course {
             && (guess.speed_mps - now.speed_mps).abs() <= SPEED_SLACK_MPS
             && ((turn_rad + PI).rem_euclid(TAU) - PI).abs() <= HEADING_SLACK_RAD
     }
-}
 
-/// `[time, x, y, direction, speed, acceleration, turn rate, crab]`, in seconds, metres and radians.
-impl Serialize for Course {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    /// `[time, x, y, direction, speed, acceleration, turn rate, crab]`, in seconds, metres and radians.
+    pub(super) fn numbers(&self) -> [f64; 8] {
         let (path, from) = (&self.path, &self.path.from);
         [
             rounded(path.start.seconds(), 3),
@@ -76,6 +74,11 @@ impl Serialize for Course {
             rounded(path.turn_radps, 5),
             rounded(self.crab_rad, 3),
         ]
-        .serialize(serializer)
+    }
+}
+
+impl Serialize for Course {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.numbers().serialize(serializer)
     }
 }

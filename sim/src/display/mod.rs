@@ -6,6 +6,7 @@
 mod camera;
 mod course;
 mod scene;
+mod snapshot;
 mod stage;
 mod state;
 mod survey;
@@ -13,7 +14,10 @@ mod symbol;
 mod units;
 mod viewer;
 
-pub(crate) use camera::{Camera, Layer};
+pub(crate) use camera::{Camera, CameraDescription, Layer};
+pub use scene::Cluster;
+pub(crate) use scene::Scene;
+pub use snapshot::{Area, DrawnSymbol, Snapshot};
 pub(crate) use stage::Stage;
 pub(crate) use state::Display;
 pub(crate) use survey::survey;

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use cgf_pdu::{EntityId, Force};
-use glam::DVec2;
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
 use super::symbol::Symbol;
 
@@ -34,21 +33,37 @@ impl fmt::Display for Key {
 
 /// The entities of one side in one cell of a dense scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Cluster {
-    /// Their mean position, coarsely, so that it seldom changes.
-    pub(super) at: DVec2,
-    pub(super) side: &'static str,
-    pub(super) count: usize,
+pub struct Cluster {
+    /// The entities' mean position, coarsely, so that it seldom changes.
+    pub at: [f64; 2],
+    /// `friendly`, `opposing`, `neutral` or `other`.
+    pub side: &'static str,
+    /// How many entities there are.
+    pub count: usize,
 }
 
-impl Cluster {
-    pub(super) fn to_json(self) -> Value {
-        json!([self.at.x, self.at.y, self.side, self.count])
+/// `[x, y, side, count]`.
+impl Serialize for Cluster {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let [x, y] = self.at;
+        (x, y, self.side, self.count).serialize(serializer)
     }
 }
 
-/// The column and row of a cell, and a side.
-pub(super) type Cell = (i64, i64, usize);
+/// What a cluster stands for. As text it is the cluster's key in a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Cell {
+    pub(super) column: i64,
+    pub(super) row: i64,
+    /// A place in [`SIDES`].
+    pub(super) side: usize,
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{}", self.column, self.row, self.side)
+    }
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Scene {

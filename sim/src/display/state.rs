@@ -6,7 +6,6 @@ use cgf_executive::Time;
 use cgf_pdu::EntityId;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::camera::Camera;
 use crate::combat::Tracer;
@@ -75,7 +74,7 @@ impl Display {
     }
 
     /// The recent shots that may cross the bounds, each as `[time, x, y, x, y]`.
-    pub(crate) fn shots(&self, world: &World, bounds: &Bounds) -> Value {
+    pub(crate) fn shots(&self, world: &World, bounds: &Bounds) -> Vec<[f64; 5]> {
         self.shots
             .iter()
             .filter(|shot| (0.0..SHOT_S).contains(&(world.now().seconds() - shot.time_s)))
@@ -84,8 +83,9 @@ impl Display {
                     .is_none_or(|it| world.link_now().seconds_since(it) < SHOT_S)
             })
             .filter(|shot| Bounds::around(shot.from, shot.to, 0.0).overlaps(bounds))
-            .map(|it| {
-                json!([it.time_s, it.from.x, it.from.y, it.to.x, it.to.y].map(|it| rounded(it, 2)))
+            .map(|shot| {
+                [shot.time_s, shot.from.x, shot.from.y, shot.to.x, shot.to.y]
+                    .map(|number| rounded(number, 2))
             })
             .collect()
     }

@@ -40,7 +40,7 @@ struct Sighting<'a> {
     side: usize,
 }
 
-/// The scene in a viewport. The selected entity is in it wherever it is.
+/// The scene in a viewport. The selected entity is always in the scene.
 pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) -> Scene {
     let (world, far_plane) = (stage.world, port.far_plane());
     let plane = far_plane.as_ref().unwrap_or(world.terrain.arena());
@@ -57,17 +57,17 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
         true => collapse(stage, port.pixel_m),
         false => Vec::new(),
     };
-    units.retain(|it| holds(&port.bounds(), it.at));
-    // So many would be as dense as entities, which can be counted.
+    units.retain(|unit| holds(&port.bounds(), unit.at));
+    // So many units would be as dense as entities, which can be counted.
     if units.len() > SYMBOLS_MAX {
         units.clear();
     }
-    let within: HashSet<_> = units.iter().flat_map(|it| &it.members).collect();
+    let within: HashSet<_> = units.iter().flat_map(|unit| &unit.members).collect();
     if !within.is_empty() {
-        seen.retain(|it| !matches!(it.subject, Subject::Local(entity) if within.contains(&entity)));
+        seen.retain(|sighting| !matches!(sighting.subject, Subject::Local(entity) if within.contains(&entity)));
     }
     let all_routes = routes && seen.len() + units.len() <= ROUTES_MAX;
-    for symbol in units.iter().map(|it| it.symbol(stage, all_routes)) {
+    for symbol in units.iter().map(|unit| unit.symbol(stage, all_routes)) {
         scene.symbols.insert(Key::Unit(symbol.name.clone()), symbol);
     }
     if seen.len() > SYMBOLS_MAX {
@@ -77,8 +77,8 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
         Some(entity) => far_plane.is_none().then_some(Subject::Local(entity)),
         None => world.tracker.get(id).map(Subject::Remote),
     });
-    let subjects = seen.iter().map(|it| (it.subject, all_routes));
-    for (subject, with_route) in subjects.chain(chosen.map(|it| (it, routes))) {
+    let subjects = seen.iter().map(|sighting| (sighting.subject, all_routes));
+    for (subject, with_route) in subjects.chain(chosen.map(|subject| (subject, routes))) {
         scene.symbols.extend(match subject {
             Subject::Local(entity) => {
                 let key = Key::Entity(world.roster[entity].id);
@@ -106,7 +106,7 @@ fn add_locals(world: &World, bounds: &Bounds, seen: &mut Vec<Sighting>) {
         at: world.state(entity).position,
         side: side(world.roster[entity].force),
     });
-    seen.extend(sightings.filter(|it| holds(bounds, it.at)));
+    seen.extend(sightings.filter(|sighting| holds(bounds, sighting.at)));
 }
 
 fn remotes<'a>(world: &'a World, plane: &Arena, bounds: &Bounds) -> Vec<Sighting<'a>> {
@@ -122,6 +122,14 @@ fn remotes<'a>(world: &'a World, plane: &Arena, bounds: &Bounds) -> Vec<Sighting
     world.tracker.iter().filter_map(sighting).collect()
 }
 
+/// The entities of one side in one cell.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: usize,
+    /// Of the entities' positions.
+    sum: DVec2,
+}
+
 /// Counts the entities that share a cell with others of their side, and gives back the rest.
 fn gather<'a>(
     seen: Vec<Sighting<'a>>,
@@ -134,26 +142,34 @@ fn gather<'a>(
     let bounds = port.bounds();
     let first = (bounds.low / cell_m).floor();
     let counts = (bounds.high / cell_m).floor() - first + 1.0;
-    let index = |it: &Sighting| {
-        let place = (it.at / cell_m).floor() - first;
-        (place.y * counts.x + place.x) as usize * SIDES.len() + it.side
+    let index = |sighting: &Sighting| {
+        let place = (sighting.at / cell_m).floor() - first;
+        (place.y * counts.x + place.x) as usize * SIDES.len() + sighting.side
     };
-    let mut sums = vec![(0, DVec2::ZERO); counts.element_product() as usize * SIDES.len()];
+    let mut tallies = vec![Tally::default(); counts.element_product() as usize * SIDES.len()];
     for sighting in &seen {
-        let (count, sum) = &mut sums[index(sighting)];
-        (*count, *sum) = (*count + 1, *sum + sighting.at);
+        let tally = &mut tallies[index(sighting)];
+        tally.count += 1;
+        tally.sum += sighting.at;
     }
-    for (place, &(count, sum)) in sums.iter().enumerate().filter(|(_, it)| it.0 > 1) {
+    for (place, &Tally { count, sum }) in tallies
+        .iter()
+        .enumerate()
+        .filter(|(_, tally)| tally.count > 1)
+    {
         let (mean, side) = (sum / count as f64, place % SIDES.len());
         let (cell, step_m) = ((mean / cell_m).floor(), cell_m / 8.0);
         let cluster = Cluster {
-            at: (mean / step_m).round() * step_m,
+            at: ((mean / step_m).round() * step_m).into(),
             side: SIDES[side],
             count,
         };
-        clusters.insert((cell.x as i64, cell.y as i64, side), cluster);
+        let (column, row) = (cell.x as i64, cell.y as i64);
+        clusters.insert(Cell { column, row, side }, cluster);
     }
-    let alone = seen.into_iter().filter(|it| sums[index(it)].0 == 1);
+    let alone = seen
+        .into_iter()
+        .filter(|sighting| tallies[index(sighting)].count == 1);
     alone.collect()
 }
 
@@ -191,7 +207,7 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
                     acceleration.x,
                     acceleration.y,
                 ]
-                .map(|it| rounded(it, 3))
+                .map(|number| rounded(number, 3))
             }),
     }
 }
@@ -211,7 +227,9 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
         icon: icon(track.entity_type),
         damage: Damage::shown_by(track.appearance),
         hull: kind.map(|kind| [kind.length_m, kind.width_m]),
-        turret: track.turret_rad.map(|it| whole_degrees(it.into())),
+        turret: track
+            .turret_rad
+            .map(|turret_rad| whole_degrees(turret_rad.into())),
         strength: None,
         route: Vec::new(),
         fix: fix

@@ -41,18 +41,18 @@ frame_triggering! {
     name: String,
     /// `friendly`, `opposing`, `neutral` or `other`.
     side: &'static str,
-    /// Whether this node simulates it.
+    /// Whether this node simulates the entity.
     local: bool,
-    /// What goes in its frame.
+    /// What goes in the symbol's frame.
     icon: &'static str,
     damage: Damage,
-    /// Its length and width in metres, if they are known.
+    /// The hull's length and width in metres, if they are known.
     hull: Option<[f64; 2]>,
     /// Whole degrees clockwise from the hull's heading.
     turret: Option<f64>,
     /// For a unit: how many of its members can fight, and how many it has.
     strength: Option<[usize; 2]>,
-    /// The points that it has yet to drive through.
+    /// The points that the entity has yet to drive through.
     route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.
     fix: Option<[f64; 7]>,

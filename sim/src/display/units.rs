@@ -13,12 +13,12 @@ use crate::motion::Bounds;
 
 /// Members need this much room, times the square root of their number.
 const ROOM_PIXELS: f64 = 18.0;
-/// One that is wider than this is not put in one place, however many it has.
+/// A unit that is wider than this is not drawn as one symbol, however many members it has.
 const WIDTH_PIXELS_MAX: f64 = 100.0;
 
 pub(super) struct Collapsed {
     unit: UnitId,
-    /// Those that are not destroyed. Wrecks are drawn where they lie.
+    /// The entities that are not destroyed. Wrecks are drawn where they lie.
     pub(super) members: Vec<BlockId>,
     entities: usize,
     pub(super) at: DVec2,
@@ -27,15 +27,20 @@ pub(super) struct Collapsed {
 /// The highest units that are small enough, with pixels of this size.
 pub(super) fn collapse(stage: Stage, pixel_m: f64) -> Vec<Collapsed> {
     let Stage { world, units, .. } = stage;
-    let tops = units.iter().filter(|it| it.1.parent.is_none());
-    let (mut open, mut collapsed): (Vec<_>, _) = (tops.map(|it| it.0).collect(), Vec::new());
+    let tops = units.iter().filter(|(_, unit)| unit.parent.is_none());
+    let (mut open, mut collapsed): (Vec<_>, _) = (tops.map(|(id, _)| id).collect(), Vec::new());
     while let Some(unit) = open.pop() {
         let mut members = units.entities(unit);
         let entities = members.len();
-        members.retain(|it| world.bodies[*it].damage != Damage::Destroyed);
-        let places: Vec<_> = members.iter().map(|it| world.state(*it).position).collect();
+        members.retain(|member| world.bodies[*member].damage != Damage::Destroyed);
+        let places: Vec<_> = members
+            .iter()
+            .map(|member| world.state(*member).position)
+            .collect();
         let [first, _, ..] = places[..] else { continue };
-        let grow = |it: Bounds, at: &DVec2| Bounds::around(it.low.min(*at), it.high.max(*at), 0.0);
+        let grow = |bounds: Bounds, at: &DVec2| {
+            Bounds::around(bounds.low.min(*at), bounds.high.max(*at), 0.0)
+        };
         let bounds = places.iter().fold(Bounds::around(first, first, 0.0), grow);
         let count = places.len() as f64;
         let room_m = (ROOM_PIXELS * count.sqrt()).min(WIDTH_PIXELS_MAX) * pixel_m;
@@ -58,8 +63,10 @@ impl Collapsed {
     pub(super) fn symbol(&self, stage: Stage, with_route: bool) -> Symbol {
         let (world, unit) = (stage.world, &stage.units[self.unit]);
         let leader = unit.leader.unwrap_or(self.members[0]);
-        let states = self.members.iter().map(|it| world.state(*it));
-        let velocity_mps = states.map(|it| it.direction * it.speed_mps).sum::<DVec2>();
+        let states = self.members.iter().map(|member| world.state(*member));
+        let velocity_mps = states
+            .map(|state| state.direction * state.speed_mps)
+            .sum::<DVec2>();
         let velocity_mps = velocity_mps / self.members.len() as f64;
         let heading_rad = world.state(leader).heading_rad();
         Symbol {

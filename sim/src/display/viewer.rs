@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use cgf_terrain::{Arena, Geodetic};
 use glam::DVec2;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::camera::Camera;
-use super::scene::{Cell, Scene};
-use crate::kernel::{Code, Refusal};
+use super::scene::Scene;
+use crate::kernel::{Code, Refusal, to_json};
 use crate::motion::Bounds;
 
 const PIXELS_MAX: f64 = 16_384.0;
@@ -49,9 +49,12 @@ impl Viewport {
     }
 
     pub(crate) fn check(&self) -> Result<(), Refusal> {
-        let is_valid = self.center.iter().all(|it| it.abs() <= 1e7)
+        let is_valid = self.center.iter().all(|metres| metres.abs() <= 1e7)
             && (1e-3..=1e5).contains(&self.pixel_m)
-            && self.pixels.iter().all(|it| (1.0..=PIXELS_MAX).contains(it))
+            && self
+                .pixels
+                .iter()
+                .all(|side| (1.0..=PIXELS_MAX).contains(side))
             && (self.origin.is_none() || self.far_plane().is_some());
         let reason =
             "a view is on the earth, with 1 to 16384 pixels a side, each of 1 mm to 100 km";
@@ -60,7 +63,7 @@ impl Viewport {
             .ok_or_else(|| Refusal::of(Code::Limit, reason))
     }
 
-    /// The frame that its metres are in, unless that is the exercise's own.
+    /// The frame that the viewport's metres are in, unless that frame is the exercise's own.
     pub fn far_plane(&self) -> Option<Arena> {
         let [lat_deg, lon_deg] = self.origin?;
         Arena::from_center(Geodetic::new(lat_deg, lon_deg, 0.0), [10.0; 2]).ok()
@@ -77,12 +80,12 @@ impl Viewport {
     }
 }
 
-/// What one viewer has been sent. A new one is sent everything.
+/// What one viewer has been sent. A new viewer is sent everything.
 #[derive(Debug, Default)]
 pub struct Viewer {
     scene: Scene,
     panels: HashMap<&'static str, Value>,
-    /// How many restores there had been when it was last sent the ground.
+    /// How many restores there had been when the viewer was last sent the ground.
     restores: Option<u64>,
 }
 
@@ -101,20 +104,19 @@ impl Viewer {
                     symbols.insert(key.to_string(), changes.into());
                 }
             } else {
-                symbols.insert(key.to_string(), json!(symbol));
+                symbols.insert(key.to_string(), to_json(&symbol));
                 known.symbols.insert(key, symbol);
             }
         }
 
-        let name = |(column, row, side): &Cell| format!("{column},{row},{side}");
         let gone = known
             .clusters
             .keys()
-            .filter(|it| !now.clusters.contains_key(it));
-        clusters.extend(gone.map(|cell| (name(cell), Value::Null)));
+            .filter(|cell| !now.clusters.contains_key(cell));
+        clusters.extend(gone.map(|cell| (cell.to_string(), Value::Null)));
         for (cell, cluster) in &now.clusters {
             if known.clusters.get(cell) != Some(cluster) {
-                clusters.insert(name(cell), cluster.to_json());
+                clusters.insert(cell.to_string(), to_json(cluster));
             }
         }
         known.clusters = now.clusters;
@@ -135,7 +137,7 @@ impl Viewer {
         }
     }
 
-    /// Whether it must be sent the ground, whose areas and obstacles only a restore can change.
+    /// Whether the viewer must be sent the ground, whose areas and obstacles only a restore can change.
     pub(crate) fn needs_ground(&mut self, restores: u64) -> bool {
         self.restores.replace(restores) != Some(restores)
     }

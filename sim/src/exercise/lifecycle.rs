@@ -24,10 +24,15 @@ pub(crate) const WHEN_PERIOD: Duration = Duration::from_secs(1);
 
 impl Exercise {
     /// Starts the scenario from time zero, in place of all that there is. Other nodes are told of
-    /// the entities that do not come back; tracks and link time go on.
-    pub(crate) fn start(&mut self, seed: u64, mut entity_specs: Vec<EntitySpec>) {
+    /// the entities that do not come back; tracks and link time go on. `our_orders` says, for each
+    /// of the scenario's orders, whether this node carries it out.
+    pub(crate) fn start(
+        &mut self,
+        seed: u64,
+        mut entity_specs: Vec<EntitySpec>,
+        our_orders: &[bool],
+    ) {
         let share = self.scenario.share(&self.outbox.link);
-        let our_orders = self.scenario.our_orders(share, &entity_specs);
         entity_specs.retain(|entity_spec| share.owns(entity_spec.application));
         let ids = self
             .world

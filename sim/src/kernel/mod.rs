@@ -1,6 +1,7 @@
 //! The small pieces that every other module builds on. They know nothing of the exercise.
 
 mod codes;
+mod json;
 mod keyword;
 mod portion;
 mod random;
@@ -11,6 +12,7 @@ mod slots;
 mod unit_id;
 
 pub use codes::Code;
+pub(crate) use json::{as_map, to_json};
 pub(crate) use keyword::keywords;
 pub(crate) use portion::Portion;
 pub(crate) use random::{Purpose, Random};

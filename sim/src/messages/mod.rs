@@ -12,6 +12,7 @@ mod driving;
 mod exercise;
 mod link;
 mod order;
+mod order_limits;
 mod sensing;
 mod units;
 

@@ -12,16 +12,16 @@ use std::time::Duration;
 use cgf_executive::{Priority, Time};
 use cgf_pdu::EntityId;
 use cgf_terrain::{RouteRequest, Terrain};
-use serde_json::json;
 
-use crate::messages::ConsoleMessage;
-use crate::scenario::{Behaviors, Scenario};
-
-use crate::console::{Console, LinkReport, Reply, Status, check_orders, reload};
-use crate::display::{Viewer, Viewport};
+use crate::console::{
+    Console, LinkReport, Reply, Status, check_orders, our_orders, reload, snapshot,
+};
+use crate::display::{Snapshot, Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::{Exercise, OverloadAction};
-use crate::kernel::{Refusal, Settings};
+use crate::kernel::{Refusal, Settings, to_json};
+use crate::messages::ConsoleMessage;
+use crate::scenario::{Behaviors, Scenario};
 use crate::store::journal::Input;
 use crate::store::{RestoreError, Saved};
 use crate::text::KeyError;
@@ -54,7 +54,8 @@ impl Simulation {
         let mut exercise = Exercise::new(scenario, terrain, settings)?;
         let specs = exercise.entity_specs(exercise.seed)?;
         check_orders(&exercise, &specs)?;
-        exercise.start(exercise.seed, specs);
+        let our_orders = our_orders(&exercise, &specs);
+        exercise.start(exercise.seed, specs, &our_orders);
         Ok(Self::assemble(exercise, Console::default()))
     }
 
@@ -99,15 +100,9 @@ impl Simulation {
             match self.console.step {
                 _ if due => {}
                 None => return true,
-                Some((_, end)) if executive.step(end.min(step_limit)) => {}
+                Some(step) if executive.step(step.end.min(step_limit)) => {}
                 Some(_) if step_limit != Time::NEVER => return true,
-                Some((ticket, end)) => {
-                    self.console.step = None;
-                    self.exercise.agents.break_next(None);
-                    self.exercise.updates.notice_all(&mut self.exercise.world);
-                    self.console
-                        .reply(ticket, Ok(json!({"time": end.seconds()})));
-                }
+                Some(_) => self.console.finish_step(&mut self.exercise),
             }
             if !self.prefetched.contains(&self.exercise.world.now()) {
                 self.prefetch();
@@ -187,7 +182,7 @@ impl Simulation {
         let result = reload(&mut self.exercise, behaviors);
         self.finish_instant();
         self.console.notice_ends(&mut self.exercise.world);
-        result
+        result.map(|reloaded| to_json(&reloaded))
     }
 
     /// Gives up waiting on behalf of a client that has gone.
@@ -245,7 +240,13 @@ impl Simulation {
 
     /// The time and the counters.
     pub fn status(&self) -> Status {
-        Status::of(&self.exercise, self.console.report.overflows)
+        self.console.status(&self.exercise)
+    }
+
+    /// The counters in Prometheus's text format, as `metrics` gives them.
+    #[doc(hidden)]
+    pub fn metrics_text(&self) -> String {
+        self.console.metrics(&self.exercise)
     }
 
     /// What has changed in a viewport since this viewer's last frame, as JSON. It is no input:
@@ -257,6 +258,13 @@ impl Simulation {
     ) -> Result<serde_json::Value, Refusal> {
         port.check()?;
         Ok(self.console.frame(&self.exercise, viewer, port))
+    }
+
+    /// All that is in a viewport, for a picture. Like a frame, a snapshot is no input.
+    #[doc(hidden)]
+    pub fn snapshot(&self, port: &Viewport) -> Result<Snapshot, Refusal> {
+        port.check()?;
+        Ok(snapshot(&self.exercise, port))
     }
 
     /// What the `view` commands have chosen to look at.

@@ -2,39 +2,24 @@
 //! node may have started in another.
 
 use anyhow::{Context, ensure};
-
-/// The words of each command that is followed by a file.
-const FILE_COMMANDS: &[&[&str]] = &[&["checkpoint"], &["restore"], &["save"], &["view", "save"]];
+use cgf_sim::internal::{FileArgument, file_argument};
 
 /// The line with its file made absolute, if its command takes a file.
 pub(super) fn anchor(line: &str) -> anyhow::Result<String> {
-    for command in FILE_COMMANDS {
-        let mut rest = line;
-        let matches = command.iter().all(|expected| {
-            let word;
-            (word, rest) = first_word(rest);
-            word.eq_ignore_ascii_case(expected)
-        });
-        let (file, rest) = first_word(rest);
-        if matches && !file.is_empty() && !file.starts_with(['/', '#', '"']) {
-            let path = std::path::absolute(file).context("cannot find the current folder")?;
-            let path = path.to_str().unwrap_or("\"");
-            ensure!(
-                !path.contains(['"', '\n', '\r']),
-                "a command cannot hold this folder's name; work in another"
-            );
-            return Ok(format!("{} \"{path}\" {rest}", command.join(" ")));
-        }
-    }
-    Ok(line.to_owned())
-}
-
-/// The first word, without its quotes, and what follows it.
-fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    let split = match text.strip_prefix('"') {
-        Some(quoted) => quoted.split_once('"'),
-        None => text.split_once(char::is_whitespace),
+    let is_relative = |found: &FileArgument| !found.file.is_empty() && !found.file.starts_with('/');
+    let Some(FileArgument {
+        before,
+        file,
+        after,
+    }) = file_argument(line).filter(is_relative)
+    else {
+        return Ok(line.to_owned());
     };
-    split.unwrap_or((text, ""))
+    let path = std::path::absolute(file).context("cannot find the current folder")?;
+    let path = path.to_str().unwrap_or("\"");
+    ensure!(
+        !path.contains(['"', '\n', '\r']),
+        "a command cannot hold this folder's name; work in another"
+    );
+    Ok(format!("{before}\"{path}\" {after}"))
 }

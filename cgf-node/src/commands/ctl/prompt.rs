@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cgf_sim::internal::takes_entity;
 use cgf_sim::keywords;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -49,9 +50,7 @@ impl Completion {
             ["create", _] => names("types"),
             ["create", .., "force"] => own(vec!["friendly", "neutral", "opposing"]),
             ["show"] => names("list"),
-            [verb] if ask(&format!("help {verb}")).to_string().contains(" NAME") => {
-                names("list local")
-            }
+            [verb] if takes_entity(verb) => names("list local"),
             [verb, ..] => own(keywords(Some(verb))),
         }
     }

@@ -1,6 +1,7 @@
 //! Sending commands, and printing what comes back.
 
 use anyhow::bail;
+use cgf_sim::internal::split_words;
 use serde_json::Value;
 
 use super::connection::Connection;
@@ -17,10 +18,7 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn command(&mut self, line: &str) -> anyhow::Result<()> {
         let lower = line.to_lowercase();
-        let words: Vec<_> = lower
-            .split_whitespace()
-            .map(|word| word.trim_matches('"'))
-            .collect();
+        let words = split_words(&lower);
         // The connection itself stays in JSON.
         if let ["format", format @ ("json" | "text"), ..] = words[..] {
             self.json = format == "json";

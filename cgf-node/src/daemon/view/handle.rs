@@ -36,6 +36,8 @@ pub struct View {
     /// Where the replies to the page's commands go, by ticket.
     answers: HashMap<u64, oneshot::Sender<Reply>>,
     look: Option<Look>,
+    /// A request for `/metrics` that waits for its answer.
+    scrape: Option<oneshot::Sender<String>>,
     report_due: Instant,
     /// Replies whose files are being written, in the order in which they will be done.
     export_jobs: VecDeque<oneshot::Receiver<Reply>>,
@@ -58,6 +60,7 @@ impl View {
             calls,
             answers: HashMap::new(),
             look: None,
+            scrape: None,
             report_due: Instant::now(),
             export_jobs: VecDeque::new(),
             done: None,
@@ -114,6 +117,7 @@ impl View {
                     return self.answers.remove(&ticket).map(|_| Inquiry::Hangup { ticket });
                 }
                 Call::Look(look) => self.look = Some(look),
+                Call::Metrics(answer) => self.scrape = Some(answer),
             },
             reply = finished_job => {
                 self.export_jobs.pop_front();
@@ -123,19 +127,22 @@ impl View {
         None
     }
 
-    /// Whether a viewer is waiting, and the report on the network is due to be refreshed for it.
+    /// Whether the report on the network must be refreshed, for `/metrics` or a waiting viewer.
     pub fn wants_report(&mut self) -> bool {
         let is_due = self.look.is_some() && self.report_due <= Instant::now();
         if is_due {
             self.report_due = Instant::now() + REPORT_PERIOD;
         }
-        is_due
+        is_due || self.scrape.is_some()
     }
 
-    /// Lets a viewer that is waiting read the simulation.
+    /// Lets a waiting viewer, or a request for `/metrics`, read the simulation.
     pub fn answer(&mut self, simulation: &Simulation) {
         if let Some(look) = self.look.take() {
             look(simulation);
+        }
+        if let Some(answer) = self.scrape.take() {
+            let _ = answer.send(simulation.metrics_text());
         }
     }
 

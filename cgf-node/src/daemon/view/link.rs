@@ -28,6 +28,8 @@ pub enum Call {
         ticket: u64,
     },
     Look(Look),
+    /// Asks for the counters, with a fresh report on the network.
+    Metrics(oneshot::Sender<String>),
 }
 
 pub type Look = Box<dyn FnOnce(&Simulation) + Send>;
@@ -74,12 +76,16 @@ impl Link {
         reply.await.map_err(|_| ending())
     }
 
-    /// Gives the command `metrics`, which anyone may ask for, and so only at a limited rate.
-    pub async fn metrics(&self) -> Result<Reply, Refusal> {
+    /// The counters as text. Anyone may ask for them, so they come only at a limited rate.
+    pub async fn metrics(&self) -> Result<String, Refusal> {
         let mut turn = self.metrics_turn.lock().await;
         tokio::time::sleep_until(*turn).await;
         *turn = Instant::now() + METRICS_PERIOD;
-        self.command("metrics".into()).await
+        let (answer, text) = oneshot::channel();
+        self.calls
+            .send(Call::Metrics(answer))
+            .map_err(|_| ending())?;
+        text.await.map_err(|_| ending())
     }
 
     /// Reads the simulation on the node's thread, once the rest after the previous look is over.

@@ -97,12 +97,8 @@ async fn asset(Path(name): Path<String>) -> Response {
 }
 
 async fn metrics(State(site): Shared) -> Response {
-    let reply = site.link.metrics().await;
-    match reply.and_then(|reply| reply.result) {
-        Ok(result) => {
-            let text = result["prometheus"].as_str().unwrap_or_default().to_owned();
-            ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text).into_response()
-        }
+    match site.link.metrics().await {
+        Ok(text) => ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text).into_response(),
         Err(no) => (StatusCode::SERVICE_UNAVAILABLE, no.reason).into_response(),
     }
 }

@@ -11,7 +11,7 @@ use crate::messages::{Itinerary, Order};
 use crate::world::compass_deg;
 
 /// The most via points, and the most threats, of one route.
-const POINTS_MAX: usize = 64;
+const POINTS_MAX: usize = Itinerary::VIA_MAX;
 /// Where `route` has its via points among its arguments.
 pub(crate) const VIA: usize = 2;
 
@@ -33,11 +33,11 @@ pub(super) fn entries() -> Vec<Entry> {
         Act(Word::action("speed(speed: speed)", "Sets the speed to keep. A negative one backs up."),
             |cx, args| cx.set(Order::Speed { mps: args[0].number()? })),
         Act(Word::action("turn(rate: number)", "Sets a turn to keep, in degrees a second: right if positive, straight if 0."),
-            |cx, args| cx.set(Order::Turn { radps: measured(&args[0], -720.0..=720.0, "degrees a second")?.to_radians() })),
+            |cx, args| cx.set(checked(&args[0], Order::turn)?)),
         Act(Word::action("accel(rate: number)", "Sets the rate of speeding up and slowing down, in m/s²."),
-            |cx, args| cx.set(Order::Acceleration { mps2: measured(&args[0], 0.01..=1e9, "m/s²")? })),
+            |cx, args| cx.set(checked(&args[0], Order::acceleration)?)),
         Act(Word::action("altitude(height: number)", "Sets the height above the ground that an aircraft keeps."),
-            |cx, args| cx.set(Order::Altitude { m: measured(&args[0], 5.0..=20_000.0, "m")? })),
+            |cx, args| cx.set(checked(&args[0], Order::altitude)?)),
         Act(Word::action("say(text: text)", "Writes a `said` event, for the operator."), say),
         Ask(Word::question("arrived() -> boolean", "Whether the last `goto` or `route` got there.").changed_by(&[ORDER_ENDED]),
             |cx, _| Ok(cx.memory.arrived.into())),
@@ -58,6 +58,11 @@ pub(super) fn entries() -> Vec<Entry> {
     ]
 }
 
+/// Passes a number to one of the constructors that the console uses too.
+fn checked<T>(number: &Value, make: fn(f64) -> Result<T, String>) -> Result<T, Fault> {
+    make(number.number()?).map_err(|why| Fault::new(Code::BadValue.name(), why))
+}
+
 fn radians(angle: &Value) -> Result<f64, Fault> {
     Ok((angle.number()? % 360.0).to_radians())
 }
@@ -65,7 +70,7 @@ fn radians(angle: &Value) -> Result<f64, Fault> {
 fn travel_speed(speed: &Value) -> Result<Option<f64>, Fault> {
     speed
         .given()
-        .map(|speed| measured(speed, 0.01..=1_000.0, "m/s"))
+        .map(|speed| checked(speed, Order::travel_speed))
         .transpose()
 }
 

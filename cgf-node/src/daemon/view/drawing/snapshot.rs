@@ -1,15 +1,12 @@
 //! `view save`: a whole frame of the display manager, drawn with no browser.
 
-use std::collections::BTreeMap;
-
-use cgf_sim::{Simulation, Viewer, Viewport};
+use cgf_sim::internal::{Area, Cluster, Snapshot as Frame};
+use cgf_sim::{Simulation, Viewport};
 use cgf_terrain::{RouteRequest, Terrain};
-use serde::Deserialize;
-use serde_json::Value;
 
 use super::lettering::{self, ADVANCE};
 use super::overlay::Overlay;
-use super::symbols::{INK, Symbol, colours, oval, placed};
+use super::symbols::{self, INK, colours, oval, placed};
 use crate::picture::{Colour, Picture};
 
 const PAPER: Colour = [228, 231, 226];
@@ -20,38 +17,6 @@ const MARK: Colour = [130, 40, 170];
 const LABELS_MAX: usize = 150;
 
 type Point = [f64; 2];
-
-#[derive(Deserialize)]
-struct Frame {
-    link_time: f64,
-    status: Value,
-    camera: Camera,
-    ground: Ground,
-    selection: Value,
-    #[serde(default)]
-    symbols: BTreeMap<String, Symbol>,
-    #[serde(default)]
-    clusters: BTreeMap<String, (f64, f64, String, usize)>,
-    shots: Vec<[f64; 5]>,
-    patches: Vec<[f64; 4]>,
-}
-
-#[derive(Deserialize)]
-struct Camera {
-    layers: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Ground {
-    areas: Vec<Area>,
-    obstacles: Vec<Vec<Point>>,
-}
-
-#[derive(Deserialize)]
-struct Area {
-    name: String,
-    corners: Vec<Point>,
-}
 
 pub struct Snapshot {
     port: Viewport,
@@ -81,7 +46,7 @@ impl Snapshot {
     pub fn take(simulation: &Simulation) -> anyhow::Result<Self> {
         let port = simulation.viewport();
         Ok(Self {
-            frame: Frame::deserialize(simulation.frame(&mut Viewer::default(), &port)?)?,
+            frame: simulation.snapshot(&port)?,
             rules: port
                 .selected
                 .as_ref()
@@ -91,7 +56,7 @@ impl Snapshot {
     }
 
     fn shows(&self, layer: &str) -> bool {
-        self.frame.camera.layers.iter().any(|it| it == layer)
+        self.frame.layers.contains(&layer)
     }
 
     fn bounds(&self) -> [Point; 2] {
@@ -123,15 +88,12 @@ impl Snapshot {
             picture.fill(&[all, rectangle(cut([0.0; 2]), cut(size_m))], PAPER, false);
         }
         picture.line(&rectangle([0.0; 2], terrain.arena().size_m()), GRID, 1.5);
-        let at = frame.selection["x"]
-            .as_f64()
-            .zip(frame.selection["y"].as_f64());
+        let at = frame.selected_at;
         for layer in ["visible", "planner"]
             .into_iter()
             .filter(|it| self.shows(it))
         {
-            let overlay =
-                at.and_then(|at| Overlay::draw(terrain, layer, at.into(), self.rules.as_ref()));
+            let overlay = at.and_then(|at| Overlay::draw(terrain, layer, at, self.rules.as_ref()));
             overlay.inspect(|it| picture.lay_over(&it.cells, it.bounds));
         }
         if self.shows("grid") {
@@ -141,10 +103,10 @@ impl Snapshot {
             picture.line(&rectangle([west, south], [east, north]), MARK, 1.0);
         }
         if self.shows("areas") {
-            for corners in &frame.ground.obstacles {
+            for corners in &frame.obstacles {
                 picture.fill(std::slice::from_ref(corners), [70; 3], true);
             }
-            for Area { name, corners } in &frame.ground.areas {
+            for Area { name, corners } in &frame.areas {
                 let ring = match corners[..] {
                     [a, b] => rectangle(a, b),
                     _ => [corners, &corners[..1]].concat(),
@@ -176,36 +138,36 @@ impl Snapshot {
 
     fn draw_forces(&self, picture: &mut Picture) {
         let frame = &self.frame;
-        for symbol in frame.symbols.values() {
-            let route = [&[symbol.at()], &symbol.route[..]].concat();
-            picture.line(&route, colours(&symbol.side)[1], 1.6);
+        for symbol in &frame.symbols {
+            let route = [&[symbol.at], &symbol.route[..]].concat();
+            picture.line(&route, colours(symbol.side)[1], 1.6);
         }
         for &[_, x, y, to_x, to_y] in &frame.shots {
             picture.line(&[[x, y], [to_x, to_y]], SHOT, 1.8);
         }
-        for (x, y, side, count) in frame.clusters.values() {
+        for &Cluster { at, side, count } in &frame.clusters {
             let (label, [fill, dark]) = (count.to_string(), colours(side));
             let half = label.len() as f64 * ADVANCE / 2.0;
-            let ring = placed(picture, [*x, *y], &oval(|_| [half + 7.0, 11.0]));
+            let ring = placed(picture, at, &oval(|_| [half + 7.0, 11.0]));
             picture.fill(std::slice::from_ref(&ring), fill, true);
             picture.line(&ring, dark, 1.2);
-            let start = placed(picture, [*x, *y], &[[1.5 - half, -4.0]])[0];
+            let start = placed(picture, at, &[[1.5 - half, -4.0]])[0];
             lettering::write(picture, start, &label, INK);
         }
         let labelled =
             self.shows("labels") && frame.symbols.len() + frame.clusters.len() <= LABELS_MAX;
-        for symbol in frame.symbols.values() {
-            symbol.draw(picture);
+        for symbol in &frame.symbols {
+            symbols::draw(picture, symbol);
             if let Some([sent, x, y, vx, vy, ax, ay]) = symbol.fix {
-                let t = frame.link_time - sent;
+                let t = frame.link_time_s - sent;
                 let reckoned = [x + (vx + ax * t / 2.0) * t, y + (vy + ay * t / 2.0) * t];
-                picture.line(&[[x, y], reckoned, symbol.at()], MARK, 1.2);
+                picture.line(&[[x, y], reckoned, symbol.at], MARK, 1.2);
                 picture.line(&[[x, y]; 2], MARK, 6.0);
                 picture.line(&placed(picture, reckoned, &oval(|_| [5.0; 2])), MARK, 1.5);
             }
         }
-        for symbol in frame.symbols.values().filter(|_| labelled) {
-            symbol.label(picture);
+        for symbol in frame.symbols.iter().filter(|_| labelled) {
+            symbols::label(picture, symbol);
         }
     }
 
@@ -215,7 +177,7 @@ impl Snapshot {
         let end = 60.0 + bar_m / self.port.pixel_m;
         let bar = [[60.0, 24.0], [60.0, 16.0], [end, 16.0], [end, 24.0]];
         picture.line(&placed(picture, min, &bar), INK, 2.0);
-        let time = self.frame.status["time"].as_f64().unwrap_or_default();
+        let time = self.frame.time_s;
         let caption = format!("{bar_m} m   time {time:.1} s");
         lettering::write(
             picture,

@@ -2,28 +2,13 @@
 
 use std::f64::consts::TAU;
 
-use serde::Deserialize;
+use cgf_sim::internal::DrawnSymbol;
 
 use super::lettering;
 use crate::picture::{Colour, Picture};
 
 pub const INK: Colour = [20, 24, 32];
 type Shape = Vec<[f64; 2]>;
-
-/// What is needed here of a frame's symbol.
-#[derive(Deserialize)]
-pub struct Symbol {
-    course: [f64; 8],
-    name: String,
-    pub side: String,
-    local: bool,
-    icon: String,
-    damage: String,
-    turret: Option<f64>,
-    strength: Option<[usize; 2]>,
-    pub route: Vec<[f64; 2]>,
-    pub fix: Option<[f64; 7]>,
-}
 
 /// The fill of a side's frames, and the colour of its lines.
 pub fn colours(side: &str) -> [Colour; 2] {
@@ -98,54 +83,49 @@ pub fn placed(picture: &Picture, at: [f64; 2], shape: &[[f64; 2]]) -> Shape {
     shape.iter().map(ground).collect()
 }
 
-impl Symbol {
-    pub fn at(&self) -> [f64; 2] {
-        [self.course[1], self.course[2]]
+pub fn draw(picture: &mut Picture, symbol: &DrawnSymbol) {
+    let line = |picture: &mut Picture, shape: &[[f64; 2]], colour, pixels| {
+        picture.line(&placed(picture, symbol.at, shape), colour, pixels);
+    };
+    let ray = |angle: f64, pixels: f64| [[0.0; 2], [pixels * angle.sin(), pixels * angle.cos()]];
+    let (heading, [fill, dark]) = (symbol.heading_rad, colours(symbol.side));
+    let is_lost = symbol.is_destroyed;
+    if !is_lost {
+        line(picture, &ray(heading, 24.0), INK, 1.2);
+        let turret = symbol
+            .turret_deg
+            .map(|it| ray(heading + it.to_radians(), 18.0));
+        turret.inspect(|it| line(picture, it, dark, 3.0));
     }
+    let outline = frame(symbol.side);
+    let fill = match (is_lost, symbol.local) {
+        (true, _) => [170; 3],
+        (false, true) => fill,
+        (false, false) => [255; 3],
+    };
+    picture.fill(&[placed(picture, symbol.at, &outline)], fill, true);
+    match symbol.local {
+        true => line(picture, &outline, INK, 1.4),
+        false => line(picture, &outline, dark, 2.4),
+    }
+    icon(symbol.icon)
+        .iter()
+        .for_each(|it| line(picture, it, INK, 1.2));
+    if symbol.is_damaged {
+        line(picture, &[[-12.0, -12.0], [12.0, 12.0]], INK, 2.0);
+    }
+    if is_lost {
+        line(picture, &[[-12.0, 12.0], [12.0, -12.0]], INK, 2.0);
+    }
+}
 
-    pub fn draw(&self, picture: &mut Picture) {
-        let line = |picture: &mut Picture, shape: &[[f64; 2]], colour, pixels| {
-            picture.line(&placed(picture, self.at(), shape), colour, pixels);
-        };
-        let ray =
-            |angle: f64, pixels: f64| [[0.0; 2], [pixels * angle.sin(), pixels * angle.cos()]];
-        let (heading, [fill, dark]) = (self.course[3] + self.course[7], colours(&self.side));
-        let is_lost = self.damage == "destroyed";
-        if !is_lost {
-            line(picture, &ray(heading, 24.0), INK, 1.2);
-            let turret = self.turret.map(|it| ray(heading + it.to_radians(), 18.0));
-            turret.inspect(|it| line(picture, it, dark, 3.0));
-        }
-        let outline = frame(&self.side);
-        let fill = match (is_lost, self.local) {
-            (true, _) => [170; 3],
-            (false, true) => fill,
-            (false, false) => [255; 3],
-        };
-        picture.fill(&[placed(picture, self.at(), &outline)], fill, true);
-        match self.local {
-            true => line(picture, &outline, INK, 1.4),
-            false => line(picture, &outline, dark, 2.4),
-        }
-        icon(&self.icon)
-            .iter()
-            .for_each(|it| line(picture, it, INK, 1.2));
-        if self.damage != "none" {
-            line(picture, &[[-12.0, -12.0], [12.0, 12.0]], INK, 2.0);
-        }
-        if is_lost {
-            line(picture, &[[-12.0, 12.0], [12.0, -12.0]], INK, 2.0);
-        }
-    }
-
-    /// Writes the symbol's name beside it, unless the entity is a wreck.
-    pub fn label(&self, picture: &mut Picture) {
-        let label = match self.strength {
-            _ if self.damage == "destroyed" => return,
-            Some([left, all]) => format!("{} {left}/{all}", self.name),
-            None => self.name.clone(),
-        };
-        let start = placed(picture, self.at(), &[[17.0, -4.0]])[0];
-        lettering::write(picture, start, &label, INK);
-    }
+/// Writes the symbol's name beside it, unless the entity is a wreck.
+pub fn label(picture: &mut Picture, symbol: &DrawnSymbol) {
+    let label = match symbol.strength {
+        _ if symbol.is_destroyed => return,
+        Some([left, all]) => format!("{} {left}/{all}", symbol.name),
+        None => symbol.name.clone(),
+    };
+    let start = placed(picture, symbol.at, &[[17.0, -4.0]])[0];
+    lettering::write(picture, start, &label, INK);
 }

@@ -1,8 +1,11 @@
-//! `get` and `set`.
+//! The live settings. A value goes through serde, so that it is read as in a configuration file.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::console::call::Call;
+use crate::console::command::{Command, Rehearsal, Spec};
+use crate::console::parser::Parser;
 use crate::exercise::Exercise;
 use crate::kernel::{Code, Refusal, TrackerSettings, UpdateSettings};
 use crate::sensing::Sensing;
@@ -10,9 +13,19 @@ use crate::text::explain_unknown;
 use crate::text::values::{parse_number, within};
 use crate::text::words::unknown;
 
+#[rustfmt::skip]
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Spec::new("get [KEY]", "Show a live setting, or all of them")
+            .steps(|parser| Ok(parser.words.take_if_any().map(str::to_lowercase)), |call, key| get(call.exercise, key.as_deref())),
+        Spec::new("set KEY VALUE", "Change a live setting")
+            .checked_steps(parse_set, check_set, set),
+    ]
+}
+
 /// The settings that can change while the node runs, laid out as in a configuration file.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Live {
+struct Live {
     update: UpdateSettings,
     tracker: TrackerSettings,
     terrain: LiveTerrain,
@@ -71,7 +84,7 @@ fn all(exercise: &Exercise) -> Map<String, Value> {
     flat
 }
 
-pub(super) fn get(exercise: &Exercise, key: Option<&str>) -> Result<Value, Refusal> {
+fn get(exercise: &Exercise, key: Option<&str>) -> Result<Value, Refusal> {
     let all = all(exercise);
     let Some(key) = key else {
         return Ok(all.into());
@@ -83,7 +96,7 @@ pub(super) fn get(exercise: &Exercise, key: Option<&str>) -> Result<Value, Refus
 }
 
 /// The live settings with one changed, if that is acceptable.
-pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live, Refusal> {
+fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live, Refusal> {
     get(exercise, Some(key))?;
     let refuse = |cause: String| Refusal::of(Code::BadValue, format!("{key}: {cause}"));
     let mut tree = live(exercise);
@@ -109,8 +122,26 @@ pub(super) fn changed(exercise: &Exercise, key: &str, text: &str) -> Result<Live
     Ok(live)
 }
 
-pub(super) fn set(exercise: &mut Exercise, key: &str, text: &str) -> Result<Value, Refusal> {
-    let live = changed(exercise, key, text)?;
+struct Change {
+    key: String,
+    value: String,
+}
+
+fn parse_set(parser: &mut Parser) -> Result<Change, Refusal> {
+    Ok(Change {
+        key: parser.words.word("the key")?.to_lowercase(),
+        value: parser.words.word("the value")?.to_owned(),
+    })
+}
+
+fn check_set(rehearsal: &mut Rehearsal, Change { key, value }: Change) -> Result<(), String> {
+    let live = changed(rehearsal.exercise, &key, &value);
+    live.map(drop).map_err(|refusal| refusal.reason)
+}
+
+fn set(call: &mut Call, Change { key, value }: Change) -> Result<(), Refusal> {
+    let exercise = &mut *call.exercise;
+    let live = changed(exercise, &key, &value)?;
     exercise.sensing.visibility_m = live.arena.visibility;
     exercise.outbox.link.obey = live.network.obey;
     exercise.world.height_offset_m = live.terrain.height_offset;
@@ -119,5 +150,5 @@ pub(super) fn set(exercise: &mut Exercise, key: &str, text: &str) -> Result<Valu
         Some("tracker") => exercise.configure_tracker(live.tracker),
         _ => {}
     }
-    Ok(Value::Null)
+    Ok(())
 }

@@ -1,0 +1,137 @@
+//! The plan view's camera, and saving the present as a picture or a scenario.
+
+use std::path::PathBuf;
+
+use cgf_terrain::Position;
+use glam::DVec2;
+
+use crate::console::call::{Answer, Call};
+use crate::console::command::{Command, Spec};
+use crate::console::describe::{Description, EntityDescription};
+use crate::console::line::bad;
+use crate::console::parser::Parser;
+use crate::console::reply::Request;
+use crate::display::{Camera, Layer};
+use crate::kernel::{Code, Refusal, to_json};
+use crate::text::values::{parse_number, within};
+use crate::text::words::quoted;
+
+/// How far `view pan` can take the centre from the arena's corner.
+const REACH_M: f64 = 1e6;
+
+#[rustfmt::skip]
+pub(super) fn commands() -> Vec<Command> {
+    vec![
+        Spec::new("view", "Show the plan view's address, centre, scale and layers")
+            .or("view center POS|NAME", "Centre the plan view on a place or an entity")
+            .or("view pan DX,DY", "Move it, in metres east and north")
+            .or("view scale M", "Show this many metres from edge to edge")
+            .or("view layer terrain|grid|labels|units|areas|routes|shots|fixes|visible|planner|patches on|off", "Choose what it draws")
+            .or("view select [NAME]", "Choose whose visible area and local map it draws")
+            .or("view save FILE.png", "Write it as a picture")
+            .steps(parse_view, view),
+        Spec::new("save FILE.toml [replace]", "Write a scenario that starts from where things stand")
+            .steps(parse_save, |_, request| Ok(Answer::request(request))),
+    ]
+}
+
+enum Action {
+    Describe,
+    Center(DVec2),
+    CenterOn(String),
+    Pan(DVec2),
+    Scale(f64),
+    Layer(Layer, bool),
+    Select(Option<String>),
+    Save(PathBuf),
+}
+
+fn parse_view(parser: &mut Parser) -> Result<Action, Refusal> {
+    let actions = [
+        "center", "centre", "pan", "scale", "layer", "select", "save",
+    ];
+    let width = |word: &str| within(parse_number(word)?, Camera::WIDTHS_M, "m");
+    Ok(match parser.words.option(&actions)? {
+        None => Action::Describe,
+        Some("pan") => Action::Pan(parser.words.read("the distance", offset)?),
+        Some("scale") => Action::Scale(parser.words.read("the width in metres", width)?),
+        Some("layer") => Action::Layer(
+            parser.words.choose("layer", &Layer::NAMES)?,
+            parser.switch()?,
+        ),
+        Some("select") => Action::Select(parser.words.take_if_any().map(str::to_owned)),
+        Some("save") => Action::Save(parser.file("png")?),
+        Some(_) => parse_center(parser)?,
+    })
+}
+
+fn offset(word: &str) -> Result<DVec2, String> {
+    match word.parse() {
+        Ok(Position::Local(by_m)) => Ok(by_m.into()),
+        _ => Err(format!(
+            "{} is not metres east and north, like 500,-200",
+            quoted(word)
+        )),
+    }
+}
+
+fn parse_center(parser: &mut Parser) -> Result<Action, Refusal> {
+    let word = parser.words.word("the position")?;
+    match word.parse::<Position>() {
+        Ok(position) => match parser.world.terrain.arena().resolve(&position) {
+            Ok(at) => Ok(Action::Center(at.into())),
+            Err(error) => Err(Refusal::of(Code::OutsideArena, error.to_string())),
+        },
+        Err(error) if word.contains(',') => Err(bad(error.to_string())),
+        Err(_) => Ok(Action::CenterOn(word.to_owned())),
+    }
+}
+
+fn view(call: &mut Call, action: Action) -> Result<Answer, Refusal> {
+    let exercise = &mut *call.exercise;
+    let mut camera = exercise.display.camera.clone();
+    let arena = exercise.world.terrain.arena();
+    let (mut center, mut request) = (None, None);
+    match action {
+        Action::Describe => request = Some(Request::View),
+        Action::Save(path) => request = Some(Request::Picture { path }),
+        Action::Center(at) => center = Some(at),
+        Action::Pan(by_m) => center = Some(camera.center(arena) + by_m),
+        Action::CenterOn(name) => {
+            let Some(at) = Description::named(exercise, &name)?.position() else {
+                let reason = format!("{} is more than 500 km from the arena", quoted(&name));
+                return Err(Refusal::of(Code::OutsideArena, reason));
+            };
+            center = Some(at.into());
+        }
+        Action::Scale(width_m) => {
+            camera.width_m = Some(width_m);
+            camera.moves += 1;
+        }
+        Action::Layer(layer, true) => _ = camera.layers.insert(layer),
+        Action::Layer(layer, false) => _ = camera.layers.remove(&layer),
+        Action::Select(name) => {
+            if let Some(name) = &name {
+                EntityDescription::named(exercise, name)?;
+            }
+            camera.selected = name;
+        }
+    }
+    if let Some(at) = center {
+        camera.center = Some(at.clamp(DVec2::splat(-REACH_M), DVec2::splat(REACH_M)));
+        camera.moves += 1;
+    }
+    let result = to_json(&camera.describe(arena));
+    exercise.display.camera = camera;
+    Ok(match request {
+        Some(request) => Answer::Request { result, request },
+        None => Answer::Result(result),
+    })
+}
+
+fn parse_save(parser: &mut Parser) -> Result<Request, Refusal> {
+    Ok(Request::SaveScenario {
+        path: parser.file("toml")?,
+        replace: parser.words.option(&["replace"])?.is_some(),
+    })
+}
