@@ -3,6 +3,7 @@
 mod bad_input;
 mod behaving;
 mod combat;
+mod commands;
 mod diagnosis;
 mod display;
 mod driving;
