@@ -90,5 +90,11 @@ impl Console {
                     "the scenario's order {} was refused: {refusal}",
                     quoted(&line)
                 );
-exercise.world.announce(EventData::Failed(OrderEnd { command: Some(line), ..OrderEnd::refused(refusal) }));
-}}}}
+                exercise.world.announce(EventData::Failed(OrderEnd {
+                    command: Some(line),
+                    ..OrderEnd::refused(refusal)
+                }));
+            }
+        }
+    }
+}

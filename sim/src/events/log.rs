@@ -53,12 +53,6 @@ impl Event {
     pub fn kind(&self) -> Option<EventKind> {
         EventKind::named(&self.event)
     }
-
-    /// Adds a field.
-    pub(crate) fn with(&mut self, key: &str, value: impl Into<Value>) -> &mut Self {
-        self.details.insert(key.to_owned(), value.into());
-        self
-    }
 }
 
 /// A `created` or `removed` event that has not been polled. There can be a million at once, and
@@ -90,13 +84,6 @@ impl EventLog {
         self.count += 1;
         let event = Event::of(self.count, time, entity.map(str::to_owned), data);
         self.waiting.push_back(event);
-    }
-
-    /// Logs an event, and lends it to be given its details.
-    pub(crate) fn emit(&mut self, time: Time, kind: &str, entity: Option<&str>) -> &mut Event {
-        self.count += 1;
-        let event = Event::new(self.count, time, kind, entity.map(str::to_owned));
-        self.waiting.push_back_mut(event)
     }
 
     /// Logs that an entity was created with an id, or with none that it was removed.

@@ -89,7 +89,10 @@ fn halt_unit(call: &mut Call, unit: UnitId) -> Accepted {
     for entity in units.entities(unit) {
         combat.restore_roe(world, entity);
     }
-    world.emit_named(&units[unit].name, EventData::Completed(OrderEnd::of(number)));
+    world.emit_named(
+        &units[unit].name,
+        EventData::Completed(OrderEnd::of(number)),
+    );
     call.accept()
 }
 
