@@ -1,19 +1,22 @@
 //! How well dead reckoning has predicted new fixes, in constant memory.
 
-use std::collections::BTreeMap;
-
+use cgf_text::histogram::{Histogram, Scale};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::track::Track;
 
-/// Errors are counted in bins this factor wide, from `SMALLEST_M` up.
-const BIN_FACTOR: f64 = 1.02;
-const SMALLEST_M: f64 = 1e-4;
+/// The bins that errors are counted in, in metres. Checkpoints store the counts by bin number.
+const SCALE: Scale = Scale {
+    unit: 1e-4,
+    growth: 1.02,
+    first_bin: 0,
+    last_bin: 2_000,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Accuracy(BTreeMap<u16, u64>);
+pub(super) struct Accuracy(Histogram);
 
 impl Accuracy {
     /// Counts the distance from a new fix to the old one extrapolated to its time, if that moved.
@@ -27,18 +30,11 @@ impl Accuracy {
         }
         let predicted = DVec3::from(old.fix.position_after(elapsed_s));
         let error_m = predicted.distance(new.fix.position_m.into());
-        let bin = (libm::log(error_m / SMALLEST_M) / libm::log(BIN_FACTOR)).round();
-        *self.0.entry(bin.min(2_000.0) as u16).or_default() += 1;
+        self.0.add(SCALE, error_m);
     }
 
     /// The median, to 1%.
     pub(super) fn median_m(&self) -> Option<f64> {
-        let half = self.0.values().sum::<u64>().div_ceil(2);
-        let mut below = 0;
-        let (bin, _) = self.0.iter().find(|(_, count)| {
-            below += **count;
-            below >= half
-        })?;
-        Some(SMALLEST_M * BIN_FACTOR.powi(i32::from(*bin)))
+        self.0.quantile(SCALE, 0.5)
     }
 }
