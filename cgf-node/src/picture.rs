@@ -1,14 +1,21 @@
 //! A map of terrain, drawn with north up and light from the north-west.
 
-use cgf_terrain::{Feature, Surface, Terrain, VisibleArea};
+use std::collections::BTreeSet;
+
+use cgf_terrain::{Feature, Road, RoadClass, RoadStructure, Surface, Terrain, VisibleArea};
 use tiny_skia::{
-    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, Transform,
+    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, StrokeDash,
+    Transform,
 };
 
 pub type Colour = [u8; 3];
 
 const TREE: Colour = [38, 104, 52];
 const BUILDING: Colour = [120, 52, 44];
+const ROOF: Colour = [196, 150, 140];
+const WALL: Colour = [96, 60, 30];
+const RAIL: Colour = [20, 20, 20];
+const MAIN_ROAD: Colour = [226, 130, 50];
 const CLOSED: Colour = [90, 90, 90];
 const ROUTE: Colour = [200, 0, 160];
 const SEEN: Colour = [255, 70, 30];
@@ -125,7 +132,52 @@ impl Picture {
         features
             .iter()
             .for_each(|(_, feature)| self.draw_feature(feature));
+        // Only a network that a file stores says more than the strips do.
+        if terrain.file_format() > Some(1) {
+            self.draw_roads(terrain, is_detailed);
+        }
         self.shade(terrain);
+    }
+
+    /// Draws main roads in their own colour, tunnels dashed and bridges edged, the lowest first.
+    fn draw_roads(&mut self, terrain: &Terrain, is_detailed: bool) {
+        let [min, max] = self.bounds;
+        let margin_m = 30.0 + 2.0 * self.pixel_m;
+        let around = [min.map(|m| m - margin_m), max.map(|m| m + margin_m)];
+        let mut layers = BTreeSet::new();
+        terrain.roads(around, |road| _ = layers.insert(road.layer));
+        for layer in layers {
+            terrain.roads(around, |road| {
+                if road.layer == layer && (is_detailed || road.class <= RoadClass::Secondary) {
+                    self.draw_road(&road);
+                }
+            });
+        }
+    }
+
+    fn draw_road(&mut self, road: &Road) {
+        let is_main = road.class <= RoadClass::Secondary;
+        let own = if is_main {
+            MAIN_ROAD
+        } else {
+            colour(road.surface)
+        };
+        let pixels = (road.width_m / self.pixel_m).max(if is_main { 1.6 } else { 1.0 });
+        match road.structure {
+            _ if road.class == RoadClass::Path => {}
+            RoadStructure::Tunnel => self.dashes(road.line, own, (pixels / 2.0).max(1.4)),
+            RoadStructure::Bridge => {
+                self.stroke(
+                    road.line,
+                    colour(Surface::Bridge),
+                    pixels + 2.5,
+                    LineCap::Butt,
+                );
+                self.stroke(road.line, own, pixels, LineCap::Round);
+            }
+            _ if is_main => self.stroke(road.line, own, pixels, LineCap::Round),
+            _ => {}
+        }
     }
 
     fn draw_feature(&mut self, feature: &Feature) {
@@ -161,6 +213,13 @@ impl Picture {
             Feature::Treeline { line, .. } => {
                 self.stroke(line, TREE, (5.0 / self.pixel_m).max(1.2), LineCap::Round)
             }
+            Feature::Roof { rings, .. } => self.fill(rings, ROOF, true),
+            Feature::Wall { line, .. } => self.stroke(line, WALL, 1.5, LineCap::Butt),
+            Feature::Railway { line, .. } => {
+                let pixels = (3.0 / self.pixel_m).max(2.0);
+                self.stroke(line, RAIL, pixels, LineCap::Butt);
+                self.dashes(line, WHITE, pixels / 2.0);
+            }
             Feature::Tree { at, .. } => self.dot(*at, TREE, (6.0 / self.pixel_m).max(2.0)),
             _ => {}
         }
@@ -172,6 +231,10 @@ impl Picture {
         self.recolour(|[x, y], old| {
             if terrain.ground([x, y]).closed {
                 return CLOSED.map(f64::from);
+            }
+            // Water is level, whatever the heights near its shore say.
+            if old == colour(Surface::Water).map(f64::from) {
+                return lit(old, 0.0);
             }
             let z_m = |east: f64, north: f64| {
                 terrain
@@ -261,15 +324,29 @@ impl Picture {
     }
 
     fn stroke(&mut self, line: &[[f64; 2]], colour: Colour, pixels: f64, line_cap: LineCap) {
+        let stroke = Stroke {
+            width: pixels as f32,
+            line_cap,
+            line_join: LineJoin::Round,
+            ..Stroke::default()
+        };
+        self.stroke_with(line, colour, &stroke);
+    }
+
+    fn dashes(&mut self, line: &[[f64; 2]], colour: Colour, pixels: f64) {
+        let dash = (pixels as f32 * 2.0).max(5.0);
+        let stroke = Stroke {
+            width: pixels as f32,
+            dash: StrokeDash::new(vec![dash, dash * 0.7], 0.0),
+            ..Stroke::default()
+        };
+        self.stroke_with(line, colour, &stroke);
+    }
+
+    fn stroke_with(&mut self, line: &[[f64; 2]], colour: Colour, stroke: &Stroke) {
         if let Some(path) = self.path([line]) {
-            let stroke = Stroke {
-                width: pixels as f32,
-                line_cap,
-                line_join: LineJoin::Round,
-                ..Stroke::default()
-            };
             self.pixels
-                .stroke_path(&path, &paint(colour), &stroke, Transform::identity(), None);
+                .stroke_path(&path, &paint(colour), stroke, Transform::identity(), None);
         }
     }
 

@@ -26,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|features: &[u8]| {
     let terrain = Terrain::open(file.path(), CacheBudget::default()).unwrap();
     assert!(terrain.ground([1.0; 2]).z_m.is_finite());
     terrain.obstruction([0.0, 0.0, 2.0], [110.0, 90.0, 2.0]);
+    terrain.has_roads();
     terrain.nearest_tree([50.0; 2], 100.0);
     let _ = terrain.route(RouteRequest::new(
         [9.0; 2],

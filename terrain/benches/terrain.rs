@@ -1,12 +1,13 @@
 //! The terrain's speed figures, in CPU time:
-//! `CGF_TEST_DATA=... cargo bench -p cgf-terrain --features import [-- grids|bayreuth|generated|tile]`.
+//! `CGF_TEST_DATA=... cargo bench -p cgf-terrain --features import [-- grids|bayreuth|generated|tile|roads]`.
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
 use cgf_terrain::import::{ImportOptions, import};
 use cgf_terrain::{
-    Arena, CacheBudget, Geodetic, Grid, Mobility, RouteRequest, RouteSearch, Terrain,
+    Arena, CacheBudget, Geodetic, Grid, Mobility, RoadRequest, RoadUser, RouteRequest, RouteSearch,
+    Terrain,
 };
 use fastrand::Rng;
 use glam::DVec2;
@@ -21,11 +22,12 @@ fn main() {
         .filter(|word| !word.starts_with('-'))
         .collect();
     // The tile goes first, so that the peak memory is its own.
-    let parts: [(_, fn(&Path)); 4] = [
+    let parts: [(_, fn(&Path)); 5] = [
         ("tile", tile),
         ("grids", grids),
         ("bayreuth", bayreuth),
         ("generated", generated),
+        ("roads", roads),
     ];
     for (name, run) in parts {
         if words.is_empty() || words.iter().any(|word| word == name) {
@@ -305,6 +307,64 @@ fn long_route(terrain: &Terrain) {
         "60 km route, cold: {:.0} ms for {:?} m",
         seconds * 1e3,
         route.map(|route| route.length_m.round())
+    );
+}
+
+fn roads(data: &Path) {
+    let bounds = Some([
+        Geodetic::new(42.43, 1.41, 0.0),
+        Geodetic::new(42.66, 1.79, 0.0),
+    ]);
+    let sources = ["andorra/N42E001.hgt.zip", "andorra/andorra.osm.pbf"];
+    road_routes(
+        "Andorra",
+        &imported(data, &sources, bounds, CacheBudget::default()),
+    );
+    let bounds = Some([
+        Geodetic::new(49.97, 11.47, 0.0),
+        Geodetic::new(50.05, 11.61, 0.0),
+    ]);
+    let sources = [
+        "bayreuth/N49E011.hgt.zip",
+        "bayreuth/N50E011.hgt.zip",
+        "bayreuth/north-bayreuth.osm.pbf",
+    ];
+    road_routes(
+        "Bayreuth",
+        &imported(data, &sources, bounds, CacheBudget::default()),
+    );
+    let generated = |side_m| {
+        let arena = Arena::from_origin(Geodetic::new(50.0, 11.5, 0.0), [side_m; 2]).unwrap();
+        Terrain::generated(arena, 1, CacheBudget::default())
+    };
+    road_routes("generated", &generated(20_000.0));
+    let (_, seconds) = timed(|| generated(Arena::MAX_SIZE_M).has_roads());
+    println!(
+        "the network of the largest generated arena: {:.0} ms",
+        seconds * 1e3
+    );
+}
+
+/// Times a truck's routes of 9 to 11 km, between seeded places on the roads.
+fn road_routes(name: &str, terrain: &Terrain) {
+    let mut truck = RoadUser::new(Mobility::new(7.3, 2.4, 0.5));
+    (truck.turn_radius_m, truck.speed_mps) = (10.0, 12.0);
+    let places = terrain.road_places([[0.0; 2], terrain.arena().size_m()], &truck);
+    let (mut random, mut times_s, mut work) = (Rng::with_seed(1), Vec::new(), 0);
+    while times_s.len() < 101 {
+        let [from, to] = [(); 2].map(|()| places.place(terrain, random.f64()).unwrap().point.at);
+        let request = RoadRequest::new(from, to, truck.clone());
+        let (route, seconds) = timed(|| terrain.road_route(&request).unwrap());
+        if (9000.0..11_000.0).contains(&route.length_m) {
+            times_s.push(seconds);
+            work += route.work;
+        }
+    }
+    println!(
+        "{name}, 10 km by road: median {:.2} ms, worst {:.2} ms; {:.0} ns a unit of work",
+        quantile(&times_s, 0.5) * 1e3,
+        quantile(&times_s, 1.0) * 1e3,
+        times_s.iter().sum::<f64>() * 1e9 / work as f64
     );
 }
 

@@ -31,6 +31,10 @@ pub enum BarrierKind {
     Closed,
     /// An obstacle added to the terrain.
     Obstacle,
+    /// A free-standing wall or a retaining wall.
+    Wall,
+    /// A cliff.
+    Cliff,
 }
 
 impl BarrierKind {
@@ -42,6 +46,8 @@ impl BarrierKind {
             Self::Railing => "railing",
             Self::Closed => "closed ground",
             Self::Obstacle => "obstacle",
+            Self::Wall => "wall",
+            Self::Cliff => "cliff",
         }
     }
 }

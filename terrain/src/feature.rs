@@ -1,5 +1,6 @@
 //! The things that stand or lie on the ground.
 
+use crate::barrier::BarrierKind;
 use crate::geometry::{Point, Rect, Segment, ring};
 use crate::surface::Surface;
 
@@ -59,13 +60,36 @@ pub enum Feature {
         /// Its height above the ground.
         height_m: f64,
     },
+    /// A roof on posts, as at a filling station. It stops neither hulls nor sight.
+    #[non_exhaustive]
+    Roof {
+        /// Its outlines and holes.
+        rings: Vec<Vec<[f64; 2]>>,
+    },
+    /// A wall or a cliff, which stops hulls from both sides.
+    #[non_exhaustive]
+    Wall {
+        /// [`BarrierKind::Wall`] or [`BarrierKind::Cliff`].
+        kind: BarrierKind,
+        /// Where it runs.
+        line: Vec<[f64; 2]>,
+    },
+    /// A railway track, whose ballast slows hulls as rock does.
+    #[non_exhaustive]
+    Railway {
+        /// Its centre line.
+        line: Vec<[f64; 2]>,
+    },
 }
 
 impl Feature {
     /// The radius of a single tree's crown.
     pub(crate) const CROWN_M: f64 = 3.0;
+    /// The width of a railway track's ballast.
+    pub(crate) const BALLAST_M: f64 = 6.0;
 
-    /// A word for what this is: `building`, `bridge`, `tree`, `treeline`, `river` or a surface.
+    /// A word for what this is: `building` (a roof too), `bridge`, `tree`, `treeline`, `river`,
+    /// `wall`, `cliff`, `railway` or a surface.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Strip {
@@ -73,7 +97,9 @@ impl Feature {
                 ..
             } => "river",
             Self::Area { surface, .. } | Self::Strip { surface, .. } => surface.name(),
-            Self::Building { .. } => "building",
+            Self::Building { .. } | Self::Roof { .. } => "building",
+            Self::Wall { kind, .. } => kind.name(),
+            Self::Railway { .. } => "railway",
             Self::Bridge { .. } => "bridge",
             Self::Treeline { .. } => "treeline",
             Self::Tree { .. } => "tree",
@@ -83,13 +109,18 @@ impl Feature {
     /// A box that holds all of it, width included.
     pub(crate) fn bounds(&self) -> Rect {
         match self {
-            Self::Area { rings, .. } | Self::Building { rings, .. } => {
+            Self::Area { rings, .. } | Self::Building { rings, .. } | Self::Roof { rings } => {
                 Rect::holding(rings.iter().flatten().copied())
             }
             Self::Strip { line, width_m, .. } => {
                 Rect::holding(line.iter().copied()).grown(reach_m(*width_m))
             }
-            Self::Treeline { line, .. } => Rect::holding(line.iter().copied()),
+            Self::Treeline { line, .. } | Self::Wall { line, .. } => {
+                Rect::holding(line.iter().copied())
+            }
+            Self::Railway { line } => {
+                Rect::holding(line.iter().copied()).grown(reach_m(Self::BALLAST_M))
+            }
             Self::Bridge {
                 ends: [a, b],
                 width_m,
@@ -103,7 +134,7 @@ impl Feature {
     pub(crate) fn is_kept_whole(&self) -> bool {
         matches!(
             self,
-            Self::Building { .. } | Self::Bridge { .. } | Self::Tree { .. }
+            Self::Building { .. } | Self::Roof { .. } | Self::Bridge { .. } | Self::Tree { .. }
         )
     }
 
@@ -140,6 +171,14 @@ impl Feature {
                 let lines = cut_line(line, &grown(1.0)).into_iter();
                 parts.extend(lines.map(|line| Self::Treeline { line, height_m }));
             }
+            Self::Wall { kind, ref line } => {
+                let lines = cut_line(line, &grown(1.0)).into_iter();
+                parts.extend(lines.map(|line| Self::Wall { kind, line }));
+            }
+            Self::Railway { ref line } => {
+                let lines = cut_line(line, &grown(reach_m(Self::BALLAST_M))).into_iter();
+                parts.extend(lines.map(|line| Self::Railway { line }));
+            }
             _ => parts.push(self.clone()),
         }
     }
@@ -168,10 +207,13 @@ impl Feature {
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Self::Area { rings, .. } | Self::Building { rings, .. } => {
+                Self::Area { rings, .. } | Self::Building { rings, .. } | Self::Roof { rings } => {
                     rings.iter().map(|points| 56 + 16 * points.capacity()).sum()
                 }
-                Self::Strip { line, .. } | Self::Treeline { line, .. } => 16 + 16 * line.capacity(),
+                Self::Strip { line, .. }
+                | Self::Treeline { line, .. }
+                | Self::Wall { line, .. }
+                | Self::Railway { line } => 16 + 16 * line.capacity(),
                 Self::Bridge { .. } | Self::Tree { .. } => 0,
             }
     }
@@ -182,7 +224,8 @@ fn reach_m(width_m: f64) -> f64 {
     width_m * 0.55 + 3.0
 }
 
-fn cut_line(line: &[[f64; 2]], rect: &Rect) -> Vec<Vec<[f64; 2]>> {
+/// The parts of a line that lie in a box.
+pub(crate) fn cut_line(line: &[[f64; 2]], rect: &Rect) -> Vec<Vec<[f64; 2]>> {
     let mut lines: Vec<Vec<[f64; 2]>> = Vec::new();
     for segment in Segment::along(line) {
         let Some(range) = segment.within(rect).filter(|[start, end]| start < end) else {

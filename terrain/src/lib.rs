@@ -14,6 +14,7 @@ mod mobility;
 mod obstacles;
 mod patch;
 mod planner;
+mod roads;
 mod services;
 mod source;
 mod surface;
@@ -29,6 +30,10 @@ pub use obstacles::ObstacleError;
 pub use planner::{
     Grid, GridError, KeepOut, LocalMap, MapCell, Passage, Preference, Route, RouteError,
     RouteRequest, RouteSearch, Waypoint,
+};
+pub use roads::{
+    Road, RoadClass, RoadFlow, RoadPlace, RoadPlaces, RoadPoint, RoadRequest, RoadRoute,
+    RoadStructure, RoadUser,
 };
 pub use services::{Attitude, Blocker, Ground, Obstruction, VisibleArea};
 pub use source::file::{Description, FileError};

@@ -68,6 +68,19 @@ impl Obstacles {
         }
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.polygons.size() == 0
+    }
+
+    /// Whether the bounds of any polygon overlap a box.
+    pub fn any_in(&self, rect: &Rect) -> bool {
+        let mut near = self
+            .polygons
+            .locate_in_envelope_intersecting(envelope(rect));
+        near.next().is_some()
+    }
+
     pub fn cover(&self, point: Point) -> bool {
         let mut near = self
             .polygons

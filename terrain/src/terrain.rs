@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::cache::{Cache, CacheBudget, CacheStats};
 use crate::coordinates::Arena;
@@ -12,6 +12,8 @@ use crate::geometry::{Point, Rect};
 use crate::hash::{mix, mix_rounded};
 use crate::obstacles::{ObstacleError, Obstacles};
 use crate::patch::{Content, Layout, PATCH_M, Patch, posts};
+use crate::roads::network::Network;
+use crate::roads::{self, SamplerCache};
 use crate::source::file::{self, Database, Description, FileError};
 use crate::source::generator::{self, Generator};
 use crate::surface::Surface;
@@ -36,6 +38,10 @@ pub struct Terrain {
     pub(crate) tiles: RefCell<TileCache>,
     /// The obstacle polygons that have been added to the terrain.
     pub(crate) obstacles: Obstacles,
+    /// The road network, which twins share. If no file holds it, it is made when first needed.
+    network: Arc<OnceLock<Network>>,
+    /// The samplers of places on the roads that were made last.
+    pub(crate) samplers: SamplerCache,
     /// A hash of the source and the obstacles.
     fingerprint: u64,
     /// The patches found damaged so far, and the reports not yet taken.
@@ -99,14 +105,25 @@ impl Terrain {
 
     /// The terrain in a `.cgft` file, which stays open.
     pub fn open(path: &Path, budget: CacheBudget) -> Result<Self, FileError> {
-        let (database, description) = Database::open(path)?;
+        let (database, description, network) = Database::open(path)?;
+        Ok(Self {
+            network: Arc::new(network.map_or_else(OnceLock::new, OnceLock::from)),
+            ..Self::of_database(database, description, budget)
+        })
+    }
+
+    pub(crate) fn of_database(
+        database: Database,
+        description: Description,
+        budget: CacheBudget,
+    ) -> Self {
         let identity = database.fingerprint;
-        Ok(Self::new(
+        Self::new(
             description,
             Source::File(Arc::new(database)),
             identity,
             budget,
-        ))
+        )
     }
 
     fn new(description: Description, source: Source, identity: u64, budget: CacheBudget) -> Self {
@@ -131,6 +148,8 @@ impl Terrain {
             budget,
             tiles: RefCell::new(TileCache::new(tile_bytes)),
             obstacles: Obstacles::default(),
+            network: Arc::default(),
+            samplers: RefCell::default(),
             damage: RefCell::default(),
         }
     }
@@ -139,6 +158,7 @@ impl Terrain {
     pub fn twin(&self, budget: CacheBudget) -> Self {
         Self {
             obstacles: self.obstacles.clone(),
+            network: Arc::clone(&self.network),
             fingerprint: self.fingerprint,
             ..Self::new(self.description.clone(), self.source.clone(), 0, budget)
         }
@@ -156,9 +176,12 @@ impl Terrain {
     /// Writes the terrain, without its obstacles, to a `.cgft` file, whole or not at all.
     /// `progress` is called with the number of patches done and the total.
     pub fn save(&self, path: &Path, mut progress: impl FnMut(u64, u64)) -> Result<(), FileError> {
-        file::write(path, &self.description, |number| {
+        let content = |number| {
             progress(number as u64, self.layout.count() as u64);
             self.content(number)
+        };
+        file::write(path, &self.description, content, |_| {
+            roads::record::encode(self.network(), self)
         })
     }
 
@@ -167,6 +190,7 @@ impl Terrain {
         self.obstacles.add(polygon)?;
         self.fingerprint = mix_rounded(self.fingerprint, polygon.as_flattened(), 1e-3);
         self.tiles.get_mut().clear();
+        self.samplers.get_mut().clear();
         Ok(())
     }
 
@@ -184,6 +208,24 @@ impl Terrain {
     /// A number that is the same for the same ground and obstacles, in any build.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
+    }
+
+    /// The format version of the file that the terrain was opened from.
+    pub fn file_format(&self) -> Option<u32> {
+        match &self.source {
+            Source::File(database) => Some(database.version),
+            _ => None,
+        }
+    }
+
+    /// The road network.
+    #[inline]
+    pub(crate) fn network(&self) -> &Network {
+        self.network.get_or_init(|| match &self.source {
+            Source::Flat(..) => Network::default(),
+            Source::Generated(generator) => Network::generated(generator, self.arena()),
+            Source::File(_) => Network::of_strips(self),
+        })
     }
 
     /// The version of the generator that made it, if it was generated.
@@ -295,7 +337,7 @@ impl Terrain {
         self.with_patch(number, Arc::clone)
     }
 
-    fn content(&self, number: usize) -> std::io::Result<Content> {
+    pub(crate) fn content(&self, number: usize) -> std::io::Result<Content> {
         match &self.source {
             Source::Flat(height_m, _) => Ok(Content::level(*height_m as f32, 0.0)),
             Source::Generated(generator) => Ok(generator.content(self.layout.place(number))),

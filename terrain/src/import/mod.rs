@@ -9,11 +9,14 @@ use std::path::{Path, PathBuf};
 
 pub use options::{Crs, Geoid, ImportOptions};
 
+use crate::cache::CacheBudget;
 use crate::coordinates::{Arena, Geodetic};
 use crate::feature::Feature;
 use crate::geometry::{Point, Rect};
 use crate::patch::{CELLS, Content, Layout, PATCH_M, POST_M, Posts};
+use crate::roads;
 use crate::source::file::{self, Description};
+use crate::terrain::Terrain;
 use elevation::{GeoidGrid, Mosaic};
 use source::{Format, Source};
 use vector::Map;
@@ -98,6 +101,7 @@ pub fn import(
     let post_m = |[column, row]: [usize; 2]| {
         mosaic.height_m(arena.to_geodetic([column as f64 * POST_M, row as f64 * POST_M, 0.0]))
     };
+    let mut network = map.network(&arena).map_err(|cause| fail(&cause))?;
     let features = map
         .features(&arena, &post_m, &mut warnings)
         .map_err(|cause| fail(&cause))?;
@@ -117,7 +121,7 @@ pub fn import(
 
     let (layout, geoid) = (Layout::of(&arena), GeoidGrid::new(&arena, options.geoid));
     let mut cutter = Cutter::new(layout, &features);
-    file::write(output, &description, |number| {
+    let content = |number| {
         progress(Progress::Writing(number as u64, layout.count() as u64));
         let place @ [column, row] = layout.place(number);
         Ok(Content {
@@ -125,6 +129,12 @@ pub fn import(
             geoid_m: [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| geoid.at([column + x, row + y])),
             features: cutter.take(place),
         })
+    };
+    file::write(output, &description, content, |patches| {
+        let ground =
+            Terrain::of_database(patches, description.clone(), CacheBudget::Bytes(64 << 20));
+        network.survey(&ground);
+        roads::record::encode(&network, &ground)
     })
     .map_err(|error| ImportError(format!("cannot write {error}")))?;
     Ok(Imported {

@@ -174,6 +174,11 @@ impl Canvas {
                     self.fill(&[part.widened((width_m / 2.0).max(THINNEST_M))], *surface);
                 }
             }
+            Feature::Railway { line } => {
+                for part in Segment::along(line) {
+                    self.fill(&[part.widened(Feature::BALLAST_M / 2.0)], Surface::Rock);
+                }
+            }
             _ => {}
         }
     }

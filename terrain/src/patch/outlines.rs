@@ -55,12 +55,25 @@ pub(super) fn barriers(features: &[Feature], decks: &[Deck]) -> Vec<(Segment, Ba
                     );
                 }
             }
+            Feature::Wall { kind, line } => {
+                let faces = |part: Segment| [part, Segment::new(part.to, part.from)];
+                walls.extend(Segment::along(line).flat_map(faces).map(label(*kind)));
+            }
             _ => {}
         }
     }
     for deck in decks {
         let [a, b, c, d] = deck.corners();
         banks.extend([Segment::new(b, a), Segment::new(d, c)].map(label(BarrierKind::Railing)));
+        // A deck that ends over water, as a pier does, has a railing across its end.
+        for end in [Segment::new(c, b), Segment::new(a, d)] {
+            let is_wet = |piece: &Segment| {
+                let mut waters = features.iter().filter(|feature| !feature.is_kept_whole());
+                waters.any(|water| water.blocks(piece.at(0.5)))
+            };
+            let pieces = end.pieces((end.length() / 8.0).max(1.0)).filter(is_wet);
+            banks.extend(pieces.map(label(BarrierKind::Railing)));
+        }
     }
     for deck in decks {
         for (bank, kind) in std::mem::take(&mut banks) {

@@ -190,6 +190,8 @@ fn inside(solid: BarrierKind) -> &'static str {
         BarrierKind::Water | BarrierKind::Railing => "it is in deep water",
         BarrierKind::Closed => "it is on the closed ground of a damaged patch",
         BarrierKind::Obstacle => "it is inside an obstacle",
+        BarrierKind::Wall => "it is on a wall",
+        BarrierKind::Cliff => "it is on a cliff",
     }
 }
 

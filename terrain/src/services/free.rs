@@ -17,24 +17,30 @@ impl Terrain {
     #[inline]
     pub fn barriers(&self, [a, b]: [[f64; 2]; 2], mut visit: impl FnMut(Barrier)) {
         let rect = Rect::new(a, b);
+        self.fixed_barriers(&rect, &mut visit);
+        self.obstacles.sides(&rect, |side| {
+            visit(Barrier::new(side, BarrierKind::Obstacle))
+        });
+    }
+
+    /// Visits each barrier whose bounds overlap a box, except the sides of obstacles.
+    #[inline]
+    pub(crate) fn fixed_barriers(&self, rect: &Rect, mut visit: impl FnMut(Barrier)) {
         // A barrier on the line between two patches may be stored in either.
         for place in self.layout.under(&rect.grown(1e-6)) {
             let corner = Layout::square_at(place).min;
             let busy = self.with_patch(self.layout.number(place), |patch| {
                 patch
                     .barriers
-                    .any_near(corner, &rect)
+                    .any_near(corner, rect)
                     .then(|| Arc::clone(patch))
             });
             if let Some(patch) = busy {
-                patch.barriers.visit(corner, &rect, |segment, kind| {
+                patch.barriers.visit(corner, rect, |segment, kind| {
                     visit(Barrier::new(segment, kind))
                 });
             }
         }
-        self.obstacles.sides(&rect, |side| {
-            visit(Barrier::new(side, BarrierKind::Obstacle))
-        });
     }
 
     /// The kind of solid thing that a point is inside, or else the kind of the nearest barrier that

@@ -69,7 +69,8 @@ impl Generator {
             self.junction_origin(),
             self.spacing_m,
         ) {
-            self.roads(junction, &square, &mut whole);
+            self.roads(junction, &mut whole);
+            self.village(junction, &square, &mut whole);
         }
         for plot in lattice(&square.grown(PLOT_M / 2.0), Point::ZERO, PLOT_M) {
             self.plot(plot, &square, &mut whole);
@@ -138,8 +139,18 @@ impl Generator {
             + (Point::new(place[0] as f64, place[1] as f64) + offset) * self.spacing_m
     }
 
-    /// A junction's village, and its roads to the east and the north.
-    fn roads(&self, place @ [column, row]: [i64; 2], square: &Rect, features: &mut Vec<Feature>) {
+    /// Every road and bridge that may touch an arena, whole.
+    pub fn all_roads(&self, arena: &Arena) -> Vec<Feature> {
+        let extent = Rect::new([0.0; 2], arena.size_m()).grown(self.spacing_m * 0.3);
+        let mut features = Vec::new();
+        for junction in lattice(&extent, self.junction_origin(), self.spacing_m) {
+            self.roads(junction, &mut features);
+        }
+        features
+    }
+
+    /// A junction's roads to the east and the north.
+    fn roads(&self, place @ [column, row]: [i64; 2], features: &mut Vec<Feature>) {
         let here = self.junction(place);
         let mut dice = Dice::at(self.seed, Draw::Road as u64, place);
         let is_main = row % 2 == 0;
@@ -165,7 +176,11 @@ impl Generator {
             line: track,
             width_m: 5.0,
         });
+    }
 
+    /// A junction's village, if it has one that reaches a square.
+    fn village(&self, place @ [column, row]: [i64; 2], square: &Rect, features: &mut Vec<Feature>) {
+        let here = self.junction(place);
         let mut dice = Dice::at(self.seed, Draw::Village as u64, place);
         if (place == [0, 0] || dice.chance(0.4))
             && square.grown(settlement::VILLAGE_M).contains(here)

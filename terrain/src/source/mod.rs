@@ -3,5 +3,5 @@
 pub(crate) mod file;
 pub(crate) mod generator;
 mod noise;
-mod record;
+pub(crate) mod record;
 mod settlement;

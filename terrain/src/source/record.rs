@@ -1,5 +1,6 @@
 //! The bytes of one patch in a terrain file, before compression. All numbers are little-endian.
 
+use crate::barrier::BarrierKind;
 use crate::feature::Feature;
 use crate::patch::{CELLS, Content, Posts};
 use crate::surface::Surface;
@@ -48,6 +49,11 @@ pub(super) fn encode(content: &Content) -> Vec<u8> {
                 out.bytes(&[4]).line(line).numbers(&[*height_m])
             }
             Feature::Tree { at, height_m } => out.bytes(&[5]).numbers(at).numbers(&[*height_m]),
+            Feature::Roof { rings } => out.bytes(&[6]).rings(rings),
+            Feature::Wall { kind, line } => out
+                .bytes(&[7 + u8::from(*kind == BarrierKind::Cliff)])
+                .line(line),
+            Feature::Railway { line } => out.bytes(&[9]).line(line),
         };
     }
     out.0
@@ -100,6 +106,16 @@ pub(super) fn decode(bytes: &[u8]) -> Option<Content> {
                 at: input.numbers()?,
                 height_m: input.size()?,
             },
+            6 => Feature::Roof {
+                rings: input.rings()?,
+            },
+            7 | 8 => Feature::Wall {
+                kind: [BarrierKind::Wall, BarrierKind::Cliff][usize::from(tag - 7)],
+                line: input.line()?,
+            },
+            9 => Feature::Railway {
+                line: input.line()?,
+            },
             _ => return None,
         });
     }
@@ -136,7 +152,7 @@ impl Writer {
 }
 
 /// What is left to read.
-pub(super) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
     pub fn take<const N: usize>(&mut self) -> Option<[u8; N]> {

@@ -6,4 +6,5 @@ mod ground;
 mod harness;
 #[cfg(feature = "import")]
 mod real_ground;
+mod roads;
 mod routes;

@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use crate::harness::{assert_drivable, random_point, request};
 
-fn imported(names: &[&str], bounds: Option<[Geodetic; 2]>) -> Terrain {
+pub fn imported(names: &[&str], bounds: Option<[Geodetic; 2]>) -> Terrain {
     let data = PathBuf::from(
         std::env::var("CGF_TEST_DATA").expect("CGF_TEST_DATA names the test data folder"),
     );
@@ -59,7 +59,7 @@ fn a_hull_that_was_routed_into_an_alley_can_be_routed_out() {
     );
     let mut corners = Vec::new();
     terrain.features([[200.0; 2], [9900.0, 8700.0]], |feature| {
-        if let Feature::Building { rings, .. } = feature {
+        if let Feature::Building { rings, .. } | Feature::Roof { rings, .. } = feature {
             corners.push(DVec2::from(rings[0][0]));
         }
     });

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use cgf_terrain::{Feature, Geodetic};
+use cgf_terrain::{Feature, Geodetic, Road, RoadStructure, Surface};
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 use serde_json::json;
@@ -162,8 +162,36 @@ fn ground(database: &Database, args: &ExportArgs) -> anyhow::Result<Vec<u8>> {
     Ok(bytes.into_inner())
 }
 
+/// A road, with the OpenStreetMap tags that import reads.
+fn road(database: &Database, road: &Road) -> String {
+    let mut tags = json!({
+        "kind": road.surface.name(), "width_m": (road.width_m * 100.0).round() / 100.0,
+        "highway": road.class.name(), "maxspeed": (road.speed_limit_mps * 3.6).round(),
+        "oneway": if road.is_one_way { "yes" } else { "no" }, "layer": road.layer,
+    });
+    for (holds, key, value) in [
+        (road.structure == RoadStructure::Bridge, "bridge", "yes"),
+        (road.structure == RoadStructure::Tunnel, "tunnel", "yes"),
+        (road.structure == RoadStructure::Roofed, "covered", "yes"),
+        (road.surface == Surface::Track, "surface", "unpaved"),
+        (!road.is_public, "motor_vehicle", "private"),
+    ] {
+        if holds {
+            tags[key] = value.into();
+        }
+    }
+    geojson::feature(tags, "LineString", geojson::line(database, road.line))
+}
+
 fn features(database: &Database) -> Vec<String> {
     let mut features = Vec::new();
+    // A stored network says all that the strips of roads do, and more.
+    let has_network = database.file_format() > Some(1);
+    if has_network {
+        database.roads([[0.0; 2], database.arena().size_m()], |own| {
+            features.push(road(database, &own))
+        });
+    }
     let mut areas: BTreeMap<_, Vec<_>> = BTreeMap::new();
     database.features([[0.0; 2], database.arena().size_m()], |feature| {
         let kind = feature.kind();
@@ -171,9 +199,19 @@ fn features(database: &Database) -> Vec<String> {
             Feature::Area { rings, .. } => {
                 return areas.entry(kind).or_default().extend(rings.iter().cloned());
             }
-            Feature::Building {
-                rings, height_m, ..
-            } => {
+            Feature::Strip { surface, .. } if has_network && surface.is_way() => return,
+            Feature::Wall { line, .. } | Feature::Railway { line, .. } => (
+                json!({"kind": kind}),
+                "LineString",
+                geojson::line(database, line),
+            ),
+            Feature::Building { rings, .. } | Feature::Roof { rings, .. } => {
+                let properties = match feature {
+                    Feature::Building { height_m, .. } => {
+                        json!({"kind": kind, "height_m": height_m})
+                    }
+                    _ => json!({"kind": kind, "building": "roof"}),
+                };
                 let parts = rings
                     .simplify_shape(FillRule::NonZero)
                     .into_iter()
@@ -184,11 +222,7 @@ fn features(database: &Database) -> Vec<String> {
                 } else {
                     ("MultiPolygon", parts.into())
                 };
-                (
-                    json!({"kind": kind, "height_m": height_m}),
-                    geometry,
-                    coordinates,
-                )
+                (properties, geometry, coordinates)
             }
             Feature::Strip { line, width_m, .. } => (
                 json!({"kind": kind, "width_m": width_m}),

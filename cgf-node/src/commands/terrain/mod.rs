@@ -6,6 +6,7 @@ mod export;
 mod geojson;
 mod grid;
 mod make;
+mod plan;
 mod query;
 mod render;
 mod route;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use cgf_terrain::{Position, Terrain};
+use cgf_terrain::{Position, RoadClass, RoadStructure, Terrain};
 use cgf_text::printable;
 use serde_json::{Value, json};
 
@@ -32,6 +32,45 @@ pub struct ProbeArgs {
     eye: f64,
 }
 
+/// What a database of format 1 lacks.
+const REIMPORT_ADDS: &str = "tunnels, levels, one-way streets, road classes, speed and size limits, the sea, walls, cliffs and railways";
+
+/// The lengths of a database's roads in metres, as JSON and as text.
+fn road_lengths(database: &Database) -> (Value, String) {
+    let mut sums_m = [0.0; 5];
+    database.roads([[0.0; 2], database.arena().size_m()], |road| {
+        let steps = road.line.windows(2);
+        let length_m: f64 = steps
+            .map(|at| libm::hypot(at[1][0] - at[0][0], at[1][1] - at[0][1]))
+            .sum();
+        let is_road = road.class != RoadClass::Path;
+        let counts = [
+            is_road,
+            is_road && road.is_one_way,
+            is_road && road.structure == RoadStructure::Bridge,
+            is_road && road.structure == RoadStructure::Tunnel,
+            !is_road,
+        ];
+        for (sum_m, counts) in sums_m.iter_mut().zip(counts) {
+            *sum_m += length_m * f64::from(counts);
+        }
+    });
+    let [length, one_way, bridges, tunnels, paths] = sums_m.map(f64::round);
+    let value = json!({"length": length, "one_way": one_way, "bridges": bridges, "tunnels": tunnels, "paths": paths});
+    let [length, one_way, bridges, tunnels, paths] = sums_m.map(|sum_m| sum_m / 1000.0);
+    let text = format!(
+        "{length:.1} km for vehicles ({one_way:.1} one-way, {bridges:.1} on bridges, {tunnels:.1} in tunnels), and {paths:.1} km of paths"
+    );
+    (
+        value,
+        if database.has_roads() {
+            text
+        } else {
+            String::new()
+        },
+    )
+}
+
 /// What a database says about itself, as JSON and as text.
 pub fn summary(database: &Database) -> (Value, String) {
     let (about, arena) = (database.description(), database.arena());
@@ -41,11 +80,16 @@ pub fn summary(database: &Database) -> (Value, String) {
         [arena.origin(), arena.center()].map(|place| format!("{:.7}", Position::Geographic(place)));
     let geoid_m = database.ground([width_m / 2.0, height_m / 2.0]).geoid_m;
     let fingerprint = format!("{:016x}", database.fingerprint());
+    let (roads, roads_text) = road_lengths(database);
+    let format = database.file_format().unwrap_or_default();
+    // Generated ground has no features to count, and nothing to gain.
+    let reimport_adds = (format == 1 && !about.features.is_empty()).then_some(REIMPORT_ADDS);
     let value = json!({
         "origin": origin, "center": center, "size": [width_m, height_m], "patches": columns * rows,
         "z_min": lowest_m, "z_max": highest_m, "geoid": about.geoid, "geoid_offset": geoid_m,
         "voids_filled": about.voids_filled, "features": about.features,
         "sources": about.sources, "credits": about.credits, "fingerprint": fingerprint,
+        "format": format, "roads": roads, "reimport_adds": reimport_adds,
     });
     let counts: Vec<_> = about
         .features
@@ -71,9 +115,19 @@ pub fn summary(database: &Database) -> (Value, String) {
             format!("{}, {geoid_m:+.2} m at the center", about.geoid),
         ),
         ("features", counts.join(", ")),
+        ("roads", roads_text),
         ("sources", about.sources.join(", ")),
         ("credits", about.credits.join("; ")),
         ("fingerprint", fingerprint),
+        (
+            "format",
+            match reimport_adds {
+                Some(more) => format!(
+                    "{format}; its road network is guessed from the roads' shapes. Importing again would add {more}"
+                ),
+                None => format.to_string(),
+            },
+        ),
     ];
     let lines = lines
         .iter()

@@ -55,7 +55,7 @@ pub fn render(args: &RenderArgs, as_json: bool) -> anyhow::Result<()> {
         "bounds are the south-west corner, then the north-east one"
     );
     let route = if let [from, to] = &args.route[..] {
-        Some(args.plan.plan(&database, from, to)?.1)
+        Some(args.plan.plan(&database, from, to)?.line)
     } else {
         None
     };

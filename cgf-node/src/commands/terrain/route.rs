@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use cgf_terrain::{Mobility, Position, Preference, Route, RouteRequest, SurfaceFactors};
+use cgf_terrain::{Mobility, Position, Preference, RouteRequest, SurfaceFactors};
 use serde_json::json;
 
 use super::database::{Database, parse_metres, print};
+use super::plan::Plan;
 use super::{geojson, grid};
 use crate::storage::files::write_whole;
+
+/// The turning radius of a wheeled hull, for each metre of its length.
+const RADIUS_PER_LENGTH: f64 = 1.35;
 
 #[derive(clap::Args)]
 pub struct RouteArgs {
@@ -59,13 +63,13 @@ pub struct PlanArgs {
 }
 
 impl PlanArgs {
-    /// The route between two positions, and the points of its line.
+    /// The route between two positions.
     pub fn plan(
         &self,
         database: &Database,
         from: &Position,
         to: &Position,
-    ) -> anyhow::Result<(Route, Vec<[f64; 2]>)> {
+    ) -> anyhow::Result<Plan> {
         let mut hull = Mobility::new(self.hull_length, self.hull_width, self.max_grade);
         if self.wheeled {
             hull.surfaces = SurfaceFactors::wheeled();
@@ -80,13 +84,9 @@ impl PlanArgs {
         };
         (request.via, request.threats, request.preference) =
             (locate(&self.via)?, locate(&self.threat)?, self.prefer);
-        let route = database
-            .route(request)
-            .map_err(|error| anyhow!("{error} ({})", error.code()))?;
-        let line = std::iter::once(start)
-            .chain(route.waypoints.iter().map(|waypoint| waypoint.at))
-            .collect();
-        Ok((route, line))
+        let turn_radius_m = f64::from(self.wheeled) * RADIUS_PER_LENGTH * self.hull_length;
+        Plan::new(database, request, turn_radius_m)
+            .map_err(|error| anyhow!("{error} ({})", error.code()))
     }
 }
 
@@ -108,25 +108,31 @@ pub fn route(args: &RouteArgs, as_json: bool) -> anyhow::Result<()> {
         }
     };
     let database = Database::open(path)?;
-    let (route, line) = args.plan.plan(&database, from, to)?;
+    let route = args.plan.plan(&database, from, to)?;
+    let line = &route.line;
     let mut value =
         json!({"length": route.length_m, "cost": route.cost_m, "goal_moved": route.goal_moved_m});
     if let Some(output) = &args.output {
-        let feature =
-            geojson::feature(value.clone(), "LineString", geojson::line(&database, &line));
+        let feature = geojson::feature(value.clone(), "LineString", geojson::line(&database, line));
         write_whole(
             output,
             geojson::collection(&database, &[feature]).as_bytes(),
         )?;
     }
-    value["waypoints"] = line.iter().map(|&at| database.describe(at)).collect();
-    let passage = |narrow: &cgf_terrain::Passage| json!({"x": narrow.at[0], "y": narrow.at[1], "width": narrow.width_m, "start": narrow.start_m, "end": narrow.end_m});
-    value["passages"] = route.passages.iter().map(passage).collect();
+    let waypoint = |(&at, deck_m): (&[f64; 2], &Option<f64>)| {
+        let mut point = database.describe(at);
+        if let Some(z_m) = deck_m {
+            (point["z"], point["alt"]) = (json!(z_m), json!(z_m + database.ground(at).geoid_m));
+        }
+        point
+    };
+    value["waypoints"] = line.iter().zip(&route.decks_m).map(waypoint).collect();
+    value["passages"] = json!(route.passages);
 
     let mut text = format!(
         "{:.0} m in {} legs, costing as much as {:.0} m of level road",
         route.length_m,
-        route.waypoints.len(),
+        line.len() - 1,
         route.cost_m
     );
     if route.goal_moved_m > 0.0 {
@@ -135,7 +141,7 @@ pub fn route(args: &RouteArgs, as_json: bool) -> anyhow::Result<()> {
             route.goal_moved_m
         );
     }
-    for &at in &line {
+    for &at in line {
         text += &format!(
             "\n{:.1}  {:.6}",
             Position::Local(at),

@@ -129,8 +129,8 @@ fn a_road_over_a_river_is_a_bridge_that_reaches_both_banks() {
         &[("highway=track bridge=yes", [498, 600], [503, 600])],
         &[("highway=track bridge=yes", [497, 596], [503, 604])],
         &[
-            ("highway=path bridge=yes", [490, 600], [499, 600]),
-            ("highway=path bridge=yes", [510, 600], [499, 600]),
+            ("highway=track bridge=yes", [490, 600], [499, 600]),
+            ("highway=track bridge=yes", [510, 600], [499, 600]),
         ],
         &[
             ("highway=track", [400, 600], [498, 600]),

@@ -8,5 +8,6 @@ mod features;
 mod formations;
 mod grids;
 mod published;
+mod roads;
 mod sight;
 pub mod sources;

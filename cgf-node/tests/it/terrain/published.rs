@@ -177,7 +177,13 @@ fn bayreuth_is_the_same_from_xml_and_pbf_and_loses_no_bridge() {
 
     let (ground, mut bridges) = (open(&folder), 0);
     for feature in &features[0] {
-        if let Feature::Bridge { ends: [a, b], .. } = feature {
+        if let Feature::Bridge {
+            ends: [a, b],
+            width_m,
+            ..
+        } = feature
+        {
+            let side_m = if *width_m > 4.0 { [7.9, 3.7] } else { [0.5; 2] };
             let beyond = |near: &[f64; 3], far: &[f64; 3]| {
                 ground
                     .nearest_free(
@@ -189,7 +195,11 @@ fn bayreuth_is_the_same_from_xml_and_pbf_and_loses_no_bridge() {
             };
             for (from, to) in [(beyond(a, b), beyond(b, a)), (beyond(b, a), beyond(a, b))] {
                 let route = ground
-                    .route(RouteRequest::new(from, to, Mobility::new(7.9, 3.7, 0.6)))
+                    .route(RouteRequest::new(
+                        from,
+                        to,
+                        Mobility::new(side_m[0], side_m[1], 0.6),
+                    ))
                     .unwrap();
                 assert!(route.length_m < 120.0, "{feature:?}: {route:?}");
             }

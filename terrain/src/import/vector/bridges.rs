@@ -9,10 +9,14 @@ use rustc_hash::FxHashMap;
 use super::rings::key;
 use crate::feature::Feature;
 use crate::geometry::{Point, Rect, Segment};
+use crate::roads::RoadStructure;
+use crate::roads::profile::Profile;
 use crate::surface::Surface;
 
-/// The narrowest deck, which takes one tank.
+/// The narrowest deck of a road or track, which takes one tank.
 const NARROWEST_M: f64 = 6.5;
+/// The width of a footbridge, which takes no vehicle.
+const FOOTBRIDGE_M: f64 = 3.0;
 /// The least width of a deck that bends, so that a tank can turn on it.
 const BENDING_M: f64 = 16.0;
 /// How far a straight deck may stray from its way.
@@ -30,14 +34,32 @@ const ISLAND_M: f64 = 12.0;
 pub(super) struct Way {
     /// Its centre line.
     pub line: Vec<[f64; 2]>,
+    /// Its own width.
+    pub width_m: f64,
     /// The width that a deck on it has.
     pub deck_m: f64,
     /// Whether its source calls it a bridge.
     pub is_bridge: bool,
+    /// Whether it carries no vehicle.
+    pub is_path: bool,
 }
 
-pub(super) fn deck_width_m(way_m: f64) -> f64 {
-    (way_m + 2.0).max(NARROWEST_M)
+impl Way {
+    pub fn of_road(line: Vec<[f64; 2]>, profile: &Profile, width_m: f64) -> Self {
+        let is_path = !profile.carries_vehicles();
+        let road_deck_m = (width_m + 2.0).max(2.0 * profile.built_room_m());
+        Self {
+            line,
+            width_m,
+            deck_m: if is_path {
+                FOOTBRIDGE_M
+            } else {
+                road_deck_m.max(NARROWEST_M)
+            },
+            is_bridge: profile.structure == RoadStructure::Bridge,
+            is_path,
+        }
+    }
 }
 
 /// The bridges of some ways in and around a box, given the height of the ground at any point.
@@ -50,7 +72,12 @@ pub(super) fn decks(
     let water = Water::new(features, extent.grown(SURROUND_M));
     let (bridges, plain): (Vec<_>, Vec<_>) = ways.into_iter().partition(|way| way.is_bridge);
     let (mut decks, mut laid) = (Vec::new(), RTree::<Line<[f64; 2]>>::new());
-    for way in join(bridges).iter().chain(&plain) {
+    let (footbridges, bridges) = bridges.into_iter().partition(|way| way.is_path);
+    let mut ways = join(bridges);
+    ways.extend(join(footbridges).into_iter().chain(plain));
+    // Roads go first, so that a path along one does not leave it with a footbridge.
+    ways.sort_by_key(|way| way.is_path);
+    for way in &ways {
         for run in water.wet_runs(&way.line) {
             // The road up to a bridge may be wet too, and may even be the one that crosses.
             let is_decked = |point: &Point| {
@@ -63,7 +90,7 @@ pub(super) fn decks(
             }
             let mut corners = simplify(&run);
             let last = corners.len() - 1;
-            let width_m = if last > 1 {
+            let width_m = if last > 1 && !way.is_path {
                 way.deck_m.max(BENDING_M)
             } else {
                 way.deck_m
@@ -256,9 +283,9 @@ impl Water {
             .windows(2)
             .filter(|pair| self.crosses_river(Segment::new(pair[0], pair[1])))
             .count();
-        let is_flanked = [-1.0, 1.0]
-            .iter()
-            .all(|side| self.is_wet(run[run.len() / 2] + along.perp() * side * way.deck_m));
+        let is_flanked = [-1.0, 1.0].iter().all(|side| {
+            self.is_wet(run[run.len() / 2] + along.perp() * side * way.deck_m.max(NARROWEST_M))
+        });
         if way.is_bridge {
             crossings > 0 || short_m - 4.0 < chord.length()
         } else {

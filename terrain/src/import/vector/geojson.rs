@@ -5,7 +5,7 @@ use std::io::BufReader;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::tags::{Shape, Tags};
+use super::tags::{Drawing, Shape, Tags};
 use crate::import::Cause;
 use crate::import::source::Source;
 
@@ -25,7 +25,7 @@ struct Object {
 
 pub(super) fn read(
     source: &Source,
-    shapes: &mut Vec<Shape>,
+    drawing: &mut Drawing,
     warnings: &mut Vec<String>,
 ) -> Result<(), Cause> {
     if source.length > MAX_BYTES {
@@ -60,16 +60,17 @@ pub(super) fn read(
             .iter()
             .map(|(key, value)| (key.as_str(), value.as_str()))
             .collect();
-        let before = shapes.len();
+        let count = |drawing: &Drawing| drawing.shapes.len() + drawing.roads.len();
+        let before = count(drawing);
         if let Some(geometry) = if feature.kind.eq_ignore_ascii_case("feature") {
             feature.geometry.as_deref()
         } else {
             Some(feature)
         } {
-            add(geometry, &Tags(&tags), shapes)
+            add(geometry, &Tags(&tags), drawing)
                 .map_err(|cause| format!("feature {}: {cause}", index + 1))?;
         }
-        unknown += usize::from(shapes.len() == before);
+        unknown += usize::from(count(drawing) == before);
     }
     if unknown > 0 {
         warnings.push(format!(
@@ -81,7 +82,7 @@ pub(super) fn read(
     Ok(())
 }
 
-fn add(geometry: &Object, tags: &Tags, shapes: &mut Vec<Shape>) -> Result<(), String> {
+fn add(geometry: &Object, tags: &Tags, drawing: &mut Drawing) -> Result<(), String> {
     let single = std::slice::from_ref(geometry.coordinates.as_ref().unwrap_or(&Value::Null));
     let kind = geometry.kind.to_ascii_lowercase();
     let (kind, parts) = match kind.strip_prefix("multi") {
@@ -93,6 +94,9 @@ fn add(geometry: &Object, tags: &Tags, shapes: &mut Vec<Shape>) -> Result<(), St
             "point" => (tags.point(), vec![vec![position(part)?]]),
             "linestring" => {
                 let points = line(part)?;
+                if let Some(road) = tags.road() {
+                    drawing.add_road(road, points.clone(), Vec::new());
+                }
                 let is_closed = points.first() == points.last();
                 (
                     tags.line().or_else(|| tags.area().filter(|_| is_closed)),
@@ -108,7 +112,7 @@ fn add(geometry: &Object, tags: &Tags, shapes: &mut Vec<Shape>) -> Result<(), St
                     .geometries
                     .iter()
                     .flatten()
-                    .try_for_each(|inner| add(inner, tags, shapes));
+                    .try_for_each(|inner| add(inner, tags, drawing));
             }
             _ => {
                 return Err(format!(
@@ -117,7 +121,9 @@ fn add(geometry: &Object, tags: &Tags, shapes: &mut Vec<Shape>) -> Result<(), St
                 ));
             }
         };
-        shapes.extend(class.map(|class| Shape { class, lines }));
+        drawing
+            .shapes
+            .extend(class.map(|class| Shape { class, lines }));
     }
     Ok(())
 }

@@ -7,7 +7,8 @@ use std::io::BufReader;
 use osmpbf::{BlobDecode, BlobReader, Element, RelMemberType};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tags::{Class, Shape, Tags};
+use super::road_tags::RoadTags;
+use super::tags::{Class, Drawing, Shape, Tags};
 use crate::coordinates::Arena;
 use crate::geometry::Point;
 use crate::import::Cause;
@@ -26,6 +27,8 @@ struct Way {
     line: Option<Class>,
     /// What it is as an outline.
     area: Option<Class>,
+    /// What it is as a road.
+    road: Option<RoadTags>,
 }
 
 struct Multipolygon {
@@ -42,8 +45,8 @@ pub(super) struct Extract {
     window: Option<(Point, Point)>,
     /// The longitude and latitude of each node, in units of 100 nanodegrees.
     nodes: FxHashMap<i64, [i32; 2]>,
-    /// The nodes that are trees.
-    trees: BTreeMap<i64, Class>,
+    /// The nodes that are trees or gates.
+    points: BTreeMap<i64, Class>,
     /// The ways.
     ways: BTreeMap<i64, Way>,
     /// The multipolygon relations.
@@ -99,7 +102,7 @@ impl Extract {
                 .to_array()
                 .map(|angle_deg| (angle_deg * 1e7).round() as i32),
         );
-        self.trees.extend(tags.point().map(|class| (id, class)));
+        self.points.extend(tags.point().map(|class| (id, class)));
         self.spend(1)
     }
 
@@ -109,9 +112,15 @@ impl Extract {
             nodes,
             line: tags.line(),
             area: tags.area(),
+            road: tags.road(),
         };
         // A way can come twice: cut short by one extract, or once more without its tags.
-        let worth = |way: &Way| (way.line.or(way.area).is_some(), way.nodes.len());
+        let worth = |way: &Way| {
+            (
+                way.line.or(way.area).is_some() || way.road.is_some(),
+                way.nodes.len(),
+            )
+        };
         if self
             .ways
             .get(&id)
@@ -221,7 +230,7 @@ impl Extract {
             .map(|place| place.map(|angle| f64::from(angle) / 1e7))
     }
 
-    pub fn assemble(self, shapes: &mut Vec<Shape>, warnings: &mut Vec<String>) {
+    pub fn assemble(self, drawing: &mut Drawing, warnings: &mut Vec<String>) {
         let points = |nodes: &[i64]| {
             nodes
                 .iter()
@@ -229,6 +238,14 @@ impl Extract {
                 .collect::<Vec<_>>()
         };
         let is_cut = |way: &Way| !way.nodes.iter().all(|node| self.nodes.contains_key(node));
+        for way in self.ways.values() {
+            if let Some(road) = way.road {
+                for run in way.nodes.split(|node| !self.nodes.contains_key(node)) {
+                    drawing.add_road(road, points(run), run.to_vec());
+                }
+            }
+        }
+        let shapes = &mut drawing.shapes;
         let mut cut_areas = 0;
         let mut absorbed = FxHashSet::default();
         for relation in self.multipolygons.values() {
@@ -301,7 +318,7 @@ impl Extract {
                 lines: runs(),
             }));
         }
-        shapes.extend(self.trees.iter().map(|(&id, &class)| Shape {
+        shapes.extend(self.points.iter().map(|(&id, &class)| Shape {
             class,
             lines: vec![points(&[id])],
         }));

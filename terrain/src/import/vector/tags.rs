@@ -1,5 +1,10 @@
 //! What OpenStreetMap tags, and the properties of GeoJSON features, stand for.
 
+use super::road_tags::RoadTags;
+use crate::barrier::BarrierKind;
+use crate::roads::RoadStructure;
+use crate::roads::junctions::CentreLine;
+use crate::roads::profile::Profile;
 use crate::surface::Surface;
 
 const FOOT_M: f64 = 0.3048;
@@ -14,10 +19,11 @@ pub(super) enum Class {
     Building {
         height_m: f64,
     },
+    /// A roof on posts.
+    Roof,
     Way {
-        surface: Surface,
+        profile: Profile,
         width_m: f64,
-        is_bridge: bool,
     },
     /// A bridge that is not part of a way, with the width between its railings.
     Deck {
@@ -34,6 +40,13 @@ pub(super) enum Class {
     Tree {
         height_m: f64,
     },
+    /// The edge of the sea, with the land on its left.
+    Coastline,
+    /// A wall or a cliff.
+    Wall(BarrierKind),
+    /// An opening in a wall.
+    Gate,
+    Railway,
 }
 
 /// A feature in longitude and latitude.
@@ -44,33 +57,76 @@ pub(super) struct Shape {
     pub lines: Vec<Vec<[f64; 2]>>,
 }
 
+/// What the map sources hold, in longitude and latitude.
+#[derive(Default)]
+pub(super) struct Drawing {
+    /// The features.
+    pub shapes: Vec<Shape>,
+    /// The roads.
+    pub roads: Vec<CentreLine>,
+}
+
+impl Drawing {
+    /// Adds a road. `nodes` has the source's id of each point, or is empty.
+    pub fn add_road(&mut self, tags: RoadTags, mut points: Vec<[f64; 2]>, mut nodes: Vec<i64>) {
+        if tags.is_reversed {
+            points.reverse();
+            nodes.reverse();
+        }
+        self.roads.push(CentreLine {
+            profile: tags.profile,
+            points,
+            nodes,
+        });
+    }
+}
+
 /// Keys and values.
 pub(super) struct Tags<'a>(pub &'a [(&'a str, &'a str)]);
 
 impl Tags<'_> {
     /// A value in lower case; empty if the key is absent or says no.
     pub fn get(&self, key: &str) -> String {
+        Some(self.raw(key))
+            .filter(|value| value != "no" && value != "false")
+            .unwrap_or_default()
+    }
+
+    /// A value in lower case; empty if the key is absent.
+    pub fn raw(&self, key: &str) -> String {
         let value = self
             .0
             .iter()
             .find(|tag| tag.0.trim().eq_ignore_ascii_case(key))
             .map_or("", |tag| tag.1.trim());
-        Some(value.to_ascii_lowercase())
-            .filter(|value| value != "no" && value != "false")
+        value.to_ascii_lowercase()
+    }
+
+    /// The value of the first of these keys that has one.
+    pub fn first(&self, keys: &[&str]) -> String {
+        keys.iter()
+            .map(|key| self.get(key))
+            .find(|value| !value.is_empty())
             .unwrap_or_default()
     }
 
-    fn has(&self, key: &str) -> bool {
+    pub fn has(&self, key: &str) -> bool {
         !self.get(key).is_empty()
     }
 
     /// A height or a width, under its own key or the one that export writes.
-    fn size_m(&self, key: &str) -> Option<f64> {
+    pub fn size_m(&self, key: &str) -> Option<f64> {
         length_m(&self.get(key)).or_else(|| length_m(&self.get(&format!("{key}_m"))))
     }
 
     /// What they make of a point.
     pub fn point(&self) -> Option<Class> {
+        if matches!(
+            &*self.get("barrier"),
+            "gate" | "lift_gate" | "swing_gate" | "sliding_gate" | "entrance" | "sally_port"
+        ) {
+            return Some(Class::Gate);
+        }
         let is_tree = self.get("natural") == "tree" || self.get("kind") == "tree";
         is_tree.then(|| Class::Tree {
             height_m: self.size_m("height").unwrap_or(12.0),
@@ -79,6 +135,9 @@ impl Tags<'_> {
 
     /// What they make of a closed outline.
     pub fn area(&self) -> Option<Class> {
+        if matches!(&*self.get("building"), "roof" | "carport" | "bridge") {
+            return Some(Class::Roof);
+        }
         if (self.has("building") && self.get("location") != "underground")
             || self.get("kind") == "building"
         {
@@ -86,7 +145,7 @@ impl Tags<'_> {
                 length_m(&self.get("building:levels")).map(|storeys| storeys * STOREY_M + 1.5);
             let is_low = matches!(
                 &*self.get("building"),
-                "garage" | "garages" | "shed" | "hut" | "carport" | "roof"
+                "garage" | "garages" | "shed" | "hut"
             );
             return Some(Class::Building {
                 height_m: self.size_m("height").or(by_storeys).unwrap_or(if is_low {
@@ -141,12 +200,6 @@ impl Tags<'_> {
 
     /// What they make of a line.
     pub fn line(&self) -> Option<Class> {
-        let first = |keys: &[&str]| {
-            keys.iter()
-                .map(|key| self.get(key))
-                .find(|value| !value.is_empty())
-                .unwrap_or_default()
-        };
         let waterway = |width_m: f64, is_deep: bool| {
             let width_m = self.size_m("width").unwrap_or(width_m);
             let is_deep = (is_deep || width_m > WIDEST_FORD_M) && !self.has("intermittent");
@@ -164,48 +217,47 @@ impl Tags<'_> {
         let row = |height_m| Class::Treeline {
             height_m: self.size_m("height").unwrap_or(height_m),
         };
-        self.way(&first(&["highway", "kind"])).or_else(|| {
-            Some(match &*first(&["waterway", "natural", "barrier", "kind"]) {
-                // The sea is not filled in, but its shore bars the way.
-                "river" | "canal" | "coastline" => waterway(10.0, true),
-                "stream" | "ditch" | "drain" => waterway(2.0, false),
-                "tree_row" | "treeline" => row(12.0),
-                "hedge" => row(2.5),
-                "bridge" => Class::Deck {
-                    width_m: self.size_m("width").unwrap_or(7.0),
+        let is_railway = self.get("kind") == "railway"
+            || matches!(
+                &*self.get("railway"),
+                "rail" | "light_rail" | "narrow_gauge" | "subway" | "preserved"
+            );
+        if is_railway && !self.has("highway") {
+            return (!self.has("tunnel") && !self.has("bridge")).then_some(Class::Railway);
+        }
+        self.way().or_else(|| {
+            Some(
+                match &*self.first(&["waterway", "natural", "barrier", "kind"]) {
+                    "river" | "canal" => waterway(10.0, true),
+                    "coastline" => Class::Coastline,
+                    "cliff" => Class::Wall(BarrierKind::Cliff),
+                    "wall" | "retaining_wall" | "city_wall" => Class::Wall(BarrierKind::Wall),
+                    "stream" | "ditch" | "drain" => waterway(2.0, false),
+                    "tree_row" | "treeline" => row(12.0),
+                    "hedge" => row(2.5),
+                    "bridge" => Class::Deck {
+                        width_m: self.size_m("width").unwrap_or(7.0),
+                    },
+                    _ => return None,
                 },
-                _ => return None,
-            })
+            )
         })
     }
 
-    fn way(&self, kind: &str) -> Option<Class> {
-        let (surface, width_m) = match kind.trim_end_matches("_link") {
-            "motorway" | "trunk" => (Surface::Road, 11.0),
-            "primary" | "secondary" => (Surface::Road, 7.5),
-            "tertiary" | "unclassified" | "residential" | "road" | "yes" => (Surface::Road, 5.5),
-            "service" | "living_street" | "pedestrian" | "busway" => (Surface::Road, 4.0),
-            "track" => (Surface::Track, 3.0),
-            "path" | "footway" | "cycleway" | "bridleway" => (Surface::Track, 2.0),
-            _ => return None,
-        };
-        let surface = match &*self.get("surface") {
-            "unpaved" | "gravel" | "dirt" | "ground" | "earth" | "grass" | "sand" | "compacted" => {
-                Surface::Track
-            }
-            _ => surface,
-        };
-        let width_m = self.size_m("width").unwrap_or(width_m).min(60.0);
-        (!self.has("tunnel")).then(|| Class::Way {
-            surface,
-            width_m,
-            is_bridge: self.has("bridge"),
-        })
+    /// What they make of a way that shows on the ground.
+    fn way(&self) -> Option<Class> {
+        let (profile, kind) = (self.road()?.profile, self.first(&["highway", "kind"]));
+        let width_m = self
+            .size_m("width")
+            .unwrap_or(self.paving(&kind)?.1)
+            .min(60.0);
+        (profile.structure != RoadStructure::Tunnel && kind != "steps")
+            .then_some(Class::Way { profile, width_m })
     }
 }
 
 /// Reads `12`, `1,8`, `12.5 m`, `40 ft`, `574'` or `6'2"`, from 0.1 to 2000 m.
-fn length_m(text: &str) -> Option<f64> {
+pub(super) fn length_m(text: &str) -> Option<f64> {
     let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
     let metres = if let Some((feet, inches)) = text.split_once(['\'', '’', '′']) {
         (number(feet)? + number(inches.trim_end_matches(['"', '″'])).unwrap_or(0.0) / 12.0) * FOOT_M

@@ -1,30 +1,37 @@
-//! The `.cgft` file: a header, a directory, then each patch compressed on its own.
+//! The `.cgft` file: a header, a directory, the road network, then each patch compressed on its own.
 //!
 //! The header is the magic `CGFT` and three little-endian 32-bit numbers: the format version, the
 //! directory's length and its CRC-32. The directory is the length of a JSON [`Description`], that
 //! JSON, and for each patch its length, its CRC-32, its lowest and highest post and its geoid offset.
+//! From format 2, the directory ends with the length and the CRC-32 of the compressed road network.
+
+mod write;
 
 use std::collections::BTreeMap;
-use std::fs::{File, Permissions};
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+pub(crate) use write::write;
 
 use super::record::{self, Reader};
 use crate::coordinates::Arena;
 use crate::hash::mix;
 use crate::patch::{Content, Layout};
+use crate::roads::{self, network::Network};
 
 const MAGIC: [u8; 4] = *b"CGFT";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 16;
-const ENTRY_BYTES: usize = 20;
 /// Room for the entries of the largest arena, and a long description.
 const MAX_DIRECTORY_BYTES: u32 = 32 << 20;
 /// The most that one patch can hold.
 const MAX_PATCH_BYTES: usize = 16 << 20;
+/// The most that the road network can hold: about 30 million surveyed points.
+const MAX_ROAD_BYTES: usize = 1 << 30;
 
 /// Why a terrain file cannot be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -69,6 +76,7 @@ impl Description {
 }
 
 /// Where a patch is in the file, and what to assume if it is damaged.
+#[derive(Clone)]
 struct Entry {
     /// Its offset.
     start: u64,
@@ -90,6 +98,8 @@ pub(crate) struct Database {
     entries: Vec<Entry>,
     /// A hash of the directory, and so of every patch's checksum.
     pub fingerprint: u64,
+    /// The version of its format.
+    pub version: u32,
 }
 
 fn invalid(cause: impl Into<String>) -> io::Error {
@@ -97,14 +107,15 @@ fn invalid(cause: impl Into<String>) -> io::Error {
 }
 
 impl Database {
-    pub fn open(path: &Path) -> Result<(Self, Description), FileError> {
+    /// Opens a file, and reads its description and, from format 2, its road network.
+    pub fn open(path: &Path) -> Result<(Self, Description, Option<Network>), FileError> {
         Self::read_directory(path).map_err(|cause| FileError {
             path: path.into(),
             cause,
         })
     }
 
-    fn read_directory(path: &Path) -> io::Result<(Self, Description)> {
+    fn read_directory(path: &Path) -> io::Result<(Self, Description, Option<Network>)> {
         let foreign = || invalid("not a terrain database; make one with `cgf-node terrain import`");
         // Opening a pipe would wait for ever.
         if !path.metadata()?.is_file() {
@@ -122,25 +133,23 @@ impl Database {
         ) else {
             return Err(foreign());
         };
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(invalid(format!(
-                "its format is version {version}, and this program reads version {VERSION}"
+                "its format is version {version}, and this program reads versions 1 to {VERSION}"
             )));
         }
         let mut directory = Vec::new();
         (&file)
             .take(length.min(MAX_DIRECTORY_BYTES).into())
             .read_to_end(&mut directory)?;
-        let (description, entries) = Some(&directory)
+        let (description, entries, roads) = Some(&directory)
             .filter(|bytes| crc32fast::hash(bytes) == checksum)
-            .and_then(|bytes| parse_directory(bytes))
+            .and_then(|bytes| parse_directory(bytes, version))
             .ok_or_else(|| invalid("its directory is cut or damaged; import it again"))?;
-        let (found, expected) = (
-            file.metadata()?.len(),
-            entries
-                .last()
-                .map_or(0, |last| last.start + u64::from(last.length)),
-        );
+        let expected = entries
+            .last()
+            .map_or(0, |last| last.start + u64::from(last.length));
+        let found = file.metadata()?.len();
         if found < expected {
             return Err(invalid(format!(
                 "it is cut short: {found} of {expected} bytes"
@@ -149,13 +158,19 @@ impl Database {
         let fingerprint = directory
             .iter()
             .fold(0, |hash, &byte| mix(hash, byte.into()));
+        let roads_start = (HEADER_BYTES + directory.len()) as u64;
+        let network = roads
+            .map(|entry| read_roads(&file, roads_start, entry, &description.arena))
+            .transpose()?;
         Ok((
             Self {
                 file,
                 entries,
                 fingerprint,
+                version,
             },
             description,
+            network,
         ))
     }
 
@@ -189,13 +204,43 @@ impl Database {
     }
 }
 
-fn parse_directory(directory: &[u8]) -> Option<(Description, Vec<Entry>)> {
+fn read_roads(
+    file: &File,
+    start: u64,
+    [length, checksum]: [u32; 2],
+    arena: &Arena,
+) -> io::Result<Network> {
+    let mut packed = vec![0; length as usize];
+    file.read_exact_at(&mut packed, start)?;
+    // LZ4 cannot pack more than 255 bytes into one.
+    let largest = MAX_ROAD_BYTES.min(packed.len().saturating_mul(255));
+    Reader(&packed)
+        .count()
+        .filter(|&size| size as usize <= largest && crc32fast::hash(&packed) == checksum)
+        .and_then(|_| lz4_flex::decompress_size_prepended(&packed).ok())
+        .and_then(|bytes| roads::record::decode(&bytes, arena))
+        .ok_or_else(|| invalid("its road network is damaged; import it again"))
+}
+
+/// The description, the patches, and the length and checksum of the road network.
+type Directory = (Description, Vec<Entry>, Option<[u32; 2]>);
+
+fn parse_directory(directory: &[u8], version: u32) -> Option<Directory> {
     let mut input = Reader(directory);
     let text_bytes = input.count()? as usize;
     let (text, table) = input.0.split_at_checked(text_bytes)?;
     let description: Description = serde_json::from_slice(text).ok()?;
+    let (table, roads) = match version {
+        1 => (table, None),
+        _ => {
+            let (table, last) = table.split_last_chunk::<8>()?;
+            let mut input = Reader(last);
+            (table, Some([input.count()?, input.count()?]))
+        }
+    };
     let mut input = Reader(table);
-    let mut end = (HEADER_BYTES + directory.len()) as u64;
+    let road_bytes = roads.map_or(0, |[length, _]| length as usize);
+    let mut end = (HEADER_BYTES + directory.len() + road_bytes) as u64;
     let entry = |_| {
         let (length, checksum) = (
             input
@@ -222,89 +267,6 @@ fn parse_directory(directory: &[u8]) -> Option<(Description, Vec<Entry>)> {
     let entries = (0..Layout::of(&description.arena).count())
         .map(entry)
         .collect::<Option<_>>()?;
-    Some((description, entries))
-}
-
-/// Writes a terrain file, whole or not at all, asking for each patch by number in order.
-pub(crate) fn write(
-    path: &Path,
-    description: &Description,
-    content: impl FnMut(usize) -> io::Result<Content>,
-) -> Result<(), FileError> {
-    let whole = || {
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(invalid("it exists and is not a regular file"));
-        }
-        // As when the output's name is forgotten before a list of sources.
-        let mut start = [0; MAGIC.len()];
-        let is_other = File::open(path)
-            .is_ok_and(|mut old| old.read_exact(&mut start).is_ok() && start != MAGIC);
-        if is_other && path.extension().is_none_or(|it| it != "cgft") {
-            return Err(invalid("it exists and is not a terrain database"));
-        }
-        let folder = path
-            .parent()
-            .filter(|folder| *folder != Path::new(""))
-            .unwrap_or(Path::new("."));
-        // The draft has no name until it is complete, so that not even a kill leaves a part behind.
-        let mut draft = tempfile::tempfile_in(folder)?;
-        write_patches(&draft, description, content)?;
-        draft.rewind()?;
-        let mut named = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        io::copy(&mut draft, named.as_file_mut())?;
-        named.as_file().sync_all()?;
-        named
-            .persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    whole().map_err(|cause| FileError {
-        path: path.into(),
-        cause,
-    })
-}
-
-fn write_patches(
-    file: &File,
-    description: &Description,
-    mut content: impl FnMut(usize) -> io::Result<Content>,
-) -> io::Result<()> {
-    let count = Layout::of(&description.arena).count();
-    let text = serde_json::to_vec(description)?;
-    let mut directory = [&(text.len() as u32).to_le_bytes(), &*text].concat();
-    let mut out = BufWriter::new(file);
-    out.seek(SeekFrom::Start(
-        (HEADER_BYTES + directory.len() + count * ENTRY_BYTES) as u64,
-    ))?;
-    for number in 0..count {
-        let content = content(number)?;
-        let bytes = record::encode(&content);
-        if bytes.len() > MAX_PATCH_BYTES {
-            return Err(invalid(format!(
-                "patch {number} has more than 16 MiB of features"
-            )));
-        }
-        let packed = lz4_flex::compress_prepend_size(&bytes);
-        out.write_all(&packed)?;
-        let [low, high] = content.posts.range_m().map(f32::to_bits);
-        let entry = [
-            packed.len() as u32,
-            crc32fast::hash(&packed),
-            low,
-            high,
-            content.geoid_m[0].to_bits(),
-        ];
-        directory.extend(entry.map(u32::to_le_bytes).as_flattened());
-    }
-    out.rewind()?;
-    out.write_all(&MAGIC)?;
-    out.write_all(
-        [VERSION, directory.len() as u32, crc32fast::hash(&directory)]
-            .map(u32::to_le_bytes)
-            .as_flattened(),
-    )?;
-    out.write_all(&directory)?;
-    out.flush()
+    // A header that names the wrong version leaves bytes over.
+    input.0.is_empty().then_some((description, entries, roads))
 }
