@@ -1,7 +1,5 @@
 //! `simulate` with `scenarios/brigades.toml`, and with half of it at the same density.
 
-use anyhow::ensure;
-
 use crate::Plan;
 use crate::figure::Runs;
 use crate::figure::Target::{self, AtLeast, AtMost};
@@ -48,15 +46,7 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
 fn simulate(scenario: &str) -> anyhow::Result<Run> {
     let arguments = format!("simulate s.toml --duration {SECONDS}s --events e.jsonl");
     let mut program = Program::start(scenario, &arguments)?;
-    let mut cpu_s = 0.0;
-    let status = loop {
-        cpu_s = program.cpu_s().unwrap_or(0.0).max(cpu_s);
-        if let Some(status) = program.child.try_wait()? {
-            break status;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    };
-    ensure!(status.success(), "the simulation failed");
+    let cpu_s = program.finish()?;
     let events = program.read("e.jsonl")?;
     let count = |kind: &str| events.matches(&format!("\"event\":\"{kind}\"")).count() as f64;
     Ok(Run {

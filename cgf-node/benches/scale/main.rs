@@ -2,12 +2,13 @@
 //!
 //! `cargo bench --bench scale -- [quick] [PART...] [COUNT] [TERRAIN.cgft]`
 //!
-//! `quick` takes shorter runs. The parts are `crowd`, `brigades`, `live`, `tracking`, `sockets`,
+//! `quick` takes shorter runs. The parts are `crowd`, `brigades`, `columns`, `live`, `tracking`, `sockets`,
 //! `idle` and `view`.
 //! A count replaces the sizes of the crowds. A terrain file is only used to compare its hilliness
 //! with that of the generated ground.
 
 mod brigades;
+mod columns;
 mod crowd;
 mod figure;
 mod idle;
@@ -30,9 +31,10 @@ struct Plan {
 
 type Part = fn(&Plan) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("crowd", crowd::measure),
     ("brigades", brigades::measure),
+    ("columns", columns::measure),
     ("live", live::measure),
     ("tracking", tracking::measure),
     ("sockets", sockets::measure),

@@ -39,6 +39,20 @@ impl Program {
         Ok(Self { child, folder })
     }
 
+    /// Waits for the program to end, and gives its CPU time.
+    pub fn finish(&mut self) -> anyhow::Result<f64> {
+        let mut cpu_s = 0.0;
+        let status = loop {
+            cpu_s = self.cpu_s().unwrap_or(0.0).max(cpu_s);
+            if let Some(status) = self.child.try_wait()? {
+                break status;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        };
+        anyhow::ensure!(status.success(), "the simulation failed");
+        Ok(cpu_s)
+    }
+
     pub fn read(&self, name: &str) -> anyhow::Result<String> {
         Ok(fs::read_to_string(self.folder.path().join(name))?)
     }

@@ -185,7 +185,7 @@ fn a_bad_checkpoint_is_refused_with_its_cause_and_changes_nothing() {
     let good = fs::read(folder.path("good")).unwrap();
     let changed = |at: usize| {
         let mut bytes = good.clone();
-        bytes[at] ^= 2;
+        bytes[at] ^= 1;
         bytes
     };
     folder.write("flipped", changed(good.len() / 2));

@@ -7,6 +7,7 @@ mod capture_forms;
 mod checkpoints;
 mod console_clients;
 mod daemon;
+mod driving;
 mod experiments;
 mod fighting;
 mod fixtures;

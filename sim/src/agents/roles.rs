@@ -14,7 +14,13 @@ use crate::text::words::quoted;
 
 /// The behaviours that are worth offering as missions: not drills, reactions or the like.
 pub(crate) fn missions(library: &Library) -> impl Iterator<Item = &Behavior> {
-    let parts = ["drill_", "react_to_", "standing_orders", "wander"];
+    let parts = [
+        "drill_",
+        "react_to_",
+        "standing_orders",
+        "wander",
+        "traffic",
+    ];
     let behaviors = library.behaviors().iter();
     behaviors.filter(move |behavior| !parts.iter().any(|part| behavior.name().starts_with(part)))
 }

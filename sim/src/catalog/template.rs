@@ -70,6 +70,13 @@ impl Template {
         }
     }
 
+    /// The names of the types of its entities: its own members, and then each subunit's.
+    pub(crate) fn types(&self) -> Vec<&str> {
+        let own = self.members.iter().map(String::as_str);
+        own.chain(self.units.iter().flat_map(|subunit| subunit.types()))
+            .collect()
+    }
+
     /// Where its entities stand: its own members, and then each subunit's.
     pub(crate) fn stations(&self, formation: Formation) -> Vec<DVec2> {
         let subunits = self

@@ -28,6 +28,7 @@ impl Course {
             path: Activity {
                 start: now,
                 from: activity.state_at(now),
+                arc_radpm: 0.0,
                 ..*activity
             },
             crab_rad: 0.0,

@@ -6,6 +6,7 @@ use cgf_executive::{BlockId, Priority, Time, Timer};
 use cgf_pdu::EntityId;
 use serde::{Deserialize, Serialize};
 
+use super::journey::Journey;
 use super::manual::Manual;
 use super::task::Task;
 use crate::messages::{
@@ -48,6 +49,29 @@ impl Driver {
             holders: [None; 4],
             queue: VecDeque::new(),
         }
+    }
+
+    pub(super) fn journey(&self) -> Option<&Journey> {
+        match &self.task {
+            Task::Journey(journey) => Some(journey),
+            _ => None,
+        }
+    }
+
+    pub(super) fn journey_mut(&mut self) -> Option<&mut Journey> {
+        match &mut self.task {
+            Task::Journey(journey) => Some(journey),
+            _ => None,
+        }
+    }
+
+    /// The journey of a driver that is known to be on one.
+    pub(super) fn on_journey(&self) -> &Journey {
+        self.journey().expect("the driver is on a journey")
+    }
+
+    pub(super) fn on_journey_mut(&mut self) -> &mut Journey {
+        self.journey_mut().expect("the driver is on a journey")
     }
 
     pub(super) fn holder(&self, control: Control) -> Option<Issuer> {

@@ -6,15 +6,20 @@ use glam::DVec2;
 use super::ability::check_able;
 use super::driver::Driver;
 use super::helm::Helm;
-use super::journey::Avoiding;
+use super::journey::{Purpose, UnitProfile};
+use super::lanes::TrafficSide;
 use super::leg::Progress;
 use super::manual::Manual;
-use super::passages::Passages;
+use super::pilot::Course;
 use super::planner::Planner;
+use super::routing::Avoiding;
 use super::task::Task;
+use super::traffic::Traffic;
 use crate::events::EventData;
 use crate::kernel::{Code, Slots};
-use crate::messages::{Control, DrivingMessage, ExerciseMessage, Issuer, Order, OrderOutcome};
+use crate::messages::{
+    Control, DrivingMessage, ExerciseMessage, Issuer, Itinerary, Order, OrderOutcome,
+};
 use crate::motion::Activity;
 use crate::motion::interference::{Scene, foresee};
 use crate::world::World;
@@ -26,10 +31,24 @@ const PLANNING_WORK: usize = 300;
 pub(crate) struct Driving {
     pub(super) drivers: Slots<Driver>,
     pub(super) planner: Planner,
-    pub(super) passages: Passages,
+    pub(super) traffic: Traffic,
+    pub(super) side: TrafficSide,
+    /// How many paths have been made.
+    pub(super) paths: u64,
 }
 
 impl Driving {
+    pub(crate) fn new(side: TrafficSide) -> Self {
+        Self {
+            side,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn helm(&self, world: &World, entity: BlockId) -> Helm {
+        Helm::new(world, entity, self.drivers[entity].acceleration_mps2)
+    }
+
     /// Handles a message, and says how many ordinary messages the work was worth.
     pub(crate) fn handle(
         &mut self,
@@ -81,6 +100,15 @@ impl Driving {
                 break activity;
             }
         };
+        // A hull that is driven on by hand leaves its road. One that only stops stays on it.
+        let speeds_up = activity.acceleration_mps2 * activity.from.speed_mps >= 0.0;
+        if world.bodies[entity].model.road().is_some()
+            && activity.travels()
+            && speeds_up
+            && self.drivers[entity].journey().is_none()
+        {
+            world.bodies.set_road(entity, None);
+        }
         world.begin(entity, activity);
         let position = activity.from.position.into();
         let region = Some(world.terrain.patch_number(position));
@@ -107,7 +135,12 @@ impl Driving {
                 self.give_up(world, entity, &outcome);
                 return None;
             }
-            Task::Route(_) => match self.navigate(world, entity, &helm) {
+            Task::Route(itinerary) => {
+                let itinerary = Itinerary::clone(itinerary);
+                self.set_off(world, entity, itinerary, None);
+                return None;
+            }
+            Task::Journey(_) => match self.navigate(world, entity, &helm) {
                 Ok(progress) => (progress, 0.0),
                 Err(outcome) => {
                     self.give_up(world, entity, &outcome);
@@ -116,7 +149,8 @@ impl Driving {
             },
             Task::Manual(manual) => {
                 let activity = manual.steer(&helm);
-                if manual.speed_mps != 0.0 && !activity.travels() {
+                let cannot_turn = manual.heading_rad.is_some() && activity.is_rest();
+                if manual.speed_mps != 0.0 && !activity.travels() || cannot_turn {
                     (Progress::Stalled, 0.0)
                 } else {
                     let turned = manual.heading_rad.is_none();
@@ -129,7 +163,13 @@ impl Driving {
         match progress {
             Progress::Driving(activity) => return Some(activity),
             Progress::Arrived => {
-                self.drivers[entity].end(world, Control::HULL, &OrderOutcome::Arrived);
+                let driver = &mut self.drivers[entity];
+                if driver
+                    .journey()
+                    .is_none_or(|journey| !matches!(journey.purpose, Purpose::Stop))
+                {
+                    driver.end(world, Control::HULL, &OrderOutcome::Arrived);
+                }
                 self.set_task(entity, Task::Manual(Manual::straight(after_mps)));
             }
             Progress::Stalled => {
@@ -209,10 +249,47 @@ impl Driving {
     }
 
     pub(super) fn set_task(&mut self, entity: BlockId, task: Task) {
-        if let Task::Route(old) = std::mem::replace(&mut self.drivers[entity].task, task) {
-            old.planning.inspect(|&ticket| self.planner.cancel(ticket));
-            self.passages.release(entity);
+        self.cancel_planning(entity);
+        if let Task::Journey(old) = std::mem::replace(&mut self.drivers[entity].task, task) {
+            self.traffic.leave(entity, old.claim.reach);
         }
+    }
+
+    /// Sends a hull to an itinerary's goal. An aircraft flies straight there.
+    pub(super) fn set_off(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        itinerary: Itinerary,
+        unit: Option<UnitProfile>,
+    ) {
+        let (kind, helm) = (world.kind(entity), self.helm(world, entity));
+        let speed_mps = itinerary.speed_mps.unwrap_or(kind.cruise_speed_mps);
+        if !kind.abilities().plans_routes {
+            let points = itinerary.via.into_iter().chain([itinerary.to]).collect();
+            return self.set_task(
+                entity,
+                Task::Flight(Box::new(Course {
+                    points,
+                    speed_mps,
+                    through: false,
+                })),
+            );
+        } else if kind.top_speed_mps == 0.0 {
+            return self.give_up(
+                world,
+                entity,
+                &OrderOutcome::failed(Code::Immobile, "this type cannot move that way"),
+            );
+        }
+        self.begin_journey(
+            world,
+            entity,
+            &helm,
+            Purpose::Itinerary { itinerary, unit },
+            speed_mps,
+        );
+        self.plan(world, entity, &helm, Avoiding::Parked, None);
     }
 
     /// Sets the controls for an order. Whatever held them has been ended.
@@ -254,13 +331,12 @@ impl Driving {
                 world.bodies.set_altitude(entity, m);
                 driver.tell(world, issuer, &OrderOutcome::Completed);
             }
+            Order::Route(itinerary) => self.set_off(world, entity, *itinerary, None),
+            Order::Halt => self.come_to_a_stop(world, entity),
             order => {
                 let task = driver.task.ordered(order, &helm, world.kind(entity));
-                let needs_route = matches!(task, Task::Route(_));
+
                 self.set_task(entity, task);
-                if needs_route {
-                    self.plan(world, entity, &helm, Avoiding::Parked);
-                }
             }
         }
     }

@@ -24,7 +24,7 @@ impl Driving {
     /// The via points that the entity's route has yet to pass.
     pub(crate) fn vias_left(&self, entity: BlockId) -> &[DVec2] {
         match &self.drivers[entity].task {
-            Task::Route(journey) => &journey.itinerary.via,
+            Task::Journey(journey) => journey.itinerary().map_or(&[], |itinerary| &itinerary.via),
             Task::Flight(course) => course
                 .points
                 .as_slices()

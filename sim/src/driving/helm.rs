@@ -2,11 +2,13 @@
 
 use cgf_executive::{BlockId, Time};
 
+use super::path::{Chassis, Footprint};
 use crate::motion::{Activity, Influence, Limits, MotionModel, State, react};
 use crate::world::World;
 
 /// A planned stop uses this much of the brakes. The rest absorbs rounding and late starts.
 const BRAKING_SHARE: f64 = 0.8;
+const EASY_BRAKING_SHARE: f64 = 0.55;
 /// No decision stands for less than this, so that time always moves on.
 const DECISION_MIN_S: f64 = 0.001;
 
@@ -42,6 +44,31 @@ impl Helm {
     /// The deceleration that stops and corners are planned with.
     pub(super) fn braking_mps2(&self) -> f64 {
         (self.limits.braking_mps2 * BRAKING_SHARE).min(self.acceleration_mps2)
+    }
+
+    /// The deceleration of a driver on a journey, who brakes in good time.
+    pub(super) fn easy_braking_mps2(&self) -> f64 {
+        (self.limits.braking_mps2 * EASY_BRAKING_SHARE).min(self.acceleration_mps2)
+    }
+
+    /// What the hull's paths must suit, among these standing hulls.
+    pub(super) fn chassis<'a>(
+        &self,
+        world: &'a World,
+        entity: BlockId,
+        standing: &'a [Footprint],
+    ) -> Chassis<'a> {
+        let kind = world.kind(entity);
+        Chassis {
+            terrain: &world.terrain,
+            hull: world.bodies[entity].hull,
+            turn_radius_m: self.limits.radius_m,
+            turn_radps: kind.turn_rate_radps,
+            can_reverse: kind.reverse_speed_mps > 0.0,
+            max_grade: kind.mobility.max_grade,
+            braking_mps2: self.easy_braking_mps2(),
+            standing,
+        }
     }
 
     /// How far the hull goes in a planned stop from its present speed.

@@ -4,9 +4,9 @@ use cgf_executive::{BlockId, Priority};
 use cgf_pdu::EntityId;
 
 use super::drivers::Driving;
-use super::helm::Helm;
-use super::journey::Avoiding;
+use super::journey::Purpose;
 use super::leg::ARRIVAL_M;
+use super::routing::Avoiding;
 use super::task::Task;
 use crate::events::EventData;
 use crate::kernel::Code;
@@ -123,15 +123,17 @@ impl Driving {
         world.bodies.stop_dead(entity, world.now());
         let goal = match &self.drivers[entity].task {
             Task::Goto(leg) => Some(leg.to),
-            Task::Route(journey) => journey.stages.front().map(|stage| stage.leg.to),
-            Task::Manual(_) | Task::Flight(_) => None,
+            Task::Journey(journey) => Some(journey.path.curve.end().position),
+            Task::Manual(_) | Task::Route(_) | Task::Flight(_) => None,
         };
         // A point on the edge is reached as the hull is stopped, a few millimetres short.
         if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {
             let with = "edge".to_owned();
             world.emit(entity, EventData::Collided { with });
             let outcome = OrderOutcome::failed(Code::ArenaEdge, "it reached the edge of the arena");
-            self.recover(world, entity, &outcome, false);
+            self.recover(world, entity, &outcome, true);
+        } else if self.drivers[entity].journey().is_some() {
+            self.cut_path(world, entity, &self.helm(world, entity), 0.0);
         }
     }
 
@@ -175,18 +177,24 @@ impl Driving {
         outcome: &OrderOutcome,
         back_off: bool,
     ) {
-        let driver = &mut self.drivers[entity];
-        match &mut driver.task {
-            Task::Route(journey) if journey.setbacks < SETBACKS_MAX => {
-                let helm = Helm::new(world, entity, driver.acceleration_mps2);
-                journey.setbacks += 1;
-                // On wheels it would only reverse into the same thing again.
-                let ahead_m = BACK_OFF_M * f64::from(helm.limits.radius_m > 0.0);
-                journey.start_over(&helm, if back_off { -BACK_OFF_M } else { ahead_m });
-                self.plan(world, entity, &helm, Avoiding::Parked);
-            }
-            _ => self.give_up(world, entity, outcome),
-        }
+        let journey = self.drivers[entity].journey_mut();
+        let Some(journey) = journey.filter(|journey| {
+            journey.patience.setbacks < SETBACKS_MAX && !matches!(journey.purpose, Purpose::Stop)
+        }) else {
+            return self.give_up(world, entity, outcome);
+        };
+        journey.patience.setbacks += 1;
+        let at_m = journey.at_m(world.now());
+        let (helm, onward) = (self.helm(world, entity), self.line_beyond(entity, at_m));
+        // On wheels it would only reverse into the same thing again.
+        let ahead_m = BACK_OFF_M * f64::from(helm.limits.radius_m > 0.0);
+        self.restart_path(
+            world,
+            entity,
+            &helm,
+            if back_off { -BACK_OFF_M } else { ahead_m },
+        );
+        self.plan(world, entity, &helm, Avoiding::Parked, onward);
     }
 }
 

@@ -1,329 +1,361 @@
-//! Keeping a hull on its route among others: how far it may go, and when to plan again.
+//! Driving a journey: each decision, and each change of path.
 
-use std::f64::consts::TAU;
-
-use cgf_executive::BlockId;
-use cgf_terrain::{Route, RouteError};
-use glam::DVec2;
+use cgf_executive::{BlockId, Time};
 
 use super::drivers::Driving;
 use super::helm::Helm;
-use super::journey::{Avoiding, Journey};
+use super::journey::{Journey, Patience, Purpose};
 use super::leg::Progress;
-use super::passages::{APRON_M, alike};
-use super::path::Path;
+use super::path::{Node, Path};
 use super::task::Task;
-use super::traffic::{Block, FORESIGHT_S, Traffic};
+use super::throttle::{Allowance, REACHED_M, Stride, drive};
 use crate::kernel::Code;
 use crate::messages::OrderOutcome;
-use crate::motion::is_open;
+use crate::motion::{Deck, RoadContact};
 use crate::world::World;
 
-/// A claim covers this much driving, and then a stop.
-const CLAIM_S: f64 = 4.1;
-/// How often a hull that is held up looks again.
-const REVIEW_S: f64 = 1.0;
-/// The least time between two plans.
-const REPLAN_S: f64 = 3.0;
-/// How long a hull waits behind one that may yet move before it tries another way.
-const PATIENCE_S: f64 = 5.0;
-/// How long a hull may get no nearer to its goal, queueing apart, before its order fails.
+/// How long a hull may get no nearer to its goal, waiting for moving traffic apart, before its order
+/// fails.
 const STUCK_S: f64 = 300.0;
-/// A way round hulls that will move on is not worth more than this.
-const DETOUR_MAX_M: f64 = 300.0;
-
-/// After so many long ways round parked hulls it waits for them, and so cannot go to and fro for ever.
-const DIVERSIONS_MAX: u8 = 2;
-
-/// What to do about being held up, besides waiting.
-enum Remedy {
-    Detour,
-    /// Drive to this point, which has more room, and plan from there.
-    Sidestep(DVec2),
-}
+/// The speed of a hull that its unit holds back, while it is in another's way.
+const URGED_MPS: f64 = 3.0;
+/// How far a hull goes between two decisions while its level changes.
+const RAMP_STRIDE_M: f64 = 6.0;
 
 impl Driving {
-    fn journey(&self, entity: BlockId) -> &Journey {
-        match &self.drivers[entity].task {
-            Task::Route(journey) => journey,
-            _ => unreachable!("only a hull on a route is navigated"),
-        }
-    }
-
-    fn journey_mut(&mut self, entity: BlockId) -> &mut Journey {
-        match &mut self.drivers[entity].task {
-            Task::Route(journey) => journey,
-            _ => unreachable!("only a hull on a route is navigated"),
-        }
-    }
-
-    /// The next activity of a hull on a route, or how its order fails.
+    /// The next activity of a hull on a journey, or how its order fails.
     pub(super) fn navigate(
         &mut self,
         world: &mut World,
         entity: BlockId,
         helm: &Helm,
     ) -> Result<Progress, OrderOutcome> {
-        let journey = self.journey(entity);
-        let path = journey.path(helm.state.position);
-        let left_m = path.length_m();
-        let cruise_mps = journey
+        let now = helm.now;
+        let journey = self.drivers[entity].on_journey_mut();
+        let at_m = journey.at_m(now);
+        if !journey.stride.is_rest() {
+            journey.patience.moved = now;
+        }
+        let is_at_end =
+            at_m > journey.path.end_m() - REACHED_M && helm.state.speed_mps.abs() < 1e-3;
+        if is_at_end && journey.planning.is_none() && journey.claim.retreat.is_none() {
+            return Ok(Progress::Arrived);
+        }
+        let urged_mps = URGED_MPS.min(world.kind(entity).cruise_speed_mps)
+            * f64::from(now < journey.patience.insists && !journey.is_halted());
+        let pace_mps = journey
             .speed_mps
-            .min(world.kind(entity).top_speed_mps)
-            .max(helm.state.speed_mps.abs());
-        let wanted_m =
-            cruise_mps * CLAIM_S + cruise_mps.powi(2) / (2.0 * helm.braking_mps2()) + 1.0;
-        let way = path.part(0.0, wanted_m.max(cruise_mps * FORESIGHT_S).max(APRON_M));
-        let traffic = Traffic::around(world, &self.drivers, entity, &way);
-        let block = traffic.block(&way, &journey.skirted);
-        let mut free_m = block
-            .as_ref()
-            .map_or(wanted_m, |block| block.free_m.min(wanted_m));
-        let mut queued = block
-            .as_ref()
-            .is_some_and(|block| self.is_in_line(entity, helm.state.position, block));
-        let remedy = block
-            .filter(|_| !queued)
-            .and_then(|block| remedy(world, entity, journey, helm, &traffic, &block));
-        let (alone, hold) = (
-            traffic.is_empty(),
-            helm.state.speed_mps == 0.0 && traffic.is_brushing_past(),
-        );
+            .max(urged_mps)
+            .min(world.kind(entity).top_speed_mps);
 
-        let line_m = self.reserve(entity, helm, left_m, free_m);
-        if let Some(line_m) = line_m.filter(|line_m| *line_m < wanted_m) {
-            (free_m, queued) = (free_m.min(line_m), true);
-        }
-        let journey = self.journey_mut(entity);
-        journey.note_progress(helm, left_m, queued);
-        if helm.now.seconds_since(journey.progressed) > STUCK_S && (hold || free_m < wanted_m) {
-            return Err(OrderOutcome::failed(
-                Code::Blocked,
-                "other vehicles have blocked its way for five minutes",
-            ));
-        }
-        match remedy {
-            Some(Remedy::Detour) => {
-                // It drives on for a moment, in which the new route usually comes.
-                let on_m = helm.stopping_m() + helm.state.speed_mps.abs() * 0.5;
-                journey.cut(helm, on_m.min(free_m).max(helm.stopping_m()));
-                journey.attempts += 1;
-                self.plan(world, entity, helm, Avoiding::All);
+        if now >= journey.claim.review {
+            journey.note_progress(now, at_m);
+            if now.seconds_since(journey.patience.progressed) > STUCK_S && journey.stride.is_rest()
+            {
+                return Err(OrderOutcome::failed(
+                    Code::Blocked,
+                    "other vehicles have blocked its way for five minutes",
+                ));
             }
-            Some(Remedy::Sidestep(to)) => {
-                journey.sidestep(helm, to);
-                journey.attempts += 1;
-                free_m = helm.state.position.distance(to) + 1.0;
-                self.plan(world, entity, helm, Avoiding::All);
-            }
-            None => {}
-        }
-
-        let journey = self.journey_mut(entity);
-        journey.claim_m = if hold {
-            0.0
-        } else {
-            free_m.max(helm.stopping_m())
-        };
-        Ok(match journey.steer(helm, free_m) {
-            Progress::Driving(_) if hold => {
-                Progress::Driving(helm.review_in(REVIEW_S, helm.ask(0.0, 0.0)))
-            }
-            Progress::Driving(activity) if free_m < wanted_m || !alone && activity.is_rest() => {
-                Progress::Driving(helm.review_in(REVIEW_S, activity))
-            }
-            // Hulls that made the planner move the goal may have gone by now.
-            Progress::Arrived if journey.retry_goal() => {
-                self.plan(world, entity, helm, Avoiding::Parked);
-                Progress::Driving(helm.ask(0.0, 0.0))
-            }
-            progress => progress,
-        })
-    }
-
-    /// Whether the hull is behind another that waits for the same passage.
-    fn is_in_line(&self, entity: BlockId, position: DVec2, block: &Block) -> bool {
-        let (Some(other), Some(theirs)) = (block.by.entity, block.by.journey) else {
-            return false;
-        };
-        let (Some(ours), Some(narrow)) =
-            (self.journey(entity).narrows.front(), theirs.narrows.front())
-        else {
-            return false;
-        };
-        let entry = ours.path.start();
-        let goes_first = match (
-            self.passages.is_granted(entity),
-            self.passages.is_granted(other),
-        ) {
-            (true, false) => false,
-            (true, true) => block.by.state.position.distance(entry) < position.distance(entry),
-            (false, _) => true,
-        };
-        theirs.queued && goes_first && alike(&ours.path, &narrow.path)
-    }
-
-    /// Gives up the passage behind and asks for the one ahead. If the hull must wait for that, says
-    /// how far it is to the line where it waits.
-    fn reserve(&mut self, entity: BlockId, helm: &Helm, left_m: f64, free_m: f64) -> Option<f64> {
-        let Task::Route(journey) = &mut self.drivers[entity].task else {
-            return None;
-        };
-        if journey.planning.is_some() {
-            return None;
-        }
-        while journey
-            .narrows
-            .pop_front_if(|narrow| left_m < narrow.exit_left_m - APRON_M)
-            .is_some()
-        {
-            self.passages.release(entity);
-        }
-        let entry_m = journey
-            .narrows
-            .front()
-            .map(|narrow| left_m - narrow.entry_left_m);
-        // Only the front of a line asks, so a passage is never held by one that cannot get to it.
-        let near_m = free_m
-            + APRON_M
-            + if self.passages.is_granted(entity) {
-                3.0 * APRON_M
+            if let Some(retreat) = journey.claim.retreat {
+                self.review_retreat(world, entity, helm, retreat);
             } else {
-                1.0
-            };
-        let Some(entry_m) = entry_m.filter(|entry_m| *entry_m <= near_m) else {
-            self.passages.release(entity);
-            return None;
-        };
-        self.passages
-            .ask(entity, &journey.narrows[0].path, entry_m, helm.now)
-    }
-
-    /// Asks the planner for the rest of the entity's route.
-    pub(super) fn plan(
-        &mut self,
-        world: &mut World,
-        entity: BlockId,
-        helm: &Helm,
-        avoiding: Avoiding,
-    ) {
-        let mobility = world.kind(entity).mobility.clone();
-        let clearance_m = mobility.clearance_m();
-        let mut request = self.journey(entity).request(helm, mobility);
-        let mut skirted = Vec::new();
-        if avoiding != Avoiding::Nothing {
-            let (from, heading) = (
-                request.from.into(),
-                request.facing.unwrap_or_default().into(),
-            );
-            let traffic = Traffic::around(world, &self.drivers, entity, &Path::new(from, []));
-            (request.keep_out, skirted) =
-                traffic.keep_out(from, heading, clearance_m, avoiding == Avoiding::All);
-        }
-        let avoiding = if request.keep_out.is_empty() {
-            Avoiding::Nothing
-        } else {
-            avoiding
-        };
-        self.journey(entity)
-            .planning
-            .inspect(|&ticket| self.planner.cancel(ticket));
-        let ticket = self.planner.ask(world, entity, request);
-        let journey = self.journey_mut(entity);
-        (journey.planning, journey.avoiding) = (Some(ticket), avoiding);
-        (journey.skirted, journey.planned, journey.given) = (skirted, helm.now, false);
-    }
-
-    /// Gives the planner its slice of time, and a driver the route that it finishes.
-    pub(crate) fn work_on_routes(&mut self, world: &mut World) {
-        if let Some((entity, result)) = self.planner.work(world) {
-            self.take_route(world, entity, result);
-            self.steer(world, entity);
-        }
-    }
-
-    /// Where other hulls leave no way, or only a long one, the route is planned through them, and
-    /// the hull waits for them to move.
-    fn take_route(
-        &mut self,
-        world: &mut World,
-        entity: BlockId,
-        result: Result<Route, RouteError>,
-    ) {
-        let helm = Helm::new(world, entity, self.drivers[entity].acceleration_mps2);
-        let journey = self.journey_mut(entity);
-        let is_short = |route: &Route| route.length_m < journey.nearest_m + DETOUR_MAX_M;
-        let must_be_short = match journey.avoiding {
-            Avoiding::All => true,
-            Avoiding::Parked => journey.diversions >= DIVERSIONS_MAX,
-            Avoiding::Nothing => false,
-        };
-        match (result, journey.avoiding) {
-            (Ok(route), _) if !must_be_short || is_short(&route) => {
-                journey.extend(&helm, &route, world.bodies[entity].hull.radius_m());
-                if route.length_m > journey.nearest_m + DETOUR_MAX_M {
-                    journey.nearest_m = f64::MAX;
-                    journey.diversions = journey.diversions.saturating_add(1);
+                self.review_traffic(world, entity, helm, pace_mps);
+                let number = self.drivers[entity].on_journey().path_number;
+                self.seek_way(world, entity, helm);
+                if self.drivers[entity].on_journey().path_number != number {
+                    self.review_traffic(world, entity, helm, pace_mps);
                 }
             }
-            (Err(error), Avoiding::Nothing) => {
-                self.give_up(
-                    world,
-                    entity,
-                    &OrderOutcome::failed(error.code(), error.to_string()),
-                );
+        }
+
+        let journey = self.drivers[entity].on_journey_mut();
+        let (claim, path) = (journey.claim, &journey.path);
+        let (contact, stride_m) = road_contact(world, path, at_m, claim.retreat.is_some());
+        let allowance = Allowance {
+            stop_m: claim.retreat.map_or(claim.end_m, |retreat| retreat.tail_m),
+            speed_mps: match claim.retreat {
+                Some(_) => f64::INFINITY,
+                None => claim.following_mps.map_or(pace_mps, |following_mps| {
+                    following_mps.max(0.5).min(pace_mps)
+                }),
+            },
+            is_retreat: claim.retreat.is_some(),
+            stride_m,
+            until: claim.review,
+        };
+        let (activity, stride) = drive(path, helm, at_m, &allowance);
+        let stands_on = journey.stride.is_rest() && stride.is_rest();
+        journey.stride = stride;
+        if !stands_on {
+            world.bodies.set_road(entity, contact);
+        }
+        Ok(Progress::Driving(activity))
+    }
+
+    /// The nearest place along its path at which a hull can take another way.
+    pub(super) fn committed_m(&self, entity: BlockId, helm: &Helm) -> f64 {
+        let journey = self.drivers[entity].on_journey();
+        let (at_m, speed_mps) = (journey.at_m(helm.now), helm.state.speed_mps);
+        if journey.claim.retreat.is_some() {
+            return at_m;
+        }
+        let easy_m = at_m + speed_mps * speed_mps / (2.0 * helm.easy_braking_mps2());
+        let least_m = at_m + speed_mps * speed_mps / (2.0 * helm.limits.braking_mps2);
+        easy_m
+            .min(journey.claim.end_m)
+            .max(least_m)
+            .min(journey.path.end_m())
+    }
+
+    /// Puts a hull on a path that begins with the part of its old one that it is committed to.
+    pub(super) fn take_path(&mut self, entity: BlockId, path: Path, now: Time) {
+        self.paths += 1;
+        let journey = self.drivers[entity].on_journey_mut();
+        let (at_m, old) = (journey.at_m(now), &journey.path);
+        // The claim holds only as far as the two paths are one.
+        let is_same = |at_m: &f64| {
+            old.curve
+                .state_at(*at_m)
+                .position
+                .distance(path.curve.state_at(*at_m).position)
+                < 0.01
+                && old
+                    .curve
+                    .state_at(*at_m)
+                    .direction
+                    .distance(path.curve.state_at(*at_m).direction)
+                    < 0.003
+        };
+        let steps = (0..=(2.0 * (journey.claim.end_m - at_m)) as u32)
+            .map(|step| at_m + 0.5 * f64::from(step));
+        journey.claim.end_m = steps
+            .take_while(is_same)
+            .last()
+            .unwrap_or(at_m)
+            .min(path.end_m());
+        journey.patience.nearest_m += path.end_m() - old.end_m();
+        if let Some(retreat) = &mut journey.claim.retreat {
+            retreat.to_m = retreat.tail_m.max(path.curve.start_m());
+        }
+        (journey.path, journey.path_number) = (path, self.paths);
+        (journey.claim.review, journey.claim.wait) = (journey.patience.rests.max(now), None);
+    }
+
+    /// Ends a hull's path at a distance along it, or as soon after that as the hull can stop.
+    pub(super) fn cut_path(&mut self, world: &World, entity: BlockId, helm: &Helm, end_m: f64) {
+        let (journey, end_m) = (
+            self.drivers[entity].on_journey(),
+            end_m.max(self.committed_m(entity, helm)),
+        );
+        if end_m < journey.path.end_m() - 1e-3 {
+            let path = journey.path.continued(
+                &helm.chassis(world, entity, &[]),
+                journey.at_m(helm.now),
+                end_m,
+                &[],
+            );
+            self.take_path(entity, path, helm.now);
+        }
+    }
+
+    /// Gives a hull's journey a new purpose. Its path ends where it can stop: along the journey that
+    /// it is on, or else straight ahead.
+    pub(super) fn begin_journey(
+        &mut self,
+        world: &World,
+        entity: BlockId,
+        helm: &Helm,
+        purpose: Purpose,
+        speed_mps: f64,
+    ) {
+        if self.drivers[entity].journey().is_some() {
+            self.cancel_planning(entity);
+            self.cut_path(world, entity, helm, 0.0);
+        } else {
+            let speed_mps = helm.state.speed_mps;
+            self.restart_path(
+                world,
+                entity,
+                helm,
+                speed_mps * speed_mps.abs() / (2.0 * helm.braking_mps2()),
+            );
+        }
+        let journey = self.drivers[entity].on_journey_mut();
+        (journey.purpose, journey.speed_mps) = (purpose, speed_mps);
+        journey.patience = Patience {
+            moved: journey.patience.moved,
+            ..Patience::new(helm.now)
+        };
+        (journey.convoy, journey.claim.review) = (None, helm.now);
+    }
+
+    /// Drops a hull's path, if it has one, for one that goes straight on; backwards, if the distance is
+    /// negative.
+    pub(super) fn restart_path(
+        &mut self,
+        world: &World,
+        entity: BlockId,
+        helm: &Helm,
+        distance_m: f64,
+    ) {
+        let road = world.bodies[entity].model.road().map(RoadContact::lane);
+        let node = Node {
+            road,
+            ..Node::new(helm.state.position, 1.0)
+        };
+        let path = Path::straight(
+            &helm.chassis(world, entity, &[]),
+            &helm.state,
+            node,
+            distance_m,
+        );
+        self.paths += 1;
+        let mut fresh = Journey::new(path, self.paths, helm.now);
+        if helm.state.speed_mps == 0.0 {
+            fresh.claim.end_m = 0.0;
+        }
+        match self.drivers[entity].journey_mut() {
+            Some(journey) => {
+                (journey.path, journey.path_number) = (fresh.path, fresh.path_number);
+                journey.claim = super::journey::Claim {
+                    reach: journey.claim.reach,
+                    ..fresh.claim
+                };
+                journey.stride = Stride::resting(helm.now, 0.0);
             }
-            (_, Avoiding::All) => self.plan(world, entity, &helm, Avoiding::Parked),
-            _ => self.plan(world, entity, &helm, Avoiding::Nothing),
+            None => self.set_task(entity, Task::Journey(Box::new(fresh))),
         }
     }
 }
 
-fn remedy(
-    world: &World,
-    entity: BlockId,
-    journey: &Journey,
-    helm: &Helm,
-    traffic: &Traffic,
-    block: &Block,
-) -> Option<Remedy> {
-    let by = block.by;
-    // Hulls that hold each other up should not all act at the same moment.
-    let stagger_s = (entity.index() % 5) as f64;
-    let since_plan_s = helm.now.seconds_since(journey.planned);
-    if journey.planning.is_some() || since_plan_s < REPLAN_S + f64::from(journey.attempts.min(10)) {
-        return None;
+impl Journey {
+    /// Notes whether the hull has got nearer to its goal, and which via points it has passed.
+    fn note_progress(&mut self, now: Time, at_m: f64) {
+        let is_halted = self.is_halted();
+        let (left_m, patience) = (self.path.end_m() - at_m, &mut self.patience);
+        if self.planning.is_none() && left_m < patience.nearest_m - 15.0 {
+            (patience.nearest_m, patience.progressed) = (left_m, now);
+            (patience.attempts, patience.setbacks) = (0, 0);
+        }
+        let is_unhindered =
+            self.planning.is_some() || self.speed_mps == 0.0 || self.claim.wait.is_none();
+        if is_unhindered && patience.attempts == 0 || is_halted {
+            patience.progressed = now;
+        }
+        if let Purpose::Itinerary { itinerary, .. } = &mut self.purpose
+            && !itinerary.via.is_empty()
+            && self.planning.is_none()
+        {
+            let ahead = self
+                .path
+                .nodes_after(at_m)
+                .iter()
+                .filter(|node| node.is_via)
+                .count();
+            itinerary
+                .via
+                .drain(..itinerary.via.len().saturating_sub(ahead));
+        }
     }
-    let stood_s = helm.now.seconds_since(journey.moved);
-    if helm.state.speed_mps == 0.0 && stood_s > PATIENCE_S + stagger_s && by.at_rest {
-        let aside = (journey.attempts % 2 == 1 && !by.is_parked())
-            .then(|| roomier_place(world, entity, helm, traffic));
-        return Some(aside.flatten().map_or(Remedy::Detour, Remedy::Sidestep));
-    }
-    let stays = by.is_parked() || by.at_rest && by.journey.is_some_and(|theirs| theirs.queued);
-    // Of two on routes that meet head on, the one with the higher number gives way.
-    let gives_way = block.oncoming && (by.journey.is_none() || by.entity < Some(entity));
-    (stays || gives_way).then_some(Remedy::Detour)
 }
 
-/// The point nearby with the most room, of those that the hull can drive straight to.
-fn roomier_place(world: &World, entity: BlockId, helm: &Helm, traffic: &Traffic) -> Option<DVec2> {
-    const DIRECTIONS: u32 = 16;
-    let (from, hull) = (helm.state.position, world.bodies[entity].hull);
-    let can_pivot = world.terrain.is_free(from.into(), hull.radius_m() + 0.1);
-    let turns = (0..DIRECTIONS).filter(|turn| can_pivot || *turn == DIRECTIONS / 2);
-    let directions =
-        turns.map(|turn| DVec2::from_angle(TAU * f64::from(turn) / f64::from(DIRECTIONS)));
-    let places = directions
-        .flat_map(|turn| [8.0, 20.0, 45.0].map(|m| from + turn.rotate(helm.state.direction) * m));
-    let reachable = |to: &DVec2| {
-        traffic.block(&Path::new(from, [*to]), &[]).is_none()
-            && is_open(&world.terrain, from, *to, hull)
+impl RoadContact {
+    /// The road under a hull, as a path would have it.
+    fn lane(&self) -> super::path::Lane {
+        super::path::Lane {
+            level: self.level,
+            grade: self.grade,
+            deck_m: self.deck.map(|deck| deck.height_m),
+            surface: self.surface,
+            class: cgf_terrain::RoadClass::Unclassified,
+            room_m: [0.0; 2],
+            is_apart: self.deck.is_some(),
+        }
+    }
+}
+
+/// The road under a hull on its path, and how far that holds.
+pub(super) fn road_contact(
+    world: &World,
+    path: &Path,
+    at_m: f64,
+    is_retreat: bool,
+) -> (Option<RoadContact>, f64) {
+    let nodes = path.nodes();
+    let next = nodes.len()
+        - path
+            .nodes_after(at_m + if is_retreat { -0.01 } else { 0.01 })
+            .len();
+    let (before, after) = (&nodes[next.max(1) - 1], &nodes[next.min(nodes.len() - 1)]);
+    let to_node_m = if is_retreat {
+        at_m - before.path_m
+    } else {
+        after.path_m - at_m
     };
-    // Room beyond what it takes to be passed is worth nothing, and a short way is better.
-    let merit =
-        |to: &DVec2| traffic.room_m(*to).min(5.0 * hull.radius_m()) - 0.1 * to.distance(from);
-    places
-        .filter(reachable)
-        .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+    let to_node_m = if to_node_m > 0.005 {
+        to_node_m
+    } else {
+        f64::INFINITY
+    };
+    let is_plain = |node: &Node| {
+        node.road
+            .is_some_and(|road| !road.is_apart && road.level == 0.0)
+    };
+    let Some(road) = before.road else {
+        return (
+            None,
+            if after.road.is_some() {
+                to_node_m
+            } else {
+                f64::INFINITY
+            },
+        );
+    };
+    let mut contact = RoadContact {
+        level: 0.0,
+        grade: road.grade,
+        surface: road.surface,
+        deck: None,
+    };
+    if is_plain(before) && is_plain(after) {
+        // It holds up to the first node at which anything else begins.
+        let mut ahead = nodes[next.min(nodes.len() - 1)..]
+            .windows(2)
+            .take_while(|pair| pair[0].path_m < at_m + 100.0);
+        let change = ahead
+            .find(|pair| !is_plain(&pair[1]))
+            .filter(|_| !is_retreat);
+        return (
+            Some(contact),
+            change.map_or(f64::INFINITY, |pair| (pair[0].path_m - at_m).max(0.01)),
+        );
+    }
+    let stride_m = if before.level() == after.level() {
+        to_node_m
+    } else {
+        to_node_m.min(RAMP_STRIDE_M)
+    };
+    contact.level = path
+        .node_at(at_m + stride_m.min(RAMP_STRIDE_M) / 2.0)
+        .level();
+    let decks = [before, after].map(|node| node.road.and_then(|road| road.deck_m));
+    if decks != [None; 2] {
+        let [from_m, to_m] = [(decks[0], before), (decks[1], after)].map(|(deck_m, node)| {
+            deck_m.unwrap_or_else(|| world.terrain.ground(node.at.into()).z_m)
+        });
+        let (grade, here) = (
+            (to_m - from_m) / (after.path_m - before.path_m).max(0.5),
+            path.curve.state_at(at_m),
+        );
+        let height_m = from_m
+            + grade * (at_m - before.path_m).clamp(0.0, (after.path_m - before.path_m).max(0.0));
+        let gradient = (after.at - before.at).normalize_or_zero() * grade;
+        contact.deck = Some(Deck {
+            at: here.position,
+            height_m,
+            gradient,
+        });
+    }
+    (Some(contact), stride_m)
 }

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cgf_executive::BlockId;
-use cgf_terrain::{Route, RouteError, RouteRequest, RouteSearch, Terrain};
+use cgf_terrain::{RouteError, Terrain};
 use serde::{Deserialize, Serialize};
 
+use super::path::Node;
+use super::trip::{TripRequest, TripSearch};
 use crate::messages::DrivingMessage;
 use crate::world::World;
 
@@ -20,7 +22,7 @@ const SEARCHES_MAX: usize = 4;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Job {
     entity: BlockId,
-    request: RouteRequest,
+    request: TripRequest,
     /// How many slices it has had. A search is a pure function, so this is all that need be saved.
     slices: u64,
 }
@@ -40,7 +42,7 @@ pub(super) struct Jobs {
 pub(super) struct Planner {
     pub(super) jobs: Jobs,
     /// The searches that have begun, by ticket.
-    searches: BTreeMap<u64, RouteSearch>,
+    searches: BTreeMap<u64, TripSearch>,
 }
 
 impl Planner {
@@ -51,7 +53,7 @@ impl Planner {
     }
 
     /// Asks for a route, and gives the ticket that cancels it.
-    pub(super) fn ask(&mut self, world: &mut World, entity: BlockId, request: RouteRequest) -> u64 {
+    pub(super) fn ask(&mut self, world: &mut World, entity: BlockId, request: TripRequest) -> u64 {
         self.jobs.tickets += 1;
         let job = Job {
             entity,
@@ -72,20 +74,20 @@ impl Planner {
     pub(super) fn work(
         &mut self,
         world: &mut World,
-    ) -> Option<(BlockId, Result<Route, RouteError>)> {
+    ) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
         self.jobs.running = false;
         let finished = self.slice(&world.terrain);
         self.keep_running(world);
         finished
     }
 
-    fn slice(&mut self, terrain: &Terrain) -> Option<(BlockId, Result<Route, RouteError>)> {
+    fn slice(&mut self, terrain: &Terrain) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
         let active = self.jobs.waiting.len().min(SEARCHES_MAX) as u64;
         self.jobs.turns += 1;
         let turn = self.jobs.turns.checked_rem(active)? as usize;
         let (&ticket, job) = self.jobs.waiting.iter_mut().nth(turn)?;
         let search = self.searches.entry(ticket).or_insert_with(|| {
-            let mut search = RouteSearch::new(job.request.clone());
+            let mut search = TripSearch::new(job.request.clone());
             for _ in 0..job.slices {
                 search.advance(terrain, WORK_PER_SLICE);
             }

@@ -13,9 +13,14 @@ impl Driving {
     pub(crate) fn way_ahead(&self, entity: BlockId) -> Vec<DVec2> {
         match &self.drivers[entity].task {
             Task::Goto(leg) => vec![leg.to],
-            Task::Route(journey) => journey.stages.iter().map(|stage| stage.leg.to).collect(),
+            Task::Journey(journey) => journey
+                .path
+                .nodes_after(journey.stride.start_m())
+                .iter()
+                .map(|node| node.at)
+                .collect(),
             Task::Flight(course) => course.points.iter().copied().collect(),
-            Task::Manual(_) => Vec::new(),
+            Task::Manual(_) | Task::Route(_) => Vec::new(),
         }
     }
 
@@ -26,14 +31,12 @@ impl Driving {
             .arena()
             .clamp(world.state(entity).position.into());
         let mut request = RouteRequest::new(at, at, world.kind(entity).mobility.clone());
-        if let Task::Route(journey) = &self.drivers[entity].task {
-            request.preference = journey.itinerary.preference;
-            request.threats = journey
-                .itinerary
-                .threats
-                .iter()
-                .map(DVec2::to_array)
-                .collect();
+        if let Some(itinerary) = self.drivers[entity]
+            .journey()
+            .and_then(|journey| journey.itinerary())
+        {
+            request.preference = itinerary.preference;
+            request.threats = itinerary.threats.iter().map(DVec2::to_array).collect();
         }
         request
     }

@@ -5,17 +5,19 @@ use serde::{Deserialize, Serialize};
 
 use super::driver::Driver;
 use super::drivers::Driving;
-use super::passages::Passages;
+use super::lanes::TrafficSide;
 use super::planner::{Jobs, Planner};
 use super::task::Task;
 use crate::kernel::{Portion, Slots};
 use crate::messages::Issuer;
+use crate::world::World;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedDriving {
     drivers: Vec<Driver>,
     routes: Jobs,
-    passages: Passages,
+    side: TrafficSide,
+    paths: u64,
 }
 
 impl SavedDriving {
@@ -24,10 +26,9 @@ impl SavedDriving {
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        self.drivers.iter().all(|driver| match &driver.task {
-            Task::Route(journey) => journey.is_valid(),
-            _ => true,
-        })
+        let mut journeys = self.drivers.iter().filter_map(Driver::journey);
+        self.paths < 1 << 60
+            && journeys.all(|journey| journey.is_valid() && journey.path_number <= self.paths)
     }
 
     /// Those that have an order whose end a behaviour is to be told of.
@@ -46,21 +47,34 @@ impl Driving {
         SavedDriving {
             drivers: portion.of(self.drivers.iter()).cloned().collect(),
             routes: portion.unsplit(&self.planner.jobs),
-            passages: portion.unsplit(&self.passages),
+            side: self.side,
+            paths: self.paths,
         }
     }
 
-    pub(crate) fn restore(saved: SavedDriving) -> Self {
+    /// A route that the upgrade of an older checkpoint has given again is planned at once.
+    pub(crate) fn restore(saved: SavedDriving, world: &mut World) -> Self {
         let mut drivers = Slots::default();
         for driver in saved.drivers {
             drivers.insert(driver.entity, driver);
         }
         let planner = Planner::resume(saved.routes);
-        Self {
+        let is_given_again = |driver: &&Driver| matches!(driver.task, Task::Route(_));
+        let given_again: Vec<_> = drivers
+            .iter()
+            .filter(is_given_again)
+            .map(|driver| driver.entity)
+            .collect();
+        let mut driving = Self {
             drivers,
             planner,
-            passages: saved.passages,
+            paths: saved.paths,
+            ..Self::new(saved.side)
+        };
+        for entity in given_again {
+            driving.steer(world, entity);
         }
+        driving
     }
 }
 

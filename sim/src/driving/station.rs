@@ -1,181 +1,206 @@
-//! Driving for a unit: along a short way that is given again every few seconds, at a pace.
+//! Driving for a unit: its leader plans a route, and each member is given a line and a pace.
 
 use cgf_executive::BlockId;
 use glam::DVec2;
 
 use super::drivers::Driving;
-use super::helm::Helm;
-use super::journey::{Avoiding, Journey, ROOM_M, most_room_m};
-use super::leg::{ARRIVAL_M, Leg};
+use super::journey::{Convoy, Purpose, UnitProfile};
 use super::manual::Manual;
+use super::path::{Node, node_where};
 use super::pilot::Course;
+use super::routing::Avoiding;
 use super::task::Task;
-use crate::messages::{Control, Issuer, Itinerary, Order, OrderOutcome};
+use crate::messages::{Control, Issuer, Itinerary, OrderOutcome};
+use crate::motion::State;
 use crate::world::World;
 
 impl Driving {
-    /// The points that a hull must drive through before it can stop, and so before a new way can
-    /// begin: along its route, or else straight on.
-    pub(crate) fn committed_way(&self, world: &World, entity: BlockId) -> Vec<DVec2> {
-        let driver = &self.drivers[entity];
-        let helm = Helm::new(world, entity, driver.acceleration_mps2);
-        let (position, stopping_m) = (helm.state.position, helm.stopping_m());
-        match &driver.task {
-            _ if helm.state.speed_mps <= 0.0
-                || stopping_m < ARRIVAL_M
-                || !world.kind(entity).abilities().plans_routes =>
-            {
-                Vec::new()
-            }
-            Task::Route(journey) if !journey.stages.is_empty() => {
-                journey.path_within(position, stopping_m).onward()
-            }
-            _ => vec![position + helm.state.direction * stopping_m],
-        }
-    }
-
-    /// Brings a hull that its unit is driving to a stop, on the route that it has.
-    pub(crate) fn pull_up(&mut self, world: &mut World, entity: BlockId) {
-        if !self.drives_for(entity, Issuer::Unit) {
-            return;
-        }
-        let points = self.committed_way(world, entity);
-        if points.is_empty() {
-            self.drivers[entity].end(world, Control::HULL, &OrderOutcome::Cancelled);
-            self.set_task(entity, Task::Manual(Manual::default()));
-            return self.steer(world, entity);
-        }
-        let speed_mps = world.state(entity).speed_mps.max(0.1);
-        self.follow(world, entity, &points, speed_mps);
-    }
-
-    /// Has a hull go on from there by a planned route, for its unit.
-    pub(crate) fn divert(&mut self, world: &mut World, entity: BlockId, itinerary: Itinerary) {
-        let mut points = self.committed_way(world, entity);
+    fn take_for_unit(&mut self, world: &mut World, entity: BlockId) {
         let driver = &mut self.drivers[entity];
         driver.end(world, Control::HULL, &OrderOutcome::Cancelled);
         driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
-        let helm = Helm::new(world, entity, driver.acceleration_mps2);
-        let speed_mps = itinerary
-            .speed_mps
-            .unwrap_or(world.kind(entity).cruise_speed_mps);
-        if !world.kind(entity).abilities().plans_routes {
-            let task =
-                driver
-                    .task
-                    .ordered(Order::Route(Box::new(itinerary)), &helm, world.kind(entity));
-            self.set_task(entity, task);
-            return self.steer(world, entity);
-        }
-        let mut journey = Journey::new(itinerary.clone(), speed_mps, helm.now);
-        points.retain(|point| point.distance(helm.state.position) > ARRIVAL_M);
-        if !points.is_empty() {
-            journey.follow(&helm, &legs(world, entity, &helm, &points), speed_mps);
-            journey.itinerary = itinerary;
-        }
-        self.set_task(entity, Task::Route(Box::new(journey)));
-        self.plan(world, entity, &helm, Avoiding::All);
+    }
+
+    /// Has a hull plan and drive its unit's route.
+    pub(crate) fn lead(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        itinerary: Itinerary,
+        unit: Option<UnitProfile>,
+    ) {
+        self.take_for_unit(world, entity);
+        self.set_off(world, entity, itinerary, unit);
         self.steer(world, entity);
     }
 
-    /// Has a hull drive through at least one point, with no planning. It keeps clear of other hulls
-    /// as on any route, and goes on knowing how long they have held it up.
+    /// The line of a leader's route, with a number that changes when it plans anew. Nothing while the
+    /// route is being planned.
+    pub(crate) fn planned_line(&self, entity: BlockId) -> Option<(u64, &[Node])> {
+        let journey = self.drivers[entity]
+            .journey()
+            .filter(|journey| journey.planning.is_none())?;
+        journey
+            .itinerary()
+            .map(|_| (journey.planned_path, journey.path.nodes()))
+    }
+
+    /// The place from which a hull can take a new line, and its level there.
+    pub(crate) fn free_from(&self, world: &World, entity: BlockId) -> (State, f64) {
+        let helm = self.helm(world, entity);
+        match self.drivers[entity].journey() {
+            Some(journey) => {
+                let at_m = self.committed_m(entity, &helm);
+                (
+                    journey.path.curve.state_at(at_m),
+                    journey.path.node_at(at_m).level(),
+                )
+            }
+            None => {
+                let ahead_m = helm.stopping_m().copysign(helm.state.speed_mps);
+                let position = helm.state.position + helm.state.direction * ahead_m;
+                (
+                    State {
+                        position,
+                        ..helm.state
+                    },
+                    world.bodies[entity].model.level(),
+                )
+            }
+        }
+    }
+
+    /// Has a hull drive a line that begins at or beside the place that [`free_from`](Self::free_from)
+    /// gives. With `join_m` it first plans a way to that mark on the line.
     pub(crate) fn follow(
         &mut self,
         world: &mut World,
         entity: BlockId,
-        points: &[DVec2],
-        speed_mps: f64,
+        line: Vec<Node>,
+        join_m: Option<f64>,
+        convoy: Option<Convoy>,
     ) {
-        let is_under_way = self.drives_for(entity, Issuer::Unit);
-        let driver = &mut self.drivers[entity];
-        if !is_under_way {
-            driver.end(world, Control::HULL, &OrderOutcome::Cancelled);
-            driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
+        let was_following = self.drives_for(entity, Issuer::Unit);
+        let old = self.drivers[entity].journey().filter(|_| was_following);
+        let speed_mps = old
+            .map_or(0.0, |journey| journey.speed_mps)
+            .max(world.state(entity).speed_mps);
+        if !was_following {
+            self.take_for_unit(world, entity);
         }
-        let helm = Helm::new(world, entity, driver.acceleration_mps2);
-        match &mut driver.task {
-            Task::Route(journey) if is_under_way && journey.planning.is_none() => {
-                journey.follow(&helm, &legs(world, entity, &helm, points), speed_mps);
-            }
-            _ if !world.kind(entity).abilities().plans_routes => {
-                let (points, through) = (points.last().copied().into_iter().collect(), false);
-                let course = Course {
-                    points,
-                    speed_mps,
-                    through,
-                };
-                self.set_task(entity, Task::Flight(Box::new(course)));
-            }
-            _ => {
-                let mut journey =
-                    Journey::new(Itinerary::to(DVec2::ZERO, None), speed_mps, helm.now);
-                journey.follow(&helm, &legs(world, entity, &helm, points), speed_mps);
-                self.set_task(entity, Task::Route(Box::new(journey)));
-            }
+        let helm = self.helm(world, entity);
+        self.begin_journey(world, entity, &helm, Purpose::Line, speed_mps);
+        self.drivers[entity].on_journey_mut().convoy = convoy;
+        match join_m {
+            Some(mark_m) => self.plan(world, entity, &helm, Avoiding::Parked, Some((line, mark_m))),
+            None => self.take_line(world, entity, &helm, &line),
         }
         self.steer(world, entity);
     }
 
-    /// Whether a hull is on a route from the planner, or is waiting for one.
-    pub(crate) fn is_on_plan(&self, entity: BlockId) -> bool {
-        matches!(&self.drivers[entity].task, Task::Route(journey) if !journey.given)
-    }
-
-    /// Changes the speed of a hull that is on its way somewhere.
-    pub(crate) fn set_pace(&mut self, world: &mut World, entity: BlockId, speed_mps: f64) {
-        let driver = &mut self.drivers[entity];
-        let helm = Helm::new(world, entity, driver.acceleration_mps2);
-        match &mut driver.task {
-            Task::Route(journey) if journey.speed_mps != speed_mps => {
-                journey.set_speed(&helm, speed_mps);
-            }
-            Task::Flight(course) if course.speed_mps != speed_mps => course.speed_mps = speed_mps,
-            _ => return,
+    /// Has an aircraft fly to a point for its unit.
+    pub(crate) fn fly_to(&mut self, world: &mut World, entity: BlockId, to: DVec2, speed_mps: f64) {
+        if !self.drives_for(entity, Issuer::Unit) {
+            self.take_for_unit(world, entity);
         }
+        let course = Course {
+            points: [to].into(),
+            speed_mps,
+            through: false,
+        };
+        self.set_task(entity, Task::Flight(Box::new(course)));
         self.steer(world, entity);
     }
 
-    /// The bridges and gaps on a hull's route: how far ahead each begins and ends.
-    pub(crate) fn gaps_ahead(&self, entity: BlockId, position: DVec2) -> Vec<[f64; 2]> {
-        let Task::Route(journey) = &self.drivers[entity].task else {
-            return Vec::new();
-        };
-        let left_m = journey.path(position).length_m();
-        let narrows = journey.narrows.iter();
-        narrows
-            .map(|it| [left_m - it.entry_left_m, left_m - it.exit_left_m])
-            .collect()
+    /// How far along its unit's route a hull is; nothing while it has no line.
+    pub(crate) fn mark_m(&self, world: &World, entity: BlockId) -> Option<f64> {
+        let journey = self.drivers[entity]
+            .journey()
+            .filter(|journey| journey.planning.is_none())?;
+        Some(journey.path.node_at(journey.at_m(world.now())).mark_m)
     }
 
-    /// The corners that a hull has yet to drive through; nothing while its route is being planned.
-    pub(crate) fn corners_ahead(&self, entity: BlockId) -> Option<Vec<DVec2>> {
-        match &self.drivers[entity].task {
-            Task::Route(journey) if journey.planning.is_some() => None,
-            Task::Route(journey) => Some(journey.stages.iter().map(|it| it.leg.to).collect()),
-            Task::Flight(course) => Some(course.points.iter().copied().collect()),
-            _ => Some(Vec::new()),
+    pub(crate) fn is_planning(&self, entity: BlockId) -> bool {
+        self.drivers[entity]
+            .journey()
+            .is_some_and(|journey| journey.planning.is_some())
+    }
+
+    /// Whether a hull is on a route from the planner, with some way still to go.
+    pub(crate) fn is_on_planned_way(&self, world: &World, entity: BlockId) -> bool {
+        self.drivers[entity].journey().is_some_and(|journey| {
+            journey.planned_path == journey.path_number
+                && journey.path.end_m() - journey.at_m(world.now()) > 30.0
+        })
+    }
+
+    /// Sets the speed of a hull that its unit drives, and its place in the order of march. A driver on
+    /// a journey takes them up at its next decision.
+    pub(crate) fn set_pace(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        speed_mps: f64,
+        convoy: Option<Convoy>,
+    ) {
+        match &mut self.drivers[entity].task {
+            Task::Journey(journey) => {
+                let speed_mps =
+                    speed_mps * f64::from(convoy.is_none_or(|convoy| !convoy.is_halted));
+                let sets_off =
+                    journey.speed_mps == 0.0 && speed_mps > 0.0 && journey.claim.retreat.is_none();
+                (journey.speed_mps, journey.convoy) = (speed_mps, convoy);
+                if sets_off {
+                    journey.claim.review = journey.patience.rests.max(world.now());
+                    self.steer(world, entity);
+                }
+            }
+            Task::Flight(course) if course.speed_mps != speed_mps => {
+                course.speed_mps = speed_mps;
+                self.steer(world, entity);
+            }
+            Task::Flight(_) | Task::Manual(_) | Task::Goto(_) | Task::Route(_) => {}
         }
     }
-}
 
-/// The legs to each point, with the room that the ground leaves for the turn on to each.
-fn legs(world: &World, entity: BlockId, helm: &Helm, points: &[DVec2]) -> Vec<Leg> {
-    let swing_m = world.kind(entity).mobility.swing_m() + helm.limits.radius_m;
-    let starts = std::iter::once(&helm.state.position).chain(points);
-    let leg = |(from, to): (&DVec2, &DVec2)| {
-        let is_free = |ahead_m| {
-            world.terrain.is_free(
-                from.move_towards(*to, ahead_m).into(),
-                swing_m + most_room_m(helm),
-            )
-        };
-        let is_open = [0.0, 10.0, 20.0].into_iter().all(is_free);
-        let room_m = if is_open { most_room_m(helm) } else { ROOM_M.0 };
-        Leg {
-            room_m,
-            ..Leg::new(*to, 0.0)
+    /// Ends a hull's line at a mark, or as soon after it as the hull can stop.
+    pub(crate) fn stop_at_mark(&mut self, world: &mut World, entity: BlockId, mark_m: f64) {
+        if let Some(journey) = self.drivers[entity]
+            .journey()
+            .filter(|journey| journey.planning.is_none())
+        {
+            let (end_m, number) = (
+                node_where(journey.path.nodes(), |node| node.mark_m, mark_m).path_m,
+                journey.path_number,
+            );
+            self.cut_path(world, entity, &self.helm(world, entity), end_m);
+            if self.drivers[entity].on_journey().path_number != number {
+                self.steer(world, entity);
+            }
         }
-    };
-    starts.zip(points).map(leg).collect()
+    }
+
+    /// Brings a hull that its unit is driving to a stop, on the path that it has.
+    pub(crate) fn pull_up(&mut self, world: &mut World, entity: BlockId) {
+        if self.drives_for(entity, Issuer::Unit) {
+            self.drivers[entity].end(world, Control::HULL, &OrderOutcome::Cancelled);
+            self.come_to_a_stop(world, entity);
+            self.steer(world, entity);
+        }
+    }
+
+    /// Lets a hull come to a stop. One on a journey keeps to its path until then.
+    pub(super) fn come_to_a_stop(&mut self, world: &World, entity: BlockId) {
+        let helm = self.helm(world, entity);
+        match self.drivers[entity].journey() {
+            Some(_) if helm.state.speed_mps != 0.0 => self.begin_journey(
+                world,
+                entity,
+                &helm,
+                Purpose::Stop,
+                helm.state.speed_mps.abs().max(1.0),
+            ),
+            _ => self.set_task(entity, Task::Manual(Manual::default())),
+        }
+    }
 }

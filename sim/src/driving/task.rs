@@ -8,14 +8,16 @@ use super::leg::Leg;
 use super::manual::Manual;
 use super::pilot::Course;
 use crate::catalog::PlatformType;
-use crate::messages::Order;
+use crate::messages::{Itinerary, Order};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Task {
     Manual(Manual),
     Goto(Leg),
-    Route(Box<Journey>),
+    Journey(Box<Journey>),
+    /// A route that becomes a journey when the driver next decides.
+    Route(Box<Itinerary>),
     Flight(Box<Course>),
 }
 
@@ -33,13 +35,6 @@ impl Task {
             pivot: None,
             ..standing
         };
-        let flight = |points: Vec<_>, speed_mps: Option<f64>, through| {
-            Self::Flight(Box::new(Course {
-                points: points.into(),
-                speed_mps: speed_mps.unwrap_or(kind.cruise_speed_mps),
-                through,
-            }))
-        };
         match order {
             Order::Mark
             | Order::Acceleration { .. }
@@ -51,10 +46,12 @@ impl Task {
                 to,
                 speed_mps,
                 through,
-            } if !kind.abilities().plans_routes => flight(vec![to], speed_mps, through),
-            Order::Route(it) if !kind.abilities().plans_routes => {
-                flight([it.via, vec![it.to]].concat(), it.speed_mps, false)
-            }
+            } if !kind.abilities().plans_routes => Self::Flight(Box::new(Course {
+                points: [to].into(),
+                speed_mps: speed_mps.unwrap_or(kind.cruise_speed_mps),
+                through,
+            })),
+
             Order::Halt => Self::Manual(Manual::default()),
             Order::Speed { mps: speed_mps } => Self::Manual(Manual {
                 speed_mps,
@@ -82,12 +79,7 @@ impl Task {
                     ..Leg::new(to, kind.reverse_speed_mps)
                 })
             }
-            Order::Route(itinerary) => {
-                let speed_mps = itinerary.speed_mps.unwrap_or(kind.cruise_speed_mps);
-                let mut journey = Journey::new(*itinerary, speed_mps, helm.now);
-                journey.start_over(helm, helm.stopping_m().copysign(helm.state.speed_mps));
-                Self::Route(Box::new(journey))
-            }
+            Order::Route(itinerary) => Self::Route(itinerary),
         }
     }
 }

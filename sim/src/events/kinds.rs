@@ -87,6 +87,13 @@ events! {
     }
     /// A hull has stopped, as the ground is too steep or its type cannot move that way.
     Stalled = "stalled"
+    /// An entity's route is far longer than the straight line to its goal.
+    Detour = "detour" {
+        /// The route's length in metres.
+        length: f64,
+        /// The length of the straight line.
+        straight: f64,
+    }
     /// An entity has used the last of its fuel.
     OutOfFuel = "out_of_fuel"
 

@@ -64,7 +64,6 @@ macro_rules! events {
     ) => {
         /// What happened, with the fields of its kind.
         #[derive(Debug)]
-        #[allow(dead_code)] // until the console writes `Reloaded`
         pub(crate) enum EventData {
             $(#[doc = $end_meaning] $end(OrderEnd),)+
             $($(#[doc = $meaning])+ $kind $({ $($(#[doc = $field_meaning])+ $field: $type,)+ })?,)+

@@ -47,8 +47,11 @@ const NO_HOOKS: Subsystem = Subsystem {
 const SUBSYSTEMS: &[Subsystem] = &[DRIVING, UPDATES, SENSING, UNITS, COMBAT, AGENTS];
 
 const DRIVING: Subsystem = Subsystem {
-    restart: |ex| ex.driving = Driving::default(),
-    spawned: |ex, new| ex.driving.add(&mut ex.world, new.entity),
+    restart: |ex| ex.driving = Driving::new(ex.scenario.terrain.traffic_side),
+    spawned: |ex, new| {
+        ex.world.bodies.set_road(new.entity, new.spec.road);
+        ex.driving.add(&mut ex.world, new.entity);
+    },
     damaged: |ex, entity| ex.driving.damaged(&mut ex.world, entity),
     removing: |ex, entity| ex.driving.remove(&mut ex.world, entity),
     ..NO_HOOKS

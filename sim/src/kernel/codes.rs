@@ -102,6 +102,8 @@ codes! {
     NoEnemy = "no_enemy",
     /// The unit has no leader at present.
     NoLeader = "no_leader",
+    /// The area of the behaviour `traffic` has no road that the entity may use.
+    NoRoad = "no_road",
     /// The entity cannot see its target.
     NoSight = "no_sight",
     /// No behaviour or mission has the name.

@@ -58,6 +58,17 @@ impl Bounds {
         }
     }
 
+    /// The rectangle that holds some points and a margin around them.
+    pub(crate) fn holding(points: impl Iterator<Item = DVec2>, margin_m: f64) -> Self {
+        let (low, high) = points.fold((DVec2::MAX, DVec2::MIN), |(low, high), point| {
+            (low.min(point), high.max(point))
+        });
+        Self {
+            low: low - margin_m,
+            high: high + margin_m,
+        }
+    }
+
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.low.cmple(other.high).all() && other.low.cmple(self.high).all()
     }
@@ -72,8 +83,11 @@ pub(crate) struct Activity {
     /// The state at its start.
     pub(crate) from: State,
     pub(crate) acceleration_mps2: f64,
-    /// Clockwise.
+    /// Clockwise. On an arc, it is the mean over the activity.
     pub(crate) turn_radps: f64,
+    /// If the hull keeps to an arc while its speed changes: its clockwise turn for each metre ahead.
+    #[serde(default)]
+    pub(crate) arc_radpm: f64,
 }
 
 impl Activity {
@@ -85,6 +99,31 @@ impl Activity {
             from,
             acceleration_mps2: 0.0,
             turn_radps: 0.0,
+            arc_radpm: 0.0,
+        }
+    }
+
+    /// Makes the hull keep to an arc, with this clockwise turn for each metre ahead.
+    pub(crate) fn follow_arc(&mut self, turn_radpm: f64) {
+        let mean_mps = self.from.speed_mps + 0.5 * self.acceleration_mps2 * self.duration_s();
+        self.turn_radps = turn_radpm * mean_mps + 0.0;
+        self.arc_radpm = if self.acceleration_mps2 == 0.0 {
+            0.0
+        } else {
+            turn_radpm
+        };
+    }
+
+    pub(crate) fn speed_at(&self, time: Time) -> f64 {
+        self.from.speed_mps + self.acceleration_mps2 * time.seconds_since(self.start)
+    }
+
+    /// The rate of turn at the moment when the hull has this speed. It is never zero on an arc.
+    pub(crate) fn turn_rate_at(&self, speed_mps: f64) -> f64 {
+        match self.arc_radpm {
+            0.0 => self.turn_radps,
+            _ if speed_mps == 0.0 => 1e-3 * self.turn_radps,
+            turn_radpm => turn_radpm * speed_mps,
         }
     }
 
@@ -115,6 +154,15 @@ impl Activity {
             return State {
                 position: from.position + from.direction * ((v + 0.5 * a * t) * t),
                 direction: from.direction,
+                speed_mps,
+            };
+        }
+        if self.arc_radpm != 0.0 {
+            let turn = DVec2::from_angle(self.arc_radpm * (v + 0.5 * a * t) * t);
+            return State {
+                position: from.position
+                    + (from.direction * turn.y + from.right() * (1.0 - turn.x)) / self.arc_radpm,
+                direction: (from.direction * turn.x + from.right() * turn.y).normalize(),
                 speed_mps,
             };
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::activity::{Activity, Bounds, State};
 use super::contact::Mover;
 use super::hull::Hull;
-use super::models::{Model, MotionModel};
+use super::models::{Model, MotionModel, RoadContact};
 use super::ramp::Ramp;
 use super::sweeps::Sweeps;
 use crate::catalog::{Damage, PlatformType, TypeIndex};
@@ -203,6 +203,20 @@ impl Bodies {
         if body.model.follow(kind, &body.activity, terrain, powered) {
             self.changed.push(id);
         }
+    }
+
+    /// Puts a hull on a road, or takes it off.
+    pub(crate) fn set_road(&mut self, id: BlockId, road: Option<RoadContact>) {
+        let model = &mut self.bodies[id].model;
+        if model
+            .road()
+            .into_iter()
+            .chain(&road)
+            .any(|road| road.deck.is_some())
+        {
+            self.changed.push(id);
+        }
+        model.set_road(road);
     }
 
     pub(crate) fn set_altitude(&mut self, id: BlockId, altitude_m: f64) {

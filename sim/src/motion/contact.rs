@@ -51,6 +51,7 @@ impl Mover {
             .speed_mps
             .abs()
             .max((state.speed_mps + a * span_s).abs());
+        let w = self.activity.turn_rate_at(fastest);
         let swing = w.abs() * self.hull.radius_m();
         (state.speed_mps * along + swing, a.abs() + fastest * w.abs())
     }

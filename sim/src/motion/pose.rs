@@ -41,7 +41,8 @@ impl Pose {
         let along = on_plane(state.direction);
         let normal = (-gradient).extend(1.0);
         let (along_squared, normal_length) = (along.length_squared(), normal.length());
-        let sideways = state.right() * (state.speed_mps * activity.turn_radps);
+        let turn_radps = activity.turn_rate_at(state.speed_mps);
+        let sideways = state.right() * (state.speed_mps * turn_radps);
         Self {
             state,
             ground,
@@ -50,7 +51,7 @@ impl Pose {
             up: normal / normal_length,
             velocity_mps: along * state.speed_mps,
             acceleration_mps2: along * activity.acceleration_mps2 + on_plane(sideways),
-            yaw_radps: activity.turn_radps * normal_length / along_squared,
+            yaw_radps: turn_radps * normal_length / along_squared,
         }
     }
 

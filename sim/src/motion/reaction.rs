@@ -5,7 +5,7 @@ use cgf_executive::Time;
 use super::activity::{Activity, State};
 
 /// Limits from slope and surface are taken at an activity's start, so none that moves lasts longer.
-const ACTIVITY_MAX_S: f64 = 4.0;
+pub(crate) const ACTIVITY_MAX_S: f64 = 4.0;
 /// A turn that is limited by a changing speed lasts no longer.
 const STEERED_MAX_S: f64 = 0.5;
 
@@ -78,6 +78,7 @@ pub(crate) fn react(now: Time, mut from: State, influence: Influence, limits: &L
         from,
         acceleration_mps2,
         turn_radps: turn_radps.clamp(-limits.turn_radps, limits.turn_radps),
+        arc_radpm: 0.0,
     };
     if limits.radius_m > 0.0 && activity.turn_radps != 0.0 {
         let mut span_s = 1.0;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use cgf_terrain::{Arena, CacheBudget, Geodetic, Position, Terrain};
 use serde::{Deserialize, Serialize};
 
+use crate::driving::TrafficSide;
 use crate::text::KeyError;
 use crate::text::values::within;
 use crate::text::words::keyword;
@@ -21,6 +22,8 @@ pub(crate) struct TerrainChoice {
     center: Option<Position>,
     size: Option<f64>,
     height: Option<f64>,
+    #[serde(default)]
+    pub(crate) traffic_side: TrafficSide,
 }
 
 fn fault(key: &str, cause: impl std::fmt::Display) -> KeyError {

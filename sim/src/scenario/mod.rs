@@ -14,5 +14,5 @@ pub use behaviors::{BehaviorError, Behaviors};
 pub use file::Scenario;
 pub(crate) use file::UnitEntry;
 pub(crate) use partition::Owners;
-pub(crate) use spawner::{EntitySpec, Spawner, check_ground, position_in};
+pub(crate) use spawner::{EntitySpec, Spawner, check_place, position_in};
 pub(crate) use units::spawn_all;

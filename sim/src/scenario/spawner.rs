@@ -6,14 +6,15 @@ use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use cgf_pdu::{EntityId, Force};
-use cgf_terrain::{Arena, Position, Terrain};
+use cgf_terrain::{Arena, BarrierKind, Position, Terrain};
 use glam::DVec2;
 
 use super::file::{CrowdEntry, EntityEntry};
-use crate::catalog::{Catalog, Roe, TypeIndex};
+use crate::catalog::{Catalog, PlatformType, Roe, TypeIndex};
+use crate::driving::{Berth, TrafficSide, is_on_road, keeps_to_streets, road_user};
 use crate::kernel::Random;
 use crate::messages::Assignment;
-use crate::motion::{Bodies, Bounds, Hull, State};
+use crate::motion::{Bodies, Bounds, Hull, RoadContact, State};
 use crate::text::KeyError;
 use crate::text::values::within;
 use crate::text::words::{check_name, quoted};
@@ -31,6 +32,8 @@ pub(crate) struct EntitySpec {
     pub(crate) kind: TypeIndex,
     pub(crate) force: Force,
     pub(crate) state: State,
+    /// The road that it is made on, if any.
+    pub(crate) road: Option<RoadContact>,
     /// The marking, if it differs from the name.
     pub(crate) marking: Option<String>,
     pub(crate) number: Option<u16>,
@@ -53,6 +56,7 @@ impl EntitySpec {
             kind,
             force: force.unwrap_or(Force::FRIENDLY),
             state,
+            road: None,
             marking: None,
             number: None,
             application: None,
@@ -80,9 +84,22 @@ pub(crate) fn position_in(arena: &Arena, position: &Position) -> Result<DVec2, S
     ))
 }
 
-/// Refuses a place that is inside a building, deep water or an obstacle.
-pub(crate) fn check_ground(terrain: &Terrain, at: DVec2) -> Result<(), String> {
-    match terrain.blocked_by(at.into(), 0.0) {
+/// Refuses to put a type that stands on the ground inside a building, deep water or an obstacle. A road
+/// may run through the first two.
+pub(crate) fn check_place(
+    terrain: &Terrain,
+    platform: &PlatformType,
+    at: DVec2,
+) -> Result<(), String> {
+    match terrain
+        .blocked_by(at.into(), 0.0)
+        .filter(|_| platform.abilities().is_grounded)
+    {
+        Some(BarrierKind::Building | BarrierKind::Water)
+            if is_on_road(terrain, at, &platform.road_user()) =>
+        {
+            Ok(())
+        }
         Some(kind) => Err(format!(
             "{:.0},{:.0} is not free ground: {}",
             at.x,
@@ -96,6 +113,7 @@ pub(crate) fn check_ground(terrain: &Terrain, at: DVec2) -> Result<(), String> {
 pub(crate) struct Spawner<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) catalog: &'a Catalog,
+    pub(super) side: TrafficSide,
     /// In an exercise that is under way: the hulls that are there, and which names are in use.
     present: Option<Present<'a>>,
     /// The units so far, by name in lower case.
@@ -124,10 +142,16 @@ pub(super) fn at(key: &str) -> impl Fn(String) -> KeyError {
 
 impl<'a> Spawner<'a> {
     /// With room for `capacity` entities.
-    pub(crate) fn new(terrain: &'a Terrain, catalog: &'a Catalog, capacity: usize) -> Self {
+    pub(crate) fn new(
+        terrain: &'a Terrain,
+        catalog: &'a Catalog,
+        side: TrafficSide,
+        capacity: usize,
+    ) -> Self {
         Self {
             terrain,
             catalog,
+            side,
             present: None,
             unit_specs: BTreeMap::new(),
             capacity,
@@ -157,9 +181,7 @@ impl<'a> Spawner<'a> {
         let name = self.claim(&entry.name).map_err(at("name"))?;
         let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
         let position = position_in(self.terrain.arena(), &entry.at).map_err(at("at"))?;
-        if self.catalog[kind].abilities().is_grounded {
-            check_ground(self.terrain, position).map_err(at("at"))?;
-        }
+        check_place(self.terrain, &self.catalog[kind], position).map_err(at("at"))?;
         if let Some(number) = entry.number {
             within(number.into(), 1.0..=EntityId::MAX_NUMBER.into(), "").map_err(at("number"))?;
             if !self.numbers.insert(number) {
@@ -198,19 +220,53 @@ impl<'a> Spawner<'a> {
         };
         let behavior = assignment(entry.behavior.as_deref(), Some(area))?;
         let radius_m = Hull::of(&self.catalog[kind]).radius_m() + ELBOW_ROOM_M;
+        let user = road_user(&self.catalog[kind], entry.force.unwrap_or(Force::FRIENDLY));
+        let is_traffic = behavior.as_ref().is_some_and(|given| {
+            let is = |name: &str| given.behavior.eq_ignore_ascii_case(name);
+            self.catalog[kind].abilities().plans_routes
+                && (is("traffic") || is("wander") && keeps_to_streets(self.terrain, &user))
+        });
+        let roads = is_traffic
+            .then(|| {
+                self.terrain
+                    .road_places([area.low.into(), area.high.into()], &user)
+            })
+            .filter(|roads| roads.length_m() > 0.0);
         let mut draw = || random.point(area.low, area.high);
         let mut points: Vec<_> = (0..entry.count).map(|_| draw()).collect();
         // Neighbours on the ground become neighbours in memory, and share the patches that they load.
         points.sort_by_key(|point| [point.y, point.x].map(|m| (m / Terrain::PATCH_M) as i32));
         for (index, first) in points.into_iter().enumerate() {
-            let others = std::iter::repeat_with(|| random.point(area.low, area.high));
-            let mut tries = std::iter::once(first).chain(others).take(TRIES_MAX);
-            let Some(position) = tries.find(|&point| self.is_free(point, radius_m)) else {
-                let cause = format!("the area has free ground for only about {index}");
-                return Err(KeyError::new("count", cause));
+            let berth = match &roads {
+                Some(roads) => {
+                    let places = (0..TRIES_MAX)
+                        .filter_map(|_| roads.place(self.terrain, random.between(0.0, 1.0)));
+                    let mut berths = places.map(|place| Berth::in_lane(&place, &user, self.side));
+                    berths
+                        .find(|berth| self.is_vacant(berth.state.position, radius_m + ELBOW_ROOM_M))
+                }
+                None => {
+                    let others = std::iter::repeat_with(|| random.point(area.low, area.high));
+                    let mut tries = std::iter::once(first).chain(others).take(TRIES_MAX);
+                    let position = tries.find(|&point| self.is_free(point, radius_m));
+                    position.map(|position| Berth {
+                        state: State::at_rest(position, random.between(0.0, TAU)),
+                        road: None,
+                    })
+                }
+            };
+            let Some(Berth { state, road }) = berth else {
+                let room = if roads.is_some() {
+                    "room on its roads"
+                } else {
+                    "free ground"
+                };
+                return Err(KeyError::new(
+                    "count",
+                    format!("the area has {room} for only about {index}"),
+                ));
             };
             let name = format!("{}{}", entry.prefix.trim(), index + 1);
-            let state = State::at_rest(position, random.between(0.0, TAU));
             let spec = EntitySpec::new(
                 self.claim(&name).map_err(at("prefix"))?,
                 kind,
@@ -218,6 +274,7 @@ impl<'a> Spawner<'a> {
                 state,
             );
             self.enlist(EntitySpec {
+                road,
                 behavior: behavior.clone(),
                 roe: entry.roe,
                 application: entry.application,
@@ -256,6 +313,11 @@ impl<'a> Spawner<'a> {
     }
 
     pub(super) fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
+        self.is_vacant(point, radius_m) && self.terrain.is_free(point.into(), radius_m)
+    }
+
+    /// Whether no hull stands within a distance of a point.
+    pub(super) fn is_vacant(&self, point: DVec2, radius_m: f64) -> bool {
         let hulls = squares(point, radius_m).filter_map(|square| self.places.get(&square));
         let clear =
             |(centre, theirs_m): &(DVec2, f64)| centre.distance(point) >= radius_m + theirs_m;
@@ -265,7 +327,7 @@ impl<'a> Spawner<'a> {
                 is_vacant = false
             });
         }
-        is_vacant && self.terrain.is_free(point.into(), radius_m)
+        is_vacant
     }
 
     pub(super) fn enlist(&mut self, spec: EntitySpec) {

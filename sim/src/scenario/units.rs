@@ -7,7 +7,8 @@ use glam::DVec2;
 
 use super::file::{Scenario, UnitEntry};
 use super::spawner::{EntitySpec, Spawner, at, position_in};
-use crate::catalog::{Catalog, Template};
+use crate::catalog::{Catalog, Formation, Template};
+use crate::driving::{Berth, Queue, road_user};
 use crate::kernel::Random;
 use crate::messages::Assignment;
 use crate::motion::{Hull, State};
@@ -110,10 +111,23 @@ impl Spawner<'_> {
             if entry.count.is_some() {
                 spec.name += &(nth + 1).to_string();
             }
-            let stations = template.stations(spec.formation).into_iter();
-            let mut places = stations.map(|station| {
-                leader.position + leader.right() * station.x + leader.direction * station.y
-            });
+            let stations = template.stations(spec.formation);
+            let mut places = match self.column_on_road(&template, &spec, &leader, &stations) {
+                Some(berths) => berths,
+                None => stations
+                    .iter()
+                    .map(|station| {
+                        let position = leader.position
+                            + leader.right() * station.x
+                            + leader.direction * station.y;
+                        Berth {
+                            state: State { position, ..leader },
+                            road: None,
+                        }
+                    })
+                    .collect(),
+            }
+            .into_iter();
             self.raise(entry, &template, spec, None, &mut places)?;
         }
         Ok(())
@@ -150,7 +164,7 @@ impl Spawner<'_> {
         template: &Template,
         spec: UnitSpec,
         shared_net: Option<&Arc<str>>,
-        places: &mut dyn Iterator<Item = DVec2>,
+        places: &mut dyn Iterator<Item = Berth>,
     ) -> Result<(), KeyError> {
         let spec = self.establish(UnitSpec {
             template: Some(template.name.clone()),
@@ -160,14 +174,23 @@ impl Spawner<'_> {
         let net = shared_net
             .cloned()
             .unwrap_or_else(|| spec.name.as_str().into());
-        for (nth, (kind, station)) in template.members.iter().zip(&mut *places).enumerate() {
+        for (nth, (kind, berth)) in template.members.iter().zip(&mut *places).enumerate() {
             let name = format!("{}-{}", spec.name, nth + 1);
             let kind = self.catalog.find(kind).map_err(at("template"))?;
-            let position = self.room_near(station, Hull::of(&self.catalog[kind]).radius_m() + 1.0);
+            let radius_m = Hull::of(&self.catalog[kind]).radius_m() + 1.0;
+            let road = berth
+                .road
+                .filter(|_| self.is_vacant(berth.state.position, radius_m - 1.0));
+            let position = road
+                .map(|_| berth.state.position)
+                .or_else(|| self.room_near(berth.state.position, radius_m));
             let position = position.ok_or_else(|| {
                 KeyError::new("at", format!("there is no free ground for {name}"))
             })?;
-            let state = State::at_rest(position, entry.heading.0);
+            let state = State {
+                position,
+                ..berth.state
+            };
             let entity_spec = EntitySpec::new(
                 self.claim(&name).map_err(at("name"))?,
                 kind,
@@ -175,6 +198,7 @@ impl Spawner<'_> {
                 state,
             );
             self.enlist(EntitySpec {
+                road,
                 unit: Some(Arc::clone(&spec)),
                 net: Some(Arc::clone(&net)),
                 roe: entry.roe,
@@ -192,6 +216,66 @@ impl Spawner<'_> {
             self.raise(entry, subunit, below, shared_net, places)?;
         }
         Ok(())
+    }
+
+    /// The places of a unit that is made in column on a road: along that road, behind its leader. Where the
+    /// road is short the column closes up, and those that still find no room stand on beyond its end.
+    fn column_on_road(
+        &self,
+        template: &Template,
+        spec: &UnitSpec,
+        leader: &State,
+        stations: &[DVec2],
+    ) -> Option<Vec<Berth>> {
+        let kinds: Vec<_> = template
+            .types()
+            .iter()
+            .filter_map(|name| Some(&self.catalog[self.catalog.find(name).ok()?]))
+            .collect();
+        let is_ground_column = spec.formation == Formation::Column
+            && template.entities <= Template::TOGETHER_MAX
+            && kinds.iter().all(|kind| kind.abilities().plans_routes);
+        let largest = kinds
+            .iter()
+            .max_by(|a, b| a.width_m.total_cmp(&b.width_m))
+            .filter(|_| is_ground_column)?;
+        let length_m = -stations.last()?.y;
+        let queue = Queue::behind(
+            self.terrain,
+            leader,
+            1.2 * length_m + 20.0,
+            &road_user(largest, spec.force),
+            self.side,
+        )?;
+        let (share, least_m) = (
+            (queue.length_m() / length_m).min(1.0),
+            2.0 * Hull::of(largest).radius_m() + 1.0,
+        );
+        let mut berths = vec![Berth {
+            state: *leader,
+            ..queue.berth(0.0)
+        }];
+        let mut behind_m = 0.0_f64;
+        for station in &stations[1..] {
+            behind_m = (behind_m + least_m).max(-station.y * share);
+            // It leaves a place that another hull has taken, and a bend in which it would be too near.
+            let is_vacant = |berth: &Berth| {
+                self.is_vacant(berth.state.position, least_m / 2.0)
+                    && berths
+                        .iter()
+                        .all(|other| other.state.position.distance(berth.state.position) > least_m)
+            };
+            while behind_m <= queue.length_m() && !is_vacant(&queue.berth(behind_m)) {
+                behind_m += 2.0;
+            }
+            let mut berth = queue.berth(behind_m.min(queue.length_m()));
+            if behind_m > queue.length_m() {
+                berth.state.position -= berth.state.direction * (behind_m - queue.length_m());
+                berth.road = None;
+            }
+            berths.push(berth);
+        }
+        Some(berths)
     }
 
     /// The station itself, or else the first free place on a spiral around it.
@@ -214,7 +298,7 @@ pub(crate) fn spawn_all(
     seed: u64,
     capacity: usize,
 ) -> Result<Vec<EntitySpec>, KeyError> {
-    let mut spawner = Spawner::new(terrain, catalog, capacity);
+    let mut spawner = Spawner::new(terrain, catalog, scenario.terrain.traffic_side, capacity);
     let within = |table: &str, index, error: KeyError| {
         KeyError::new(format!("{table}[{index}].{}", error.key), error.cause)
     };

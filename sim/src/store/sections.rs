@@ -94,7 +94,7 @@ impl Sections {
             scenario,
             seed: self.exercise.seed,
             truth_period: self.exercise.truth_period,
-            driving: Driving::restore(self.driving),
+            driving: Driving::restore(self.driving, &mut world),
             sensing: Sensing::restore(self.sensing, &world),
             combat: Combat::restore(self.combat),
             units: self.units,

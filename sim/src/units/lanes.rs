@@ -1,201 +1,194 @@
-//! A member's lane beside its leader's line, and the way that it takes along it.
+//! A member's lane beside its leader's line.
+//!
+//! The lane keeps the member's distance to the side wherever the ground between the two is open. Before
+//! a barrier it closes in, as far as the leader's own line if need be, so a formation passes every
+//! obstacle on one side.
 
-use cgf_terrain::{BarrierKind, Terrain};
+use cgf_terrain::{Mobility, Terrain};
 use glam::DVec2;
 
 use super::guide::Guide;
-use crate::catalog::PlatformType;
+use crate::driving::Node;
 use crate::motion::{Bounds, is_drivable};
 
-/// Near a gap, lanes close in by this much for each metre along the line.
+/// The distance between a lane's nodes, and the most nodes of one lane.
+const STEP_M: f64 = 25.0;
+const STEPS_MAX: f64 = 2_000.0;
+/// A lane closes in or opens out by this much for each metre along the line, at most.
 const FUNNEL: f64 = 0.6;
-/// How many of its own lengths of sight a member may move aside to pass something in its lane.
-const SIDESTEPS: [f64; 6] = [0.0, -0.25, 0.25, -0.6, 0.6, -1.2];
+/// A lane that would be nearer to the leader's line than this takes that line.
+const MERGED_M: f64 = 6.0;
+/// A lane does not open out for fewer steps than this to each side.
+const OPENING_STEPS: usize = 2;
 
 pub(super) struct Lane<'a> {
     pub(super) guide: &'a Guide,
     pub(super) terrain: &'a Terrain,
-    pub(super) kind: &'a PlatformType,
-    /// To the right of the line, where there is room.
+    pub(super) mobility: &'a Mobility,
+    /// To the right of the leader's line, where there is room.
     pub(super) aside_m: f64,
-    /// How far ahead the member aims.
-    pub(super) sight_m: f64,
-    /// Whether it can go wherever the leader has gone.
-    pub(super) fits: bool,
+}
+
+/// One step of a lane.
+struct Step {
+    /// On the leader's line.
+    node: Node,
+    /// The unit vector towards the lane's side.
+    outward: DVec2,
+    offset_m: f64,
+}
+
+impl Step {
+    fn at(&self) -> DVec2 {
+        self.node.at + self.outward * self.offset_m
+    }
 }
 
 impl Lane<'_> {
-    /// How far to the right of the line the lane is here.
-    pub(super) fn aside_at_m(&self, along_m: f64) -> f64 {
-        let room_m = (self.guide.gap_distances_m(along_m).0 - self.sight_m).max(0.0) * FUNNEL;
-        self.aside_m.clamp(-room_m, room_m)
-    }
-
-    /// Whether the lane is in the leader's tracks here, or has begun to close in on them.
-    pub(super) fn is_closing(&self, along_m: f64) -> bool {
-        let ahead_m = self.guide.gap_distances_m(along_m).1;
-        let is_near = (ahead_m - 3.0 * self.sight_m) * FUNNEL < self.aside_m.abs();
-        is_near || self.aside_at_m(along_m).abs() < self.sight_m / 5.0
-    }
-
-    /// The way that the formation faces here. A far lane takes it over a long stretch, so that
-    /// it does not swing at every corner.
-    pub(super) fn direction(&self, along_m: f64) -> DVec2 {
-        let span_m = self.sight_m.max(2.0 * self.aside_at_m(along_m).abs());
-        self.guide.direction(along_m, span_m)
-    }
-
-    pub(super) fn at(&self, along_m: f64) -> DVec2 {
-        self.shifted(along_m, 0.0)
-    }
-
-    /// The point of the lane, moved so far outwards, and kept in the arena.
-    fn shifted(&self, along_m: f64, outward_m: f64) -> DVec2 {
-        let aside_m = self.aside_at_m(along_m) + outward_m * self.aside_m.signum();
-        let point = self.guide.at(along_m) - self.direction(along_m).perp() * aside_m;
+    /// The member's station at a mark, whatever the ground is like.
+    pub(super) fn station(&self, mark_m: f64) -> DVec2 {
+        let at = self.step(mark_m, self.aside_m.abs()).at();
         let size = DVec2::from(self.terrain.arena().size_m());
-        let margin = DVec2::splat(self.kind.length_m + 2.0).min(size / 2.0);
-        point.clamp(margin, size - margin)
+        let margin = DVec2::splat(2.0 * self.mobility.half_length_m + 2.0).min(size / 2.0);
+        at.clamp(margin, size - margin)
     }
 
-    /// How far along the line a member is, given about where it was.
-    pub(super) fn locate(&self, position: DVec2, last_m: f64) -> f64 {
-        let reach_m = 2.0 * self.sight_m;
-        let (along_m, off_m) =
-            self.guide
-                .nearest(position, last_m - reach_m / 4.0, last_m + reach_m);
-        if off_m < self.sight_m / 10.0
-            && along_m > self.guide.start_m()
-            && along_m < self.guide.end_m()
-        {
-            return along_m;
+    /// A far lane takes the line's direction over a long stretch, so that it does not swing at every bend.
+    fn step(&self, mark_m: f64, offset_m: f64) -> Step {
+        let direction = self
+            .guide
+            .direction(mark_m, (1.5 * self.aside_m.abs()).max(40.0));
+        Step {
+            node: self.guide.at(mark_m),
+            outward: -direction.perp() * self.aside_m.signum(),
+            offset_m,
         }
-        let abeam_m = self.abeam_m(position, last_m);
-        // Inside a sharp bend the lane folds back on itself, and the member takes it up beyond that.
-        let leads_on = |&m: &f64| {
-            let step = self.at(m + self.sight_m) - self.at(m);
-            step.dot(self.direction(m)) > self.sight_m / 4.0
-                || m + self.sight_m > self.guide.end_m()
-        };
-        let steps = (0..=(4.0 * self.aside_m.abs() / self.sight_m).ceil() as u32).take(100);
-        let mut onward = steps.map(|step| abeam_m + f64::from(step) * self.sight_m / 2.0);
-        onward.find(leads_on).unwrap_or(abeam_m)
     }
 
-    /// The place on the line, next from `from_m`, that has a point neither ahead nor behind it.
-    fn abeam_m(&self, position: DVec2, mut from_m: f64) -> f64 {
-        let ahead_m = |m: f64| (position - self.guide.at(m)).dot(self.direction(m));
-        let (mut off_m, mut reach_m) = (ahead_m(from_m), 2.0 * self.sight_m);
-        for _ in 0..8 {
-            if off_m.abs() < 0.1 {
-                break;
+    /// The lane from one mark to another. It has at least one node.
+    pub(super) fn line(&self, from_m: f64, to_m: f64) -> Vec<Node> {
+        let (first_m, last_m) = (self.guide.start_m(), self.guide.end_m());
+        let (start_m, end_m) = (
+            from_m.min(to_m).clamp(first_m, last_m),
+            to_m.clamp(first_m, last_m),
+        );
+        let count = match self.aside_m {
+            0.0 => 1.0,
+            _ => ((end_m - start_m) / STEP_M).ceil().clamp(1.0, STEPS_MAX),
+        };
+        let marks =
+            (0..=count as u32).map(|step| start_m + (end_m - start_m) * f64::from(step) / count);
+        let mut steps: Vec<_> = marks.map(|mark_m| self.step(mark_m, 0.0)).collect();
+        let rooms: Vec<_> = steps.iter().map(|step| self.room_m(step)).collect();
+        for (index, step) in steps.iter_mut().enumerate() {
+            let around = &rooms
+                [index.saturating_sub(OPENING_STEPS)..rooms.len().min(index + OPENING_STEPS + 1)];
+            step.offset_m = around.iter().copied().fold(f64::INFINITY, f64::min);
+        }
+        self.close_in(&mut steps, (end_m - start_m) / count);
+
+        let mut line = Vec::new();
+        for (index, step) in steps.iter().enumerate() {
+            if step.offset_m > 0.0 {
+                line.push(Node {
+                    mark_m: step.node.mark_m,
+                    ..Node::new(step.at(), 4.0)
+                });
+                continue;
             }
-            let step_m = off_m.clamp(-reach_m, reach_m);
-            let next_m = ahead_m(from_m + step_m);
-            // Outside a bend a whole step overshoots, and would swing to and fro for ever.
-            if next_m * off_m < 0.0 {
-                reach_m = step_m.abs() / 2.0;
+            line.push(step.node);
+            if let Some(next) = steps.get(index + 1).filter(|next| next.offset_m == 0.0) {
+                let is_between = |node: &&Node| {
+                    step.node.mark_m < node.mark_m && node.mark_m <= next.node.mark_m
+                };
+                let first = self
+                    .guide
+                    .line()
+                    .partition_point(|node| node.mark_m <= step.node.mark_m);
+                line.extend(
+                    self.guide.line()[first..]
+                        .iter()
+                        .take_while(is_between)
+                        .map(|&node| Node {
+                            is_via: false,
+                            ..node
+                        }),
+                );
             }
-            (from_m, off_m) = (from_m + step_m, next_m);
         }
-        from_m
-    }
-
-    pub(super) fn is_drivable(&self, from: DVec2, to: DVec2) -> bool {
-        !self.kind.abilities().plans_routes
-            || is_drivable(self.terrain, from, to, &self.kind.mobility)
-    }
-
-    /// A way from a member's place to the lane at `to_m` that needs no planning, if there is one.
-    pub(super) fn way(&self, position: DVec2, along_m: f64, to_m: f64) -> Option<Vec<DVec2>> {
-        let aim_m = to_m.min(along_m + self.sight_m);
-        if !self.kind.abilities().plans_routes {
-            return Some(vec![self.at(to_m)]);
+        line.dedup_by(|later, earlier| later.mark_m <= earlier.mark_m);
+        // A station before the line's start or beyond its end is used if it can be driven to.
+        let (last, station) = (
+            line[line.len() - 1].at,
+            Node {
+                mark_m: to_m,
+                ..Node::new(self.station(to_m), 4.0)
+            },
+        );
+        if to_m != end_m && is_drivable(self.terrain, last, station.at, self.mobility) {
+            line.truncate(if to_m < end_m { 0 } else { line.len() });
+            line.push(station);
         }
-        let is_in_file = self.aside_at_m(aim_m) == 0.0;
-        if is_in_file
-            && self.fits
-            && let Some(points) = self.in_tracks(position, along_m, to_m)
-        {
-            return Some(points);
+        line
+    }
+
+    /// How far out the lane can lie at a step, with no barrier between it and the leader's line.
+    fn room_m(&self, step: &Step) -> f64 {
+        if step.node.road.is_some() || self.aside_m == 0.0 {
+            return 0.0;
         }
-        // Where it is to stop, it goes to the very place or not at all.
-        let sidesteps = if aim_m < to_m {
-            &SIDESTEPS[..]
-        } else {
-            &SIDESTEPS[..1]
-        };
-        sidesteps.iter().find_map(|step| {
-            let [aim, end] = [aim_m, to_m].map(|m| self.shifted(m, step * self.sight_m));
-            let is_open =
-                self.is_drivable(position, aim) && (aim == end || self.is_drivable(aim, end));
-            is_open.then(|| {
-                if aim == end {
-                    vec![aim]
-                } else {
-                    vec![aim, end]
-                }
-            })
-        })
-    }
-
-    /// The way on to the leader's tracks and along them.
-    fn in_tracks(&self, position: DVec2, along_m: f64, to_m: f64) -> Option<Vec<DVec2>> {
-        let (guide, off_m) = (self.guide, position.distance(self.guide.at(along_m)));
-        let is_laid = |m: f64| (guide.start_m()..=guide.end_m()).contains(&m);
-        let onward = |from_m: f64| {
-            guide
-                .between(from_m, to_m)
-                .map(|it| it.1)
-                .chain([guide.at(to_m)])
-        };
-        if !is_laid(to_m) {
-            return None;
-        } else if off_m < 0.5 && is_laid(along_m) {
-            return Some(onward(along_m + 0.1 + 2.0 * off_m).collect());
-        }
-        let near_m = (6.0 * off_m).clamp(self.sight_m / 4.0, self.sight_m);
-        let joins = [near_m, self.sight_m / 4.0, self.sight_m, 2.0 * self.sight_m]
-            .map(|m| to_m.min(along_m + m));
-        let join_m = joins
-            .into_iter()
-            .find(|&m| is_laid(m) && self.is_drivable(position, guide.at(m)))?;
-        let join = (join_m < to_m).then(|| guide.at(join_m));
-        Some(join.into_iter().chain(onward(join_m + 0.1)).collect())
-    }
-
-    /// Where to plan a route to, with how far along the line that is: the first place in the lane
-    /// from `from_m` on that has room and no water between it and the leader's tracks, and no
-    /// further than `last_m`. Failing that, the tracks at `else_m`.
-    pub(super) fn rendezvous(&self, from_m: f64, last_m: f64, else_m: f64) -> (f64, DVec2) {
-        let places = (0..8).map(|step| last_m.min(from_m + f64::from(step) * self.sight_m));
-        let is_good = |&(along_m, own): &(f64, DVec2)| {
-            let is_open = self.aside_at_m(along_m) != 0.0
-                && self
-                    .terrain
-                    .is_free(own.into(), 3.0 * self.kind.mobility.swing_m());
-            is_open && !self.is_water_between(own, self.guide.at(along_m))
-        };
-        let tracks = self.terrain.arena().clamp(self.guide.at(else_m).into());
-        places
-            .map(|m| (m, self.at(m)))
-            .find(is_good)
-            .unwrap_or((else_m, tracks.into()))
-    }
-
-    fn is_water_between(&self, a: DVec2, b: DVec2) -> bool {
-        let (bounds, mut crosses) = (Bounds::around(a, b, 0.0), false);
-        let parts = |line: [DVec2; 2], ends: [DVec2; 2]| {
-            let [first, second] = ends.map(|end| (line[1] - line[0]).perp_dot(end - line[0]));
-            first * second < 0.0
-        };
+        let (from, spare_m) = (step.node.at, 2.0 * self.mobility.swing_m());
+        let mut room_m = self.aside_m.abs() + spare_m;
+        let bounds = Bounds::around(from, from + step.outward * room_m, 0.0);
         self.terrain
             .barriers([bounds.low.into(), bounds.high.into()], |barrier| {
-                let bank = [barrier.from, barrier.to].map(DVec2::from);
-                crosses |= barrier.kind == BarrierKind::Water
-                    && parts([a, b], bank)
-                    && parts(bank, [a, b]);
+                let [a, b] = [barrier.from, barrier.to].map(|end| DVec2::from(end) - from);
+                let [side_a, side_b] = [a, b].map(|end| step.outward.perp_dot(end));
+                if side_a * side_b < 0.0 {
+                    let out_m = a.lerp(b, side_a / (side_a - side_b)).dot(step.outward);
+                    room_m = if out_m > 0.0 {
+                        room_m.min(out_m)
+                    } else {
+                        room_m
+                    };
+                }
             });
-        crosses
+        room_m - spare_m
+    }
+
+    /// Closes the lane in until every step of it can be driven.
+    fn close_in(&self, steps: &mut [Step], step_m: f64) {
+        let mut checked = vec![[0.0; 2]; steps.len()];
+        loop {
+            let forth = (1..steps.len()).map(|index| (index, index - 1));
+            for (index, other) in forth.clone().chain(forth.rev().map(|(a, b)| (b, a))) {
+                let offset_m = steps[index]
+                    .offset_m
+                    .min(steps[other].offset_m + (FUNNEL * step_m).max(MERGED_M));
+                steps[index].offset_m = if offset_m < MERGED_M { 0.0 } else { offset_m };
+            }
+            let mut is_done = true;
+            for index in 1..steps.len() {
+                let (before, step) = (&steps[index - 1], &steps[index]);
+                let offsets = [before.offset_m, step.offset_m];
+                if offsets == [0.0; 2] || offsets == checked[index] {
+                    continue;
+                }
+                // On the inside of a sharp bend a lane folds back on itself.
+                let leads_on = (step.at() - before.at()).dot(step.outward.perp())
+                    * self.aside_m.signum()
+                    >= 0.0;
+                if leads_on && is_drivable(self.terrain, before.at(), step.at(), self.mobility) {
+                    checked[index] = offsets;
+                } else {
+                    steps[index - 1].offset_m *= 0.7;
+                    steps[index].offset_m *= 0.7;
+                    is_done = false;
+                }
+            }
+            if is_done {
+                return;
+            }
+        }
     }
 }

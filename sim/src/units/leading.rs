@@ -10,13 +10,15 @@ use super::guide::Guide;
 use super::march::{Lead, March};
 use super::unit::Units;
 use crate::catalog::Formation;
-use crate::driving::check_able;
+use crate::driving::{UnitProfile, check_able, road_user};
 use crate::kernel::{Code, Refusal, UnitId};
 use crate::messages::{AgentMessage, Issuer, Itinerary, OrderOutcome, UnitTimer};
 use crate::world::{EntityView, World};
 
 /// A formation goes at this part of its slowest member's cruising speed, so that all can catch up.
 const PACE: f64 = 0.85;
+/// In a column nobody has a longer way than the leader.
+const COLUMN_PACE: f64 = 0.95;
 
 impl Units {
     /// Whether an entity commands a unit in a mission.
@@ -53,7 +55,8 @@ impl Units {
         );
         march.speed_mps = itinerary.speed_mps.unwrap_or(march.speed_mps);
         (march.vias, itinerary.speed_mps) = (itinerary.via.clone(), Some(march.speed_mps));
-        cx.driving.divert(cx.world, commander, itinerary);
+        let profile = self.profile(cx.world, unit, commander);
+        cx.driving.lead(cx.world, commander, itinerary, profile);
         self.set_off(cx.world, unit, march);
         Ok(())
     }
@@ -85,6 +88,30 @@ impl Units {
         Ok(())
     }
 
+    /// What the route of a unit's formation must suit; nothing if the commander is alone.
+    fn profile(&self, world: &World, unit: UnitId, commander: BlockId) -> Option<UnitProfile> {
+        let mut troops = self.troops(world, unit, false);
+        troops.retain(|&member| {
+            member != commander
+                && world.can_move(member)
+                && world.kind(member).abilities().plans_routes
+        });
+        let mut user = road_user(world.kind(commander), world.roster[commander].force);
+        for member in troops.iter().map(|&member| world.kind(member).road_user()) {
+            let (all, own) = (&mut user.mobility, &member.mobility);
+            all.half_length_m = all.half_length_m.max(own.half_length_m);
+            all.half_width_m = all.half_width_m.max(own.half_width_m);
+            all.height_m = all.height_m.max(own.height_m);
+            all.max_grade = all.max_grade.min(own.max_grade);
+            user.mass_kg = user.mass_kg.max(member.mass_kg);
+            user.turn_radius_m = user.turn_radius_m.max(member.turn_radius_m);
+            user.speed_mps = user.speed_mps.min(member.speed_mps);
+            user.on_foot &= member.on_foot;
+        }
+        let is_column = self[unit].present_formation() == Formation::Column;
+        (!troops.is_empty()).then_some(UnitProfile { user, is_column })
+    }
+
     fn march(
         &self,
         world: &World,
@@ -96,19 +123,24 @@ impl Units {
         let mobile = troops.iter().filter(|it| world.can_move(**it));
         let speeds = mobile.map(|it| world.kind(*it).cruise_speed_mps);
         let slowest_mps = speeds.reduce(f64::min).unwrap_or(1.0);
+        let is_column = self[unit].present_formation() == Formation::Column;
+        let pace = if is_column { COLUMN_PACE } else { PACE };
         March {
+            unit,
+            is_halted: false,
+            is_column,
+            leader_m: 0.0,
             commander,
             token,
             lead: match leader.id == world.roster[commander].id {
                 true => Lead::Driving,
                 false => Lead::Escorting(leader.id),
             },
-            speed_mps: slowest_mps * if troops.len() > 1 { PACE } else { 1.0 },
+            speed_mps: slowest_mps * if troops.len() > 1 { pace } else { 1.0 },
             spacing_m: self[unit].spacing_m,
-            guide: Guide::new(leader.position(), leader.direction),
+            guide: Guide::trail(leader.position(), leader.direction),
             followers: Vec::new(),
             vias: Vec::new(),
-            ticked: world.now(),
         }
     }
 
@@ -156,13 +188,18 @@ impl Units {
             .iter()
             .position(|it| *it == commander && extra == 0);
         let origin = stations[own.unwrap_or(0)];
+        let is_column = self[unit].present_formation() == Formation::Column;
         let Some(march) = self.march_mut(unit) else {
             return;
         };
+        let reforms = std::mem::replace(&mut march.is_column, is_column) != is_column;
         for (&entity, &station) in entities.iter().zip(&stations[extra..]) {
             let can_follow = troops.contains(&entity) && world.can_move(entity);
             match march.followers.iter_mut().find(|it| it.entity == entity) {
-                Some(follower) => follower.station = station - origin,
+                Some(follower) if reforms || follower.station != station - origin => {
+                    (follower.station, follower.join_m) = (station - origin, None);
+                }
+                Some(_) => {}
                 None if can_follow && (entity != commander || extra == 1) => {
                     march
                         .followers
@@ -270,7 +307,7 @@ impl Units {
         let followers = &self.marching_with(entity)?.1.followers;
         let follower = followers
             .iter()
-            .find(|it| it.entity == entity && it.along_m.is_some());
+            .find(|it| it.entity == entity && it.mark_m.is_some());
         follower.map(|it| it.error_m)
     }
 
@@ -291,7 +328,7 @@ impl Units {
         let Some(march) = self.march_mut(unit) else {
             return;
         };
-        let is_final = march.lead == Lead::Arrived;
+        let is_final = march.guide.route.is_some() || march.lead == Lead::Arrived;
         match (
             march.followers.iter_mut().find(|it| it.entity == entity),
             outcome,
@@ -299,10 +336,13 @@ impl Units {
             (Some(follower), OrderOutcome::Failed(failure)) => {
                 (follower.failures, follower.failure) =
                     (follower.failures + 1, Some((*failure, cx.world.now())));
+                follower.join_m = None;
             }
             (Some(follower), OrderOutcome::Arrived) => {
-                follower.failures = 0;
-                follower.parked = is_final && follower.parking;
+                follower.there = is_final
+                    && follower.join_m.is_some()
+                    && cx.world.kind(entity).abilities().plans_routes;
+                (follower.failures, follower.failure) = (0, None);
             }
             (None, OrderOutcome::Arrived) => march.lead = Lead::Arrived,
             (None, outcome @ OrderOutcome::Failed(_)) => self.end_march(cx, unit, outcome),

@@ -2,10 +2,12 @@
 
 // Each module uses only those above it.
 mod context;
+mod defiles;
 mod follower;
 mod guide;
 mod lanes;
 mod march;
+mod pacing;
 mod spec;
 mod unit;
 

@@ -54,7 +54,7 @@ impl Mission {
                     && followers.all(|it| {
                         is_entity(it.entity)
                             && it.station.length() < 1e6
-                            && it.along_m.is_none_or(|m| m.abs() < 1e12)
+                            && it.mark_m.is_none_or(|m| m.abs() < 1e12)
                     })
             })
     }

@@ -42,7 +42,7 @@ impl EntityView {
         let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
         let (state, kind) = (world.state(entity), &world.catalog[body.kind]);
         let ground_m = world.terrain.ground(state.position.into()).z_m;
-        let z_m = body.model.height_m(ground_m, world.now());
+        let z_m = body.model.height_m(state.position, ground_m, world.now());
         Self {
             id: identity.id,
             side: identity.force.side(),
@@ -51,7 +51,7 @@ impl EntityView {
             direction: state.direction,
             velocity_mps: state.direction * state.speed_mps,
             height_m: kind.height_m,
-            airborne: z_m > ground_m + AIRBORNE_M,
+            airborne: !body.model.is_grounded() && z_m > ground_m + AIRBORNE_M,
             damage: body.damage,
         }
     }

@@ -142,6 +142,11 @@ impl World {
         self.bodies[entity].activity.state_at(self.now())
     }
 
+    /// Zero on the ground, more on a bridge and less in a tunnel.
+    pub(crate) fn level(&self, entity: BlockId) -> f64 {
+        self.bodies[entity].model.level()
+    }
+
     pub(crate) fn pose(&self, entity: BlockId) -> Pose {
         Pose::at(&self.bodies[entity], self.now(), &self.terrain)
     }

@@ -161,7 +161,8 @@ fn a_route_goes_round_an_obstacle_and_through_its_via_points() {
     assert_eq!(rig.end_of(1)["event"], "arrived");
     rig.expect("A", &[("x", 5400.0), ("y", 5000.0)], 0.05);
     for (x, y) in [(5050.0, 5200.0), (5300.0, 5200.0)] {
-        assert!(rig.samples.iter().any(|s| (s.x - x).hypot(s.y - y) < 1.0));
+        // The corner is rounded, but the hull still passes over the point.
+        assert!(rig.samples.iter().any(|s| (s.x - x).hypot(s.y - y) < 1.8));
     }
     let beside = rig
         .samples

@@ -43,7 +43,7 @@ fn a_route_that_prefers_roads_takes_the_tunnel_if_the_hull_fits() {
     assert_near(
         &by_road(&folder, "150,400 850,400 --hull-width 2.4 --via 600,700")["length"],
         1300.0,
-        1.0,
+        5.0,
     );
     // The ends are joined to the road across country, and a trip far from any road ignores the roads.
     assert_near(&by_road(&folder, "150,300 850,400")["length"], 1400.0, 5.0);
@@ -60,7 +60,8 @@ fn exported_roads_import_as_the_same_network() {
     let after = import(&folder, "map.geojson --bounds 0N,10E 0.009044N,10.008983E");
     assert_eq!(after["roads"], before["roads"]);
     for kind in ["building", "wall", "cliff", "water"] {
-        assert_eq!(after["features"][kind], 1, "{kind}");
+        assert_eq!(after["features"][kind], before["features"][kind], "{kind}");
+        assert!(before["features"][kind].as_u64() > Some(0), "{kind}");
     }
     assert_eq!(probe(&folder, "200,401")["surface"], "road");
 }

@@ -1,11 +1,12 @@
 //! Questions about the ground.
 
 use cgf_behavior::{Fault, Value, Word};
-use cgf_terrain::{Ground, Position};
+use cgf_terrain::{Ground, Position, RoadUser};
 use glam::DVec2;
 
 use super::context::Entry::{self, Ask};
 use super::context::{WordContext, measured, point};
+use crate::driving::{keeps_to_streets, road_user};
 use crate::kernel::Code;
 use crate::motion;
 
@@ -40,6 +41,9 @@ pub(super) fn entries() -> Vec<Entry> {
         Ask(Word::question("is_open(to: position) -> boolean", "Whether the hull can drive straight there past buildings, water and obstacles, and turn round."),
             |cx, args| Ok(is_open(cx, args[0].position()?.into()).into())),
         Ask(Word::question("open_point(area: area, reach: number) -> position", "By chance, such a point in the area and within reach; `nothing` if none was found this time."), open_point),
+        Ask(Word::question("road_point(area: area) -> position", "By chance, a place in the area on the connected roads that the entity may use; `nothing` if none was found this time."), road_point),
+        Ask(Word::question("keeps_to_streets() -> boolean", "Whether the entity is a neutral on wheels, on terrain that has roads.").changed_by(&[]),
+            |cx, _| Ok(keeps_to_streets(&cx.world.terrain, &road_user_of(cx)).into())),
     ]
 }
 
@@ -105,6 +109,33 @@ fn open_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault>
             && is_open(cx, to)
         {
             return Ok(point(Some(to)));
+        }
+    }
+    Ok(Value::Nothing)
+}
+
+fn road_user_of(cx: &WordContext) -> RoadUser {
+    road_user(cx.world.kind(cx.me()), cx.world.roster[cx.me()].force)
+}
+
+fn road_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
+    /// A trip shorter than this is not worth making, if there is a longer one.
+    const NEAR_M: f64 = 150.0;
+    let (area, bounds, user) = (&arguments[0], cx.bounds(&arguments[0])?, road_user_of(cx));
+    let (here, corners) = (
+        cx.world.state(cx.me()).position,
+        [bounds.low.into(), bounds.high.into()],
+    );
+    for tried in 0..TRIES_MAX {
+        let place =
+            cx.world
+                .terrain
+                .random_road_place(corners, &user, cx.memory.random.between(0.0, 1.0));
+        let Some(at) = place.map(|place| place.point.at) else {
+            break;
+        };
+        if area.encloses(at)? && here.distance(at.into()) > NEAR_M / f64::from(tried + 1) {
+            return Ok(point(Some(at)));
         }
     }
     Ok(Value::Nothing)

@@ -10,7 +10,7 @@ use crate::console::lookup::find_all;
 use crate::console::parser::{Parser, from_text, only_name};
 use crate::kernel::{Code, Refusal};
 use crate::motion::State;
-use crate::scenario::{EntitySpec, check_ground};
+use crate::scenario::{EntitySpec, check_place};
 use crate::text::words::{check_name, quoted};
 use crate::world::World;
 
@@ -44,10 +44,11 @@ fn parse_create(parser: &mut Parser) -> Result<EntitySpec, Refusal> {
 
 /// Refuses to put a ground entity where it cannot stand.
 fn check_footing(world: &World, spec: &EntitySpec) -> Result<(), String> {
-    if world.catalog[spec.kind].abilities().is_grounded {
-        check_ground(&world.terrain, spec.state.position)?;
-    }
-    Ok(())
+    check_place(
+        &world.terrain,
+        &world.catalog[spec.kind],
+        spec.state.position,
+    )
 }
 
 fn check_create(rehearsal: &mut Rehearsal, spec: EntitySpec) -> Result<(), String> {

@@ -13,7 +13,7 @@ use crate::exercise::{AgentAccess, Exercise};
 use crate::kernel::{Code, Refusal};
 use crate::messages::ExerciseMessage;
 use crate::motion::State;
-use crate::scenario::check_ground;
+use crate::scenario::check_place;
 use crate::units;
 
 #[rustfmt::skip]
@@ -60,9 +60,8 @@ fn place(call: &mut Call, placement: Placement) -> Result<(), Refusal> {
     } = placement;
     let AgentAccess { agents, mut cx } = call.exercise.agent_access();
     let entity = find_local(cx.world, &name)?;
-    if cx.world.kind(entity).abilities().is_grounded {
-        check_ground(&cx.world.terrain, at).map_err(|cause| Refusal::of(Code::Blocked, cause))?;
-    }
+    check_place(&cx.world.terrain, cx.world.kind(entity), at)
+        .map_err(|cause| Refusal::of(Code::Blocked, cause))?;
     let heading_rad = heading_rad.unwrap_or(cx.world.state(entity).heading_rad());
     agents.cancel(&mut cx, entity);
     cx.driving

@@ -69,7 +69,12 @@ fn parse_unit(parser: &mut Parser) -> Result<UnitEntry, Refusal> {
 
 fn check_unit(rehearsal: &mut Rehearsal, entry: UnitEntry) -> Result<(), String> {
     let world = &rehearsal.exercise.world;
-    let mut spawner = Spawner::new(&world.terrain, &world.catalog, world.roster.capacity());
+    let mut spawner = Spawner::new(
+        &world.terrain,
+        &world.catalog,
+        rehearsal.exercise.scenario.terrain.traffic_side,
+        world.roster.capacity(),
+    );
     let alone = UnitEntry {
         parent: None,
         ..entry
@@ -96,7 +101,12 @@ fn create_unit(call: &mut Call, entry: UnitEntry) -> Result<CreatedUnit, Refusal
     let (world, units) = (&exercise.world, &exercise.units);
     let is_taken = |name: &str| world.roster.find(name).is_some() || units.find(name).is_some();
     let room = world.roster.capacity() - world.roster.len();
-    let mut spawner = Spawner::new(&world.terrain, &world.catalog, room);
+    let mut spawner = Spawner::new(
+        &world.terrain,
+        &world.catalog,
+        exercise.scenario.terrain.traffic_side,
+        room,
+    );
     spawner.among(&world.bodies, &is_taken);
     if let Some(parent) = &entry.parent {
         spawner.know(units.spec(find_unit(exercise, parent)?));

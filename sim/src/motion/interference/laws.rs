@@ -8,6 +8,9 @@ use crate::motion::contact::{Mover, first_contact};
 use crate::motion::hull::Hull;
 use crate::motion::models::MotionModel;
 
+/// Hulls whose levels differ by more than this are on roads above each other.
+const SAME_LEVEL: f64 = 0.3;
+
 type Prediction = Option<(Time, Meeting)>;
 
 /// Two activities are compared only while both last. Whichever begins its next one looks again,
@@ -20,7 +23,10 @@ pub(super) fn hulls(scene: &Scene, until: Time) -> Prediction {
     let mut first: Option<(Time, BlockId)> = None;
     scene.bodies.near(&body.sweep, |id| {
         let other = &scene.bodies[id];
-        if id == body.id || other.hull.is_point() {
+        if id == body.id
+            || other.hull.is_point()
+            || (body.model.level() - other.model.level()).abs() > SAME_LEVEL
+        {
             return;
         }
         let until = until.min(other.activity.end);
@@ -34,6 +40,10 @@ pub(super) fn hulls(scene: &Scene, until: Time) -> Prediction {
 }
 
 pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
+    // Another node's hull is taken to be on the ground.
+    if scene.body.model.level().abs() > SAME_LEVEL {
+        return None;
+    }
     let contacts = scene.remotes.iter().filter_map(|(id, other)| {
         let time = first_contact(&scene.body.mover(), other, scene.now, until)?;
         Some((time, Meeting::Remote(*id)))
@@ -41,9 +51,10 @@ pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
     contacts.min_by_key(|contact| contact.0)
 }
 
+/// A road has its own room, which its route was chosen by, and may run over, under or through a barrier.
 pub(super) fn barriers(scene: &Scene, until: Time) -> Prediction {
     let body = scene.body;
-    if body.activity.is_rest() || !body.model.is_grounded() {
+    if body.activity.is_rest() || body.model.road().is_some() || !body.model.is_grounded() {
         return None;
     }
     let mut first: Option<Time> = None;

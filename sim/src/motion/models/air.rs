@@ -3,6 +3,7 @@
 use cgf_executive::Time;
 use cgf_pdu::Appearance;
 use cgf_terrain::{Ground, Terrain};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Abilities, MotionModel};
@@ -111,7 +112,7 @@ impl MotionModel for AirModel {
         }
     }
 
-    fn height_m(&self, ground_m: f64, time: Time) -> f64 {
+    fn height_m(&self, _: DVec2, ground_m: f64, time: Time) -> f64 {
         self.z.value_at(time).max(ground_m)
     }
 

@@ -10,6 +10,7 @@ mod ground;
 use cgf_executive::Time;
 use cgf_pdu::Appearance;
 use cgf_terrain::{Ground, Terrain};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::activity::{Activity, State};
@@ -20,6 +21,7 @@ use super::reaction::Limits;
 use crate::catalog::{Locomotion, PlatformType};
 use air::AirModel;
 use ground::GroundModel;
+pub(crate) use ground::{Deck, RoadContact};
 
 /// What follows for drivers, units and scenarios from a type's way to move.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +45,8 @@ pub(crate) trait MotionModel {
     /// The hull in three dimensions, given its state in plan and the ground under it.
     fn pose(&self, activity: &Activity, state: State, ground: Ground, time: Time) -> Pose;
 
-    /// The height of the hull's underside in the terrain's datum, above ground of this height.
-    fn height_m(&self, ground_m: f64, time: Time) -> f64;
+    /// The height of the hull's underside in the terrain's datum, at a place whose ground has this height.
+    fn height_m(&self, at: DVec2, ground_m: f64, time: Time) -> f64;
 
     /// Whether the height is changing in a way that the ground does not explain.
     fn is_climbing(&self, time: Time) -> bool;
@@ -96,10 +98,30 @@ impl Model {
     pub(crate) fn new(kind: &PlatformType) -> Self {
         match kind.moves {
             Locomotion::Tracked | Locomotion::Wheeled | Locomotion::Foot => {
-                Self::Ground(GroundModel)
+                Self::Ground(GroundModel::default())
             }
             Locomotion::Rotary | Locomotion::Fixed => Self::Air(Box::new(AirModel::new(kind))),
         }
+    }
+
+    /// The road that the hull is driving on or has stopped on, if its driver keeps to one.
+    pub(crate) fn road(&self) -> Option<&RoadContact> {
+        match self {
+            Self::Ground(model) => model.road.as_deref(),
+            Self::Air(_) => None,
+        }
+    }
+
+    pub(super) fn set_road(&mut self, road: Option<RoadContact>) {
+        match self {
+            Self::Ground(model) => model.set_road(road),
+            Self::Air(_) => {}
+        }
+    }
+
+    /// Zero on the ground, more on a bridge and less in a tunnel.
+    pub(crate) fn level(&self) -> f64 {
+        self.road().map_or(0.0, |road| road.level)
     }
 
     /// The same as [`Abilities::is_grounded`], for where the type is not at hand.
@@ -143,8 +165,8 @@ impl MotionModel for Model {
         delegate!(self.pose(activity, state, ground, time))
     }
 
-    fn height_m(&self, ground_m: f64, time: Time) -> f64 {
-        delegate!(self.height_m(ground_m, time))
+    fn height_m(&self, at: DVec2, ground_m: f64, time: Time) -> f64 {
+        delegate!(self.height_m(at, ground_m, time))
     }
 
     fn is_climbing(&self, time: Time) -> bool {

@@ -62,6 +62,13 @@ impl Fields {
         self.put(name, pack(value))
     }
 
+    /// Sets a field to a struct.
+    pub(super) fn set_fields(self, name: &str, value: Self) -> Self {
+        let mut bytes = Vec::new();
+        value.write(&mut bytes);
+        self.put(name, bytes)
+    }
+
     /// Sets a field to a list of structs.
     pub(super) fn set_list(self, name: &str, items: impl ExactSizeIterator<Item = Self>) -> Self {
         let mut bytes = Vec::new();

@@ -83,11 +83,14 @@ fn motion(old: &Checkpoint) -> Upgraded<SavedMotion> {
     #[derive(serde::Serialize)]
     #[serde(rename_all = "snake_case")]
     enum Model<'a> {
-        Ground(()),
+        Ground { road: Option<()> },
         Air(&'a v1::bodies::Flight),
     }
     let bodies = old.bodies.iter().map(|body| {
-        let model = body.flight.as_ref().map_or(Model::Ground(()), Model::Air);
+        let model = body
+            .flight
+            .as_ref()
+            .map_or(Model::Ground { road: None }, Model::Air);
         Fields::of(body).without("flight").set("model", &model)
     });
     Fields::default().set_list("bodies", bodies).finish()

@@ -1,0 +1,192 @@
+//! A path: the exact curve that a hull will drive, with the speeds that suit it.
+//!
+//! A path never changes. A driver that goes another way makes a new one, which begins with the part
+//! of the old one that it needs to stop in.
+
+mod chassis;
+mod curve;
+mod dubins;
+mod fitting;
+mod footprint;
+mod line;
+mod rounding;
+
+use serde::{Deserialize, Serialize};
+
+use crate::motion::{Hull, State};
+
+pub(super) use chassis::Chassis;
+pub(super) use curve::{Curve, Gear, PIVOT_ARM_M};
+pub(super) use footprint::Footprint;
+pub(crate) use line::{Lane, Node, line_from, mark_back_from, nearest_node, node_where};
+
+/// The sideways acceleration that a driver accepts in a curve.
+const SIDEWAYS_MPS2: f64 = 2.0;
+/// The speed of backing up, and of going to and fro.
+pub(super) const REVERSING_MPS: f64 = 2.5;
+/// How much of the old path a new one keeps behind the hull, to back up along.
+const HISTORY_M: f64 = 250.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Path {
+    pub(super) curve: Curve,
+    /// The line that it follows, in order of `path_m`. There is at least one node.
+    nodes: Vec<Node>,
+}
+
+impl Path {
+    /// The path of a hull that goes straight on for a distance; backwards, if that is negative.
+    pub(super) fn straight(chassis: &Chassis, state: &State, node: Node, distance_m: f64) -> Self {
+        let mut curve = Curve::new(state, 0.0);
+        let gear = if distance_m < 0.0 {
+            Gear::Reverse
+        } else {
+            Gear::Forward
+        };
+        curve.push(gear, distance_m.abs(), 0.0);
+        let mut path = Self {
+            curve,
+            nodes: vec![Node {
+                at: state.position,
+                path_m: 0.0,
+                ..node
+            }],
+        };
+        path.set_speeds(chassis);
+        path
+    }
+
+    /// This path up to `end_m`, and from there along a line, if one is given. The hull is at `at_m`.
+    pub(super) fn continued(
+        &self,
+        chassis: &Chassis,
+        at_m: f64,
+        end_m: f64,
+        line: &[Node],
+    ) -> Self {
+        let (start_m, end_m) = (
+            (at_m - HISTORY_M).max(self.curve.start_m()),
+            end_m.min(self.end_m()),
+        );
+        let mut curve = self.curve.part(start_m.min(end_m), end_m);
+        let inner = self
+            .nodes
+            .iter()
+            .filter(|node| start_m < node.path_m && node.path_m < end_m);
+        let ends = [start_m.min(end_m), end_m].map(|path_m| Node {
+            at: self.curve.state_at(path_m).position,
+            path_m,
+            ..self.node_at(path_m)
+        });
+        let mut nodes: Vec<_> = std::iter::once(&ends[0])
+            .chain(inner)
+            .chain([&ends[1]])
+            .copied()
+            .collect();
+        if let Some(first) = line.first() {
+            for node in &mut nodes {
+                (node.mark_m, node.is_via) = (first.mark_m - (end_m - node.path_m), false);
+            }
+            nodes.extend(fitting::fit(chassis, &mut curve, line));
+        }
+        let mut path = Self { curve, nodes };
+        path.set_speeds(chassis);
+        path
+    }
+
+    pub(super) fn end_m(&self) -> f64 {
+        self.curve.end_m()
+    }
+
+    pub(super) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The nodes beyond a distance along the path.
+    pub(super) fn nodes_after(&self, at_m: f64) -> &[Node] {
+        &self.nodes[self.nodes.partition_point(|node| node.path_m <= at_m)..]
+    }
+
+    /// What holds at a distance along the path.
+    pub(super) fn node_at(&self, at_m: f64) -> Node {
+        node_where(&self.nodes, |node| node.path_m, at_m)
+    }
+
+    pub(super) fn footprint_at(&self, at_m: f64, hull: Hull) -> Footprint {
+        Footprint {
+            state: self.curve.state_at(at_m),
+            hull,
+            level: Some(self.node_at(at_m).level()),
+        }
+    }
+
+    /// How far a hull can go from one distance towards another before it comes within a margin of
+    /// something. A hull that is that near already can go on as long as it comes no nearer.
+    pub(super) fn clear_until_m(
+        &self,
+        hull: Hull,
+        [from_m, to_m]: [f64; 2],
+        thing: &Footprint,
+        margin_m: f64,
+    ) -> Option<f64> {
+        const STEP_MIN_M: f64 = 0.2;
+        let (sign, mut at_m) = ((to_m - from_m).signum(), from_m);
+        let mut gap_m = self.footprint_at(at_m, hull).gap_m(thing);
+        let margin_m = margin_m.min(gap_m - 0.02).max(gap_m.min(0.05) - 0.02);
+        while (to_m - at_m) * sign > 0.0 {
+            // In a turn a corner of the hull moves faster than its centre.
+            let mut step_m = (gap_m - margin_m).max(STEP_MIN_M);
+            let ahead_m = at_m + sign * step_m;
+            let swing_m =
+                hull.radius_m() * self.curve.turning_rad(at_m.min(ahead_m), at_m.max(ahead_m));
+            step_m = (step_m - swing_m.min(2.0 * hull.radius_m()))
+                .max(step_m / 6.0)
+                .max(STEP_MIN_M / 2.0);
+            let next_m = at_m + sign * step_m.min((to_m - at_m).abs());
+            gap_m = self.footprint_at(next_m, hull).gap_m(thing);
+            if gap_m < margin_m {
+                return Some(at_m);
+            }
+            at_m = next_m;
+        }
+        None
+    }
+
+    /// Gives each segment its limit, and works back from the end to the speed at each joint.
+    fn set_speeds(&mut self, chassis: &Chassis) {
+        let (nodes, mut next) = (&self.nodes, None::<(Gear, f64)>);
+        for segment in self.curve.segments_mut().iter_mut().rev() {
+            let first = nodes
+                .partition_point(|node| node.path_m <= segment.start_m + 0.01)
+                .max(1)
+                - 1;
+            let later = nodes[first + 1..]
+                .iter()
+                .take_while(|node| node.path_m < segment.end_m() - 0.01);
+            let road_mps = later.fold(nodes[first].limit_mps, |least, node| {
+                least.min(node.limit_mps)
+            });
+            let radius_m = 1.0 / segment.turn_radpm.abs();
+            let curve_mps = (SIDEWAYS_MPS2 * radius_m)
+                .sqrt()
+                .min(chassis.turn_radps * radius_m);
+            segment.limit_mps = road_mps.min(curve_mps);
+            segment.exit_mps = match next {
+                Some((gear, entry_mps)) if gear == segment.gear => entry_mps.min(segment.limit_mps),
+                _ => 0.0,
+            };
+            let slowing =
+                segment.exit_mps * segment.exit_mps + 2.0 * chassis.braking_mps2 * segment.length_m;
+            next = Some((segment.gear, slowing.sqrt().min(segment.limit_mps)));
+        }
+    }
+
+    /// Whether a stored path can be driven.
+    pub(super) fn is_valid(&self) -> bool {
+        self.curve.is_valid()
+            && !self.nodes.is_empty()
+            && self.nodes.iter().all(|node| {
+                node.at.length() < 1e7 && node.path_m.abs() < 1e7 && node.mark_m.abs() < 1e9
+            })
+    }
+}
