@@ -286,7 +286,10 @@ impl Driving {
             world,
             entity,
             &helm,
-            Purpose::Itinerary { itinerary, unit },
+            Purpose::Itinerary {
+                itinerary,
+                unit: unit.map(Box::new),
+            },
             speed_mps,
         );
         self.plan(world, entity, &helm, Avoiding::Parked, None);

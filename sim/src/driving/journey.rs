@@ -35,7 +35,7 @@ pub(super) enum Purpose {
     /// To the goal of an order. A unit's leader plans for a hull that holds all its members' hulls.
     Itinerary {
         itinerary: Itinerary,
-        unit: Option<UnitProfile>,
+        unit: Option<Box<UnitProfile>>,
     },
     /// Along a line that the hull's unit has given.
     Line,

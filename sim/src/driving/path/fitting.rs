@@ -205,7 +205,7 @@ impl Fitting<'_> {
     /// The best connection from any place near the line at `from_m` on to the line beyond `after_m`.
     fn way_on(&self, from: &State, from_m: f64, after_m: f64) -> Option<Join> {
         let (radius_m, mut best) = (self.chassis.least_radius_m(), None);
-        for width in [4.0, 1.8, 1.0] {
+        for width in [12.0, 4.0, 1.8, 1.0] {
             for radii in JOINS {
                 self.try_joins(
                     from,

@@ -14,6 +14,7 @@ mod rounding;
 use serde::{Deserialize, Serialize};
 
 use crate::motion::{Hull, State};
+use curve::Segment;
 
 pub(super) use chassis::Chassis;
 pub(super) use curve::{Curve, Gear, PIVOT_ARM_M};
@@ -22,6 +23,8 @@ pub(crate) use line::{Lane, Node, line_from, mark_back_from, nearest_node, node_
 
 /// The sideways acceleration that a driver accepts in a curve.
 const SIDEWAYS_MPS2: f64 = 2.0;
+/// A driver feels a curve over this distance, so a small correction of course costs no speed.
+const FELT_M: f64 = 10.0;
 /// The speed of backing up, and of going to and fro.
 pub(super) const REVERSING_MPS: f64 = 2.5;
 /// How much of the old path a new one keeps behind the hull, to back up along.
@@ -155,7 +158,15 @@ impl Path {
     /// Gives each segment its limit, and works back from the end to the speed at each joint.
     fn set_speeds(&mut self, chassis: &Chassis) {
         let (nodes, mut next) = (&self.nodes, None::<(Gear, f64)>);
-        for segment in self.curve.segments_mut().iter_mut().rev() {
+        let felt_m = |segment: &Segment| {
+            let spare_m = (FELT_M - segment.length_m).max(0.0) / 2.0;
+            let turning_rad = self
+                .curve
+                .turning_rad(segment.start_m - spare_m, segment.end_m() + spare_m);
+            (segment.length_m.max(FELT_M) / turning_rad).max(1.0 / segment.turn_radpm.abs())
+        };
+        let radii: Vec<_> = self.curve.segments().iter().rev().map(felt_m).collect();
+        for (segment, felt_m) in self.curve.segments_mut().iter_mut().rev().zip(radii) {
             let first = nodes
                 .partition_point(|node| node.path_m <= segment.start_m + 0.01)
                 .max(1)
@@ -167,7 +178,7 @@ impl Path {
                 least.min(node.limit_mps)
             });
             let radius_m = 1.0 / segment.turn_radpm.abs();
-            let curve_mps = (SIDEWAYS_MPS2 * radius_m)
+            let curve_mps = (SIDEWAYS_MPS2 * felt_m)
                 .sqrt()
                 .min(chassis.turn_radps * radius_m);
             segment.limit_mps = road_mps.min(curve_mps);
