@@ -1,5 +1,6 @@
 //! A node's configuration.
 
+mod enumerations;
 mod layers;
 mod terrain;
 mod view;
@@ -9,6 +10,7 @@ use cgf_text::KeyError;
 use cgf_wire::network::NetworkSettings;
 use serde::Deserialize;
 
+pub use enumerations::type_names;
 pub use layers::{ConfigArgs, Validate};
 pub use terrain::TerrainSettings;
 pub use view::{Listen, ViewSettings};

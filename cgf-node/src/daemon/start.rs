@@ -10,7 +10,7 @@ use super::control::{Server, default_socket};
 use super::event_loop::{Daemon, Persistence};
 use super::node::{Clock, Node};
 use super::view::{Scratch, View};
-use crate::config::Config;
+use crate::config::{Config, type_names};
 use crate::exercise::resuming::{self, RestoreMode};
 use crate::exercise::{ExerciseArgs, ScenarioSource};
 use crate::storage::checkpoints::Checkpoints;
@@ -61,10 +61,11 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
         let mut signals = Ending::new(None)?;
         let mut settings = args.exercise.settings(&config);
         settings.paused = args.paused;
-        let simulation = match &args.exercise.checkpoints.restore {
+        let mut simulation = match &args.exercise.checkpoints.restore {
             Some(path) => resuming::resume(source, path, &config, settings, RestoreMode::Network)?,
             None => source.start(&config, settings)?,
         };
+        simulation.set_type_names(type_names(&config.network)?);
         let checkpoints = Checkpoints::new(&args.exercise.checkpoints, Duration::ZERO)?;
         let network = Network::open(&config.network)?;
         let server = Server::open(&socket)?;

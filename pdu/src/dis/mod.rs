@@ -1,5 +1,6 @@
 //! The DIS layouts, for versions 4 to 7.
 
+pub(crate) mod collision_elastic;
 pub(crate) mod datums;
 pub(crate) mod entity_state;
 pub(crate) mod frames;

@@ -147,7 +147,7 @@ table! {
     63 "Record-R" ReliableManagement 6;
     64 "Set Record-R" ReliableManagement 6;
     65 "Record Query-R" ReliableManagement 6;
-    66 "Collision-Elastic" EntityInformation 6;
+    66 "Collision-Elastic" EntityInformation 6 => COLLISION_ELASTIC, CollisionElastic(super::collision_elastic::CollisionElastic);
     67 "Entity State Update" EntityInformation 6 => ENTITY_STATE_UPDATE, EntityStateUpdate(entity_state::EntityStateUpdate<'a>);
     68 "Directed Energy Fire" Warfare 7;
     69 "Entity Damage Status" Warfare 7;

@@ -145,6 +145,9 @@ impl<F: FlatFrame + ?Sized> Translator<'_, F> {
                     other: *other,
                 },
             )),
+            dis::Body::CollisionElastic(collision) => {
+                self.to_simnet(&dis::Body::Collision(collision.plain()), timestamp)
+            }
             dis::Body::Fire(_)
             | dis::Body::Detonation(_)
             | dis::Body::EntityStateUpdate(_)

@@ -105,7 +105,7 @@ impl Catalog {
 
     fn extend(&mut self, file: &Definitions) -> Result<(), KeyError> {
         let heads = file.munitions.iter();
-        let heads = heads.map(|it| (it.name.as_str(), it.like.as_deref()));
+        let heads = heads.map(|it| (it.name.as_str(), it.like()));
         define(
             &mut self.munitions,
             &mut self.later,
@@ -165,22 +165,6 @@ impl Catalog {
             let same_country = known.dis.country == dis.country;
             (known.dis == dis, same_category, same_country)
         })
-    }
-
-    /// The known munition that is most like another node's: of its domain and category, and then
-    /// of the nearest subcategory, which grows with the calibre. Failing that, a shell.
-    pub(crate) fn nearest_munition(&self, dis: EntityType) -> &Munition {
-        let related = self.munitions.iter().rev();
-        let related = related.filter(|it| (it.dis.kind, it.dis.domain) == (dis.kind, dis.domain));
-        let nearest = related.max_by_key(|known| {
-            (
-                known.dis == dis,
-                known.dis.category == dis.category,
-                u8::MAX - known.dis.subcategory.abs_diff(dis.subcategory),
-                known.dis.country == dis.country,
-            )
-        });
-        nearest.unwrap_or_else(|| &self[self.shell()])
     }
 
     /// The built-in artillery shell, or what has taken its place.
@@ -279,10 +263,8 @@ mod tests {
         let [_, later] = today_and_later(user);
         let later = later.unwrap();
         let own = &later[later.find_munition("smoke").unwrap()];
-        assert_eq!(
-            (own.blast_m, later.nearest_munition(own.dis).blast_m),
-            (0.0, 0.0)
-        );
+        let class = later.classify(own.dis, Default::default());
+        assert_eq!((own.blast_m, later[class.munition].blast_m), (0.0, 0.0));
         let howitzer = &later[later.find("m109").unwrap()];
         assert_eq!(later[howitzer.weapons[0].munition].blast_m, 77.0);
     }

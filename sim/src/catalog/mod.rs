@@ -1,5 +1,6 @@
 //! Entity types, munitions and unit templates: the built-in ones, and a scenario's own.
 
+mod classes;
 mod equipment;
 mod formation;
 mod lookup;
@@ -7,18 +8,23 @@ mod names;
 mod platform;
 
 mod munition;
+mod prefix;
 mod record;
 mod released;
 mod roe;
 mod template;
+mod type_names;
 mod weapon;
 
+pub(crate) use classes::{ANTI_AIR, Class, Payload};
 pub(crate) use equipment::Sensor;
 pub(crate) use formation::Formation;
 pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};
 
 pub(crate) use munition::{Aspect, Damage, Munition, MunitionDefinition, MunitionIndex};
+pub(crate) use prefix::TypePrefix;
 pub(crate) use record::SavedCatalog;
 pub(crate) use roe::Roe;
 pub(crate) use template::{Template, TemplateDefinition};
+pub use type_names::TypeNames;

@@ -1,14 +1,25 @@
 //! A `[[munition]]` table: how it flies, and what it does to each kind of target.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use cgf_pdu::{Appearance, EntityType};
 use serde::{Deserialize, Serialize};
 
+use super::classes::GUIDED;
 use super::equipment::{TargetClass, check};
+use super::prefix::TypePrefix;
 use crate::kernel::keywords;
 use crate::text::KeyError;
 use crate::text::values::Speed;
+
+/// Warheads of SISO-REF-010.
+pub(super) const HIGH_EXPLOSIVE: RangeInclusive<u16> = 1000..=1999;
+pub(super) const KINETIC: u16 = 5000;
+/// The fuses of SISO-REF-010 that need no contact: timed, proximity, command and altitude.
+const AIR_FUSES: RangeInclusive<u16> = 2000..=5999;
+/// The most prefixes in a munition's `also`.
+const ALSO_MAX: usize = 1_000;
 
 keywords! {
     /// What an entity has lost.
@@ -39,15 +50,15 @@ impl Damage {
         }
     }
 
-    /// What a remote entity's appearance shows.
-    pub(crate) fn shown_by(appearance: Appearance) -> Self {
-        let shown = [
-            (Appearance::DESTROYED, Self::Destroyed),
-            (Appearance::FIREPOWER_KILL, Self::Firepower),
-            (Appearance::MOBILITY_KILL, Self::Mobility),
-        ];
-        let worst = shown.iter().find(|(bits, _)| appearance.has(*bits));
-        worst.map_or(Self::None, |it| it.1)
+    /// What a remote entity's appearance shows. Only a platform has a bit for its mobility, and only a
+    /// land platform has one for its firepower.
+    pub(crate) fn shown_by(appearance: Appearance, dis: EntityType) -> Self {
+        match (dis.kind, dis.domain) {
+            _ if appearance.has(Appearance::DESTROYED) => Self::Destroyed,
+            (1, 1) if appearance.has(Appearance::FIREPOWER_KILL) => Self::Firepower,
+            (1, _) if appearance.has(Appearance::MOBILITY_KILL) => Self::Mobility,
+            _ => Self::None,
+        }
     }
 }
 
@@ -106,8 +117,12 @@ impl MunitionIndex {
 #[serde(deny_unknown_fields)]
 pub(crate) struct MunitionDefinition {
     pub(super) name: String,
-    pub(super) like: Option<String>,
+    like: Option<String>,
     dis: Option<EntityType>,
+    #[serde(default)]
+    also: Vec<TypePrefix>,
+    warhead: Option<u16>,
+    fuse: Option<u16>,
     against: Option<TargetClass>,
     range: Option<f64>,
     min_range: Option<f64>,
@@ -123,6 +138,11 @@ pub(crate) struct MunitionDefinition {
 pub(crate) struct Munition {
     pub(crate) name: String,
     pub(crate) dis: EntityType,
+    /// The types of other simulators that count as this munition.
+    pub(super) also: Vec<TypePrefix>,
+    /// The numbers that its Fire and Detonation give.
+    pub(crate) warhead: u16,
+    pub(crate) fuse: u16,
     pub(crate) against: TargetClass,
     pub(crate) range_m: f64,
     pub(crate) min_range_m: f64,
@@ -138,6 +158,26 @@ pub(crate) struct Munition {
 }
 
 impl Munition {
+    pub(crate) fn is_guided(&self) -> bool {
+        self.dis.category == GUIDED
+    }
+
+    /// How far a burst with this warhead harms anything. Solid shot harms only what it hits.
+    pub(crate) fn blast_with_m(&self, warhead: u16) -> f64 {
+        if warhead == KINETIC { 0.0 } else { self.blast_m }
+    }
+
+    /// Whether it bursts when it passes an aircraft that it has missed.
+    pub(crate) fn bursts_in_the_air(&self) -> bool {
+        let may_burst = self.fuse == 0 || AIR_FUSES.contains(&self.fuse);
+        may_burst && self.blast_with_m(self.warhead) > 0.0
+    }
+
+    /// Whether it can damage anything.
+    pub(crate) fn is_harmful(&self) -> bool {
+        !self.damage.is_empty()
+    }
+
     /// The chance to hit a still target in the open.
     pub(crate) fn hit_chance(&self, distance_m: f64) -> f64 {
         self.hit[0] + (self.hit[1] - self.hit[0]) * distance_m / self.range_m
@@ -151,6 +191,30 @@ impl Munition {
 }
 
 impl MunitionDefinition {
+    /// The munition that fills its gaps. A table that gives `also` and no type of its own adds to the
+    /// munition of its name.
+    pub(super) fn like(&self) -> Option<&str> {
+        let adds = !self.also.is_empty() && self.dis.is_none();
+        self.like.as_deref().or(adds.then_some(&self.name))
+    }
+
+    /// Its own prefixes, and those of the munition that it replaces.
+    fn also(&self, like: Option<&Munition>) -> Result<Vec<TypePrefix>, KeyError> {
+        let replaced = like.filter(|it| it.name.eq_ignore_ascii_case(self.name.trim()));
+        let also = [&self.also[..], replaced.map_or(&[], |it| &it.also)].concat();
+        check("also", also.len() as f64, 0.0..=ALSO_MAX as f64, "types")?;
+        Ok(also)
+    }
+
+    /// A table that gives a blast means a munition that explodes, even if it is like solid shot.
+    fn warhead(&self, like: Option<&Munition>) -> u16 {
+        let inherited = match like.map_or(0, |it| it.warhead) {
+            KINETIC if self.blast.is_some_and(|m| m > 0.0) => *HIGH_EXPLOSIVE.start(),
+            inherited => inherited,
+        };
+        self.warhead.unwrap_or(inherited)
+    }
+
     /// Checks the values and fills the gaps. An error's key is relative to the table.
     pub(super) fn resolve(&self, like: Option<&Munition>) -> Result<Munition, KeyError> {
         fn either<T>(key: &str, own: Option<T>, inherited: Option<T>) -> Result<T, KeyError> {
@@ -181,6 +245,9 @@ impl MunitionDefinition {
         Ok(Munition {
             name: self.name.trim().to_owned(),
             dis: either("dis", self.dis, like.map(|it| it.dis))?,
+            also: self.also(like)?,
+            warhead: self.warhead(like),
+            fuse: self.fuse.or(like.map(|it| it.fuse)).unwrap_or(0),
             against: against.unwrap_or(TargetClass::Ground),
             range_m: check("range", range_m, 1.0..=200_000.0, "m")?,
             min_range_m: check("min_range", min_range_m.unwrap_or(0.0), 0.0..=range_m, "m")?,

@@ -112,7 +112,7 @@ pub(super) fn put_first<T: Named>(entries: &mut Vec<T>, names: &[String]) -> Res
 
 /// Adds a file's entries, each given as its name and what it is `like`. An entry whose name is
 /// already there takes that entry's place, and is like it unless it says otherwise. But a name that
-/// was built in later counts as not being there.
+/// was built in later counts as not being there, unless the entry says that it is `like` that name.
 pub(super) fn define<'a, T: Named>(
     entries: &mut Vec<T>,
     later: &mut LaterNames,
@@ -126,8 +126,9 @@ pub(super) fn define<'a, T: Named>(
         let name = check_name(name).map_err(|cause| at("name", cause))?;
         let namesake = position(entries, name);
         let hidden = namesake.filter(|place| later.0.remove(&key(&entries[*place])));
+        count += usize::from(namesake.is_none() || hidden.is_some());
+        let hidden = hidden.filter(|_| like.is_none_or(|it| !it.trim().eq_ignore_ascii_case(name)));
         let replaced = namesake.filter(|_| hidden.is_none());
-        count += usize::from(replaced.is_none());
         if !defined.insert(name.to_ascii_lowercase()) {
             let cause = format!("{table} {} is defined twice", quoted(name));
             return Err(at("name", cause));

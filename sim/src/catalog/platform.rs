@@ -125,6 +125,10 @@ pub(crate) struct PlatformType {
 }
 
 impl PlatformType {
+    pub(crate) fn is_person(&self) -> bool {
+        self.armor == Armor::Person
+    }
+
     pub(crate) fn has_turret(&self) -> bool {
         self.turret_rate_radps > 0.0
     }

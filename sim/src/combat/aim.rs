@@ -92,7 +92,7 @@ impl Combat {
 }
 
 /// Refuses a shot that has no sight line, or that would pass through or burst near anyone who is
-/// no enemy.
+/// no enemy or has surrendered.
 pub(super) fn check_line(
     world: &World,
     me: &EntityView,
@@ -105,8 +105,8 @@ pub(super) fn check_line(
     let (from, to) = (me.raised(0.8), target.raised(0.5));
     let (direction, length_m) = (to - from).normalize_and_length();
     let is_in_the_way = |other: &EntityView| {
-        let is_spared = !are_enemies(me.side, other.side) && other.damage != Damage::Destroyed;
-        if !is_spared || other.id == me.id || other.id == target.id {
+        let is_protected = !are_enemies(me.side, other.side) || other.has_surrendered;
+        if !is_protected || other.damage == Damage::Destroyed || other.id == me.id || other.id == target.id {
             return false;
         }
         let kind = world.kind_of(other.id, other.dis);
@@ -136,11 +136,9 @@ pub(super) fn check_line(
             world
                 .tracker
                 .near(centre, length_m / 2.0 + margin_m + 500.0, world.link_now());
-        let tracks = tracks
-            .into_iter()
-            .filter(|track| matches!(track.entity_type.kind, 1 | 3));
+        let tracks = tracks.into_iter().filter(|track| track.can_be_sensed());
         let mut others = tracks.filter_map(|track| EntityView::remote(world, track));
-        blocked |= others.any(|other| is_in_the_way(&other));
+        blocked |= others.any(|other| !other.is_hidden && is_in_the_way(&other));
     }
     match blocked {
         true => Err(Refusal::of(

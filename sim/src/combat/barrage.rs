@@ -8,11 +8,19 @@ use super::shot::fire;
 use crate::kernel::{Purpose, Random};
 
 use crate::messages::{Barrage, CombatMessage, Shot};
+use crate::world::World;
 
-const FLIGHT_S: f64 = 10.0;
+pub(super) const FLIGHT_S: f64 = 10.0;
 const INTERVAL_S: f64 = 2.0;
-/// A round is first told of this high above where it will land.
-const APEX_M: f64 = 2_000.0;
+
+/// The muzzle of a barrage's gun. It stands south of the point, as far away as the munition flies in its
+/// time of flight.
+fn gun(world: &World, barrage: &Barrage) -> DVec3 {
+    const MUZZLE_M: f64 = 2.0;
+    let munition = &world.catalog[barrage.munition];
+    let at = barrage.at - DVec2::Y * (munition.speed_mps * FLIGHT_S).min(munition.range_m);
+    at.extend(world.terrain.ground(at.into()).z_m + MUZZLE_M)
+}
 
 /// Fires the next round of a barrage. `rank` counts the older barrages that are still under way, so
 /// that barrages which fire at the same instant scatter differently.
@@ -30,7 +38,7 @@ pub(crate) fn fire_barrage(cx: &mut Context, mut barrage: Box<Barrage>, rank: us
         event: cx.outbox.next_event(),
         munition: barrage.munition,
         rounds: 1,
-        from: to + DVec3::Z * APEX_M,
+        from: gun(cx.world, &barrage),
         to,
         hits: false,
         airborne: false,

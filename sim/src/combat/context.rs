@@ -37,8 +37,9 @@ impl Combat {
                 fire_barrage(cx, barrage, rank);
             }
             CombatMessage::RemoteDetonation(burst) => {
-                self.apply_detonation(cx.world, cx.sensing, &burst)
+                self.receive_detonation(cx.world, cx.sensing, &burst)
             }
+            CombatMessage::Thaw => self.thaw(cx.world, cx.sensing),
         }
     }
 }

@@ -1,16 +1,18 @@
 //! What a burst does to our own entities, whichever node fired it.
 
+use std::time::Duration;
+
 use cgf_executive::{BlockId, Priority};
 use cgf_pdu::{EntityId, EventId};
 
 use super::aim::aspect;
 use super::context::Context;
-use super::shot::{ENTITY_IMPACT, GROUND_IMPACT, id_of, land, name_of};
+use super::shot::{id_of, land, name_of};
 use super::state::Combat;
-use crate::catalog::{Aspect, Damage, Munition};
+use crate::catalog::{Aspect, Class, Damage, Munition, Payload};
 use crate::events::{EventData, OrderEnd};
 use crate::kernel::{Purpose, Random};
-use crate::messages::{Burst, ExerciseMessage, Shot};
+use crate::messages::{Burst, CombatMessage, ExerciseMessage, Shot};
 use crate::motion::Bounds;
 use crate::sensing::Sensing;
 use crate::world::{EntityView, World};
@@ -19,6 +21,10 @@ use crate::world::{EntityView, World};
 const FELT_MAX: usize = 1_024;
 /// An entity this far outside a blast is unharmed, but knows that it is under fire.
 const ALARM_M: f64 = 50.0;
+/// The most detonations that wait for the end of a pause. Further ones are dropped.
+const DEFERRED_MAX: usize = 1_024;
+/// One Detonation counts as this many shots at most, whatever its quantity.
+const SHOTS_MAX: f64 = 100.0;
 
 /// The detonation that has damaged an entity.
 #[derive(Clone, Copy)]
@@ -48,21 +54,50 @@ impl Combat {
         }
     }
 
-    /// Handles another node's Detonation.
-    pub(crate) fn apply_detonation(
+    /// Handles another node's Detonation. Frozen entities take no part, so in a pause it waits.
+    pub(crate) fn receive_detonation(
         &mut self,
         world: &mut World,
         sensing: &mut Sensing,
         burst: &Burst,
     ) {
-        let mut burst = *burst;
-        if burst.result == GROUND_IMPACT {
-            burst.at.z = world.terrain.ground(burst.at.truncate().into()).z_m;
+        let class = world.catalog.classify(burst.munition, burst.payload);
+        if class.is_guess {
+            self.unknown.note(burst.munition, class, world.link_now());
         }
-        let munition = world.catalog.nearest_munition(burst.munition);
-        let victims = reached(world, &burst, munition);
+        if !world.executive.is_paused() {
+            return self.apply_detonation(world, sensing, burst, class);
+        }
+        let munition = &world.catalog[class.munition];
+        let matters = munition.is_harmful() && !reached(world, burst, munition).is_empty();
+        if matters && self.deferred.len() < DEFERRED_MAX {
+            if self.deferred.is_empty() {
+                let due = world.now() + Duration::from_micros(1);
+                world.send_at(world.managers.network, due, CombatMessage::Thaw);
+            }
+            self.deferred.push(*burst);
+        }
+    }
+
+    /// Handles the message that a pause is over.
+    pub(crate) fn thaw(&mut self, world: &mut World, sensing: &mut Sensing) {
+        for burst in std::mem::take(&mut self.deferred) {
+            let class = world.catalog.classify(burst.munition, burst.payload);
+            self.apply_detonation(world, sensing, &burst, class);
+        }
+    }
+
+    fn apply_detonation(
+        &mut self,
+        world: &mut World,
+        sensing: &mut Sensing,
+        burst: &Burst,
+        class: Class,
+    ) {
+        let munition = &world.catalog[class.munition];
+        let victims = reached(world, burst, munition);
         let fingerprint = (burst.event, burst.shooter, burst.serial);
-        if victims.is_empty() || self.felt.contains(&fingerprint) {
+        if !munition.is_harmful() || victims.is_empty() || self.felt.contains(&fingerprint) {
             return;
         }
         let earlier = self
@@ -79,7 +114,7 @@ impl Combat {
         if let Some(shooter) = EntityView::find(world, burst.shooter) {
             sensing.hear(world, &shooter, burst.target);
         }
-        strike(world, sensing, &burst, &munition, &victims, earlier);
+        strike(world, sensing, burst, &munition, &victims, earlier);
     }
 }
 
@@ -132,33 +167,38 @@ fn strike(
     near: &[BlockId],
     earlier: usize,
 ) {
+    let (warhead, rounds) = match burst.payload {
+        Payload::Munition { warhead, rounds, .. } => (warhead, rounds),
+        Payload::Expendable | Payload::Explosion { .. } => (0, 0),
+    };
+    let blast_m = munition.blast_with_m(warhead);
+    let shots = match rounds {
+        0 => 1.0,
+        _ => (f64::from(rounds) / f64::from(munition.burst)).min(SHOTS_MAX),
+    };
     for &entity in near {
         let victim = EntityView::local(world, entity);
         let gap_m = victim.raised(0.5).distance(burst.at) - world.bodies[entity].hull.radius_m();
-        let is_hit = victim.id == burst.target && is_impact(burst.result);
+        let is_hit = victim.id == burst.target && burst.result.is_hit();
         if victim.damage == Damage::Destroyed || !is_hit && gap_m > munition.blast_m + ALARM_M {
             continue;
         }
         sensing.come_under_fire(world, entity);
         let (face, share) = match is_hit {
             true => (aspect(&victim, burst.course), 1.0),
-            false if gap_m >= munition.blast_m || is_dud(burst.result) => continue,
-            false => (
-                Aspect::Burst,
-                1.0 - gap_m.max(0.0) / munition.blast_m.max(0.01),
-            ),
+            false if gap_m.max(0.0) >= blast_m || burst.result.is_dud() => continue,
+            false => (Aspect::Burst, 1.0 - gap_m.max(0.0) / blast_m),
+        };
+        let kind = world.kind(entity);
+        let chances = munition.chances(&kind.target_keys, face);
+        // One round that hits a person does what the table says of a whole shot.
+        let shots = match is_hit && kind.is_person() {
+            true => shots.max(1.0),
+            false => shots,
         };
         let mut random = damage_stream(sensing.seed, world, burst, victim.id, earlier);
-        let mut draw = random.between(0.0, 1.0);
-        let chances = munition.chances(&world.kind(entity).target_keys, face);
-        let outcomes = [Damage::Mobility, Damage::Firepower, Damage::Destroyed];
-        let outcome = outcomes.into_iter().zip(chances).find(|(_, chance)| {
-            draw -= chance * share;
-            draw < 0.0
-        });
-        let damage = victim
-            .damage
-            .plus(outcome.map_or(Damage::None, |(damage, _)| damage));
+        let done = draw_damage(chances.map(|chance| chance * share), shots, &mut random);
+        let damage = victim.damage.plus(done);
         if is_hit || damage != victim.damage {
             let name = match munition.dis == burst.munition {
                 true => munition.name.clone(),
@@ -185,15 +225,25 @@ fn strike(
     }
 }
 
-/// Whether a result of SISO-REF-010 is a strike on the named entity: an entity impact, a hit by
-/// high explosive or an armour-piercing round, an air hit, or a kill by fragments.
-fn is_impact(result: u8) -> bool {
-    matches!(result, ENTITY_IMPACT | 7..=10 | 17 | 26..=30)
-}
-
-/// Whether a result of SISO-REF-010 is "none or no detonation".
-fn is_dud(result: u8) -> bool {
-    result == 6
+/// What a number of shots does, given the chances of one. A part of a shot harms with the chance that
+/// makes the parts together as harmful as the whole.
+fn draw_damage(chances: [f64; 3], shots: f64, random: &mut Random) -> Damage {
+    let harm: f64 = chances.iter().sum();
+    let mut damage = Damage::None;
+    for shot in 0..shots.ceil() as u32 {
+        let scale = match shots - f64::from(shot) {
+            part if part < 1.0 && harm > 0.0 => (1.0 - libm::pow(1.0 - harm.min(1.0), part)) / harm,
+            _ => 1.0,
+        };
+        let mut draw = random.between(0.0, 1.0);
+        let outcomes = [Damage::Mobility, Damage::Firepower, Damage::Destroyed];
+        let outcome = outcomes.into_iter().zip(chances).find(|(_, chance)| {
+            draw -= chance * scale;
+            draw < 0.0
+        });
+        damage = damage.plus(outcome.map_or(Damage::None, |(damage, _)| damage));
+    }
+    damage
 }
 
 /// Gives an entity a level of damage, by a shooter's munition or else by the instructor's hand.

@@ -9,7 +9,7 @@ use super::aim::{Solution, check_line};
 use super::context::Context;
 use super::shot::launch;
 use super::state::Combat;
-use crate::catalog::{Damage, Roe};
+use crate::catalog::{Damage, Locomotion, Roe};
 use crate::driving::Driving;
 use crate::kernel::{Code, Purpose, Random, Refusal};
 use crate::messages::{CombatMessage, Contact, OrderOutcome};
@@ -22,7 +22,7 @@ const LAYING_S: Range<f64> = 2.0..5.0;
 const SETTLED_S: f64 = 60.0;
 /// How often a gunner that has enemies in sight and no shot thinks again.
 const REVIEW_S: f64 = 2.0;
-/// A turret this near to its target is on it.
+/// A turret or a gun this near to its target is on it.
 const LAID_RAD: f64 = 0.05;
 /// The most targets whose line of fire is looked along at one time.
 const TRIES_MAX: usize = 4;
@@ -65,9 +65,11 @@ impl Combat {
         } else {
             Roe::Hold
         };
-        let threats = sensing.threats(world, entity);
-        threats.filter(move |contact| {
-            contact.is_in_sight(now) && (roe == Roe::Free || roe == Roe::Return && contact.attacker)
+        let side = world.roster[entity].force.side();
+        sensing.contacts(entity, now).filter(move |contact| {
+            contact.threatens(side)
+                && contact.is_in_sight(now)
+                && (roe == Roe::Free || roe == Roe::Return && contact.attacker)
         })
     }
 
@@ -101,6 +103,7 @@ impl Combat {
             ),
         };
         gunner.target = Some((target.id, laid));
+        present(cx.world, entity, solution.weapon);
         let ready = laid.max(gunner.loaded[solution.weapon]);
         let ready = ready.max(lay(cx.world, cx.driving, entity, &me, &target));
         if ready > now {
@@ -160,7 +163,8 @@ impl Combat {
         let present = self.gunners[entity].target.map(|(id, _)| id);
         let rate = |contact: &Contact| {
             let target = EntityView::find(world, contact.id)
-                .filter(|target| target.damage != Damage::Destroyed)?;
+                .filter(|target| target.damage != Damage::Destroyed)
+.filter(|target| !target.is_spared && !target.is_hidden)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
             let salt = Time::from_micros(target.id.entity.into());
             let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.5, 1.0);
@@ -192,6 +196,7 @@ impl Combat {
         entity: BlockId,
     ) {
         let had_target = self.gunner(entity).target.take().is_some();
+        world.bodies.set_presenting(entity, false);
         let can_fire = self.check_armed(world, entity).is_ok();
         if can_fire && self.permitted(world, sensing, entity).next().is_some() {
             self.think_at(world, entity, world.now().plus_seconds(REVIEW_S));
@@ -207,6 +212,13 @@ impl Combat {
             world.slew_gun(entity, 0.0);
         }
     }
+}
+
+/// Shows a weapon that is about to fire: a person's is in its firing position, and a launcher is raised.
+fn present(world: &mut World, entity: BlockId, weapon: usize) {
+    let kind = world.kind(entity);
+    let shows = kind.moves == Locomotion::Foot || world.catalog[kind.weapons[weapon].munition].is_guided();
+    world.bodies.set_presenting(entity, shows);
 }
 
 /// What the time to lay is multiplied by: it is long on the move, and short from a settled position.
@@ -235,15 +247,15 @@ fn lay(
     }
     let (pose, course) = (world.pose(entity), target.raised(0.5) - me.raised(0.8));
     let azimuth_rad = pose.state.turn_to_rad(course.truncate());
-    let off_rad = azimuth_rad - world.bodies[entity].turret.value_at(now);
-    if libm::cos(off_rad) > libm::cos(LAID_RAD) {
+    let (body, kind) = (&world.bodies[entity], world.kind(entity));
+    let elevation_rad = libm::asin(course.normalize_or_zero().dot(pose.up).clamp(-1.0, 1.0));
+    let elevation_rad = elevation_rad.clamp(kind.gun_min_rad, kind.gun_max_rad);
+    if libm::cos(azimuth_rad - body.turret.value_at(now)) > libm::cos(LAID_RAD)
+        && (elevation_rad - body.gun.value_at(now)).abs() < LAID_RAD
+    {
         return now;
     }
-    world.slew_gun(
-        entity,
-        libm::asin(course.normalize_or_zero().dot(pose.up).clamp(-1.0, 1.0)),
-    );
-    world
-        .slew_turret(entity, azimuth_rad)
-        .max(now.plus_seconds(0.05))
+    let raised = world.slew_gun(entity, elevation_rad);
+    let turned = world.slew_turret(entity, azimuth_rad);
+    raised.max(turned).max(now.plus_seconds(0.05))
 }

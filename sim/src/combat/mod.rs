@@ -8,6 +8,7 @@ mod gunner;
 mod record;
 mod shot;
 mod state;
+mod unknown;
 
 pub(crate) use context::{Context, Tracer};
 pub(crate) use damage::inflict;

@@ -7,11 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Combat, Fingerprint, Gunner};
 use crate::kernel::{Portion, Slots};
+use crate::messages::Burst;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SavedCombat {
     gunners: Vec<Gunner>,
     felt: VecDeque<Fingerprint>,
+    #[serde(default)]
+    deferred: Vec<Burst>,
     barrages: BTreeSet<u64>,
 }
 
@@ -29,6 +32,7 @@ impl Combat {
                 .map(|it| (**it).clone())
                 .collect(),
             felt: self.felt.clone(),
+            deferred: self.deferred.clone(),
             barrages: self.barrages.clone(),
         }
     }
@@ -41,7 +45,9 @@ impl Combat {
         Self {
             gunners,
             felt,
+            deferred: saved.deferred,
             barrages,
+            ..Self::default()
         }
     }
 }

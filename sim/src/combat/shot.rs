@@ -3,23 +3,22 @@
 use std::ops::Range;
 
 use cgf_pdu::{Descriptor, Detonation, EntityId, Fire, Pdu};
-use glam::{DVec2, DVec3};
+use cgf_terrain::Surface;
+use glam::{DMat3, DVec2, DVec3};
 
 use super::aim::hit_chance;
+use super::barrage;
 use super::context::{Context, Tracer};
-use crate::catalog::MunitionIndex;
+use crate::catalog::{MunitionIndex, Payload};
 use crate::events::EventData;
 use crate::kernel::Random;
 use crate::link::Outbox;
-use crate::messages::{Burst, CombatMessage, Shot};
+use crate::messages::{Burst, CombatMessage, DetonationResult, Shot};
 use crate::motion::{Hull, State};
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
 
-/// Detonation results, from SISO-REF-010.
-pub(super) const ENTITY_IMPACT: u8 = 1;
-pub(super) const GROUND_IMPACT: u8 = 3;
-const AIR_BURST: u8 = 5;
+const GRAVITY_MPS2: f64 = 9.81;
 /// How far from its target a miss lands: at the least and at the most.
 const MISS_M: Range<f64> = 8.0..40.0;
 
@@ -60,7 +59,7 @@ pub(super) fn launch(
 /// Tells of a shot, and has it land when its flight is over.
 pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
     let world = &mut *cx.world;
-    let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocity_mps(world, &shot));
+    let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocities_mps(world, &shot)[0]);
     let pdu = Fire {
         shooter: shot.shooter,
         target: shot.target,
@@ -110,34 +109,36 @@ pub(super) fn id_of(id: EntityId) -> Option<String> {
 /// Sends a shot's Detonation, and gives the burst as any node would take it.
 pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
     let struck = EntityView::find(world, shot.target).filter(|_| shot.hits);
-    let ground_m = world.terrain.ground(shot.to.truncate().into()).z_m;
     let (at, result) = match struck {
-        Some(target) => (target.raised(0.5), ENTITY_IMPACT),
-        None if shot.airborne => (shot.to, AIR_BURST),
-        None => (shot.to.with_z(ground_m), GROUND_IMPACT),
+        Some(target) => (target.raised(0.5), DetonationResult::ENTITY_IMPACT),
+        None => miss(world, shot),
     };
-    let course = velocity_mps(world, shot);
-    let (mut position_m, velocity_mps) = on_the_wire(world, at, course);
-    // Another node's entity is struck where that node has it, which may not be on our ground.
-    if let Some(track) = struck.and_then(|target| world.tracker.get(target.id)) {
-        position_m = track.position_m(world.link_now()).into();
-    }
+    let course = velocities_mps(world, shot)[1];
+    let (position_m, velocity_mps) = on_the_wire(world, at, course);
+    let wound = struck.map(|target| wound(world, &target, shot.from));
+    let (position_m, target_offset_m) = wound.unwrap_or((position_m, [0.0; 3]));
+    let descriptor = descriptor(world, shot);
     let pdu = Detonation {
         shooter: shot.shooter,
         target: struck.map_or(EntityId::NONE, |target| target.id),
         event: shot.event,
         velocity_mps,
         position_m,
-        descriptor: descriptor(world, shot),
-        target_offset_m: struck.map_or([0.0; 3], |target| wound_m(world, &target, shot.from)),
-        result,
+        descriptor,
+        target_offset_m,
+        result: result.0,
         ..Detonation::default()
     };
     outbox.send(world, &Pdu::Detonation(pdu));
     Burst {
         shooter: pdu.shooter,
         target: pdu.target,
-        munition: pdu.descriptor.munition,
+        munition: descriptor.munition,
+        payload: Payload::Munition {
+            warhead: descriptor.warhead,
+            fuse: descriptor.fuse,
+            rounds: descriptor.quantity,
+        },
         result,
         at,
         course,
@@ -146,8 +147,22 @@ pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
     }
 }
 
-/// The point of a target that faces a shooter, in its body axes.
-fn wound_m(world: &World, target: &EntityView, from: DVec3) -> [f32; 3] {
+/// Where a shot that hits no entity ends, and how.
+fn miss(world: &World, shot: &Shot) -> (DVec3, DetonationResult) {
+    let ground = world.terrain.ground(shot.to.truncate().into());
+    let on_ground = shot.to.with_z(ground.z_m);
+    match (shot.airborne, ground.surface) {
+        (true, _) if world.catalog[shot.munition].bursts_in_the_air() => {
+            (shot.to, DetonationResult::AIR_BURST)
+        }
+        (true, _) => (shot.to, DetonationResult::NO_DETONATION),
+        (false, Surface::Water | Surface::Stream) => (on_ground, DetonationResult::WATER_IMPACT),
+        (false, _) => (on_ground, DetonationResult::GROUND_IMPACT),
+    }
+}
+
+/// The point of a target that faces a shooter: geocentric, and in the target's body axes.
+fn wound(world: &World, target: &EntityView, from: DVec3) -> ([f64; 3], [f32; 3]) {
     let hull = world.kind_of(target.id, target.dis).map(Hull::of);
     let state = State {
         position: target.position(),
@@ -155,19 +170,44 @@ fn wound_m(world: &World, target: &EntityView, from: DVec3) -> [f32; 3] {
         speed_mps: 0.0,
     };
     let [ahead, aside] = hull.unwrap_or_default().nearest_m(&state, from.truncate());
-    [ahead, aside, -target.height_m / 2.0].map(|m| m as f32)
+    // A quarter of the way up is on the hull, whether the origin is on the ground or at the centre.
+    let offset_m = DVec3::new(ahead, aside, -target.height_m / 4.0);
+    let position_m = match (world.roster.by_id(target.id), world.tracker.get(target.id)) {
+        // Another node's entity is struck where that node has it, which may not be on our ground.
+        (None, Some(track)) => {
+            let (now, axes) = (world.link_now(), track.axes(world.link_now()));
+            let axes = DMat3::from_cols_array_2d(&[axes.forward, axes.right, axes.down]);
+            (track.position_m(now) + axes * offset_m).into()
+        }
+        (entity, _) => {
+            let away_m = entity.map_or(DVec3::ZERO, |entity| {
+                let pose = world.pose(entity);
+                DMat3::from_cols(pose.forward, pose.right(), -pose.up) * offset_m
+            });
+            on_the_wire(world, target.foot + away_m, DVec3::ZERO).0
+        }
+    };
+    (position_m, offset_m.as_vec3().into())
 }
 
-fn velocity_mps(world: &World, shot: &Shot) -> DVec3 {
-    (shot.to - shot.from).normalize_or(DVec3::NEG_Z) * world.catalog[shot.munition].speed_mps
+/// A shot's velocity at the muzzle, and at its end. A barrage, which has no shooter, flies an arc.
+fn velocities_mps(world: &World, shot: &Shot) -> [DVec3; 2] {
+    let course_m = shot.to - shot.from;
+    if shot.shooter.entity != 0 {
+        return [course_m.normalize_or(DVec3::NEG_Z) * world.catalog[shot.munition].speed_mps; 2];
+    }
+    let rise_mps = DVec3::Z * (GRAVITY_MPS2 * barrage::FLIGHT_S / 2.0);
+    [rise_mps, -rise_mps].map(|rise_mps| course_m / barrage::FLIGHT_S + rise_mps)
 }
 
 fn descriptor(world: &World, shot: &Shot) -> Descriptor {
+    let munition = &world.catalog[shot.munition];
     Descriptor {
-        munition: world.catalog[shot.munition].dis,
+        munition: munition.dis,
+        warhead: munition.warhead,
+        fuse: munition.fuse,
         quantity: shot.rounds,
         rate: if shot.rounds > 1 { 600 } else { 0 },
-        ..Descriptor::default()
     }
 }
 

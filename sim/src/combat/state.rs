@@ -6,10 +6,11 @@ use cgf_executive::{BlockId, Priority, Time, Timer};
 use cgf_pdu::{EntityId, EventId};
 use serde::{Deserialize, Serialize};
 
+use super::unknown::UnknownMunitions;
 use crate::catalog::Roe;
 use crate::driving::check_able;
 use crate::kernel::{Code, Refusal, Slots};
-use crate::messages::ExerciseMessage;
+use crate::messages::{Burst, ExerciseMessage};
 use crate::world::World;
 
 /// One entity's gunner. An entity gets a gunner with its first order about fire, or its first enemy.
@@ -39,6 +40,9 @@ pub(crate) struct Combat {
     pub(super) gunners: Slots<Box<Gunner>>,
     /// Other nodes' latest detonations among our entities, oldest first.
     pub(super) felt: VecDeque<Fingerprint>,
+    /// Other nodes' detonations that wait for the end of a pause.
+    pub(super) deferred: Vec<Burst>,
+    pub(crate) unknown: UnknownMunitions,
     /// The order numbers of the barrages that are under way.
     pub(crate) barrages: BTreeSet<u64>,
 }

@@ -35,6 +35,8 @@ pub(super) struct EntityDescription {
     speed: f64,
     damage: Damage,
     entity_type: EntityType,
+    /// The type in words.
+    description: String,
     #[serde(flatten)]
     details: Details,
 }
@@ -112,6 +114,7 @@ impl EntityDescription {
             speed: sample.speed,
             damage: body.damage,
             entity_type: kind.dis,
+            description: world.type_names.describe(kind.dis),
             details: Details::Local {
                 unit: units.unit_of(entity).map(|unit| units[unit].name.clone()),
                 roe: combat.roe(entity),
@@ -161,8 +164,9 @@ impl EntityDescription {
             pitch: degrees(attitude.pitch_rad),
             roll: degrees(attitude.roll_rad),
             speed: rounded(track.velocity_mps(now).length(), 3),
-            damage: Damage::shown_by(track.appearance),
+            damage: track.damage(),
             entity_type: track.entity_type,
+            description: world.type_names.describe(track.entity_type),
             details: Details::Remote {
                 frozen: track.appearance.has(Appearance::FROZEN),
                 age: Some(rounded(now.seconds_since(track.heard), 3)),

@@ -7,6 +7,7 @@ use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
 use serde::Serialize;
 
+use crate::catalog::TypePrefix;
 use crate::exercise::Exercise;
 use crate::kernel::as_map;
 use crate::link::{Fault, Peer};
@@ -133,6 +134,7 @@ pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
     examine_sending(exercise, report, &mut findings);
     examine_peers(exercise, &mut findings);
     examine_tracks(world, &mut findings);
+    examine_munitions(exercise, &mut findings);
     let arena = world.terrain.arena();
     let place = |at: DVec2| {
         let place = Geodetic::from_geocentric(world.geocentric_m(at).into());
@@ -271,5 +273,19 @@ fn examine_tracks(world: &World, findings: &mut Findings) {
             off_m.abs()
         );
         findings.add("height", advice);
+    }
+}
+
+fn examine_munitions(exercise: &Exercise, findings: &mut Findings) {
+    let world = &exercise.world;
+    for unknown in exercise.combat.unknown.recent(world.link_now()) {
+        let (dis, count) = (unknown.dis, unknown.detonations);
+        let words = world.type_names.describe(dis);
+        let (name, prefix) = (&world.catalog[unknown.counted_as].name, TypePrefix::family(dis));
+        let advice = format!(
+            "munition {dis} ({words}) is in no table, so its {count} detonations counted as `{name}`; \
+            add the line also = [\"{prefix}\"] to a [[munition]] with the name of the one that it is like"
+        );
+        findings.add("unknown_munition", advice);
     }
 }

@@ -50,6 +50,8 @@ struct RemoteRow {
     force: Force,
     #[serde(rename = "type")]
     kind: String,
+    /// The type in words.
+    description: String,
     damage: Damage,
 }
 
@@ -83,7 +85,8 @@ impl<'a> Roll<'a> {
             name: track.marking.to_string(),
             force: track.force.side(),
             kind: world.type_name(track.entity_type),
-            damage: Damage::shown_by(track.appearance),
+            description: world.type_names.describe(track.entity_type),
+            damage: track.damage(),
         };
 
         let units = units.iter().filter(|(_, unit)| matches(&unit.name));

@@ -14,7 +14,6 @@ use super::stage::Stage;
 use super::symbol::{Symbol, icon};
 use super::units::collapse;
 use super::viewer::Viewport;
-use crate::catalog::Damage;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::Track;
@@ -225,7 +224,7 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
         side: SIDES[side(track.force)],
         local: false,
         icon: icon(track.entity_type),
-        damage: Damage::shown_by(track.appearance),
+        damage: track.damage(),
         hull: kind.map(|kind| [kind.length_m, kind.width_m]),
         turret: track
             .turret_rad

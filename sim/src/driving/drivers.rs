@@ -60,7 +60,7 @@ impl Driving {
             DrivingMessage::Steer => self.activity_ended(world, to),
             DrivingMessage::Meet(meeting) => self.meet(world, to, meeting),
             DrivingMessage::Slewed => self.slewed(world, to),
-            DrivingMessage::RemoteCollision(by) => self.struck(world, to, by),
+            DrivingMessage::RemoteCollision(by) => self.struck(world, to, &by),
             DrivingMessage::Plan => {
                 self.work_on_routes(world);
                 return PLANNING_WORK;

@@ -1,7 +1,7 @@
 //! What happens when a hull meets what an interference law foresaw.
 
 use cgf_executive::{BlockId, Priority};
-use cgf_pdu::EntityId;
+use cgf_pdu::{EntityId, EventId};
 
 use super::drivers::Driving;
 use super::journey::Purpose;
@@ -10,7 +10,7 @@ use super::routing::Avoiding;
 use super::task::Task;
 use crate::events::EventData;
 use crate::kernel::Code;
-use crate::messages::{Impact, LinkMessage, OrderOutcome};
+use crate::messages::{Impact, LinkMessage, OrderOutcome, RemoteCollision};
 use crate::motion::interference::Meeting;
 use crate::motion::{Bounds, Mover};
 use crate::world::World;
@@ -21,6 +21,8 @@ const REMOTE_TOUCH_M: f64 = 0.05;
 const BACK_OFF_M: f64 = 4.0;
 /// How often in a row a route may be stopped before its order fails.
 const SETBACKS_MAX: u32 = 8;
+/// A remote entity with less than this share of a hull's mass does not stop it.
+const STOPPING_MASS_SHARE: f64 = 0.1;
 
 /// What a hull ran into.
 struct Obstacle {
@@ -87,8 +89,8 @@ impl Driving {
 
     /// Handles another node's word that its entity ran into ours. A collision that our own laws
     /// have just found is not told twice.
-    pub(crate) fn struck(&mut self, world: &mut World, entity: BlockId, by: EntityId) {
-        let now = world.now();
+    pub(crate) fn struck(&mut self, world: &mut World, entity: BlockId, report: &RemoteCollision) {
+        let (now, by) = (world.now(), report.by);
         let driver = &mut self.drivers[entity];
         let known = |(id, time)| id == by && now.seconds_since(time) < 2.0;
         if driver.last_collision.is_some_and(known) {
@@ -99,8 +101,11 @@ impl Driving {
             id: by,
             mover: None,
         });
-        self.collide(world, entity, &obstacle, true);
-        self.steer(world, entity);
+        self.tell_of_collision(world, entity, &obstacle, report.event);
+        if is_stopped_by(world, entity, report) {
+            self.stop_at(world, entity, &obstacle, true);
+            self.steer(world, entity);
+        }
     }
 
     /// Looks again at the hulls that a remote hull's new fix might now meet.
@@ -139,32 +144,48 @@ impl Driving {
 
     /// Stops a hull. Without an `impact` it was only pushing against what it already touched.
     fn collide(&mut self, world: &mut World, entity: BlockId, obstacle: &Obstacle, impact: bool) {
-        let (now, pose) = (world.now(), world.pose(entity));
-        let activity = world.bodies[entity].activity;
-        world.bodies.stop_dead(entity, now);
         if impact {
-            self.drivers[entity].last_collision = Some((obstacle.id, now));
-            let with = obstacle.name.clone();
-            world.emit(entity, EventData::Collided { with });
-            let offset_m = obstacle.mover.map_or([0.0; 3], |mover| {
-                let theirs = mover.activity.state_at(now);
-                let [ahead, aside] = mover.hull.nearest_m(&theirs, pose.state.position);
-                [ahead, aside, 0.0]
-            });
-            let message = LinkMessage::Collided(Box::new(Impact {
-                entity,
-                other: obstacle.id,
-                velocity_mps: pose.velocity_mps.into(),
-                offset_m,
-            }));
-            world.send(world.managers.network, Priority::High, message);
+            self.tell_of_collision(world, entity, obstacle, None);
         }
+        self.stop_at(world, entity, obstacle, impact);
+    }
+
+    /// Tells the operator and the network. `answers` is the event of another node's report.
+    fn tell_of_collision(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        obstacle: &Obstacle,
+        answers: Option<EventId>,
+    ) {
+        let (now, pose) = (world.now(), world.pose(entity));
+        self.drivers[entity].last_collision = Some((obstacle.id, now));
+        let with = obstacle.name.clone();
+        world.emit(entity, EventData::Collided { with });
+        let offset_m = obstacle.mover.map_or([0.0; 3], |mover| {
+            let theirs = mover.activity.state_at(now);
+            let [ahead, aside] = mover.hull.nearest_m(&theirs, pose.state.position);
+            [ahead, aside, 0.0]
+        });
+        let message = LinkMessage::Collided(Box::new(Impact {
+            entity,
+            other: obstacle.id,
+            velocity_mps: pose.velocity_mps.into(),
+            offset_m,
+            answers,
+        }));
+        world.send(world.managers.network, Priority::High, message);
+    }
+
+    fn stop_at(&mut self, world: &mut World, entity: BlockId, obstacle: &Obstacle, impact: bool) {
+        let (activity, state) = (world.bodies[entity].activity, world.state(entity));
+        world.bodies.stop_dead(entity, world.now());
         if !activity.is_rest() {
             let outcome = OrderOutcome::failed(
                 Code::Collided,
                 format!("it was stopped by {}", obstacle.name),
             );
-            let backing = pose.state.speed_mps < 0.0 || activity.acceleration_mps2 < 0.0 && !impact;
+            let backing = state.speed_mps < 0.0 || activity.acceleration_mps2 < 0.0 && !impact;
             self.recover(world, entity, &outcome, !backing);
         }
     }
@@ -196,6 +217,17 @@ impl Driving {
         );
         self.plan(world, entity, &helm, Avoiding::Parked, onward);
     }
+}
+
+/// Whether a collision that another node reports stops our entity. An aircraft flies on.
+fn is_stopped_by(world: &World, entity: BlockId, report: &RemoteCollision) -> bool {
+    let of_its_type = || {
+        let track = world.tracker.get(report.by)?;
+        Some(world.catalog.nearest(track.entity_type)?.mass_kg)
+    };
+    let kind = world.kind(entity);
+    let is_heavy = |mass_kg: f64| mass_kg >= kind.mass_kg * STOPPING_MASS_SHARE;
+    kind.abilities().is_grounded && report.mass_kg.or_else(of_its_type).is_none_or(is_heavy)
 }
 
 /// Whether a hull has been moving, as opposed to setting off at this instant.

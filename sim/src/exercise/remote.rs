@@ -11,6 +11,7 @@ impl Exercise {
         self.inbox
             .receive(world, &mut self.outbox, source, datagram);
         for id in self.inbox.fixed.drain(..) {
+            world.survey_ground(id);
             let track = (world.roster.len() > 0)
                 .then(|| world.tracker.get(id))
                 .flatten();

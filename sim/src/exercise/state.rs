@@ -92,6 +92,7 @@ impl Exercise {
                 managers: Managers::register(&mut executive),
                 executive,
                 catalog,
+                type_names: Default::default(),
                 roster: Roster::new(settings.link.node()),
                 bodies: Bodies::new(terrain.arena().size_m().into()),
                 terrain,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cgf_executive::{Priority, Time};
+use cgf_executive::Time;
 use cgf_pdu::{Acknowledge, Body, EntityId, EntityState, Malformed, Received, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +11,7 @@ use super::management::Request;
 use super::outbox::Outbox;
 use super::peers::{Fault, Peer, Peers};
 use super::warfare;
-use crate::messages::DrivingMessage;
-use crate::tracker::{Outcome, Report};
+use crate::tracker::{Outcome, Report, Sent};
 use crate::world::World;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -110,8 +109,14 @@ impl Inbox {
             time,
             number,
         };
+        let utc = || Timestamp::from_micros(link.unix_micros(world.link_now()), true);
+        let sent = Sent {
+            version: header.version,
+            stamp,
+            arrival: link.absolute_timestamps.then(utc),
+        };
         match &body {
-            Body::EntityState(state) => self.track(world, peer, &Report { state, stamp }),
+            Body::EntityState(state) => self.track(world, peer, &Report { state, sent }),
             Body::EntityStateUpdate(update) => {
                 // An update says too little to start a track.
                 let Some(track) = world.tracker.get(update.id) else {
@@ -121,27 +126,21 @@ impl Inbox {
                     id: track.id,
                     force: track.force,
                     entity_type: track.entity_type,
+                    alternative_type: track.alternative_type,
                     marking: track.marking,
                     kinematics: update.applied_to(&track.fix),
                     appearance: update.appearance,
                     parameters: update.parameters,
                     ..EntityState::default()
                 };
-                self.track(world, peer, &Report { state, stamp });
+                self.track(world, peer, &Report { state, sent });
             }
-            Body::Collision(collision) => {
-                if let Some(entity) = world.roster.by_id(collision.other) {
-                    world.send(
-                        entity,
-                        Priority::Urgent,
-                        DrivingMessage::RemoteCollision(collision.issuer),
-                    );
-                }
-            }
+            Body::Collision(collision) => warfare::collided(world, collision),
+            Body::CollisionElastic(collision) => warfare::collided(world, &collision.plain()),
             Body::Fire(fire) => warfare::fired(world, fire),
             Body::Detonation(pdu) => {
                 self.bursts.push((pdu.shooter, pdu.position_m));
-                warfare::detonated(world, pdu, header.timestamp);
+                warfare::detonated(world, pdu, header);
             }
             Body::StartResume(pdu) => request(
                 false,

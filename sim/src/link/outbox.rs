@@ -116,7 +116,7 @@ impl Outbox {
         let collision = Collision {
             issuer: world.roster[body.id].id,
             other: impact.other,
-            event: self.next_event(),
+            event: impact.answers.unwrap_or_else(|| self.next_event()),
             collision_type: 0,
             velocity_mps: axes
                 .to_geocentric(impact.velocity_mps)

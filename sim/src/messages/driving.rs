@@ -1,6 +1,6 @@
 //! The messages that drivers handle.
 
-use cgf_pdu::EntityId;
+use cgf_pdu::{EntityId, EventId};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::interference::Meeting;
@@ -15,7 +15,17 @@ pub(crate) enum DrivingMessage {
     /// To an entity: its turret or its gun may have reached the ordered angle.
     Slewed,
     /// To an entity: another node reports that its entity ran into this one.
-    RemoteCollision(EntityId),
+    RemoteCollision(Box<RemoteCollision>),
     /// To the planner: do a millisecond's work on routes.
     Plan,
+}
+
+/// What another node says of a collision with one of our entities.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RemoteCollision {
+    pub(crate) by: EntityId,
+    /// The other node's number for the event, if it gave one.
+    pub(crate) event: Option<EventId>,
+    /// The mass of its entity, if it gave one.
+    pub(crate) mass_kg: Option<f64>,
 }

@@ -1,7 +1,7 @@
 //! The messages that the link to the network handles.
 
 use cgf_executive::BlockId;
-use cgf_pdu::EntityId;
+use cgf_pdu::{EntityId, EventId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,4 +25,7 @@ pub(crate) struct Impact {
     pub(crate) velocity_mps: [f64; 3],
     /// The point of contact in the other's body axes.
     pub(crate) offset_m: [f64; 3],
+    /// The event of the other node's Collision, if this one answers it.
+    #[serde(default)]
+    pub(crate) answers: Option<EventId>,
 }

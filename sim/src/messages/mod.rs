@@ -20,10 +20,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use agents::AgentMessage;
 pub(crate) use assignment::{Assignment, parse_pairs};
-pub(crate) use combat::{Barrage, Burst, CombatMessage, Shot};
+pub(crate) use combat::{Barrage, Burst, CombatMessage, DetonationResult, Shot};
 pub(crate) use console::ConsoleMessage;
 pub(crate) use contact::{Contact, Sighting, Source, are_enemies};
-pub(crate) use driving::DrivingMessage;
+pub(crate) use driving::{DrivingMessage, RemoteCollision};
 pub(crate) use exercise::ExerciseMessage;
 pub(crate) use link::{Impact, LinkMessage};
 pub(crate) use order::{Control, Failure, Issuer, Itinerary, Order, OrderOutcome};

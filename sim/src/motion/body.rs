@@ -3,7 +3,6 @@
 use std::ops::Index;
 
 use cgf_executive::{BlockId, Time};
-use cgf_pdu::Appearance;
 use cgf_terrain::Terrain;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -35,8 +34,8 @@ pub(crate) struct Body {
     pub(crate) turret: Ramp,
     /// Above the hull's plane.
     pub(crate) gun: Ramp,
-    /// Counts the slews of the turret and the gun, which DIS calls their change indicator.
-    pub(crate) slews: u8,
+    /// Whether its gunner has a person's weapon in its firing position, or a launcher raised.
+    pub(crate) presenting: bool,
     /// What the hull covers in the activity.
     pub(crate) sweep: Bounds,
     pub(crate) damage: Damage,
@@ -56,7 +55,7 @@ impl Body {
             range_m: kind.range_m,
             turret: Ramp::default(),
             gun: Ramp::default(),
-            slews: 0,
+            presenting: false,
             sweep: rest.sweep(hull.radius_m() + MARGIN_M),
             damage: Damage::None,
             model: Model::new(kind),
@@ -75,26 +74,6 @@ impl Body {
         let elapsed_s = time.seconds_since(self.activity.start);
         let used_m = self.model.range_used_m(&self.activity, elapsed_s);
         (self.range_m - used_m).max(0.0)
-    }
-
-    /// The appearance bits for its level of damage, which platforms and life forms share.
-    pub(super) fn damage_appearance(&self) -> Appearance {
-        Appearance::default().with_damage([0, 2, 2, 3][self.damage as usize])
-    }
-
-    /// The appearance bits of a platform.
-    pub(super) fn platform_appearance(&self) -> Appearance {
-        let (damage, destroyed) = (self.damage, self.damage == Damage::Destroyed);
-        self.damage_appearance()
-            .with(
-                Appearance::POWER_PLANT,
-                self.range_m > 0.0 && damage.can_move(),
-            )
-            .with(Appearance::MOBILITY_KILL, !damage.can_move())
-            .with(Appearance::FIREPOWER_KILL, !damage.can_fire())
-            .with(Appearance::ENGINE_SMOKE, damage == Damage::Mobility)
-            .with(Appearance::SMOKE, destroyed)
-            .with(Appearance::FLAMES, destroyed)
     }
 
     /// Whether it has fuel, and an engine that works.
@@ -225,15 +204,19 @@ impl Bodies {
     }
 
     pub(crate) fn set_turret(&mut self, id: BlockId, turret: Ramp) {
-        let body = &mut self.bodies[id];
-        (body.turret, body.slews) = (turret, body.slews.wrapping_add(1));
+        self.bodies[id].turret = turret;
         self.changed.push(id);
     }
 
     pub(crate) fn set_gun(&mut self, id: BlockId, gun: Ramp) {
-        let body = &mut self.bodies[id];
-        (body.gun, body.slews) = (gun, body.slews.wrapping_add(1));
+        self.bodies[id].gun = gun;
         self.changed.push(id);
+    }
+
+    pub(crate) fn set_presenting(&mut self, id: BlockId, presenting: bool) {
+        if std::mem::replace(&mut self.bodies[id].presenting, presenting) != presenting {
+            self.changed.push(id);
+        }
     }
 
     /// Reads the index around these bodies ahead of its use.

@@ -1,6 +1,7 @@
 //! Motion as a function of time: activities, and the laws that start and end them.
 
 mod activity;
+mod appearance;
 mod body;
 mod clearway;
 mod contact;
@@ -13,6 +14,7 @@ mod reaction;
 mod sweeps;
 
 pub(crate) use activity::{Activity, Bounds, State, seconds_to_close};
+pub(crate) use appearance::DUST;
 pub(crate) use body::{Bodies, Body};
 pub(crate) use clearway::{is_drivable, is_open};
 pub(crate) use contact::Mover;

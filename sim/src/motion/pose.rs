@@ -22,7 +22,7 @@ pub(crate) struct Pose {
     pub(crate) up: DVec3,
     pub(crate) velocity_mps: DVec3,
     pub(crate) acceleration_mps2: DVec3,
-    /// Its rate of turn about `up`, clockwise from above.
+    /// Its rate of turn, clockwise from above: about `up` on the ground, and about the vertical in flight.
     pub(crate) yaw_radps: f64,
 }
 
@@ -63,6 +63,18 @@ impl Pose {
             yaw_radps: 0.0,
             ..self
         }
+    }
+
+    pub(crate) fn is_flying(&self) -> bool {
+        self.lift_m > 0.0
+    }
+
+    /// Its rates of roll, pitch and yaw, about its own axes.
+    pub(crate) fn rates_radps(&self) -> [f64; 3] {
+        if !self.is_flying() || self.yaw_radps == 0.0 {
+            return [0.0, 0.0, self.yaw_radps];
+        }
+        [-self.forward.z, -self.right().z, self.up.z].map(|part| part * self.yaw_radps)
     }
 
     /// The unit vector out of its right side.

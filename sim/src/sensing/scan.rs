@@ -89,13 +89,10 @@ impl Sensing {
             let centre = world.geocentric_m(covered.low.midpoint(covered.high));
             let radius_m = libm::hypot(covered.low.distance(covered.high) / 2.0, CEILING_M);
             let tracks = world.tracker.near(centre, radius_m, world.link_now());
-            // Platforms and life forms: not munitions in flight, smoke or buildings.
-            let tracks = tracks
-                .into_iter()
-                .filter(|track| matches!(track.entity_type.kind, 1 | 3));
+            let tracks = tracks.into_iter().filter(|track| track.can_be_sensed());
             let tracks = tracks.filter(|track| is_sought(track.force.side()));
             for other in tracks.filter_map(|track| EntityView::remote(world, track)) {
-                if other.damage != Damage::Destroyed {
+                if other.damage != Damage::Destroyed && !other.is_hidden {
                     let (id, at, flies) = (other.id, other.position(), other.airborne);
                     census.add(other.side, Entry { id, at, flies });
                 }
@@ -141,7 +138,7 @@ impl Sensing {
         let mut random = Random::at(self.seed, Purpose::Scan, me.id, now);
         let mut news = false;
         for id in self.choose(world, entity, near, &mut random) {
-            let other = EntityView::find(world, id);
+            let other = EntityView::find(world, id).filter(|other| !other.is_hidden);
             let Some(seen) =
                 other.and_then(|other| self.look(world, entity, &me, &other, &mut random))
             else {
@@ -286,7 +283,7 @@ impl Sensing {
             at: other.foot,
             velocity_mps: other.velocity_mps,
             airborne: other.airborne,
-            identity: identifies.then_some((other.side, other.dis)),
+            identity: identifies.then_some((other.side, other.guise)),
             destroyed: other.damage == Damage::Destroyed,
             attacker: false,
             sight_until: Some((now + sensor.period).plus_seconds(0.1)),

@@ -8,6 +8,7 @@ use crate::kernel::Slots;
 use crate::messages::{Contact, ExerciseMessage, SensingMessage};
 use crate::radio::Nets;
 use crate::text::values::within;
+use crate::tracker::Track;
 use crate::world::{EntityView, World};
 
 /// Sensors scan at multiples of this.
@@ -104,12 +105,13 @@ impl Sensing {
     /// The enemies that an entity knows of.
     pub(crate) fn threats<'a>(
         &'a self,
-        world: &World,
+        world: &'a World,
         entity: BlockId,
     ) -> impl Iterator<Item = &'a Contact> + use<'a> {
         let side = world.roster[entity].force.side();
         let contacts = self.contacts(entity, world.now());
-        contacts.filter(move |contact| contact.threatens(side))
+        let has_given_up = |id| world.tracker.get(id).is_some_and(Track::has_surrendered);
+        contacts.filter(move |contact| contact.threatens(side) && !has_given_up(contact.id))
     }
 
     pub(crate) fn is_under_fire(&self, entity: BlockId, now: Time) -> bool {

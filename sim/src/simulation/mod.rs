@@ -13,6 +13,7 @@ use cgf_executive::{Priority, Time};
 use cgf_pdu::EntityId;
 use cgf_terrain::{RouteRequest, Terrain};
 
+use crate::catalog::TypeNames;
 use crate::console::{
     Console, LinkReport, Reply, Status, check_orders, our_orders, reload, snapshot,
 };
@@ -78,6 +79,12 @@ impl Simulation {
     /// Changes [`Settings::truth_period`], as for a state that was saved with another.
     pub fn set_truth_period(&mut self, period: Option<Duration>) {
         self.exercise.set_truth_period(period);
+    }
+
+    /// Gives further words for DIS types. They change only how types are shown.
+    #[doc(hidden)]
+    pub fn set_type_names(&mut self, names: TypeNames) {
+        self.exercise.world.type_names = names;
     }
 
     /// Runs towards a link time. Returns false if it has done a batch of work and is not yet there,

@@ -84,6 +84,7 @@ impl Sections {
             managers: self.executive.managers,
             terrain,
             catalog: scenario.catalog()?.restore(self.catalog),
+            type_names: Default::default(),
             roster,
             bodies,
             tracker: Tracker::restore(self.tracker.table),

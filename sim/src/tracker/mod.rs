@@ -1,10 +1,13 @@
 //! The moving-objects manager: where other nodes' entities are.
 
 mod accuracy;
+mod appearance;
 mod clock;
+mod grounds;
 mod index;
 mod table;
 mod track;
 
-pub(crate) use table::{Outcome, Report, SavedTracker, Tracker};
+pub(crate) use appearance::Medium;
+pub(crate) use table::{Outcome, Report, SavedTracker, Sent, Tracker};
 pub(crate) use track::Track;

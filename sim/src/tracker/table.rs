@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::accuracy::Accuracy;
 use super::clock::{DELAY_MAX_US, SenderClock};
+use super::grounds::{SenderGrounds, sender};
 use super::index::TrackIndex;
 use super::track::Track;
 use crate::kernel::{Portion, TrackerSettings};
@@ -27,8 +28,27 @@ const RUN: usize = 64;
 /// A state that was received.
 pub(crate) struct Report<'a> {
     pub(crate) state: &'a EntityState<'a>,
-    /// The sender's time for it, if it gave one.
+    pub(crate) sent: Sent,
+}
+
+/// How and when a state was sent.
+#[derive(Clone, Copy)]
+pub(crate) struct Sent {
+    /// The protocol's version. SIMNET's are below DIS's.
+    pub(crate) version: u8,
+    /// The sender's time for the state, if it gave one.
     pub(crate) stamp: Option<Timestamp>,
+    /// When the state arrived, if our clock keeps UTC.
+    pub(crate) arrival: Option<Timestamp>,
+}
+
+impl Sent {
+    /// How long the state took to come, if both clocks claim to keep UTC and that is believable.
+    fn transit_us(&self) -> Option<u64> {
+        let stamp = self.stamp.filter(|stamp| stamp.is_absolute())?;
+        let transit_us = self.arrival?.micros_since(stamp);
+        (0..=DELAY_MAX_US).contains(&transit_us).then_some(transit_us as u64)
+    }
 }
 
 /// What became of a report.
@@ -54,6 +74,7 @@ pub(crate) struct Tracker {
     index: TrackIndex,
     /// By site and application, as one number.
     clocks: BTreeMap<u32, SenderClock>,
+    pub(crate) grounds: SenderGrounds,
     accuracy: Accuracy,
     /// How many tracks are of entities that have not been deactivated.
     live: usize,
@@ -78,7 +99,7 @@ impl Tracker {
             return Outcome::Implausible(fault);
         }
         let place = self.places.get(&state.id).map(|&place| place as usize);
-        let stamp = report.stamp.filter(|stamp| stamp.micros() != 0);
+        let stamp = report.sent.stamp.filter(|stamp| stamp.micros() != 0);
         let mut runs = true;
         if let Some(old) = place.map(|place| &mut self.tracks[place]) {
             if stamp.is_some_and(|stamp| old.refuses(stamp, now)) {
@@ -105,12 +126,16 @@ impl Tracker {
         }
 
         let delay_us = match stamp.filter(|_| runs) {
-            Some(stamp) => self.delay_us(state.id, stamp, now),
+            Some(stamp) => {
+                let estimate_us = self.delay_us(state.id, stamp, now);
+                report.sent.transit_us().unwrap_or(estimate_us)
+            }
             None => 0,
         };
         let track = Track {
             id: state.id,
             entity_type: state.entity_type,
+            alternative_type: state.alternative_type,
             force: state.force,
             marking: state.marking,
             appearance: state.appearance,
@@ -118,6 +143,7 @@ impl Tracker {
             turret_rad: Articulation::find(state.parameters, Articulation::TURRET_AZIMUTH)
                 .filter(|angle| angle.is_finite()),
             stamp,
+            beats_when_still: report.sent.version < 7,
             fixed: Time::from_micros(now.micros().saturating_sub(delay_us)),
             heard: now,
             refused: None,
@@ -127,7 +153,7 @@ impl Tracker {
     }
 
     fn delay_us(&mut self, id: EntityId, stamp: Timestamp, now: Time) -> u64 {
-        let sender = u32::from(id.site) << 16 | u32::from(id.application);
+        let sender = sender(id);
         if let Some(clock) = self.clocks.get_mut(&sender) {
             return clock.delay_us(stamp, now);
         }
@@ -188,6 +214,7 @@ impl Tracker {
         self.expiries.truncate(self.tracks.len().div_ceil(RUN));
         let remembered = |clock: &SenderClock| now.seconds_since(clock.heard) < CLOCK_MEMORY_S;
         self.clocks.retain(|_, clock| remembered(clock));
+        self.grounds.expire(now);
     }
 
     fn drop_track(&mut self, place: usize) {
@@ -256,6 +283,7 @@ impl Tracker {
             settings: self.settings.clone(),
             tracks: portion.of(&self.tracks).cloned().collect(),
             clocks: portion.unsplit(&self.clocks),
+            grounds: portion.unsplit(&self.grounds),
             accuracy: self.accuracy.clone(),
             started: self.started,
         }
@@ -267,6 +295,7 @@ impl Tracker {
             live: saved.tracks.iter().filter(|t| t.is_live()).count(),
             tracks: saved.tracks,
             clocks: saved.clocks,
+            grounds: saved.grounds,
             accuracy: saved.accuracy,
             started: saved.started,
             ..Self::default()
@@ -282,6 +311,8 @@ pub(crate) struct SavedTracker {
     settings: TrackerSettings,
     tracks: Vec<Track>,
     clocks: BTreeMap<u32, SenderClock>,
+    #[serde(default)]
+    grounds: SenderGrounds,
     accuracy: Accuracy,
     started: u64,
 }

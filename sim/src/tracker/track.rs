@@ -14,6 +14,9 @@ const REORDERING_MAX_US: i64 = 30_000_000;
 pub(crate) struct Track {
     pub(crate) id: EntityId,
     pub(crate) entity_type: EntityType,
+    /// What it looks like to other sides; all zeros if it did not say.
+    #[serde(default)]
+    pub(crate) alternative_type: EntityType,
     pub(crate) force: Force,
     pub(crate) marking: Marking,
     pub(crate) appearance: Appearance,
@@ -24,6 +27,9 @@ pub(crate) struct Track {
     pub(crate) turret_rad: Option<f32>,
     /// The sender's time for the fix, if it gave one.
     pub(super) stamp: Option<Timestamp>,
+    /// Whether its protocol is older than DIS 7, which let still entities report once a minute.
+    #[serde(default)]
+    pub(super) beats_when_still: bool,
     /// The link time at which the fix was true.
     pub(super) fixed: Time,
     /// The link time at which the entity was last heard of.
@@ -38,13 +44,20 @@ impl Track {
         !self.appearance.has(Appearance::DEACTIVATED)
     }
 
+    /// The type that other sides take it for. A disguise cannot change its kind or its domain.
+    pub(crate) fn guise(&self) -> EntityType {
+        let (real, shown) = (self.entity_type, self.alternative_type);
+        let is_alike = (shown.kind, shown.domain) == (real.kind, real.domain);
+        if is_alike { shown } else { real }
+    }
+
     pub(super) fn is_still(&self) -> bool {
         self.appearance.has(Appearance::FROZEN) || self.fix.is_stationary()
     }
 
     /// When the track is dropped, unless the entity is heard of again.
     pub(super) fn expiry(&self, settings: &TrackerSettings) -> Time {
-        if self.is_live() && self.is_still() {
+        if self.is_live() && self.is_still() && !self.beats_when_still {
             self.heard + settings.stationary_timeout
         } else {
             self.heard + settings.timeout

@@ -7,19 +7,27 @@ use glam::{DVec2, DVec3};
 
 use crate::catalog::{Damage, PlatformType};
 use crate::motion::MotionModel;
-use crate::tracker::Track;
+use crate::tracker::{Medium, Track};
 use crate::world::World;
 
 /// How far up an entity its hull is taken to be.
 pub(crate) const HULL_PART: f64 = 0.4;
 /// An aircraft that is lower than this counts as on the ground.
 const AIRBORNE_M: f64 = 3.0;
+/// A remote aircraft that is faster than this is flying, even if its height puts it under the ground.
+const FLYING_MPS: f64 = 15.0;
+/// How high such an aircraft is taken to be.
+const LOW_FLIGHT_M: f64 = 30.0;
+/// A submarine that is deeper than this is out of sight.
+const SUBMERGED_M: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EntityView {
     pub(crate) id: EntityId,
     pub(crate) side: Force,
     pub(crate) dis: EntityType,
+    /// The type that other sides take it for.
+    pub(crate) guise: EntityType,
     /// Of its underside: x, y and z in the terrain's datum.
     pub(crate) foot: DVec3,
     /// The unit vector that it faces.
@@ -28,6 +36,11 @@ pub(crate) struct EntityView {
     pub(crate) height_m: f64,
     pub(crate) airborne: bool,
     pub(crate) damage: Damage,
+    /// Whether no sensor finds it, as with a passenger or a submarine under water.
+    pub(crate) is_hidden: bool,
+    pub(crate) has_surrendered: bool,
+    /// Whether gunners leave it alone, unless they are ordered to fire at it.
+    pub(crate) is_spared: bool,
 }
 
 impl EntityView {
@@ -47,35 +60,46 @@ impl EntityView {
             id: identity.id,
             side: identity.force.side(),
             dis: kind.dis,
+            guise: kind.dis,
             foot: state.position.extend(z_m),
             direction: state.direction,
             velocity_mps: state.direction * state.speed_mps,
             height_m: kind.height_m,
             airborne: !body.model.is_grounded() && z_m > ground_m + AIRBORNE_M,
             damage: body.damage,
+            is_hidden: false,
+            has_surrendered: false,
+            is_spared: false,
         }
     }
 
-    /// `None` if the entity is far from the arena. Other simulators' ground differs from ours, so whatever
-    /// does not fly is put on ours.
+    /// `None` if the entity is far from the arena. Other simulators' ground differs from ours, so heights
+    /// count from the sender's ground, and whatever stands on that ground is put on ours.
     pub(crate) fn remote(world: &World, track: &Track) -> Option<Self> {
-        const AIR: u8 = 2;
-        let (placed, dis) = (world.place(track)?, track.entity_type);
+        let (placed, dis, damage) = (world.place(track)?, track.entity_type, track.damage());
         let ground = world.terrain.ground(placed.position.into());
-        let lift_m = placed.alt_m - world.height_offset_m - ground.alt_m();
-        let airborne = dis.domain == AIR && lift_m > AIRBORNE_M;
+        let sent_m = || placed.alt_m - world.ground_offset_m(track.id) - ground.alt_m();
+        let is_flying = || placed.velocity_mps.length() > FLYING_MPS && damage.can_move();
+        let lift_m = match track.medium() {
+            Medium::Air | Medium::Free if sent_m() > AIRBORNE_M => sent_m(),
+            Medium::Air if is_flying() => LOW_FLIGHT_M,
+            Medium::Underwater if sent_m() < -SUBMERGED_M => sent_m(),
+            _ => 0.0,
+        };
         Some(Self {
             id: track.id,
             side: track.force.side(),
             dis,
-            foot: placed
-                .position
-                .extend(ground.z_m + lift_m * f64::from(airborne)),
+            guise: track.guise(),
+            foot: placed.position.extend(ground.z_m + lift_m),
             direction: placed.direction,
             velocity_mps: placed.velocity_mps,
             height_m: world.catalog.nearest(dis).map_or(2.5, |kind| kind.height_m),
-            airborne,
-            damage: Damage::shown_by(track.appearance),
+            airborne: lift_m > 0.0,
+            damage,
+            is_hidden: lift_m < 0.0 || !track.can_be_sensed(),
+            has_surrendered: track.has_surrendered(),
+            is_spared: track.is_spared(),
         })
     }
 

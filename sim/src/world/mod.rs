@@ -5,6 +5,7 @@
 
 mod entity_view;
 mod prefetch;
+mod remotes;
 mod sample;
 mod state;
 

@@ -3,21 +3,16 @@
 use std::f64::consts::{PI, TAU};
 
 use cgf_executive::{BlockId, Clock, Executive, Priority, Time, Timer};
-use cgf_pdu::EntityId;
 use cgf_terrain::Terrain;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Catalog, PlatformType};
+use crate::catalog::{Catalog, PlatformType, TypeNames};
 use crate::events::{EventData, EventLog, OrderEnd};
 use crate::kernel::Roster;
 use crate::messages::{Message, OrderOutcome};
-use crate::motion::{Activity, Bodies, Bounds, Hull, Mover, Pose, State};
-use crate::tracker::{Track, Tracker};
-
-/// How far from our ground a remote land vehicle is looked for, and how far it may come in an
-/// activity's time. Other simulators' ground often differs from ours by a geoid's height.
-const REMOTE_MARGIN_M: f64 = 150.0;
+use crate::motion::{Activity, Bodies, Pose, State};
+use crate::tracker::Tracker;
 
 /// The control blocks of the managers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,31 +38,13 @@ impl Managers {
     }
 }
 
-/// A remote entity in the arena's plan.
-pub(crate) struct Placed {
-    pub(crate) position: DVec2,
-    /// Above the ellipsoid, as its sender has it.
-    pub(crate) alt_m: f64,
-    pub(crate) direction: DVec2,
-    pub(crate) velocity_mps: DVec2,
-}
-
-impl Placed {
-    /// Without any sideways motion.
-    pub(crate) fn state(&self) -> State {
-        State {
-            position: self.position,
-            direction: self.direction,
-            speed_mps: self.velocity_mps.dot(self.direction),
-        }
-    }
-}
-
 pub(crate) struct World {
     pub(crate) executive: Executive<Message>,
     pub(crate) managers: Managers,
     pub(crate) terrain: Terrain,
     pub(crate) catalog: Catalog,
+    /// The words for DIS types. They are only shown, and are not saved.
+    pub(crate) type_names: TypeNames,
     pub(crate) roster: Roster,
     pub(crate) bodies: Bodies,
     pub(crate) tracker: Tracker,
@@ -198,42 +175,5 @@ impl World {
         let alt_m = self.terrain.ground(at.into()).alt_m() + self.height_offset_m;
         let (point, _) = self.terrain.arena().to_geocentric([at.x, at.y, alt_m]);
         point.into()
-    }
-
-    /// Where a remote entity is now, unless that is far from the arena.
-    pub(crate) fn place(&self, track: &Track) -> Option<Placed> {
-        let (now, arena) = (self.link_now(), self.terrain.arena());
-        let ([x, y, alt_m], axes) = arena.from_geocentric(track.position_m(now).into())?;
-        let in_plan = |vector: [f64; 3]| DVec3::from(axes.to_local(vector)).truncate();
-        Some(Placed {
-            position: DVec2::new(x, y),
-            alt_m,
-            direction: in_plan(track.axes(now).forward).normalize_or(DVec2::Y),
-            velocity_mps: in_plan(track.velocity_mps(now).into()),
-        })
-    }
-
-    /// A remote land vehicle as a hull that goes straight on from now. Other entities have none.
-    pub(crate) fn remote_hull(&self, track: &Track) -> Option<Mover> {
-        const LAND_PLATFORM: (u8, u8) = (1, 1);
-        if (track.entity_type.kind, track.entity_type.domain) != LAND_PLATFORM {
-            return None;
-        }
-        Some(Mover {
-            activity: Activity::steady(self.now(), self.place(track)?.state()),
-            hull: Hull::of(self.catalog.nearest(track.entity_type)?),
-        })
-    }
-
-    /// The remote hulls that might come into the bounds in the next few seconds, in order of id.
-    pub(crate) fn remote_hulls(&self, bounds: &Bounds) -> Vec<(EntityId, Mover)> {
-        if self.tracker.len() == 0 {
-            return Vec::new();
-        }
-        let centre = self.geocentric_m(bounds.low.midpoint(bounds.high));
-        let radius_m = bounds.low.distance(bounds.high) / 2.0 + REMOTE_MARGIN_M;
-        let near = self.tracker.near(centre, radius_m, self.link_now());
-        let hull = |track: &Track| Some((track.id, self.remote_hull(track)?));
-        near.into_iter().filter_map(hull).collect()
     }
 }

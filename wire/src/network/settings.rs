@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddrV4};
+use std::path::PathBuf;
 
 use cgf_pdu::{EntityId, Protocol};
 use cgf_text::KeyError;
@@ -49,6 +50,8 @@ pub struct NetworkSettings {
     pub bundle: bool,
     /// Whether Start and Stop PDUs are obeyed.
     pub obey: bool,
+    /// A SISO-REF-010 XML file, for the names of all entity types.
+    pub enumerations: Option<PathBuf>,
 }
 
 /// What carries the datagrams.
@@ -88,6 +91,7 @@ impl Default for NetworkSettings {
             timestamps: Timestamps::Relative,
             bundle: false,
             obey: true,
+            enumerations: None,
         }
     }
 }

@@ -62,6 +62,7 @@ pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
         Body::Fire(fire) => Some(fire.shooter),
         Body::Detonation(detonation) => Some(detonation.shooter),
         Body::Collision(collision) => Some(collision.issuer),
+        Body::CollisionElastic(collision) => Some(collision.issuer),
         Body::CreateEntity(_)
         | Body::RemoveEntity(_)
         | Body::StartResume(_)

@@ -123,6 +123,7 @@ fn position(pdu: &Pdu<'_>) -> Option<[f64; 3]> {
         Body::Fire(fire) => Some(fire.position_m),
         Body::Detonation(detonation) => Some(detonation.position_m),
         Body::Collision(_)
+        | Body::CollisionElastic(_)
         | Body::CreateEntity(_)
         | Body::RemoveEntity(_)
         | Body::StartResume(_)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-use cgf_pdu::{Appearance, EntityState, Header, Pdu, Received};
+use cgf_pdu::{Appearance, Body, Collision, EntityState, Header, Pdu, Received};
 use cgf_wire::network::Address;
 
 /// A PDU is remembered for between one and two of these periods.
@@ -35,14 +35,15 @@ impl Loops {
     /// repeats its own PDUs makes no copies.
     pub fn is_copy(&mut self, now: Instant, origin: Origin, received: &Received<'_>) -> bool {
         let (side, _) = origin;
-        let content = match received.pdu {
-            Pdu::EntityState(state) => self.content(&state),
-            Pdu::Collision(collision) => self
+        let collided = |it: Collision| self.hasher.hash_one((it.issuer, it.event.number));
+        let content = match received.pdu.body() {
+            Ok(Body::EntityState(state)) => self.content(&state),
+            Ok(Body::Collision(collision)) => collided(collision),
+            // It comes back from SIMNET as a plain Collision.
+            Ok(Body::CollisionElastic(collision)) => collided(collision.plain()),
+            _ => self
                 .hasher
-                .hash_one((collision.issuer, collision.event.number)),
-            pdu => self
-                .hasher
-                .hash_one((pdu.pdu_type(), received.bytes.get(Header::SIZE..))),
+                .hash_one((received.pdu.pdu_type(), received.bytes.get(Header::SIZE..))),
         };
         // An entity lives on one side, whatever a relay does to its states.
         let entity = match received.pdu {

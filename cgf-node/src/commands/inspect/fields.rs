@@ -45,6 +45,10 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
             burst(hit.descriptor, hit.position_m),
             json!({ "result": hit.result }),
         ],
+        Body::CollisionElastic(collision) => vec![
+            json!({ "id": collision.issuer, "other": collision.other, "event": collision.event }),
+            json!({ "mass": collision.mass_kg, "restitution": collision.restitution }),
+        ],
         Body::Collision(collision) => {
             vec![
                 json!({ "id": collision.issuer, "other": collision.other, "event": collision.event }),

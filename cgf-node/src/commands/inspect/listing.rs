@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Stdout, Write};
 use std::time::Duration;
 
-use cgf_pdu::{Malformed, Protocol, Received};
+use cgf_pdu::{EntityType, Malformed, Pdu, Protocol, Received};
+use cgf_sim::internal::TypeNames;
 use cgf_text::printable;
 use cgf_text::values::rounded;
 use cgf_wire::capture::Datagram;
@@ -18,15 +19,17 @@ const WARNINGS_MAX: u32 = 10;
 pub struct Listing {
     out: BufWriter<Stdout>,
     json: bool,
+    names: TypeNames,
     /// The warnings given so far.
     warnings: u32,
 }
 
 impl Listing {
-    pub fn new(json: bool) -> Self {
+    pub fn new(json: bool, names: TypeNames) -> Self {
         Self {
             out: BufWriter::new(io::stdout()),
             json,
+            names,
             warnings: 0,
         }
     }
@@ -64,7 +67,10 @@ impl Listing {
         } = received;
         let simnet = Protocol::of(bytes) == Some(Protocol::Simnet);
         let protocol = if simnet { "simnet" } else { "dis" };
-        let body = fields::body(pdu, simnet.then_some(frame));
+        let mut body = fields::body(pdu, simnet.then_some(frame));
+        if let Some(dis) = type_of(pdu) {
+            body.insert("description".into(), self.names.describe(dis).into());
+        }
         if self.json {
             let head = json!({
                 "time": datagram.time.as_secs_f64(),
@@ -106,13 +112,23 @@ impl Listing {
     }
 }
 
+/// The type of the entity or the munition that a PDU is about.
+fn type_of(pdu: &Pdu<'_>) -> Option<EntityType> {
+    match pdu {
+        Pdu::EntityState(state) => Some(state.entity_type),
+        Pdu::Fire(fire) => Some(fire.descriptor.munition),
+        Pdu::Detonation(detonation) => Some(detonation.descriptor.munition),
+        _ => None,
+    }
+}
+
 /// A field as a person reads it.
 fn shown(name: &str, value: &Value) -> Option<String> {
     Some(match (name, value) {
         (_, Value::Null) => return None,
         ("appearance", _) => format!("{:#010x}", value.as_u64()?),
         ("lat" | "lon", _) => format!("{:.7}", value.as_f64()?),
-        ("marking" | "text" | "implausible", Value::String(text)) => {
+        ("marking" | "description" | "text" | "implausible", Value::String(text)) => {
             format!("\"{}\"", printable(text))
         }
         (_, Value::String(text)) => text.clone(),

@@ -13,7 +13,7 @@ use cgf_wire::network::{DATAGRAM_BYTES_MAX, Network};
 use cgf_wire::traffic::{Decoder, Filter};
 
 use super::traffic_args::{CaptureArgs, FilterArgs, FrameArgs};
-use crate::config::{Config, ConfigArgs};
+use crate::config::{Config, ConfigArgs, type_names};
 use crate::storage::overwriting::keep_apart;
 use crate::storage::recordings::create_capture;
 use crate::system::{Ending, block_on};
@@ -70,11 +70,12 @@ struct Inspector {
 }
 
 pub fn inspect(args: &InspectArgs) -> anyhow::Result<()> {
+    let names = type_names(&args.config.load::<Config>()?.network)?;
     let mut inspector = Inspector {
         decoder: Decoder::new(args.frame.frame()?),
         filter: args.filter.filter()?,
         summary: Summary::default(),
-        listing: (!args.summary).then(|| Listing::new(args.json)),
+        listing: (!args.summary).then(|| Listing::new(args.json, names)),
         count: args.count.unwrap_or(u64::MAX),
     };
     match &args.capture {

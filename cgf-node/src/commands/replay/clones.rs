@@ -138,6 +138,15 @@ impl Clones {
                 moved.place(&mut hit.position_m);
                 moved.turn(&mut hit.velocity_mps);
             }
+            Body::CollisionElastic(collision) => {
+                renumber(&mut [
+                    &mut collision.issuer.site,
+                    &mut collision.other.site,
+                    &mut collision.event.site,
+                ]);
+                moved.turn(&mut collision.velocity_mps);
+                moved.turn(&mut collision.normal);
+            }
             Body::Collision(collision) => {
                 renumber(&mut [
                     &mut collision.issuer.site,

@@ -112,6 +112,7 @@ impl Retiming {
             Body::Fire(_)
             | Body::Detonation(_)
             | Body::Collision(_)
+            | Body::CollisionElastic(_)
             | Body::CreateEntity(_)
             | Body::RemoveEntity(_)
             | Body::StartResume(_)

@@ -106,7 +106,7 @@ impl<'a> Subject<'a> {
     pub(crate) fn damage(self, world: &World) -> Damage {
         match self {
             Self::Local(entity) => world.bodies[entity].damage,
-            Self::Remote(track) => Damage::shown_by(track.appearance),
+            Self::Remote(track) => track.damage(),
         }
     }
 

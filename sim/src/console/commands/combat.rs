@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use cgf_pdu::{EntityId, Force};
+use cgf_pdu::{EntityId, EntityType, Force};
 use serde::Serialize;
 
 use super::orders::{EntityOrder, give};
-use crate::catalog::Roe;
+use crate::catalog::{Payload, Roe};
 use crate::console::call::Call;
 use crate::console::command::{Argument, Command, Scope, Spec};
 use crate::console::lookup::{find_all, find_any, find_local};
@@ -32,6 +32,9 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("barrage POS [rounds N] [radius METRES] [munition NAME]", "Call indirect fire on a point")
             .scope(Scope::Once)
             .steps(parse_barrage, barrage),
+        Spec::new("munition TYPE [warhead N]", "Show what another simulator's munition counts as")
+            .scope(Scope::Once)
+            .steps(parse_munition, munition),
         Spec::new("contacts NAME", "Show what an entity, or a unit's leader, knows of others")
             .first(Argument::Observed)
             .steps(only_name, contacts),
@@ -58,6 +61,41 @@ fn fire(call: &mut Call, (name, target): (String, String)) -> Result<Accepted, R
     }
     let order = Order::Fire { target };
     give(call, EntityOrder { name, order })
+}
+
+fn parse_munition(parser: &mut Parser) -> Result<(EntityType, u16), Refusal> {
+    let number = |word: &str| within(whole_number(word)? as f64, 0.0..=65_535.0, "");
+    let dis = parser.words.read("the type", from_text)?;
+    Ok((dis, parser.optional("warhead", number)?.unwrap_or(0.0) as u16))
+}
+
+#[derive(Serialize)]
+struct MunitionReply {
+    entity_type: EntityType,
+    description: String,
+    /// The name of the munition whose figures decide the damage.
+    counts_as: String,
+    /// Whether a table has the type.
+    known: bool,
+    blast: f64,
+}
+
+fn munition(call: &mut Call, (dis, warhead): (EntityType, u16)) -> Result<MunitionReply, Refusal> {
+    let world = &call.exercise.world;
+    let payload = Payload::Munition {
+        warhead,
+        fuse: 0,
+        rounds: 1,
+    };
+    let class = world.catalog.classify(dis, payload);
+    let munition = &world.catalog[class.munition];
+    Ok(MunitionReply {
+        entity_type: dis,
+        description: world.type_names.describe(dis),
+        counts_as: munition.name.clone(),
+        known: !class.is_guess,
+        blast: munition.blast_with_m(warhead),
+    })
 }
 
 fn parse_barrage(parser: &mut Parser) -> Result<Barrage, Refusal> {

@@ -7,12 +7,12 @@ use std::f64::consts::{PI, TAU};
 
 use cgf_executive::Time;
 use cgf_pdu::{Algorithm, Appearance};
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::truth::Truth;
 use crate::kernel::UpdateSettings;
-use crate::motion::{Pose, seconds_to_close};
+use crate::motion::{DUST, Pose, seconds_to_close};
 
 const EARTH_RADIUS_M: f64 = 6_371_000.0;
 
@@ -29,9 +29,14 @@ pub(super) struct Fix {
     forward: Vec3,
     up: Vec3,
     yaw_radps: f32,
+    /// Whether it turns about the vertical, and not about `up`.
+    #[serde(default)]
+    is_flying: bool,
     turret_rad: f64,
     turret_radps: f32,
     gun_rad: f32,
+    #[serde(default)]
+    gun_radps: f32,
 }
 
 impl Fix {
@@ -51,9 +56,11 @@ impl Fix {
             forward: pose.forward.as_vec3(),
             up: pose.up.as_vec3(),
             yaw_radps: pose.yaw_radps as f32 * f32::from(rotates),
+            is_flying: pose.is_flying(),
             turret_rad: truth.turret_rad,
             turret_radps: truth.turret_radps as f32,
             gun_rad: truth.gun_rad as f32,
+            gun_radps: truth.gun_radps as f32,
         }
     }
 
@@ -81,8 +88,8 @@ impl Fix {
         let limit_rad = limits.orientation_threshold.to_radians();
         let [velocity_mps, acceleration_mps2] =
             [self.velocity_mps, self.acceleration_mps2].map(DVec3::from);
-        let [yaw_radps, turret_radps, gun_rad] =
-            [self.yaw_radps, self.turret_radps, self.gun_rad].map(f64::from);
+        let [yaw_radps, turret_radps, gun_rad, gun_radps] =
+            [self.yaw_radps, self.turret_radps, self.gun_rad, self.gun_radps].map(f64::from);
         let position_m = self.position_m + (velocity_mps + acceleration_mps2 * (t / 2.0)) * t;
         let spare_m = limits.position_threshold - position_m.distance(pose.position_m());
         let spare_rad = limit_rad - self.angle_to_rad(pose, t);
@@ -91,8 +98,13 @@ impl Fix {
             small if small <= PI => small,
             large => ((large + PI) % TAU - PI).abs(),
         };
-        let spare_part_rad = limit_rad - turret_rad.max((truth.gun_rad - gun_rad).abs());
-        if self.appearance != truth.appearance || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
+        // Some receivers extrapolate the gun, and others do not.
+        let gun_rad = truth.gun_rad - gun_rad;
+        let gun_rad = gun_rad.abs().max((gun_rad - gun_radps * t).abs());
+        let spare_part_rad = limit_rad - turret_rad.max(gun_rad);
+        // Dust is not worth a PDU of its own. It follows the speed, whose changes are published anyway.
+        let looks_other = (self.appearance.0 ^ truth.appearance.0) & !DUST.0 != 0;
+        if looks_other || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
             return None;
         }
         // A turn on the move, a slew or a climb is short, and is simply watched.
@@ -107,7 +119,7 @@ impl Fix {
         let wobble_radps = pose.yaw_radps.abs() * pose.ground.steepest_grade().powi(2);
         let spin_radps = (self.up.as_dvec3() * yaw_radps).distance(pose.up * pose.yaw_radps);
         let turning_s = spare_rad / (spin_radps + wobble_radps);
-        let slewing_s = spare_part_rad / turret_radps.abs();
+        let slewing_s = spare_part_rad / turret_radps.abs().max(gun_radps.abs());
         Some(
             seconds_to_close(spare_m, drift_mps, drift_mps2)
                 .min(turning_s)
@@ -117,10 +129,15 @@ impl Fix {
 
     /// The angle of the one rotation between the extrapolated axes and the true ones.
     fn angle_to_rad(&self, pose: &Pose, t: f64) -> f64 {
-        let (mut forward, up) = (self.forward.as_dvec3(), self.up.as_dvec3());
+        let (mut forward, mut up) = (self.forward.as_dvec3(), self.up.as_dvec3());
         if self.yaw_radps != 0.0 {
             let (sin, cos) = libm::sincos(f64::from(self.yaw_radps) * t);
-            forward = forward * cos + forward.cross(up) * sin;
+            if self.is_flying {
+                let turn = DVec2::new(cos, -sin);
+                [forward, up] = [forward, up].map(|it| turn.rotate(it.truncate()).extend(it.z));
+            } else {
+                forward = forward * cos + forward.cross(up) * sin;
+            }
         }
         // By the chords between the axes, which unlike their cosines keep a small angle exact.
         let squares = forward.distance_squared(pose.forward)

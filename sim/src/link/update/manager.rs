@@ -11,6 +11,7 @@ use cgf_pdu::{Algorithm, Appearance, Protocol};
 use serde::{Deserialize, Serialize};
 
 use super::fix::Fix;
+use super::parts::Parts;
 use super::truth::{Report, Truth};
 use crate::kernel::{AlgorithmChoice, Portion, Slots, UpdateSettings};
 use crate::link::Outbox;
@@ -42,6 +43,8 @@ struct Entry {
     heartbeat: Time,
     /// `None` until the entity has been announced.
     fix: Option<Fix>,
+    #[serde(default)]
+    parts: Parts,
     /// The last heartbeat, while nothing has moved or changed since. It only saves work.
     #[serde(skip)]
     parked: Option<Box<Report>>,
@@ -80,7 +83,9 @@ impl Updates {
 
     /// Announces a new entity, the `nth` of a group that is made together.
     pub(crate) fn add(&mut self, world: &mut World, entity: BlockId, nth: usize) {
+        let earlier = self.entries.get(entity).filter(|it| it.entity == entity);
         let entry = Entry {
+            parts: earlier.map(|it| it.parts).unwrap_or_default(),
             entity,
             look: Time::NEVER,
             heartbeat: Time::NEVER,
@@ -145,9 +150,11 @@ impl Updates {
     /// Sends the last state of an entity that is about to be removed.
     pub(crate) fn deactivate(&self, world: &World, outbox: &mut Outbox, entity: BlockId) {
         let mut truth = Truth::of(world, entity, true);
-        truth.appearance = Appearance::DEACTIVATED;
+        let appearance = truth.appearance.with(Appearance::DEACTIVATED, true);
+        truth.appearance = appearance.with(Appearance::FROZEN, world.executive.is_paused());
+        let parts = self.entries.get(entity).map(|entry| entry.parts);
         truth
-            .report(world, entity, Algorithm::STATIC)
+            .report(world, entity, Algorithm::STATIC, parts.unwrap_or_default().after(&truth))
             .send(world, outbox);
     }
 
@@ -233,7 +240,8 @@ impl Updates {
         };
         debug_assert_eq!(**report, {
             let truth = Truth::of(world, entity, false);
-            truth.report(world, entity, self.algorithm(&truth, outbox))
+            let parts = self.entries[entity].parts.after(&truth);
+            truth.report(world, entity, self.algorithm(&truth, outbox), parts)
         });
         report.send(world, outbox);
         let next = self.next_heartbeat(entity, world.link_now());
@@ -255,7 +263,9 @@ impl Updates {
         let safe_s = known.and_then(|fix| fix.safe_for_s(&truth, now, &self.settings));
         let mut safe_s = safe_s.unwrap_or_else(|| {
             let algorithm = self.algorithm(&truth, outbox);
-            let report = truth.report(world, entity, algorithm);
+            let parts = self.entries[entity].parts.after(&truth);
+            self.entries[entity].parts = parts;
+            let report = truth.report(world, entity, algorithm, parts);
             report.send(world, outbox);
             let fix = Fix::new(&truth, algorithm, now);
             let safe_s = fix.safe_for_s(&truth, now, &self.settings).unwrap_or(0.0);

@@ -2,6 +2,7 @@
 
 mod fix;
 mod manager;
+mod parts;
 mod truth;
 
 pub(crate) use manager::{SavedUpdates, Updates};

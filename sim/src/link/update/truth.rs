@@ -2,10 +2,11 @@
 
 use cgf_executive::BlockId;
 use cgf_pdu::{
-    Algorithm, Appearance, Articulation, BodyAxes, EntityState, Kinematics, Parameter, Pdu,
+    Algorithm, Appearance, BodyAxes, EntityState, Kinematics, Pdu,
 };
 use glam::DVec3;
 
+use super::parts::Parts;
 use crate::kernel::AlgorithmChoice;
 use crate::link::Outbox;
 use crate::motion::{MotionModel, Pose};
@@ -26,9 +27,7 @@ impl Truth {
     /// The entity now. If it is `frozen`, nothing about it moves.
     pub(super) fn of(world: &World, entity: BlockId, frozen: bool) -> Self {
         let (now, body, pose) = (world.now(), &world.bodies[entity], world.pose(entity));
-        let appearance = body
-            .model
-            .appearance(body, world.kind(entity), pose.state.speed_mps);
+        let appearance = body.model.appearance(body, world.kind(entity), &pose);
         Self {
             pose: if frozen { pose.frozen() } else { pose },
             appearance: appearance.with(Appearance::FROZEN, frozen),
@@ -62,7 +61,7 @@ impl Truth {
             && !self.climbs
     }
 
-    pub(super) fn report(&self, world: &World, entity: BlockId, algorithm: Algorithm) -> Report {
+    pub(super) fn report(&self, world: &World, entity: BlockId, algorithm: Algorithm, parts: Parts) -> Report {
         let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
         let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
         let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());
@@ -72,19 +71,6 @@ impl Truth {
             right: geocentric(pose.right()),
             down: geocentric(-pose.up),
         };
-        let azimuth_rad = self.turret_rad.rem_euclid(std::f64::consts::TAU);
-        // The gun is mounted on the turret, which is the first part.
-        let parts = [
-            Articulation::new(Articulation::TURRET_AZIMUTH, 0, azimuth_rad as f32),
-            Articulation::new(
-                Articulation::TURRET_AZIMUTH_RATE,
-                0,
-                self.turret_radps as f32,
-            ),
-            Articulation::new(Articulation::GUN_ELEVATION, 1, self.gun_rad as f32),
-        ];
-        let change = world.bodies[entity].slews;
-        let parts = parts.map(|part| Articulation { change, ..part }.to_parameter());
         let state = EntityState {
             id: identity.id,
             force: identity.force,
@@ -95,7 +81,7 @@ impl Truth {
                 velocity_mps: geocentric(pose.velocity_mps).map(|part| part as f32),
                 acceleration_mps2: geocentric(pose.acceleration_mps2).map(|part| part as f32),
                 angles_rad: body_axes.angles(),
-                rates_radps: [0.0, 0.0, pose.yaw_radps as f32],
+                rates_radps: pose.rates_radps().map(|part| part as f32),
                 algorithm,
             },
             appearance: self.appearance,
@@ -113,13 +99,14 @@ impl Truth {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Report {
     state: EntityState<'static>,
-    parts: Option<[Parameter; 3]>,
+    parts: Option<Parts>,
 }
 
 impl Report {
     pub(super) fn send(&self, world: &World, outbox: &mut Outbox) {
+        let (records, count) = self.parts.map(|parts| parts.records()).unwrap_or_default();
         let state = EntityState {
-            parameters: self.parts.as_ref().map_or(&[], |parts| parts),
+            parameters: &records[..count],
             ..self.state
         };
         outbox.send(world, &Pdu::EntityState(state));

@@ -128,8 +128,8 @@ impl MotionModel for AirModel {
         (body.damage.can_move() && body.range_m > 0.0).then(|| body.range_m / self.burn_mps)
     }
 
-    fn appearance(&self, body: &Body, _: &PlatformType, _: f64) -> Appearance {
-        body.platform_appearance()
+    fn appearance(&self, body: &Body, kind: &PlatformType, _: &Pose) -> Appearance {
+        body.platform_appearance(kind)
     }
 
     /// An aircraft that has the power to fly is flying at once.

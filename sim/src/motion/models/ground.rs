@@ -7,8 +7,9 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Abilities, MotionModel};
-use crate::catalog::{Damage, Locomotion, PlatformType};
+use crate::catalog::{Locomotion, PlatformType};
 use crate::motion::activity::{Activity, State};
+use crate::motion::appearance::dust;
 use crate::motion::body::Body;
 use crate::motion::pose::Pose;
 use crate::motion::reaction::Limits;
@@ -128,18 +129,13 @@ impl MotionModel for GroundModel {
             .then(|| activity.seconds_to_cover(body.range_m))
     }
 
-    fn appearance(&self, body: &Body, kind: &PlatformType, speed_mps: f64) -> Appearance {
-        if kind.moves != Locomotion::Foot {
-            return body.platform_appearance();
+    fn appearance(&self, body: &Body, kind: &PlatformType, pose: &Pose) -> Appearance {
+        let speed_mps = pose.state.speed_mps;
+        if kind.moves == Locomotion::Foot {
+            return body.person_appearance(kind, speed_mps);
         }
-        // A life form has its posture in bits 16 to 19: standing, walking, running or prone.
-        let posture = match speed_mps.abs() {
-            _ if body.damage == Damage::Destroyed => 5,
-            0.0 => 1,
-            ..=2.0 => 2,
-            _ => 3,
-        };
-        Appearance(body.damage_appearance().0 | posture << 16)
+        let surface = self.road.as_ref().map_or(pose.ground.surface, |road| road.surface);
+        Appearance(body.platform_appearance(kind).0 | dust(kind, surface, speed_mps).0)
     }
 
     fn place(&mut self, _: &PlatformType, _: &mut Activity, _: &Terrain, _: bool) {

@@ -58,7 +58,7 @@ pub(crate) trait MotionModel {
     fn seconds_to_empty(&self, body: &Body) -> Option<f64>;
 
     /// The appearance bits that other simulators see.
-    fn appearance(&self, body: &Body, kind: &PlatformType, speed_mps: f64) -> Appearance;
+    fn appearance(&self, body: &Body, kind: &PlatformType, pose: &Pose) -> Appearance;
 
     /// Takes up a new place, given as an activity at rest, which the model may set in motion.
     fn place(&mut self, kind: &PlatformType, rest: &mut Activity, terrain: &Terrain, powered: bool);
@@ -181,8 +181,8 @@ impl MotionModel for Model {
         delegate!(self.seconds_to_empty(body))
     }
 
-    fn appearance(&self, body: &Body, kind: &PlatformType, speed_mps: f64) -> Appearance {
-        delegate!(self.appearance(body, kind, speed_mps))
+    fn appearance(&self, body: &Body, kind: &PlatformType, pose: &Pose) -> Appearance {
+        delegate!(self.appearance(body, kind, pose))
     }
 
     fn place(

@@ -91,7 +91,8 @@ fn motion(old: &Checkpoint) -> Upgraded<SavedMotion> {
             .flight
             .as_ref()
             .map_or(Model::Ground { road: None }, Model::Air);
-        Fields::of(body).without("flight").set("model", &model)
+        let body = Fields::of(body).without("flight").without("slews");
+        body.set("model", &model).set("presenting", &false)
     });
     Fields::default().set_list("bodies", bodies).finish()
 }

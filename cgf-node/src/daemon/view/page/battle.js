@@ -40,7 +40,7 @@ function branch(key, title, children, usually) {
 /** @param {Reply} roll */
 function tree({ units, local, remote, more }) {
   /** @param {Reply} it */
-  const entity = (it) => row(it.id, it, it.type);
+  const entity = (it) => row(it.id, it, it.description ?? it.type);
   /** @param {Reply} it @returns {Node} */
   const unit = (it) => {
     const title = row(it.name, it, [it.mission, `${it.strength}/${it.entities}`].filter(Boolean).join(" · "));

@@ -225,8 +225,8 @@ function showSelection() {
   render(byId("identity"), subject, () => {
     if (unit) return identity(unit, [unit.template ?? "headquarters", unit.force].join(" · "));
     if (!selection) return [h("h2", {}, "Nothing is selected"), facts(HINTS)];
-    const { type, force, local, id } = selection;
-    return identity(selection, [type, force, local ? "local" : "remote", id].join(" · "));
+    const { type, description, force, local, id } = selection;
+    return identity(selection, [local ? type : description, force, local ? "local" : "remote", id].join(" · "));
   });
   render(byId("orders"), [subject, unit ? missions : library.palette.map((it) => it.usage)], () => {
     if (unit) return unitOrders(word(unit.name));
