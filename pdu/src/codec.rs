@@ -89,6 +89,18 @@ pub struct Received<'a> {
     pub timed: bool,
 }
 
+impl Received<'_> {
+    /// The same PDU, or the fault that [`Pdu::body`] finds in it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn checked(self) -> Result<Self, Malformed> {
+        if let Pdu::Other(_) = self.pdu {
+            self.pdu.body()?;
+        }
+        Ok(self)
+    }
+}
+
 /// Reads and writes one protocol. The [`FlatFrame`] that its methods take is used only for SIMNET.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

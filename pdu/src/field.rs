@@ -35,6 +35,7 @@ number! {
     u8: get_u8, put_u8;
     u16: get_u16, put_u16;
     u32: get_u32, put_u32;
+    u64: get_u64, put_u64;
     i32: get_i32, put_i32;
     f32: get_f32, put_f32;
     f64: get_f64, put_f64;

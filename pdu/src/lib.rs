@@ -41,6 +41,14 @@ pub use dis::pdu::Pdu;
 #[doc(hidden)]
 pub use dis::table::Body;
 pub use dis::warfare::{Collision, Descriptor, Detonation, Fire};
+#[doc(hidden)]
+pub use dis::{
+    action::Action,
+    aggregate::{AggregateMarking, AggregateState, IdList, SilentSystems},
+    contact_report::{ContactReport, ReportedContact},
+    radio::{Modulation, RadioId, RadioState, Receiver, Signal, Transmitter},
+    reliable::{Records, Reliable},
+};
 pub use malformed::Malformed;
 pub use orientation::{Attitude, BodyAxes};
 pub use values::appearance::Appearance;

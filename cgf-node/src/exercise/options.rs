@@ -65,6 +65,8 @@ pub fn settings(config: &Config) -> Settings {
     link.absolute_timestamps = network.timestamps == Timestamps::Absolute;
     link.bundle = network.bundle;
     link.obey = network.obey;
+    link.radio = network.radio;
+    link.aggregates = network.aggregates;
     settings.update = config.update.clone();
     settings.tracker = config.tracker.clone();
     settings.height_offset_m = config.terrain.height_offset;

@@ -42,3 +42,13 @@ pub(crate) fn put_whole(pdu: &[u8], header: Header, out: &mut Vec<u8>) {
     out.extend_from_slice(&start);
     out.extend_from_slice(body);
 }
+
+/// As much of `bytes` as the length field leaves room for after `used` bytes.
+pub(crate) fn fitting(bytes: &[u8], used: usize) -> &[u8] {
+    &bytes[..bytes.len().min(usize::from(u16::MAX).saturating_sub(used))]
+}
+
+/// As much of a PDU as a length field can count. A PDU whose field is 0 may be longer.
+pub(crate) fn within_length_field(pdu: &[u8]) -> &[u8] {
+    fitting(pdu, 0)
+}

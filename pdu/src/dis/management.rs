@@ -262,18 +262,25 @@ pub struct DataQuery<'a> {
     pub variable_ids: &'a [[u8; 4]],
 }
 
-impl DataQuery<'_> {
+impl<'a> DataQuery<'a> {
     const SIZE: usize = 40;
-    const MAX_IDS: usize = (u16::MAX as usize - Self::SIZE) / 4;
-}
 
-impl<'a> Layout<'a> for DataQuery<'a> {
-    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
-        let fixed = self.fixed_ids.len().min(Self::MAX_IDS);
-        let variable = self.variable_ids.len().min(Self::MAX_IDS - fixed);
-        header.put(pdu_type, Self::SIZE + 4 * (fixed + variable), out);
+    /// Writes the PDU with `extra` after the addresses, where the reliable form has its service.
+    pub(super) fn write_around(
+        &self,
+        header: Header,
+        pdu_type: PduType,
+        extra: &[u8],
+        out: &mut Vec<u8>,
+    ) {
+        let size = Self::SIZE + extra.len();
+        let room = (usize::from(u16::MAX) - size) / 4;
+        let fixed = self.fixed_ids.len().min(room);
+        let variable = self.variable_ids.len().min(room - fixed);
+        header.put(pdu_type, size + 4 * (fixed + variable), out);
         self.originator.put(out);
         self.receiver.put(out);
+        out.extend_from_slice(extra);
         self.request.put(out);
         self.interval.put(out);
         (fixed as u32).put(out);
@@ -282,17 +289,24 @@ impl<'a> Layout<'a> for DataQuery<'a> {
         out.extend_from_slice(self.variable_ids[..variable].as_flattened());
     }
 
-    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
-        let from = &mut body(pdu, pdu_type, Self::SIZE)?;
-        let (originator, receiver, request, interval) =
-            (get(from), get(from), get(from), get(from));
+    /// Reads a PDU that has `extra` bytes after the addresses.
+    pub(super) fn read_around(
+        pdu: &'a [u8],
+        pdu_type: PduType,
+        extra: usize,
+    ) -> Result<Self, Malformed> {
+        let start = Self::SIZE + extra;
+        let from = &mut body(pdu, pdu_type, start)?;
+        let (originator, receiver) = (get(from), get(from));
+        *from = &from[extra..];
+        let (request, interval) = (get(from), get(from));
         let (fixed, variable) = (u32::get(from) as usize, u32::get(from) as usize);
         let size = fixed
             .saturating_add(variable)
             .saturating_mul(4)
-            .saturating_add(Self::SIZE);
+            .saturating_add(start);
         require(pdu, size, pdu_type.label())?;
-        let (fixed_ids, variable_ids) = pdu[Self::SIZE..size].as_chunks().0.split_at(fixed);
+        let (fixed_ids, variable_ids) = pdu[start..size].as_chunks().0.split_at(fixed);
         Ok(Self {
             originator,
             receiver,
@@ -301,5 +315,15 @@ impl<'a> Layout<'a> for DataQuery<'a> {
             fixed_ids,
             variable_ids,
         })
+    }
+}
+
+impl<'a> Layout<'a> for DataQuery<'a> {
+    fn write(&self, header: Header, pdu_type: PduType, out: &mut Vec<u8>) {
+        self.write_around(header, pdu_type, &[], out);
+    }
+
+    fn read(pdu: &'a [u8], pdu_type: PduType) -> Result<Self, Malformed> {
+        Self::read_around(pdu, pdu_type, 0)
     }
 }

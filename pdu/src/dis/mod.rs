@@ -1,6 +1,9 @@
 //! The DIS layouts, for versions 4 to 7.
 
 pub(crate) mod collision_elastic;
+pub(crate) mod action;
+pub(crate) mod aggregate;
+pub(crate) mod contact_report;
 pub(crate) mod datums;
 pub(crate) mod entity_state;
 pub(crate) mod frames;
@@ -9,5 +12,7 @@ pub(crate) mod layout;
 pub(crate) mod management;
 pub(crate) mod parameter;
 pub(crate) mod pdu;
+pub(crate) mod radio;
+pub(crate) mod reliable;
 pub(crate) mod table;
 pub(crate) mod warfare;

@@ -6,7 +6,8 @@
 
 use super::header::Header;
 use super::layout::{Layout, put_whole};
-use super::{entity_state, management, warfare};
+use super::reliable::{Records, Reliable};
+use super::{action, aggregate, entity_state, management, radio, warfare};
 use crate::malformed::Malformed;
 use crate::values::family::Family;
 use crate::values::pdu_type::PduType;
@@ -97,8 +98,8 @@ table! {
     13 "Start/Resume" Management 4 => START_RESUME, StartResume(management::StartResume);
     14 "Stop/Freeze" Management 4 => STOP_FREEZE, StopFreeze(management::StopFreeze);
     15 "Acknowledge" Management 4 => ACKNOWLEDGE, Acknowledge(management::Acknowledge);
-    16 "Action Request" Management 4;
-    17 "Action Response" Management 4;
+    16 "Action Request" Management 4 => ACTION_REQUEST, ActionRequest(action::Action<'a>);
+    17 "Action Response" Management 4 => ACTION_RESPONSE, ActionResponse(action::Action<'a>);
     18 "Data Query" Management 4 => DATA_QUERY, DataQuery(management::DataQuery<'a>);
     19 "Set Data" Management 4 => SET_DATA, SetData(management::Data<'a>);
     20 "Data" Management 4 => DATA, Data(management::Data<'a>);
@@ -106,15 +107,15 @@ table! {
     22 "Comment" Management 4 => COMMENT, Comment(management::Comment<'a>);
     23 "Electromagnetic Emission" Emission 4;
     24 "Designator" Emission 4;
-    25 "Transmitter" Radio 4;
-    26 "Signal" Radio 4;
-    27 "Receiver" Radio 4;
+    25 "Transmitter" Radio 4 => TRANSMITTER, Transmitter(radio::Transmitter<'a>);
+    26 "Signal" Radio 4 => SIGNAL, Signal(radio::Signal<'a>);
+    27 "Receiver" Radio 4 => RECEIVER, Receiver(radio::Receiver);
     28 "IFF" Emission 6;
     29 "Underwater Acoustic" Emission 6;
     30 "Supplemental Emission/Entity State" Emission 6;
     31 "Intercom Signal" Radio 6;
     32 "Intercom Control" Radio 6;
-    33 "Aggregate State" EntityManagement 6;
+    33 "Aggregate State" EntityManagement 6 => AGGREGATE_STATE, AggregateState(aggregate::AggregateState<'a>);
     34 "IsGroupOf" EntityManagement 6;
     35 "Transfer Ownership" EntityManagement 6;
     36 "IsPartOf" EntityManagement 6;
@@ -132,21 +133,21 @@ table! {
     48 "Articulated Parts" LiveEntity 6;
     49 "LE Fire" LiveEntity 6;
     50 "LE Detonation" LiveEntity 6;
-    51 "Create Entity-R" ReliableManagement 6;
-    52 "Remove Entity-R" ReliableManagement 6;
-    53 "Start/Resume-R" ReliableManagement 6;
-    54 "Stop/Freeze-R" ReliableManagement 6;
-    55 "Acknowledge-R" ReliableManagement 6;
-    56 "Action Request-R" ReliableManagement 6;
-    57 "Action Response-R" ReliableManagement 6;
-    58 "Data Query-R" ReliableManagement 6;
-    59 "Set Data-R" ReliableManagement 6;
-    60 "Data-R" ReliableManagement 6;
-    61 "Event Report-R" ReliableManagement 6;
-    62 "Comment-R" ReliableManagement 6;
-    63 "Record-R" ReliableManagement 6;
-    64 "Set Record-R" ReliableManagement 6;
-    65 "Record Query-R" ReliableManagement 6;
+    51 "Create Entity-R" ReliableManagement 6 => CREATE_ENTITY_R, CreateEntityR(Reliable<management::EntityRequest>);
+    52 "Remove Entity-R" ReliableManagement 6 => REMOVE_ENTITY_R, RemoveEntityR(Reliable<management::EntityRequest>);
+    53 "Start/Resume-R" ReliableManagement 6 => START_RESUME_R, StartResumeR(Reliable<management::StartResume>);
+    54 "Stop/Freeze-R" ReliableManagement 6 => STOP_FREEZE_R, StopFreezeR(Reliable<management::StopFreeze>);
+    55 "Acknowledge-R" ReliableManagement 6 => ACKNOWLEDGE_R, AcknowledgeR(management::Acknowledge);
+    56 "Action Request-R" ReliableManagement 6 => ACTION_REQUEST_R, ActionRequestR(Reliable<action::Action<'a>>);
+    57 "Action Response-R" ReliableManagement 6 => ACTION_RESPONSE_R, ActionResponseR(action::Action<'a>);
+    58 "Data Query-R" ReliableManagement 6 => DATA_QUERY_R, DataQueryR(Reliable<management::DataQuery<'a>>);
+    59 "Set Data-R" ReliableManagement 6 => SET_DATA_R, SetDataR(Reliable<management::Data<'a>>);
+    60 "Data-R" ReliableManagement 6 => DATA_R, DataR(Reliable<management::Data<'a>>);
+    61 "Event Report-R" ReliableManagement 6 => EVENT_REPORT_R, EventReportR(management::EventReport<'a>);
+    62 "Comment-R" ReliableManagement 6 => COMMENT_R, CommentR(management::Comment<'a>);
+    63 "Record-R" ReliableManagement 6 => RECORD_R, RecordR(Records<'a>);
+    64 "Set Record-R" ReliableManagement 6 => SET_RECORD_R, SetRecordR(Records<'a>);
+    65 "Record Query-R" ReliableManagement 6 => RECORD_QUERY_R, RecordQueryR(Records<'a>);
     66 "Collision-Elastic" EntityInformation 6 => COLLISION_ELASTIC, CollisionElastic(super::collision_elastic::CollisionElastic);
     67 "Entity State Update" EntityInformation 6 => ENTITY_STATE_UPDATE, EntityStateUpdate(entity_state::EntityStateUpdate<'a>);
     68 "Directed Energy Fire" Warfare 7;
@@ -154,4 +155,40 @@ table! {
     70 "Information Operations Action" InformationOperations 7;
     71 "Information Operations Report" InformationOperations 7;
     72 "Attribute" EntityInformation 7;
+}
+
+/// The pattern that matches every [`Body`] of the two simulation-management families, for code that
+/// treats them all alike.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! any_management {
+    () => {
+        $crate::Body::CreateEntity(_)
+            | $crate::Body::RemoveEntity(_)
+            | $crate::Body::StartResume(_)
+            | $crate::Body::StopFreeze(_)
+            | $crate::Body::Acknowledge(_)
+            | $crate::Body::ActionRequest(_)
+            | $crate::Body::ActionResponse(_)
+            | $crate::Body::DataQuery(_)
+            | $crate::Body::SetData(_)
+            | $crate::Body::Data(_)
+            | $crate::Body::EventReport(_)
+            | $crate::Body::Comment(_)
+            | $crate::Body::CreateEntityR(_)
+            | $crate::Body::RemoveEntityR(_)
+            | $crate::Body::StartResumeR(_)
+            | $crate::Body::StopFreezeR(_)
+            | $crate::Body::AcknowledgeR(_)
+            | $crate::Body::ActionRequestR(_)
+            | $crate::Body::ActionResponseR(_)
+            | $crate::Body::DataQueryR(_)
+            | $crate::Body::SetDataR(_)
+            | $crate::Body::DataR(_)
+            | $crate::Body::EventReportR(_)
+            | $crate::Body::CommentR(_)
+            | $crate::Body::RecordR(_)
+            | $crate::Body::SetRecordR(_)
+            | $crate::Body::RecordQueryR(_)
+    };
 }

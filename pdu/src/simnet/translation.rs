@@ -151,16 +151,11 @@ impl<F: FlatFrame + ?Sized> Translator<'_, F> {
             dis::Body::Fire(_)
             | dis::Body::Detonation(_)
             | dis::Body::EntityStateUpdate(_)
-            | dis::Body::CreateEntity(_)
-            | dis::Body::RemoveEntity(_)
-            | dis::Body::StartResume(_)
-            | dis::Body::StopFreeze(_)
-            | dis::Body::Acknowledge(_)
-            | dis::Body::DataQuery(_)
-            | dis::Body::SetData(_)
-            | dis::Body::Data(_)
-            | dis::Body::EventReport(_)
-            | dis::Body::Comment(_)
+            | dis::Body::Transmitter(_)
+            | dis::Body::Signal(_)
+            | dis::Body::Receiver(_)
+            | dis::Body::AggregateState(_)
+            | crate::any_management!()
             | dis::Body::Other(_) => None,
         }
     }

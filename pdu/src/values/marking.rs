@@ -26,13 +26,9 @@ impl Marking {
 
     /// The first eleven characters of `text`, with `?` for those that are not printable ASCII.
     pub fn new(text: &str) -> Self {
-        let mut bytes = [0; Self::MAX_CHARACTERS];
-        for (byte, character) in bytes.iter_mut().zip(text.chars()) {
-            *byte = u8::try_from(character).map_or(b'?', printable);
-        }
         Self {
             character_set: ASCII,
-            bytes,
+            bytes: ascii(text),
         }
     }
 
@@ -43,13 +39,23 @@ impl Marking {
     }
 
     fn shown(&self) -> impl Iterator<Item = u8> {
-        let text = self
-            .bytes
-            .split(|&byte| byte == 0)
-            .next()
-            .unwrap_or_default();
-        text.trim_ascii().iter().copied().map(printable)
+        shown(&self.bytes)
     }
+}
+
+/// The first `N` characters of `text`, padded with NULs.
+pub(crate) fn ascii<const N: usize>(text: &str) -> [u8; N] {
+    let mut bytes = [0; N];
+    for (byte, character) in bytes.iter_mut().zip(text.chars()) {
+        *byte = u8::try_from(character).map_or(b'?', printable);
+    }
+    bytes
+}
+
+/// The characters that are shown of a marking's bytes.
+pub(crate) fn shown(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    text.trim_ascii().iter().copied().map(printable)
 }
 
 fn printable(byte: u8) -> u8 {

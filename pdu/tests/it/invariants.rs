@@ -1,7 +1,7 @@
 //! What must hold for any datagram at all. The fuzz targets use this file too.
 
 use cgf_pdu::simnet::FlatFrame;
-use cgf_pdu::{Codec, Frames, Kinematics, Pdu, Protocol};
+use cgf_pdu::{Body, Codec, ContactReport, Frames, Header, Kinematics, Pdu, Protocol};
 
 /// The plane that touches the earth at 0 N 0 E.
 pub struct Equator;
@@ -33,6 +33,9 @@ pub fn reencodes(datagram: &[u8]) {
         );
         again.decode().unwrap().encode(again.header, &mut twice);
         assert_eq!(once, twice);
+        if let (Pdu::Other(_), Ok(body)) = (pdu, pdu.body()) {
+            body_reencodes(frame.header, &body);
+        }
         match pdu {
             Pdu::EntityState(_) | Pdu::Fire(_) | Pdu::Detonation(_) | Pdu::Other(_) => {
                 assert_eq!(once[10..], frame.bytes[10..once.len()]);
@@ -47,6 +50,32 @@ pub fn reencodes(datagram: &[u8]) {
             }
             _ => {}
         }
+    }
+}
+
+/// A body that is read further encodes in both versions, to a PDU that reads the same.
+fn body_reencodes(header: Header, body: &Body<'_>) {
+    for version in [6, 7] {
+        let header = Header { version, ..header };
+        let (mut once, mut twice) = (Vec::new(), Vec::new());
+        body.encode(header, &mut once);
+        if !once.is_empty() {
+            assert_eq!(
+                usize::from(u16::from_be_bytes([once[8], once[9]])),
+                once.len()
+            );
+            Pdu::Other(&once).body().unwrap().encode(header, &mut twice);
+        }
+        assert_eq!(once, twice);
+    }
+    match body {
+        Body::Signal(signal) => {
+            if let Ok(Some((report, contacts))) = ContactReport::read(signal) {
+                assert!(56 * contacts.count() + report.net.len() < signal.data.len());
+            }
+        }
+        Body::AggregateState(unit) => assert!(!unit.marking.text().contains(char::is_control)),
+        _ => {}
     }
 }
 

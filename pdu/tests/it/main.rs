@@ -3,6 +3,8 @@
 mod dead_reckoning;
 mod dis_rs_agrees;
 mod framing;
+mod further_bodies;
+mod further_samples;
 mod harness;
 mod invariants;
 mod orientation;

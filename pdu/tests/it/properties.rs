@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::further_samples::{bodies, bytes_of};
 use crate::harness::{encoded, header, read, samples, tank};
 use crate::invariants::{Equator, reencodes, translates};
 
@@ -40,6 +41,16 @@ fn damaged(protocol: Protocol) -> impl Strategy<Value = Vec<u8>> {
                 .then_some(bytes)
         })
         .collect();
+    damaged_bundle(pieces)
+}
+
+/// The same for the PDUs that are read further, in both versions.
+fn damaged_further() -> impl Strategy<Value = Vec<u8>> {
+    let pdus = [6, 7].map(|version| bodies().into_iter().map(move |it| bytes_of(&it, version)));
+    damaged_bundle(pdus.into_iter().flatten().collect())
+}
+
+fn damaged_bundle(pieces: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     let bundle = vec(prop::sample::select(pieces), 1..4);
     (
         bundle,
@@ -61,6 +72,12 @@ proptest! {
 
     #[test]
     fn damaged_dis_is_read_or_refused(datagram in damaged(Protocol::Dis7)) {
+        reencodes(&datagram);
+        translates(Protocol::Dis7, &datagram);
+    }
+
+    #[test]
+    fn damaged_radios_aggregates_and_reliable_requests_are_read_or_refused(datagram in damaged_further()) {
         reencodes(&datagram);
         translates(Protocol::Dis7, &datagram);
     }

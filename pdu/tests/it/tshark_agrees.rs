@@ -27,7 +27,7 @@ fn capture(pdus: &[Vec<u8>]) -> Vec<u8> {
 }
 
 /// The DIS fields of each PDU, in order, as `name=value`.
-fn dissect(pdus: &[Vec<u8>]) -> Vec<Vec<String>> {
+pub fn dissect(pdus: &[Vec<u8>]) -> Vec<Vec<String>> {
     let mut tshark = Command::new("tshark")
         .args(["-r", "-", "-T", "pdml"])
         .stdin(Stdio::piped())
@@ -57,7 +57,7 @@ fn dissect(pdus: &[Vec<u8>]) -> Vec<Vec<String>> {
 }
 
 /// The values of a PDU's fields, without padding, or the second readings that `tshark` adds.
-fn values(fields: &[String]) -> String {
+pub fn values(fields: &[String]) -> String {
     let extra = [
         "padding",
         "status",

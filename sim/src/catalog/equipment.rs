@@ -100,7 +100,7 @@ impl Default for Radio {
 }
 
 impl Radio {
-    pub(super) fn checked(self) -> Result<Self, KeyError> {
+    pub(crate) fn checked(self) -> Result<Self, KeyError> {
         check("radio.range", self.range, 0.0..=1e6, "m")?;
         check("radio.delay", self.delay.as_secs_f64(), 0.001..=60.0, "s")?;
         check("radio.loss", self.loss, 0.0..=1.0, "")?;

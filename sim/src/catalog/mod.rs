@@ -17,7 +17,7 @@ mod type_names;
 mod weapon;
 
 pub(crate) use classes::{ANTI_AIR, Class, Payload};
-pub(crate) use equipment::Sensor;
+pub(crate) use equipment::{Radio, Sensor};
 pub(crate) use formation::Formation;
 pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};

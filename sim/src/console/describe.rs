@@ -6,6 +6,7 @@ use cgf_terrain::Geodetic;
 use serde::Serialize;
 
 use super::lookup::find_remote;
+use super::remote_units::AggregateDescription;
 use crate::catalog::{Damage, Formation, Roe};
 use crate::exercise::Exercise;
 use crate::kernel::{Refusal, UnitId, as_map};
@@ -245,13 +246,19 @@ pub(super) fn strength(world: &World, entities: &[BlockId]) -> usize {
 pub(super) enum Description {
     Unit(UnitDescription),
     Entity(EntityDescription),
+    Aggregate(AggregateDescription),
 }
 
 impl Description {
     pub(super) fn named(exercise: &Exercise, name: &str) -> Result<Self, Refusal> {
         match exercise.units.find(name) {
             Some(unit) => Ok(Self::Unit(UnitDescription::of(exercise, unit))),
-            None => EntityDescription::named(exercise, name).map(Self::Entity),
+            None => EntityDescription::named(exercise, name)
+                .map(Self::Entity)
+                .or_else(|refusal| {
+                    let aggregate = AggregateDescription::named(exercise, name);
+                    aggregate.map(Self::Aggregate).ok_or(refusal)
+                }),
         }
     }
 
@@ -259,6 +266,7 @@ impl Description {
         match self {
             Self::Unit(unit) => Some([unit.x, unit.y]),
             Self::Entity(entity) => entity.position(),
+            Self::Aggregate(aggregate) => aggregate.position(),
         }
     }
 }

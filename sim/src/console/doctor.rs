@@ -8,6 +8,7 @@ use glam::DVec2;
 use serde::Serialize;
 
 use crate::catalog::TypePrefix;
+use super::remote_units::PeerRadios;
 use crate::exercise::Exercise;
 use crate::kernel::as_map;
 use crate::link::{Fault, Peer};
@@ -60,10 +61,13 @@ pub(super) struct PeerRow {
     /// How often each fault was seen.
     #[serde(serialize_with = "as_map")]
     faults: Vec<(&'static str, u64)>,
+    #[serde(flatten)]
+    radios: PeerRadios,
 }
 
 pub(super) fn peers(exercise: &Exercise) -> Vec<PeerRow> {
     let now = exercise.world.link_now();
+    let mut radios = PeerRadios::of_all(exercise);
     let row = |(address, peer): (&String, &Peer)| {
         let (applications, faults) = (peer.applications.iter(), peer.faults.iter());
         PeerRow {
@@ -82,6 +86,7 @@ pub(super) fn peers(exercise: &Exercise) -> Vec<PeerRow> {
             faults: faults
                 .map(|(fault, (count, _))| (fault.code(), *count))
                 .collect(),
+            radios: radios.remove(address.as_str()).unwrap_or_default(),
         }
     };
     exercise.inbox.peers.iter().map(row).collect()
@@ -196,6 +201,10 @@ fn examine_sending(exercise: &Exercise, report: &LinkReport, findings: &mut Find
             "no_entities",
             "this node has no entities, so others see nothing of it",
         );
+    }
+    if exercise.outbox.is_silent(&exercise.world) {
+        let advice = "a Stop PDU has told the node to send no states; a Start, `pause` or `resume` ends that";
+        findings.add("silenced", advice);
     }
     if exercise.world.executive.is_paused() {
         findings.add(

@@ -13,12 +13,12 @@ use crate::text::printable;
 use crate::text::words::quoted;
 
 /// The ticket of the replies to a scenario's own orders, which only a request makes worth polling.
-const SCENARIO_TICKET: u64 = u64::MAX;
+pub(super) const SCENARIO_TICKET: u64 = u64::MAX;
 
 impl Console {
     pub(crate) fn handle(&mut self, exercise: &mut Exercise, message: ConsoleMessage) {
         match message {
-            ConsoleMessage::Freeze(frozen) => self.set_paused(exercise, frozen),
+            ConsoleMessage::Freeze(transition) => self.make_transition(exercise, transition),
             ConsoleMessage::Command { ticket, line } => match self.obey(exercise, ticket, &line) {
                 Ok(answer) => self.answer(ticket, answer),
                 Err(refusal) => self.refuse(ticket, refusal),
@@ -29,7 +29,7 @@ impl Console {
     }
 
     /// Reads and runs a line, and keeps the wording of an order for `save`.
-    fn obey(
+    pub(super) fn obey(
         &mut self,
         exercise: &mut Exercise,
         ticket: u64,

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::describe::{EntityDescription, UnitDescription};
 use super::doctor::{doctor, peers};
+use super::remote_units::AggregateDescription;
 use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
 use crate::display::{
@@ -38,6 +39,7 @@ impl Contents {
             driving: &exercise.driving,
             units: &exercise.units,
             updates: &exercise.updates,
+            aggregates: &exercise.inbox.aggregates,
             camera,
         };
         let shows = |layer| camera.shows(layer) && port.origin.is_none();
@@ -98,6 +100,11 @@ impl Console {
             "unit",
             to_json(&unit.map(|unit| UnitPanel::of(exercise, unit))),
         );
+        let aggregate = port
+            .selected
+            .as_ref()
+            .and_then(|key| AggregateDescription::named(exercise, key));
+        show("aggregate", to_json(&aggregate));
         show("selection", to_json(&selection));
         show(
             "stack",

@@ -69,6 +69,9 @@ impl Console {
 
         let mut scenario = Table::try_from(&exercise.scenario).unwrap_or_default();
         scenario.retain(|key, _| !["application", "crowd", "defined"].contains(&key));
+        if let Some(date) = exercise.date() {
+            scenario.insert("start_time".to_owned(), date.to_string().into());
+        }
         for (key, rows) in [
             ("entity", rows.entities),
             ("unit", rows.units),
@@ -125,6 +128,7 @@ impl Laydown {
         entry
             .expertise
             .map(|expertise| put("expertise", expertise.into()));
+        entry.net.map(|net| put("net", net.into()));
         entry
             .standing
             .map(|standing| put("standing", standing.into()));

@@ -12,6 +12,7 @@ mod describe;
 mod doctor;
 mod lookup;
 mod metrics;
+mod remote_units;
 mod reply;
 mod state;
 mod status;
@@ -25,6 +26,7 @@ mod table;
 
 // The table's readers.
 mod execute;
+mod management;
 mod script;
 mod sharing;
 mod syntax;

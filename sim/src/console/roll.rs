@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::describe::strength;
 use crate::catalog::Damage;
+use crate::display::AGGREGATE_PREFIX;
 use crate::exercise::Exercise;
 use crate::kernel::{Identity, UnitId};
 use crate::tracker::Track;
@@ -18,7 +19,8 @@ pub(super) struct Roll<'a> {
     units: Vec<UnitRow<'a>>,
     local: Vec<LocalRow<'a>>,
     remote: Vec<RemoteRow>,
-    /// Whether any of the three lists is full.
+    aggregates: Vec<AggregateRow>,
+    /// Whether any of the lists is full.
     more: bool,
 }
 
@@ -53,6 +55,15 @@ struct RemoteRow {
     /// The type in words.
     description: String,
     damage: Damage,
+}
+
+#[derive(Serialize)]
+struct AggregateRow {
+    /// The word that selects it.
+    key: String,
+    name: String,
+    force: Force,
+    echelon: Option<&'static str>,
 }
 
 impl<'a> Roll<'a> {
@@ -102,11 +113,23 @@ impl<'a> Roll<'a> {
             .filter(|track| matches(&track.marking.to_string()) || matches(&track.id.to_string()));
         let mut remote: Vec<_> = remote.take(LISTED_MAX).map(remote_row).collect();
         remote.sort_by_key(|row| row.id);
-        let more = [units.len(), local.len(), remote.len()].contains(&LISTED_MAX);
+        let aggregates = exercise.inbox.aggregates.iter(world.link_now());
+        let aggregates = aggregates.map(|(id, row)| AggregateRow {
+            key: format!("{AGGREGATE_PREFIX}{id}"),
+            name: row.value.state.marking.text(),
+            force: row.value.state.force.side(),
+            echelon: row.value.echelon(),
+        });
+        let aggregates: Vec<_> = aggregates
+            .filter(|row| matches(&row.name))
+            .take(LISTED_MAX)
+            .collect();
+        let more = [units.len(), local.len(), remote.len(), aggregates.len()].contains(&LISTED_MAX);
         Self {
             units,
             local,
             remote,
+            aggregates,
             more,
         }
     }

@@ -12,6 +12,9 @@ use crate::text::values::rounded;
 pub struct Status {
     /// Exercise seconds.
     pub time: f64,
+    /// The date and time of day in the simulated world, if the scenario or a Start has given one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
     /// Whether exercise time stands still.
     pub paused: bool,
     /// The entities that this node simulates.
@@ -55,6 +58,7 @@ impl Status {
         let (world, counts) = (&exercise.world, &exercise.inbox.counts);
         Self {
             time: world.now().seconds(),
+            date: exercise.date().map(|date| date.to_string()),
             paused: world.executive.is_paused(),
             local_entities: world.roster.len(),
             remote_entities: world.tracker.len(),

@@ -3,6 +3,7 @@
 //! Nothing in the simulation draws, or knows that it is watched. A viewer asks for a frame when it
 //! is ready for one, and asking changes nothing.
 
+mod aggregates;
 mod camera;
 mod course;
 mod scene;
@@ -16,7 +17,7 @@ mod viewer;
 
 pub(crate) use camera::{Camera, CameraDescription, Layer};
 pub use scene::Cluster;
-pub(crate) use scene::Scene;
+pub(crate) use scene::{AGGREGATE_PREFIX, Scene};
 pub use snapshot::{Area, DrawnSymbol, Snapshot};
 pub(crate) use stage::Stage;
 pub(crate) use state::Display;

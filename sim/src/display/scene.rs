@@ -10,6 +10,9 @@ use super::symbol::Symbol;
 
 pub(super) const SIDES: [&str; 4] = ["other", "friendly", "opposing", "neutral"];
 
+/// An aggregate's key is this and its id.
+pub(crate) const AGGREGATE_PREFIX: &str = "aggregate:";
+
 /// A force's place in [`SIDES`].
 pub(super) fn side(force: Force) -> usize {
     usize::from(force.side().0).min(SIDES.len() - 1)
@@ -20,6 +23,8 @@ pub(super) fn side(force: Force) -> usize {
 pub(super) enum Key {
     Entity(EntityId),
     Unit(String),
+    /// Another simulator's unit. Its id may be an entity's too.
+    Aggregate(EntityId),
 }
 
 impl fmt::Display for Key {
@@ -27,6 +32,7 @@ impl fmt::Display for Key {
         match self {
             Self::Entity(id) => id.fmt(f),
             Self::Unit(name) => name.fmt(f),
+            Self::Aggregate(id) => write!(f, "{AGGREGATE_PREFIX}{id}"),
         }
     }
 }

@@ -4,7 +4,7 @@ use cgf_executive::BlockId;
 
 use super::camera::Camera;
 use crate::driving::Driving;
-use crate::link::Updates;
+use crate::link::{RemoteAggregates, Updates};
 use crate::text::values::rounded;
 use crate::units::Units;
 use crate::world::World;
@@ -17,6 +17,7 @@ pub(crate) struct Stage<'a> {
     pub(crate) driving: &'a Driving,
     pub(crate) units: &'a Units,
     pub(crate) updates: &'a Updates,
+    pub(crate) aggregates: &'a RemoteAggregates,
     pub(crate) camera: &'a Camera,
 }
 

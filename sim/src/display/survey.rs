@@ -7,6 +7,7 @@ use cgf_pdu::EntityId;
 use cgf_terrain::Arena;
 use glam::{DVec2, DVec3};
 
+use super::aggregates;
 use super::camera::Layer;
 use super::course::Course;
 use super::scene::{Cell, Cluster, Key, SIDES, Scene, side};
@@ -64,6 +65,17 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
     let within: HashSet<_> = units.iter().flat_map(|unit| &unit.members).collect();
     if !within.is_empty() {
         seen.retain(|sighting| !matches!(sighting.subject, Subject::Local(entity) if within.contains(&entity)));
+    }
+    if stage.camera.shows(Layer::Units) {
+        let is_in_view = |at| holds(&port.bounds(), at);
+        let drawn = aggregates::in_view(stage, plane, port.pixel_m, is_in_view, SYMBOLS_MAX);
+        if !drawn.hidden_entities.is_empty() {
+            seen.retain(|sighting| !matches!(sighting.subject, Subject::Remote(track) if drawn.hidden_entities.contains(&track.id)));
+        }
+        let symbols = drawn.symbols.into_iter();
+        scene
+            .symbols
+            .extend(symbols.map(|(id, symbol)| (Key::Aggregate(id), symbol)));
     }
     let all_routes = routes && seen.len() + units.len() <= ROUTES_MAX;
     for symbol in units.iter().map(|unit| unit.symbol(stage, all_routes)) {
@@ -189,6 +201,7 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
             .has_turret()
             .then(|| whole_degrees(body.turret.value_at(now))),
         strength: None,
+        echelon: None,
         route: stage.route(entity, with_route),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
@@ -230,6 +243,7 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
             .turret_rad
             .map(|turret_rad| whole_degrees(turret_rad.into())),
         strength: None,
+        echelon: None,
         route: Vec::new(),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))

@@ -52,6 +52,9 @@ frame_triggering! {
     turret: Option<f64>,
     /// For a unit: how many of its members can fight, and how many it has.
     strength: Option<[usize; 2]>,
+    /// For another simulator's unit: `platoon` and so on, or `unit` if its type does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    echelon: Option<&'static str>,
     /// The points that the entity has yet to drive through.
     route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.

@@ -24,6 +24,11 @@ pub(super) struct Collapsed {
     pub(super) at: DVec2,
 }
 
+/// The width up to which a unit with so many members is drawn as one symbol.
+pub(super) fn room_m(members: usize, pixel_m: f64) -> f64 {
+    (ROOM_PIXELS * (members as f64).sqrt()).min(WIDTH_PIXELS_MAX) * pixel_m
+}
+
 /// The highest units that are small enough, with pixels of this size.
 pub(super) fn collapse(stage: Stage, pixel_m: f64) -> Vec<Collapsed> {
     let Stage { world, units, .. } = stage;
@@ -43,8 +48,7 @@ pub(super) fn collapse(stage: Stage, pixel_m: f64) -> Vec<Collapsed> {
         };
         let bounds = places.iter().fold(Bounds::around(first, first, 0.0), grow);
         let count = places.len() as f64;
-        let room_m = (ROOM_PIXELS * count.sqrt()).min(WIDTH_PIXELS_MAX) * pixel_m;
-        if bounds.low.distance(bounds.high) > room_m {
+        if bounds.low.distance(bounds.high) > room_m(places.len(), pixel_m) {
             open.extend(&units[unit].subunits);
             continue;
         }
@@ -79,6 +83,7 @@ impl Collapsed {
             hull: None,
             turret: None,
             strength: Some([self.members.len(), self.entities]),
+            echelon: None,
             route: stage.route(leader, with_route),
             fix: None,
         }

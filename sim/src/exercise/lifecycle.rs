@@ -48,7 +48,8 @@ impl Exercise {
             self.discard(entity);
         }
         self.world.executive.restart_exercise();
-        self.seed = seed;
+        self.end_stop();
+        (self.seed, self.start_time) = (seed, self.scenario.start_time);
         self.restart_subsystems();
         self.world.roster.next_number =
             entity_specs.iter().filter(|r| r.number.is_none()).count() as u32;
@@ -167,6 +168,7 @@ impl Exercise {
 
     /// Removes entities, and tells other nodes.
     pub(crate) fn remove_all(&mut self, entities: &[BlockId]) {
+        self.withdraw_units(entities);
         self.units.wind_up(
             &mut units::Context::new(&mut self.world, &mut self.driving),
             entities,
@@ -211,6 +213,7 @@ impl Exercise {
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
+        self.end_stop();
         let world = &mut self.world;
         if !paused {
             self.agents.release(world);

@@ -3,6 +3,7 @@
 use super::state::Exercise;
 use crate::kernel::TrackerSettings;
 use crate::messages::LinkMessage;
+use crate::radio::Nets;
 
 impl Exercise {
     /// Takes in a datagram, and lets drivers know of the remote hulls that it moved.
@@ -21,6 +22,11 @@ impl Exercise {
         }
         for (shooter, position_m) in self.inbox.bursts.drain(..) {
             self.display.notice_burst(world, shooter, position_m);
+        }
+        for report in self.inbox.reports.drain(..) {
+            let leader = Nets::commanded_unit(&report.net)
+                .and_then(|name| self.units[self.units.find(name)?].leader);
+            self.sensing.overhear(world, report, leader);
         }
         self.sensing.keep_scanning(world);
         self.keep_expiring();

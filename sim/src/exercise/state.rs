@@ -16,7 +16,7 @@ use crate::motion::Bodies;
 use crate::sensing::Sensing;
 
 use crate::agents::{Agents, load};
-use crate::kernel::{Roster, Settings};
+use crate::kernel::{DateTime, Roster, Settings};
 use crate::scenario::Scenario;
 use crate::text::KeyError;
 use crate::tracker::Tracker;
@@ -26,7 +26,8 @@ use crate::world::{Managers, World};
 pub(crate) struct Exercise {
     pub(crate) scenario: Scenario,
     pub(crate) seed: u64,
-
+    /// The date and time of day at exercise time 0, if one has been given.
+    pub(crate) start_time: Option<DateTime>,
     pub(crate) truth_period: Option<Duration>,
     pub(crate) world: World,
     pub(crate) driving: Driving,
@@ -73,8 +74,9 @@ impl Exercise {
             .map_err(|error| KeyError::new("behaviors", &error.mistakes[0]))?;
         let mut executive = Executive::new();
         executive.set_paused(settings.paused);
-        Ok(Self {
+        let mut exercise = Self {
             seed: settings.seed.unwrap_or(scenario.seed),
+            start_time: scenario.start_time,
             scenario,
 
             truth_period: settings.truth_period.filter(|period| !period.is_zero()),
@@ -100,7 +102,9 @@ impl Exercise {
                 events: EventLog::default(),
                 height_offset_m: settings.height_offset_m,
             },
-        })
+        };
+        exercise.keep_announcing();
+        Ok(exercise)
     }
 
     pub(crate) fn agent_access(&mut self) -> AgentAccess<'_> {

@@ -73,7 +73,10 @@ const SENSING: Subsystem = Subsystem {
             .add(&mut ex.world, new.entity, new.spec.net.as_deref())
     },
     destroyed: |ex, entity| ex.sensing.forget(entity),
-    removing: |ex, entity| ex.sensing.remove(&ex.world, entity),
+    removing: |ex, entity| {
+        ex.switch_radio_off(entity);
+        ex.sensing.remove(&ex.world, entity);
+    },
     ..NO_HOOKS
 };
 

@@ -1,6 +1,7 @@
 //! The small pieces that every other module builds on. They know nothing of the exercise.
 
 mod codes;
+mod date_time;
 mod json;
 mod keyword;
 mod portion;
@@ -12,6 +13,7 @@ mod slots;
 mod unit_id;
 
 pub use codes::Code;
+pub(crate) use date_time::DateTime;
 pub(crate) use json::{as_map, to_json};
 pub(crate) use keyword::keywords;
 pub(crate) use portion::Portion;

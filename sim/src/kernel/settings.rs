@@ -46,8 +46,14 @@ pub struct LinkSettings {
     pub absolute_timestamps: bool,
     /// Whether several PDUs share a datagram.
     pub bundle: bool,
-    /// Whether Start and Stop PDUs are obeyed.
+    /// Whether an exercise manager's requests are obeyed.
     pub obey: bool,
+    /// Whether Transmitter and Signal PDUs are sent.
+    #[serde(default)]
+    pub radio: bool,
+    /// Whether Aggregate State PDUs are sent.
+    #[serde(default)]
+    pub aggregates: bool,
     /// Whether the node also runs what the scenario gives to other applications.
     #[serde(default)]
     pub whole_scenario: bool,
@@ -65,6 +71,8 @@ impl Default for LinkSettings {
             absolute_timestamps: false,
             bundle: false,
             obey: true,
+            radio: false,
+            aggregates: false,
             whole_scenario: false,
             epoch: Duration::ZERO,
         }

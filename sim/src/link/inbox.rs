@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
-use cgf_executive::Time;
-use cgf_pdu::{Acknowledge, Body, EntityId, EntityState, Malformed, Received, Timestamp};
+use cgf_executive::Priority;
+use cgf_pdu::{
+    Acknowledge, AggregateState, Body, ContactReport, EntityId, EntityState, Malformed, RadioId,
+    Received, Signal, Timestamp, any_management,
+};
 use serde::{Deserialize, Serialize};
 
+use super::aggregates::RemoteAggregates;
 use super::frame::ArenaFrame;
-use super::management::Request;
+use super::management::{Ask, Management, Request};
 use super::outbox::Outbox;
 use super::peers::{Fault, Peer, Peers};
+use super::radio::{RemoteRadio, RemoteRadios, RemoteReport};
 use super::warfare;
 use crate::tracker::{Outcome, Report, Sent};
 use crate::world::World;
@@ -30,8 +35,17 @@ pub(crate) struct Counts {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Inbox {
     pub(crate) counts: Counts,
-    /// When the Starts and Stops that have been accepted are due.
-    requests: Vec<Time>,
+    pub(crate) management: Management,
+    #[serde(skip)]
+    pub(crate) radios: RemoteRadios,
+    #[serde(skip)]
+    pub(crate) aggregates: RemoteAggregates,
+    /// The requests that are for this node, for the caller to take.
+    #[serde(skip)]
+    pub(crate) requests: Vec<(Request, Ask)>,
+    /// Other nodes' contact reports, for the caller to take.
+    #[serde(skip)]
+    pub(crate) reports: Vec<RemoteReport>,
     #[serde(skip)]
     pub(crate) peers: Peers,
     /// The entities that have a new fix, for the caller to take.
@@ -58,7 +72,7 @@ impl Inbox {
         let mut peers = std::mem::take(&mut self.peers);
         peers.update(source, world.link_now(), |peer| {
             codec.decode(datagram, &ArenaFrame(&arena), |received| match received {
-                Ok(received) => self.take(world, outbox, peer, &received),
+                Ok(received) => self.take(world, outbox, peer, source, &received),
                 Err(fault) => self.reject(peer, &fault),
             });
         });
@@ -75,6 +89,7 @@ impl Inbox {
         world: &mut World,
         outbox: &mut Outbox,
         peer: &mut Peer,
+        source: &str,
         received: &Received,
     ) {
         let body = match received.pdu.body() {
@@ -102,13 +117,6 @@ impl Inbox {
             let cause = format_args!("exercise {theirs} is ignored, as network.exercise is {ours}");
             return peer.fault(Fault::OtherExercise, cause);
         }
-        let request = |freeze, originator, receiver, time, number| Request {
-            freeze,
-            originator,
-            receiver,
-            time,
-            number,
-        };
         let utc = || Timestamp::from_micros(link.unix_micros(world.link_now()), true);
         let sent = Sent {
             version: header.version,
@@ -142,35 +150,79 @@ impl Inbox {
                 self.bursts.push((pdu.shooter, pdu.position_m));
                 warfare::detonated(world, pdu, header);
             }
-            Body::StartResume(pdu) => request(
-                false,
-                pdu.originator,
-                pdu.receiver,
-                pdu.real_time,
-                pdu.request,
-            )
-            .obey(header, world, outbox, &mut self.requests),
-            Body::StopFreeze(pdu) => request(
-                true,
-                pdu.originator,
-                pdu.receiver,
-                pdu.real_time,
-                pdu.request,
-            )
-            .obey(header, world, outbox, &mut self.requests),
+            Body::Transmitter(pdu) => {
+                if let Some(radio) = self.radio(world, peer, source, pdu.radio) {
+                    radio.tune(pdu);
+                }
+            }
+            Body::Receiver(pdu) => {
+                if let Some(radio) = self.radio(world, peer, source, pdu.radio) {
+                    radio.receiver = Some(*pdu);
+                }
+            }
+            Body::Signal(pdu) => {
+                if let Some(radio) = self.radio(world, peer, source, pdu.radio) {
+                    radio.signals += 1;
+                }
+                self.listen(world, peer, pdu);
+            }
+            Body::AggregateState(pdu) => self.note_aggregate(world, peer, pdu),
             Body::Acknowledge(answer) if answer.receiver.addresses(link.site, link.application) => {
                 self.answers.push(*answer);
             }
-            // These ask nothing of the simulation. Each is named, so that a new body must be too.
-            Body::Acknowledge(_)
-            | Body::CreateEntity(_)
-            | Body::RemoveEntity(_)
-            | Body::DataQuery(_)
-            | Body::SetData(_)
-            | Body::Data(_)
-            | Body::EventReport(_)
-            | Body::Comment(_)
-            | Body::Other(_) => {}
+            any_management!() => self
+                .requests
+                .extend(Request::read(received, &body, world, link)),
+            Body::Other(_) => {}
+        }
+    }
+
+    fn radio(
+        &mut self,
+        world: &World,
+        peer: &mut Peer,
+        source: &str,
+        id: RadioId,
+    ) -> Option<&mut RemoteRadio> {
+        peer.add_application(id.entity.site, id.entity.application);
+        let radio = self.radios.radio(id, source, world.link_now());
+        if radio.is_none() {
+            peer.fault(
+                Fault::TableFull,
+                "the list of radios is full, and new ones are left out",
+            );
+        }
+        radio
+    }
+
+    /// Takes the contact report from a Signal that has one.
+    fn listen(&mut self, world: &World, peer: &mut Peer, signal: &Signal) {
+        let (sender, (report, contacts)) = match ContactReport::read(signal) {
+            Ok(Some(report)) => (signal.radio.entity, report),
+            Ok(None) => return,
+            Err(fault) => return self.reject(peer, &fault),
+        };
+        match RemoteReport::new(world, sender, report, contacts) {
+            Ok(report) => self.reports.push(report),
+            Err(fault) => {
+                self.counts.implausible += 1;
+                let cause = format_args!("a report by {sender} is ignored: {fault}");
+                peer.fault(Fault::Implausible, cause);
+            }
+        }
+    }
+
+    fn note_aggregate(&mut self, world: &World, peer: &mut Peer, pdu: &AggregateState) {
+        peer.add_application(pdu.id.site, pdu.id.application);
+        if let Err(fault) = pdu.kinematics().check() {
+            self.counts.implausible += 1;
+            let cause = format_args!("aggregate {} is not listed: {fault}", pdu.id);
+            peer.fault(Fault::Implausible, cause);
+        } else if !self.aggregates.observe(pdu, world.link_now()) {
+            peer.fault(
+                Fault::TableFull,
+                "the list of aggregates is full, and new ones are left out",
+            );
         }
     }
 
@@ -209,7 +261,7 @@ impl Inbox {
     pub(crate) fn save(&self) -> Self {
         Self {
             counts: self.counts.clone(),
-            requests: self.requests.clone(),
+            management: self.management.clone(),
             ..Self::default()
         }
     }

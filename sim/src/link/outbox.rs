@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cgf_executive::Time;
-use cgf_pdu::{Codec, Collision, EventId, Pdu, Protocol, Timestamp};
+use cgf_pdu::{Appearance, Body, Codec, Collision, EventId, Header, Pdu, Protocol, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::frame::ArenaFrame;
@@ -26,6 +26,9 @@ pub(crate) struct Outbox {
     event: u16,
     /// The number of our latest request to other nodes.
     pub(super) request: u32,
+    /// The link time from which a Stop has forbidden us to send states.
+    #[serde(default)]
+    pub(crate) silent_from: Option<Time>,
     /// The datagrams that wait to be polled, end to end.
     bytes: Vec<u8>,
     /// When each datagram was sent, and where it is in `bytes`.
@@ -49,6 +52,7 @@ impl Outbox {
             pdus: 0,
             event: 0,
             request: 0,
+            silent_from: None,
             bytes: Vec::new(),
             datagrams: Vec::new(),
             polled: 0,
@@ -75,8 +79,35 @@ impl Outbox {
         self.link.protocol
     }
 
-    /// Sends a PDU, stamped with the present, and says whether the protocol has a form for it.
+    /// Whether a Stop has forbidden us to send states.
+    pub(crate) fn is_silent(&self, world: &World) -> bool {
+        self.silent_from
+            .is_some_and(|from| from <= world.link_now())
+    }
+
+    /// Sends a PDU, stamped with the present, and says whether it went. It does not if the protocol
+    /// has no form for it, or if it is an active entity's state and the node is silent.
     pub(crate) fn send(&mut self, world: &World, pdu: &Pdu) -> bool {
+        let is_withheld = self.is_silent(world)
+            && matches!(pdu, Pdu::EntityState(state) if !state.appearance.has(Appearance::DEACTIVATED));
+        !is_withheld
+            && self.pack(world, |codec, header, frame, out| {
+                codec.encode(header, pdu, frame, out)
+            })
+    }
+
+    /// The same for any body in the table of PDUs.
+    pub(crate) fn send_body(&mut self, world: &World, body: &Body) -> bool {
+        self.pack(world, |codec, header, frame, out| {
+            codec.encode_body(header, body, frame, out)
+        })
+    }
+
+    fn pack(
+        &mut self,
+        world: &World,
+        encode: impl FnOnce(&Codec, Header, &ArenaFrame, &mut Vec<u8>) -> bool,
+    ) -> bool {
         let time_us = self.link.unix_micros(world.link_now());
         let stamp = Timestamp::from_micros(time_us, self.link.absolute_timestamps);
         let header = self.link.protocol.header(self.link.exercise, stamp);
@@ -84,7 +115,7 @@ impl Outbox {
         let start = self.bytes.len().next_multiple_of(8);
         self.bytes.resize(start, 0);
         let frame = ArenaFrame(world.terrain.arena());
-        if !self.codec.encode(header, pdu, &frame, &mut self.bytes) {
+        if !encode(&self.codec, header, &frame, &mut self.bytes) {
             return false;
         }
         let end = self.bytes.len();

@@ -24,6 +24,7 @@ pub(crate) enum Fault {
     Implausible,
     SameApplication,
     TrackerFull,
+    TableFull,
 }
 
 impl Fault {
@@ -35,6 +36,7 @@ impl Fault {
             Self::Implausible => "implausible",
             Self::SameApplication => "same_application",
             Self::TrackerFull => "tracker_full",
+            Self::TableFull => "table_full",
         }
     }
 }

@@ -7,12 +7,14 @@ use cgf_executive::BlockId;
 use cgf_pdu::Force;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::Damage;
+use super::propagation::{antenna, has_radio, is_short, reaches};
 use crate::kernel::{Random, Slots};
-use crate::world::World;
+use crate::world::{EntityView, World};
 
 /// The most stations on a net. Entities that join later start another net.
 const STATIONS_MAX: usize = 40;
+/// The full name of a command net ends in this, and that of any other net in a number.
+const COMMAND: &str = "/command";
 
 #[derive(Default, Debug, Serialize, Deserialize)]
 pub(crate) struct Nets {
@@ -78,16 +80,39 @@ impl Nets {
         net.map_or(&[], Vec::as_slice)
     }
 
+    /// The full name of an entity's net, such as `friendly/alpha/0`. It is the same on every node.
+    pub(crate) fn name(&self, entity: BlockId) -> Option<&str> {
+        self.nets.get(entity).map(|name| &**name)
+    }
+
+    /// Our stations on the net with this full name.
+    pub(crate) fn stations_on(&self, net: &str) -> &[BlockId] {
+        self.stations.get(net).map_or(&[], Vec::as_slice)
+    }
+
+    /// The full name of the net on which a unit's leader gets reports from other nodes.
+    pub(crate) fn command_net(side: Force, unit: &str) -> String {
+        format!("{side}/{}{COMMAND}", unit.to_lowercase())
+    }
+
+    /// The unit whose command net this is.
+    pub(crate) fn commanded_unit(net: &str) -> Option<&str> {
+        Some(net.strip_suffix(COMMAND)?.split_once('/')?.1)
+    }
+
     /// Whether one message gets from one entity to another.
     pub(crate) fn carries(world: &World, from: BlockId, to: BlockId, random: &mut Random) -> bool {
         let radio = world.kind(from).radio;
-        let has_radio = |entity| {
-            world.kind(entity).radio.range > 0.0 && world.bodies[entity].damage != Damage::Destroyed
-        };
         let distance_m = world
             .state(from)
             .position
             .distance(world.state(to).position);
-        has_radio(from) && has_radio(to) && distance_m <= radio.range && !random.chance(radio.loss)
+        let tip = |entity| antenna(&EntityView::local(world, entity));
+        has_radio(world, from)
+            && has_radio(world, to)
+            && distance_m <= radio.range
+            && !random.chance(radio.loss)
+            && (is_short(distance_m, radio.range)
+                || reaches(&world.terrain, tip(from), tip(to), radio.range))
     }
 }

@@ -12,6 +12,7 @@ use super::ground::TerrainChoice;
 use crate::catalog::{
     Definitions, Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition,
 };
+use crate::kernel::DateTime;
 use crate::text::values::{Angle, duration};
 use crate::text::words::{check_name, quoted};
 use crate::text::{Document, FileError, KeyError};
@@ -42,6 +43,8 @@ pub struct Scenario {
     /// What they hold, once they have been read.
     #[serde(skip)]
     pub(crate) defined: Vec<Definitions>,
+    /// The date and time of day at exercise time 0.
+    pub(crate) start_time: Option<DateTime>,
     /// How many metres anything but a radar sees.
     pub(crate) visibility: Option<f64>,
     pub(crate) terrain: TerrainChoice,
@@ -118,6 +121,8 @@ pub(crate) struct UnitEntry {
     pub(crate) formation: Option<Formation>,
     pub(crate) spacing: Option<f64>,
     pub(crate) roe: Option<Roe>,
+    /// The name of its radio net, if not the unit's own name.
+    pub(crate) net: Option<String>,
     pub(crate) expertise: Option<String>,
     pub(crate) mission: Option<String>,
     pub(crate) standing: Option<String>,

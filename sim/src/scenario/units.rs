@@ -73,10 +73,14 @@ impl Spawner<'_> {
             ..UnitSpec::new(entry.name.trim(), force)
         };
         let Some(template) = template else {
-            if entry.at.is_some() || entry.count.is_some() || entry.roe.is_some() {
+            if entry.at.is_some()
+                || entry.count.is_some()
+                || entry.roe.is_some()
+                || entry.net.is_some()
+            {
                 return Err(KeyError::new(
                     "template",
-                    "a unit with `at`, `count` or `roe` needs one",
+                    "a unit with `at`, `count`, `roe` or `net` needs one",
                 ));
             }
             return self.establish(spec).map(drop);
@@ -128,7 +132,8 @@ impl Spawner<'_> {
                     .collect(),
             }
             .into_iter();
-            self.raise(entry, &template, spec, None, &mut places)?;
+            let net = entry.net.as_deref().map(Arc::from);
+            self.raise(entry, &template, spec, net.as_ref(), &mut places)?;
         }
         Ok(())
     }

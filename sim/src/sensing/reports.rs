@@ -1,13 +1,16 @@
 //! Sighting reports over the radio.
 
-use cgf_executive::BlockId;
+use std::time::Duration;
+
+use cgf_executive::{BlockId, Priority};
 
 use super::state::{Sensing, alert};
 use crate::catalog::Damage;
 use crate::kernel::{Purpose, Random};
-use crate::messages::{Contact, SensingMessage, Sighting, Source};
-use crate::radio::Nets;
-use crate::world::World;
+use crate::link::RemoteReport;
+use crate::messages::{Broadcast, Contact, LinkMessage, SensingMessage, Sighting, Source};
+use crate::radio::{Nets, antenna, has_radio, reaches};
+use crate::world::{EntityView, World};
 
 /// With no news, an entity repeats what it sees this often.
 const REPEAT_S: f64 = 10.0;
@@ -30,6 +33,7 @@ impl Sensing {
         let contacts: Vec<_> = knowledge.contacts.iter().filter(is_own).copied().collect();
         if !contacts.is_empty() {
             knowledge.reported = Some(now);
+            broadcast(world, entity, None, contacts.clone());
             self.transmit(world, entity, contacts, self.nets.stations(entity));
         }
     }
@@ -38,6 +42,55 @@ impl Sensing {
     pub(crate) fn relay(&self, world: &mut World, from: BlockId, to: BlockId) {
         let contacts = self.threats(world, from).copied().collect();
         self.transmit(world, from, contacts, &[to]);
+    }
+
+    /// Has a commander pass all the enemies that it knows of to a unit's leaders on other nodes.
+    pub(crate) fn relay_to_other_nodes(&self, world: &mut World, from: BlockId, unit: &str) {
+        let contacts = self.threats(world, from).copied().collect();
+        broadcast(world, from, Some(unit.to_owned()), contacts);
+    }
+
+    /// Gives another node's report to those of ours whom it reaches: the stations on its net, or the
+    /// `leader` whose command net it is on.
+    pub(crate) fn overhear(
+        &self,
+        world: &mut World,
+        report: RemoteReport,
+        leader: Option<BlockId>,
+    ) {
+        let sender = world
+            .tracker
+            .get(report.sender)
+            .and_then(|track| EntityView::remote(world, track));
+        let Some(sender) = sender.filter(|_| !world.executive.is_paused()) else {
+            return;
+        };
+        let mut random = Random::at(self.seed, Purpose::Radio, sender.id, world.now());
+        let is_reached = |station: &BlockId| {
+            let tip = antenna(&EntityView::local(world, *station));
+            world.roster[*station].force.side() == sender.side
+                && has_radio(world, *station)
+                && !random.chance(report.radio.loss)
+                && reaches(&world.terrain, antenna(&sender), tip, report.radio.range)
+        };
+        let stations = self.nets.stations_on(&report.net).iter().copied();
+        let listeners: Vec<_> = stations.chain(leader).filter(is_reached).collect();
+        // Entities never hold contacts on their own side.
+        let mut contacts = report.contacts;
+        contacts.retain(|contact| {
+            let ours = world.roster.by_id(contact.id);
+            ours.is_none_or(|entity| world.roster[entity].force.side() != sender.side)
+        });
+        if !listeners.is_empty() {
+            deliver(
+                world,
+                report.radio.delay,
+                Sighting {
+                    contacts,
+                    listeners,
+                },
+            );
+        }
     }
 
     fn transmit(
@@ -63,12 +116,14 @@ impl Sensing {
         for contact in &mut contacts {
             (contact.source, contact.sight_until) = (Source::Reported, None);
         }
-        let due = world.now() + world.kind(from).radio.delay;
-        let message = SensingMessage::Radio(Box::new(Sighting {
-            contacts,
-            listeners,
-        }));
-        world.send_at(world.managers.initialization, due, message);
+        deliver(
+            world,
+            world.kind(from).radio.delay,
+            Sighting {
+                contacts,
+                listeners,
+            },
+        );
     }
 
     /// Handles the message that a report has been said.
@@ -91,4 +146,20 @@ impl Sensing {
             }
         }
     }
+}
+
+/// Has a report reach its listeners once it has been said.
+fn deliver(world: &mut World, delay: Duration, sighting: Sighting) {
+    let message = SensingMessage::Radio(Box::new(sighting));
+    world.send_at(world.managers.initialization, world.now() + delay, message);
+}
+
+/// Offers a report to the network.
+fn broadcast(world: &mut World, from: BlockId, unit: Option<String>, contacts: Vec<Contact>) {
+    let message = LinkMessage::Broadcast(Box::new(Broadcast {
+        from,
+        unit,
+        contacts,
+    }));
+    world.send(world.managers.network, Priority::Normal, message);
 }

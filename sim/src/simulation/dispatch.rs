@@ -48,6 +48,11 @@ impl Simulation {
             }
             Message::Link(LinkMessage::Expire) => exercise.expire_tracks(),
             Message::Link(LinkMessage::Collided(impact)) => outbox.send_collision(world, &impact),
+            Message::Link(LinkMessage::Announce) => return 1 + exercise.announce(),
+            Message::Link(LinkMessage::Broadcast(report)) => exercise.broadcast(&report),
+            Message::Link(LinkMessage::AnswerQueries) => {
+                exercise.inbox.management.answer_queries(world, outbox);
+            }
             Message::Exercise(ExerciseMessage::Alert) => exercise.alerted(to),
             Message::Exercise(ExerciseMessage::Damaged) => exercise.damaged(to),
             Message::Exercise(ExerciseMessage::Truth) => return 1 + self.sample_truth(),

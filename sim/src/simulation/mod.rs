@@ -154,6 +154,13 @@ impl Simulation {
         for answer in self.exercise.inbox.answers.drain(..) {
             self.console.notice_answer(answer);
         }
+        for (request, ask) in std::mem::take(&mut self.exercise.inbox.requests) {
+            self.console.serve(&mut self.exercise, request, &ask);
+            let Exercise { world, updates, .. } = &mut self.exercise;
+            updates.notice_changes(world);
+            self.console.notice_ends(world);
+            self.finish_instant();
+        }
         self.finish_instant();
     }
 

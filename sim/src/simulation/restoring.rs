@@ -83,6 +83,7 @@ fn take_leave(live: &mut Exercise, roster: &Roster, reopens: impl Fn(u64) -> boo
 
 /// Moves all that faces the network from the emptied exercise to the next.
 fn hand_over_link(live: &mut Exercise, next: &mut Exercise) {
+    live.end_stop();
     let (old, new) = (&mut live.world, &mut next.world);
     new.executive.adopt_link(&mut old.executive);
     // The same ground, but with its cache filled.

@@ -16,7 +16,7 @@ use crate::display::Display;
 use crate::driving::{Driving, SavedDriving};
 use crate::events::EventLog;
 use crate::exercise::Exercise;
-use crate::kernel::{Identity, Roster};
+use crate::kernel::{DateTime, Identity, Roster};
 use crate::link::{Inbox, Outbox, SavedUpdates, Updates};
 use crate::messages::Message;
 use crate::motion::{Bodies, Body};
@@ -94,6 +94,7 @@ impl Sections {
         let exercise = Exercise {
             scenario,
             seed: self.exercise.seed,
+            start_time: self.exercise.start_time,
             truth_period: self.exercise.truth_period,
             driving: Driving::restore(self.driving, &mut world),
             sensing: Sensing::restore(self.sensing, &world),
@@ -118,6 +119,8 @@ pub(crate) struct SavedExercise {
     /// What the scenario's files of definitions held.
     pub(super) definitions: Vec<Definitions>,
     pub(super) seed: u64,
+    /// The date at exercise time 0, which a Start may have changed from the scenario's.
+    pub(super) start_time: Option<DateTime>,
     pub(super) truth_period: Option<Duration>,
     /// The version of the language of all the commands in the checkpoint.
     pub(super) grammar: u32,
@@ -129,6 +132,7 @@ impl SavedExercise {
             scenario: exercise.scenario.clone(),
             definitions: exercise.scenario.defined.clone(),
             seed: exercise.seed,
+            start_time: exercise.start_time,
             truth_period: exercise.truth_period,
             grammar: GRAMMAR_VERSION,
         }

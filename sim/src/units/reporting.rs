@@ -51,6 +51,9 @@ impl Units {
             return;
         }
         self[unit].reported = Some(world.now());
+        // A unit that is shared among nodes has a leader on each of them.
+        let addressee = self[unit].parent.unwrap_or(unit);
+        sensing.relay_to_other_nodes(world, leader, &self[addressee].name);
         match self.chain(unit)[1..]
             .iter()
             .find_map(|above| self[*above].leader)

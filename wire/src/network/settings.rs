@@ -48,10 +48,14 @@ pub struct NetworkSettings {
     pub timestamps: Timestamps,
     /// Whether several PDUs share a datagram.
     pub bundle: bool,
-    /// Whether Start and Stop PDUs are obeyed.
+    /// Whether an exercise manager's requests are obeyed.
     pub obey: bool,
     /// A SISO-REF-010 XML file, for the names of all entity types.
     pub enumerations: Option<PathBuf>,
+    /// Whether Transmitter and Signal PDUs are sent.
+    pub radio: bool,
+    /// Whether Aggregate State PDUs are sent.
+    pub aggregates: bool,
 }
 
 /// What carries the datagrams.
@@ -92,6 +96,8 @@ impl Default for NetworkSettings {
             bundle: false,
             obey: true,
             enumerations: None,
+            radio: false,
+            aggregates: false,
         }
     }
 }
@@ -124,6 +130,14 @@ impl NetworkSettings {
         if self.address.len() > ADDRESSES_MAX {
             let cause = format!("there are more than {ADDRESSES_MAX}; use broadcast or multicast");
             return refuse("address", &cause);
+        }
+        for (key, is_set) in [("radio", self.radio), ("aggregates", self.aggregates)] {
+            if is_set && self.protocol == Protocol::Simnet {
+                return refuse(
+                    key,
+                    "SIMNET has no such PDUs; use protocol = \"dis7\" or \"dis6\"",
+                );
+            }
         }
         if self.transport == Transport::Ethernet {
             if self.protocol != Protocol::Simnet {

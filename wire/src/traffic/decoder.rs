@@ -1,6 +1,6 @@
 //! Reading datagrams of whichever protocol they turn out to be.
 
-use cgf_pdu::{Body, Codec, EntityId, Header, Malformed, Pdu, Protocol, Received};
+use cgf_pdu::{Body, Codec, EntityId, Header, Malformed, Pdu, Protocol, Received, any_management};
 
 use super::frame::SimnetFrame;
 
@@ -23,8 +23,11 @@ impl Decoder {
     }
 
     /// Calls `each` for every PDU of a datagram, and for every fault.
-    pub fn decode(&self, datagram: &[u8], each: impl FnMut(Result<Received<'_>, Malformed>)) {
-        self.codec(datagram).decode(datagram, &self.frame, each);
+    pub fn decode(&self, datagram: &[u8], mut each: impl FnMut(Result<Received<'_>, Malformed>)) {
+        self.codec(datagram)
+            .decode(datagram, &self.frame, |received| {
+                each(received.and_then(Received::checked));
+            });
     }
 
     /// Appends a changed PDU, in the protocol that `original` came in.
@@ -54,7 +57,7 @@ impl Default for Decoder {
     }
 }
 
-/// The entity that a PDU describes, or whose action it reports.
+/// The entity or the aggregate that a PDU describes, or whose action it reports.
 pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
     match pdu.body().ok()? {
         Body::EntityState(state) => Some(state.id),
@@ -63,16 +66,10 @@ pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
         Body::Detonation(detonation) => Some(detonation.shooter),
         Body::Collision(collision) => Some(collision.issuer),
         Body::CollisionElastic(collision) => Some(collision.issuer),
-        Body::CreateEntity(_)
-        | Body::RemoveEntity(_)
-        | Body::StartResume(_)
-        | Body::StopFreeze(_)
-        | Body::Acknowledge(_)
-        | Body::DataQuery(_)
-        | Body::SetData(_)
-        | Body::Data(_)
-        | Body::EventReport(_)
-        | Body::Comment(_)
-        | Body::Other(_) => None,
+        Body::Transmitter(transmitter) => Some(transmitter.radio.entity),
+        Body::Signal(signal) => Some(signal.radio.entity),
+        Body::Receiver(receiver) => Some(receiver.radio.entity),
+        Body::AggregateState(aggregate) => Some(aggregate.id),
+        any_management!() | Body::Other(_) => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use cgf_pdu::{Appearance, Body, EntityId, Force, Pdu, PduType, Received};
+use cgf_pdu::{Appearance, Body, EntityId, Family, Force, Pdu, PduType, Received, any_management};
 use cgf_terrain::Geodetic;
 
 use super::decoder::subject;
@@ -105,7 +105,13 @@ impl Filter {
                 self.known_forces.get(&id).copied().unwrap_or(state.force)
             }
             Pdu::EntityState(state) => *self.known_forces.entry(id).insert_entry(state.force).get(),
-            _ => self.known_forces.get(&id).copied().unwrap_or_default(),
+            _ => match (pdu.body(), self.known_forces.get(&id)) {
+                (Ok(Body::AggregateState(aggregate)), _) => aggregate.force,
+                (_, Some(force)) => *force,
+                // A radio need not be on an entity.
+                _ if pdu.pdu_type().family() == Some(Family::Radio) => return true,
+                _ => Force::OTHER,
+            },
         };
         self.forces.contains(&force) || self.forces.contains(&force.side())
     }
@@ -115,25 +121,22 @@ fn allows<T: PartialEq>(list: &[T], value: T) -> bool {
     list.is_empty() || list.contains(&value)
 }
 
-fn position(pdu: &Pdu<'_>) -> Option<[f64; 3]> {
+/// The geocentric place that a PDU is about, if it gives one.
+pub fn position(pdu: &Pdu<'_>) -> Option<[f64; 3]> {
     let active = |appearance: Appearance| !appearance.has(Appearance::DEACTIVATED);
     match pdu.body().ok()? {
         Body::EntityState(state) => active(state.appearance).then_some(state.kinematics.position_m),
         Body::EntityStateUpdate(update) => active(update.appearance).then_some(update.position_m),
+        // Many radios leave their antenna's place 0.
+        Body::Transmitter(radio) => Some(radio.antenna_m).filter(|at| *at != [0.0; 3]),
+        Body::AggregateState(aggregate) => Some(aggregate.position_m),
         Body::Fire(fire) => Some(fire.position_m),
         Body::Detonation(detonation) => Some(detonation.position_m),
         Body::Collision(_)
         | Body::CollisionElastic(_)
-        | Body::CreateEntity(_)
-        | Body::RemoveEntity(_)
-        | Body::StartResume(_)
-        | Body::StopFreeze(_)
-        | Body::Acknowledge(_)
-        | Body::DataQuery(_)
-        | Body::SetData(_)
-        | Body::Data(_)
-        | Body::EventReport(_)
-        | Body::Comment(_)
+        | Body::Signal(_)
+        | Body::Receiver(_)
+        | any_management!()
         | Body::Other(_) => None,
     }
 }

@@ -5,5 +5,5 @@ mod filter;
 mod frame;
 
 pub use decoder::{Decoder, subject};
-pub use filter::{Area, Filter};
+pub use filter::{Area, Filter, position};
 pub use frame::{SimnetFrame, distance_m, place, rows};

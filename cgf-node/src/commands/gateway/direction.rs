@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use cgf_pdu::{Appearance, Codec, EntityState, Header, Pdu, Protocol, Received};
+use cgf_pdu::{Appearance, Codec, EntityState, Header, Pdu, PduType, Protocol, Received};
 use cgf_wire::network::Address;
 use cgf_wire::traffic::{Filter, SimnetFrame};
 use serde::Serialize;
@@ -115,8 +115,8 @@ impl Direction {
 
     pub fn handle(&mut self, now: Instant, source: Address, datagram: &[u8], loops: &mut Loops) {
         let crossing = &mut self.crossing;
-        self.reader
-            .decode(datagram, &self.frame, |received| match received {
+        self.reader.decode(datagram, &self.frame, |received| {
+            match received.and_then(Received::checked) {
                 Ok(received) => crossing.take(now, source, &received, loops),
                 Err(fault) => {
                     crossing.outlet.counts.malformed += 1;
@@ -126,7 +126,8 @@ impl Direction {
                         format_args!("malformed PDU from {source}: {fault}"),
                     );
                 }
-            });
+            }
+        });
     }
 
     pub fn tick(&mut self, now: Instant, loops: &mut Loops) {
@@ -244,14 +245,21 @@ impl Outlet {
         let protocol = self.writer.protocol;
         let translated = protocol.header(header.exercise, header.timestamp);
         // Status bits mean something only from version 7 to version 7.
-        let header = if header.version == translated.version {
-            header
-        } else {
-            translated
-        };
+        let is_same_version = header.version == translated.version;
+        let header = if is_same_version { header } else { translated };
         let too_new = protocol == Protocol::Dis6 && pdu.pdu_type().first_version() > Some(6);
         let mut bytes = Vec::new();
-        if too_new || !self.writer.encode(header, pdu, &self.frame, &mut bytes) {
+        let (writer, frame) = (&self.writer, &self.frame);
+        let is_written = match pdu.pdu_type() {
+            _ if too_new => false,
+            // These two are laid out differently in version 7.
+            PduType::TRANSMITTER | PduType::ACTION_REQUEST_R if !is_same_version => {
+                let write = |body| writer.encode_body(header, &body, frame, &mut bytes);
+                pdu.body().is_ok_and(write)
+            }
+            _ => writer.encode(header, pdu, frame, &mut bytes),
+        };
+        if !is_written {
             return false;
         }
         self.counts.pdus_out += 1;

@@ -3,11 +3,14 @@
 use cgf_pdu::simnet::FlatFrame;
 use cgf_pdu::{
     Articulation, Body, BodyAxes, ClockTime, Datums, Descriptor, Kinematics, Parameter, Pdu,
+    Reliable,
 };
 use cgf_terrain::Geodetic;
 use cgf_text::values::rounded;
 use cgf_wire::traffic::{SimnetFrame, rows};
 use serde_json::{Map, Value, json};
+
+use super::radio;
 
 pub type Fields = Map<String, Value>;
 
@@ -54,25 +57,47 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
                 json!({ "id": collision.issuer, "other": collision.other, "event": collision.event }),
             ]
         }
-        Body::CreateEntity(order) | Body::RemoveEntity(order) => {
+        Body::Transmitter(transmitter) => radio::transmitter(&transmitter),
+        Body::Signal(signal) => radio::signal(&signal),
+        Body::Receiver(receiver) => radio::receiver(&receiver),
+        Body::AggregateState(aggregate) => vec![
+            json!({
+                "id": aggregate.id,
+                "marking": aggregate.marking.text(),
+                "aggregate_type": aggregate.aggregate_type,
+                "force": aggregate.force,
+                "state": aggregate.state_word(),
+                "formation": aggregate.formation_word(),
+            }),
+            motion(&aggregate.kinematics(), None),
+            json!({
+                "aggregates": Vec::from_iter(aggregate.aggregates.iter()),
+                "entities": Vec::from_iter(aggregate.entities.iter()),
+                "silent_entities": aggregate.silent.entities(),
+            }),
+        ],
+        Body::CreateEntity(order)
+        | Body::RemoveEntity(order)
+        | Body::CreateEntityR(Reliable { plain: order, .. })
+        | Body::RemoveEntityR(Reliable { plain: order, .. }) => {
             vec![
                 addressed(order.originator, order.receiver),
                 json!({ "request": order.request }),
             ]
         }
-        Body::StartResume(start) => vec![
+        Body::StartResume(start) | Body::StartResumeR(Reliable { plain: start, .. }) => vec![
             addressed(start.originator, start.receiver),
             json!({ "request": start.request, "at": seconds(start.real_time), "simulation_time": seconds(start.simulation_time) }),
         ],
-        Body::StopFreeze(stop) => vec![
+        Body::StopFreeze(stop) | Body::StopFreezeR(Reliable { plain: stop, .. }) => vec![
             addressed(stop.originator, stop.receiver),
-            json!({ "request": stop.request, "at": seconds(stop.real_time), "reason": stop.reason }),
+            json!({ "request": stop.request, "at": seconds(stop.real_time), "reason": stop.reason, "frozen_behavior": stop.frozen_behavior }),
         ],
-        Body::Acknowledge(answer) => vec![
+        Body::Acknowledge(answer) | Body::AcknowledgeR(answer) => vec![
             addressed(answer.originator, answer.receiver),
             json!({ "request": answer.request, "acknowledged": answer.acknowledged, "response": answer.response }),
         ],
-        Body::DataQuery(query) => {
+        Body::DataQuery(query) | Body::DataQueryR(Reliable { plain: query, .. }) => {
             let ids = query
                 .fixed_ids
                 .iter()
@@ -83,15 +108,18 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
                 json!({ "request": query.request, "datums": ids.collect::<Value>() }),
             ]
         }
-        Body::Data(data) | Body::SetData(data) => vec![
+        Body::Data(data)
+        | Body::SetData(data)
+        | Body::DataR(Reliable { plain: data, .. })
+        | Body::SetDataR(Reliable { plain: data, .. }) => vec![
             addressed(data.originator, data.receiver),
             json!({ "request": data.request, "datums": datum_ids(data.datums) }),
         ],
-        Body::EventReport(report) => vec![
+        Body::EventReport(report) | Body::EventReportR(report) => vec![
             addressed(report.originator, report.receiver),
             json!({ "event_type": report.event_type, "datums": datum_ids(report.datums) }),
         ],
-        Body::Comment(comment) => {
+        Body::Comment(comment) | Body::CommentR(comment) => {
             let lines = comment.datums.variable().map(|datum| {
                 String::from_utf8_lossy(datum.value)
                     .trim_end_matches('\0')
@@ -102,6 +130,18 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
                 json!({ "text": lines.collect::<Vec<_>>().join("\n") }),
             ]
         }
+        Body::ActionRequest(action) | Body::ActionRequestR(Reliable { plain: action, .. }) => vec![
+            addressed(action.originator, action.receiver),
+            json!({ "request": action.request, "action": action.code, "datums": datum_ids(action.datums) }),
+        ],
+        Body::ActionResponse(action) | Body::ActionResponseR(action) => vec![
+            addressed(action.originator, action.receiver),
+            json!({ "request": action.request, "status": action.code, "datums": datum_ids(action.datums) }),
+        ],
+        Body::RecordR(records) | Body::SetRecordR(records) | Body::RecordQueryR(records) => vec![
+            addressed(records.originator, records.receiver),
+            json!({ "request": records.request }),
+        ],
         Body::Other(_) => Vec::new(),
     };
     merged(parts)
@@ -181,15 +221,20 @@ fn articulations(parameters: &[Parameter]) -> Value {
     found.collect()
 }
 
-fn burst(descriptor: Descriptor, position_m: [f64; 3]) -> Value {
+/// A place that a PDU may leave unset.
+pub fn place_if_plausible(position_m: [f64; 3]) -> Value {
     let plausible = Kinematics {
         position_m,
         ..Kinematics::default()
     }
     .check()
     .is_ok();
+    place(plausible.then_some(position_m))
+}
+
+fn burst(descriptor: Descriptor, position_m: [f64; 3]) -> Value {
     let what = json!({ "munition": descriptor.munition, "quantity": descriptor.quantity });
-    merged([what, place(plausible.then_some(position_m))]).into()
+    merged([what, place_if_plausible(position_m)]).into()
 }
 
 fn datum_ids(datums: Datums<'_>) -> Value {

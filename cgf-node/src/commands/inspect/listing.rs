@@ -128,7 +128,7 @@ fn shown(name: &str, value: &Value) -> Option<String> {
         (_, Value::Null) => return None,
         ("appearance", _) => format!("{:#010x}", value.as_u64()?),
         ("lat" | "lon", _) => format!("{:.7}", value.as_f64()?),
-        ("marking" | "description" | "text" | "implausible", Value::String(text)) => {
+        ("marking" | "description" | "net" | "text" | "implausible", Value::String(text)) => {
             format!("\"{}\"", printable(text))
         }
         (_, Value::String(text)) => text.clone(),

@@ -2,6 +2,7 @@
 
 mod fields;
 mod listing;
+mod radio;
 mod summary;
 
 use std::path::{Path, PathBuf};

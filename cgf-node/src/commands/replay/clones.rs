@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::ensure;
-use cgf_pdu::{Body, BodyAxes, EntityId, Pdu};
+use cgf_pdu::{Body, BodyAxes, EntityId, IdList, Kinematics, Pdu, any_management};
 use cgf_terrain::{Axes, Geodetic};
 use cgf_wire::capture::Capture;
-use cgf_wire::traffic::{Decoder, subject};
+use cgf_wire::traffic::{Decoder, position, subject};
 
 #[derive(Default)]
 pub struct Clones {
@@ -33,11 +33,19 @@ impl Clones {
         count: usize,
         spacing_m: f64,
     ) -> anyhow::Result<Self> {
-        let (mut sites, mut anchor) = (BTreeSet::new(), None);
+        let (mut sites, mut anchor, mut elsewhere) = (BTreeSet::new(), None, None);
         while let Some(datagram) = capture.read()? {
             decoder.decode(&datagram.payload, |received| {
                 let Ok(received) = received else { return };
                 sites.extend(subject(&received.pdu).map(|id| id.site));
+                elsewhere = elsewhere.or_else(|| {
+                    let position_m = position(&received.pdu)?;
+                    let at = Kinematics {
+                        position_m,
+                        ..Kinematics::default()
+                    };
+                    at.check().ok().map(|()| position_m)
+                });
                 if let (None, Pdu::EntityState(state)) = (anchor, received.pdu) {
                     anchor = state
                         .kinematics
@@ -47,7 +55,8 @@ impl Clones {
                 }
             });
         }
-        let Some(anchor_m) = anchor else {
+        // A capture may have only aggregates, or only radios.
+        let Some(anchor_m) = anchor.or(elsewhere) else {
             return Ok(Self::default());
         };
         // The highest numbers are the least likely to belong to anyone on the network.
@@ -91,7 +100,13 @@ impl Clones {
     }
 
     /// The body of a PDU for one of the copies, or `None` if the PDU is not about an entity.
-    pub fn copy<'a>(&self, index: usize, pdu: &Pdu<'a>) -> Option<Body<'a>> {
+    /// `lists` is room for an aggregate's members.
+    pub fn copy<'a>(
+        &self,
+        index: usize,
+        pdu: &Pdu<'a>,
+        lists: &'a mut [Vec<u8>; 2],
+    ) -> Option<Body<'a>> {
         let moved = &self.moves[index];
         let renumber = |sites: &mut [&mut u16]| {
             for site in sites {
@@ -155,17 +170,30 @@ impl Clones {
                 ]);
                 moved.turn(&mut collision.velocity_mps);
             }
-            Body::CreateEntity(_)
-            | Body::RemoveEntity(_)
-            | Body::StartResume(_)
-            | Body::StopFreeze(_)
-            | Body::Acknowledge(_)
-            | Body::DataQuery(_)
-            | Body::SetData(_)
-            | Body::Data(_)
-            | Body::EventReport(_)
-            | Body::Comment(_)
-            | Body::Other(_) => return None,
+            Body::Transmitter(transmitter) => {
+                renumber(&mut [&mut transmitter.radio.entity.site]);
+                moved.place(&mut transmitter.antenna_m);
+            }
+            Body::Signal(signal) => renumber(&mut [&mut signal.radio.entity.site]),
+            Body::Receiver(receiver) => renumber(&mut [
+                &mut receiver.radio.entity.site,
+                &mut receiver.transmitter.entity.site,
+            ]),
+            Body::AggregateState(aggregate) => {
+                renumber(&mut [&mut aggregate.id.site]);
+                moved.place(&mut aggregate.position_m);
+                moved.orient(&mut aggregate.angles_rad);
+                moved.turn(&mut aggregate.velocity_mps);
+                let members = [&mut aggregate.aggregates, &mut aggregate.entities];
+                for (members, storage) in members.into_iter().zip(lists) {
+                    let ids = members.iter().map(|mut id| {
+                        renumber(&mut [&mut id.site]);
+                        id
+                    });
+                    *members = IdList::build(ids, storage);
+                }
+            }
+            any_management!() | Body::Other(_) => return None,
         }
         Some(body)
     }

@@ -165,9 +165,10 @@ impl Player {
         let mut out = Vec::new();
         if let Some(index) = self.copies_left.next() {
             self.decoder.decode(&self.current, |received| {
+                let mut lists = Default::default();
                 if let Some((received, copy)) = received
                     .ok()
-                    .and_then(|it| Some((it, self.clones.copy(index, &it.pdu)?)))
+                    .and_then(|it| Some((it, self.clones.copy(index, &it.pdu, &mut lists)?)))
                 {
                     align(&mut out);
                     self.decoder

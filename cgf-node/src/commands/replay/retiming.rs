@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
-use cgf_pdu::{Articulation, Body, Header, Parameter, Pdu, Received, Timestamp};
+use cgf_pdu::{Articulation, Body, Header, Parameter, Pdu, Received, Timestamp, any_management};
 use cgf_wire::network::Address;
 use cgf_wire::traffic::subject;
 
@@ -109,20 +109,18 @@ impl Retiming {
                 scale(&mut update.velocity_mps, rate);
                 &mut update.parameters
             }
+            Body::AggregateState(aggregate) => {
+                scale(&mut aggregate.velocity_mps, rate);
+                return Some(body);
+            }
             Body::Fire(_)
             | Body::Detonation(_)
             | Body::Collision(_)
             | Body::CollisionElastic(_)
-            | Body::CreateEntity(_)
-            | Body::RemoveEntity(_)
-            | Body::StartResume(_)
-            | Body::StopFreeze(_)
-            | Body::Acknowledge(_)
-            | Body::DataQuery(_)
-            | Body::SetData(_)
-            | Body::Data(_)
-            | Body::EventReport(_)
-            | Body::Comment(_)
+            | Body::Transmitter(_)
+            | Body::Signal(_)
+            | Body::Receiver(_)
+            | any_management!()
             | Body::Other(_) => return None,
         };
         parts.clear();

@@ -9,7 +9,7 @@ use crate::console::reply::Request;
 use crate::console::sharing::our_orders;
 use crate::console::state::Awaited;
 use crate::exercise::Exercise;
-use crate::kernel::{Code, Refusal};
+use crate::kernel::{Code, DateTime, Refusal};
 use crate::link::send_freeze;
 use crate::text::parse_duration;
 
@@ -70,8 +70,10 @@ fn reset(call: &mut Call, seed: Option<u64>) -> Result<(), Refusal> {
 }
 
 fn tell_every_node(call: &mut Call, freeze: bool) -> Result<Answer, Refusal> {
+    let date_us = call.exercise.date().map(DateTime::unix_micros);
     let Exercise { world, outbox, .. } = call.exercise;
-    let request = send_freeze(world, outbox, freeze)
+    let date_us = date_us.unwrap_or_else(|| outbox.link.unix_micros(world.link_now()));
+    let request = send_freeze(world, outbox, freeze, date_us)
         .ok_or_else(|| Refusal::of(Code::Unsupported, "SIMNET has no Start or Stop"))?;
     call.console.set_paused(call.exercise, freeze);
     let awaited = Awaited::Answers {

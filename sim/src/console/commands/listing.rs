@@ -13,6 +13,7 @@ use crate::console::call::{Answer, Call};
 use crate::console::command::{Argument, Command, Spec};
 use crate::console::describe::{Description, EntityDescription, UnitDescription};
 use crate::console::parser::{Parser, nothing, only_name, whole_number};
+use crate::console::remote_units::{AggregateDescription, RadioDescription};
 use crate::kernel::{Code, Refusal, to_json};
 use crate::motion::Bounds;
 use crate::text::values::{parse_number, rounded, within};
@@ -37,6 +38,10 @@ pub(super) fn commands() -> Vec<Command> {
             .steps(nothing, types),
         Spec::new("units", "List the units")
             .steps(nothing, units),
+        Spec::new("aggregates", "List other simulators' units")
+            .steps(nothing, |call, ()| Ok(AggregateDescription::all(call.exercise))),
+        Spec::new("radios", "List other simulators' radios")
+            .steps(nothing, |call, ()| Ok(RadioDescription::all(call.exercise))),
         Spec::new("templates", "List the unit templates")
             .steps(nothing, templates),
         Spec::new("missions", "List the missions, with their arguments")

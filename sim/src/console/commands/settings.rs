@@ -79,6 +79,8 @@ fn all(exercise: &Exercise) -> Map<String, Value> {
         ("network.site", json!(link.site)),
         ("network.application", json!(link.application)),
         ("network.bundle", json!(link.bundle)),
+        ("network.radio", json!(link.radio)),
+        ("network.aggregates", json!(link.aggregates)),
     ];
     flat.extend(fixed.map(|(key, value)| (key.to_owned(), value)));
     flat

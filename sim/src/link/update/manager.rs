@@ -107,6 +107,11 @@ impl Updates {
         }
     }
 
+    /// The longest that [`announce_all`](Self::announce_all) takes for so many entities.
+    pub(crate) fn announcing_s(&self, entities: usize) -> f64 {
+        self.settings.period.as_secs_f64() + (entities as u64 * SPACING_US) as f64 / 1e6
+    }
+
     /// Jumps to a link time. Others have extrapolated on meanwhile, so every entity is looked at
     /// once: first those whose heartbeats are the most overdue.
     pub(crate) fn skip_to(&mut self, world: &mut World, time: Time) {

@@ -5,7 +5,7 @@ use cgf_executive::SavedExecutive;
 use super::fields::{Fields, Upgraded, carry};
 use crate::messages::{
     AgentMessage, CombatMessage, ConsoleMessage, DrivingMessage, ExerciseMessage, LinkMessage,
-    Message, SensingMessage, UnitMessage,
+    Message, SensingMessage, Transition, UnitMessage,
 };
 use crate::store::v1::Checkpoint;
 use crate::store::v1::messages::{Envelope, Message as Old};
@@ -62,7 +62,8 @@ fn message(old: &Old) -> Upgraded<Message> {
         Old::Damaged => ExerciseMessage::Damaged.into(),
         Old::Truth => ExerciseMessage::Truth.into(),
 
-        Old::Freeze(frozen) => ConsoleMessage::Freeze(*frozen).into(),
+        Old::Freeze(true) => ConsoleMessage::Freeze(Transition::PAUSE).into(),
+        Old::Freeze(false) => ConsoleMessage::Freeze(Transition::Start(None)).into(),
         Old::Command { ticket, line } => {
             let (ticket, line) = (*ticket, line.as_str().into());
             ConsoleMessage::Command { ticket, line }.into()

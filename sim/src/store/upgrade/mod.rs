@@ -18,12 +18,14 @@ use super::sections::{
 use super::v1::{self, Checkpoint};
 use crate::agents::SavedAgents;
 use crate::catalog::SavedCatalog;
+use crate::link::{Inbox, Management};
 
 pub(super) fn checkpoint(old: &Checkpoint) -> Upgraded<Sections> {
     let exercise = SavedExercise {
         scenario: carry(&old.scenario)?,
         definitions: carry(&old.definitions)?,
         seed: old.seed,
+        start_time: None,
         truth_period: old.truth_period,
         grammar: 1,
     };
@@ -52,7 +54,7 @@ pub(super) fn checkpoint(old: &Checkpoint) -> Upgraded<Sections> {
             table: carry(&old.tracker)?,
             expiry: carry(&old.expiry)?,
         },
-        inbox: carry(&old.inbox)?,
+        inbox: inbox(old)?,
         orders: carry(&old.orders)?,
         events: carry(&old.events)?,
         display: display.unwrap_or_default(),
@@ -77,6 +79,12 @@ fn ground(old: &Checkpoint) -> SavedGround {
         generator: is_generated.then_some(1),
         height_offset_m: old.height_offset_m,
     }
+}
+
+fn inbox(old: &Checkpoint) -> Upgraded<Inbox> {
+    let management = Fields::of(&Management::default()).set("waiting", &old.inbox.requests);
+    let inbox = Fields::of(&old.inbox).without("requests");
+    inbox.set_fields("management", management).finish()
 }
 
 fn motion(old: &Checkpoint) -> Upgraded<SavedMotion> {

@@ -1,4 +1,4 @@
-// The order of battle: units and entities by force, and the remote entities.
+// The order of battle: units and entities by force, and the remote units and entities.
 
 import { byId, control, h, render } from "./dom.js";
 import { jumpTo } from "./map.js";
@@ -38,7 +38,7 @@ function branch(key, title, children, usually) {
 }
 
 /** @param {Reply} roll */
-function tree({ units, local, remote, more }) {
+function tree({ units, local, remote, aggregates, more }) {
   /** @param {Reply} it */
   const entity = (it) => row(it.id, it, it.description ?? it.type);
   /** @param {Reply} it @returns {Node} */
@@ -62,9 +62,12 @@ function tree({ units, local, remote, more }) {
     const children = under(null, (it) => it.force === force);
     return children.length > 0 && branch(force, force[0].toUpperCase() + force.slice(1), children, true);
   });
-  const isEmpty = units.length + local.length + remote.length === 0;
+  const isEmpty = units.length + local.length + remote.length + aggregates.length === 0;
+  /** @param {Reply} it */
+  const aggregate = (it) => row(it.key, it, it.echelon ?? "");
   return [
     ...forces,
+    aggregates.length > 0 && branch("aggregates", "Remote units", aggregates.map(aggregate), true),
     remote.length > 0 && branch("remote", "Remote", remote.map(entity), true),
     more && h("p", { class: "dim" }, "There are more. Type part of a name to find one."),
     isEmpty &&

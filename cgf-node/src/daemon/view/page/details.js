@@ -177,6 +177,12 @@ function unitFacts({ name, template, force, x, y, strength, entities, keys, memb
   ];
 }
 
+/** @param {Reply} aggregate @returns {[string, string][]} */
+function aggregateFacts({ id, name, force, echelon, x, y, lat, lon, ...rest }) {
+  const position = x === null ? `${lat.toFixed(5)}, ${lon.toFixed(5)}` : `${x.toFixed(0)},${y.toFixed(0)}`;
+  return [["position", position], ...others(rest)];
+}
+
 /** The fields of a result that say something. @param {Reply} fields @returns {[string, string][]} */
 const others = (fields) =>
   Object.entries(fields)
@@ -197,7 +203,7 @@ function entityFacts({ name, id, type, force, local, x, y, z, lat, lon, heading,
 /** @param {Reply} it An entity or a unit. @param {string} about */
 function identity(it, about) {
   const find = () => {
-    jumpTo(world.parts.selection ?? world.parts.unit);
+    jumpTo(world.parts.selection ?? world.parts.unit ?? world.parts.aggregate);
     followSelection(true);
   };
   return [
@@ -220,10 +226,14 @@ const HINTS = /** @type {[string, string][]} */ ([
 ]);
 
 function showSelection() {
-  const { selection, unit } = world.parts;
-  const subject = [selection?.id, selection?.name, unit?.name];
+  const { selection, unit, aggregate } = world.parts;
+  const subject = [selection?.id, selection?.name, unit?.name, aggregate?.id, aggregate?.name];
   render(byId("identity"), subject, () => {
     if (unit) return identity(unit, [unit.template ?? "headquarters", unit.force].join(" · "));
+    if (aggregate) {
+      const { echelon, force, id } = aggregate;
+      return identity(aggregate, [echelon ?? "unit", force, "remote", id].join(" · "));
+    }
     if (!selection) return [h("h2", {}, "Nothing is selected"), facts(HINTS)];
     const { type, description, force, local, id } = selection;
     return identity(selection, [local ? type : description, force, local ? "local" : "remote", id].join(" · "));
@@ -232,7 +242,7 @@ function showSelection() {
     if (unit) return unitOrders(word(unit.name));
     return selection?.local ? entityOrders(word(selection.name), Boolean(selection.unit)) : [];
   });
-  const pairs = unit ? unitFacts(unit) : selection && entityFacts(selection);
+  const pairs = unit ? unitFacts(unit) : aggregate ? aggregateFacts(aggregate) : selection && entityFacts(selection);
   render(byId("facts"), pairs, () => (pairs ? [h("h2", {}, "State"), facts(pairs)] : []));
 }
 
@@ -275,7 +285,7 @@ function showStack() {
 
 export function startDetails() {
   byId("stack").append(h("div"), h("details", { class: "values" }));
-  on("selection unit library", showSelection);
+  on("selection unit aggregate library", showSelection);
   on("stack", showStack);
   on("library", async () => {
     missions = await inquire("missions");

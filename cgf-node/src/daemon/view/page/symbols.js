@@ -46,6 +46,19 @@ const ICONS = paths({
   munition: "M-2 5V-2L0-6L2-2V5Z",
   unknown: "",
 });
+/** The marks over the frame of another simulator's unit. @type {Record<string, string>} */
+const ECHELONS = {
+  vehicle: "Ø",
+  element: "•",
+  platoon: "•••",
+  battery: "I",
+  company: "I",
+  battalion: "II",
+  regiment: "III",
+  brigade: "X",
+  division: "XX",
+  corps: "XXX",
+};
 const AIRCRAFT = ["rotary", "fixed_wing", "drone", "munition"];
 const DAMAGED = new Path2D("M-12 12L12-12");
 const DESTROYED = new Path2D("M-11 11L11-11M-11-11L11 11");
@@ -107,7 +120,8 @@ export function drawSymbol(pen, symbol, heading, pixel) {
       stroke(pen, ...edge);
     }
   } else {
-    if (!isLost) {
+    // The line of the heading would run through the mark of an echelon.
+    if (!isLost && !symbol.echelon) {
       ray(pen, heading, 23);
       stroke(pen, INK, 1.2);
       if (turret !== null) {
@@ -121,6 +135,12 @@ export function drawSymbol(pen, symbol, heading, pixel) {
     stroke(pen, INK, 1.1, ICONS[symbol.icon]);
   }
   if (symbol.damage !== "none") stroke(pen, isLost ? "#3a3f48" : INK, 1.8, isLost ? DESTROYED : DAMAGED);
+  if (symbol.echelon) {
+    pen.save();
+    Object.assign(pen, { font: `bold ${FONT}`, textAlign: "center" });
+    label(pen, ECHELONS[symbol.echelon] ?? "?", [0, -14], dark);
+    pen.restore();
+  }
   if (symbol.strength) {
     // A unit has a bar over its frame, which is as long as its strength.
     const [left, all] = symbol.strength;

@@ -14,6 +14,7 @@ import { post, Refusal } from "./node.js";
  * @property {number[] | null} hull
  * @property {number | null} turret
  * @property {number[] | null} strength
+ * @property {string | null} [echelon] Only another simulator's unit has one.
  * @property {number[][]} route
  * @property {number[] | null} fix
  */
@@ -34,7 +35,7 @@ export const world = {
   clusters: new Map(),
   /** @type {Record<string, any>} The latest of each other part of a frame. */
   parts: {},
-  /** @type {string | null} An entity's id, or a unit's name. */
+  /** @type {string | null} An entity's id, a unit's name, or an aggregate's key. */
   selected: null,
   find: "",
   network: false,

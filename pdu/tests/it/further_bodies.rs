@@ -1,0 +1,112 @@
+//! Radios, aggregates, actions and reliable management, against `dis-rs` and `tshark`.
+
+use bytes::BytesMut;
+use cgf_pdu::{Body, ContactReport, Pdu, Signal};
+use dis_rs::model::PduBody;
+
+use crate::further_samples::{RADIO, bodies, bytes_of, report};
+use crate::tshark_agrees::{dissect, values};
+
+fn sample_bytes(pdu_type: u8, version: u8) -> Vec<u8> {
+    let mut all = bodies().into_iter().map(|body| bytes_of(&body, version));
+    all.find(|bytes| bytes[2] == pdu_type).unwrap()
+}
+
+#[test]
+fn every_body_comes_back_and_every_cut_is_refused() {
+    for body in bodies() {
+        let bytes = bytes_of(&body, 7);
+        assert_eq!(Pdu::Other(&bytes).body(), Ok(body));
+        // The last seven bytes may be padding, which senders leave out.
+        for length in 12..bytes.len() - 7 {
+            let cut = Pdu::Other(&bytes[..length]).body();
+            let is_shorter_form = bytes[2] == 56 && length % 8 == 4;
+            assert!(
+                cut.is_err() || is_shorter_form,
+                "type {} cut to {length}",
+                bytes[2]
+            );
+        }
+    }
+}
+
+#[test]
+fn dis_rs_writes_back_the_bytes_that_we_wrote() {
+    // dis-rs gives Record-R an event type of four bytes, where KDIS and we have two.
+    for body in bodies()
+        .iter()
+        .filter(|body| !matches!(body, Body::RecordR(_)))
+    {
+        let bytes = bytes_of(body, 7);
+        let theirs = dis_rs::parse(&bytes).unwrap().remove(0);
+        assert!(
+            !matches!(theirs.body, PduBody::Other(_)),
+            "type {}",
+            bytes[2]
+        );
+        let mut again = BytesMut::new();
+        theirs.serialize(&mut again).unwrap();
+        assert_eq!(again[12..], bytes[12..], "type {}", bytes[2]);
+    }
+}
+
+#[test]
+fn dis_rs_finds_each_request_number_and_reliability_service() {
+    macro_rules! check {
+        ($($number:literal $variant:ident,)*) => {$(
+            let theirs = dis_rs::parse(&sample_bytes($number, 7)).unwrap().remove(0);
+            let PduBody::$variant(pdu) = theirs.body else { panic!("type {}", $number) };
+            let service = u8::from(pdu.required_reliability_service);
+            assert_eq!((pdu.request_id, service), (77, 1), "type {}", $number);
+        )*};
+    }
+    check! {
+        51 CreateEntityR, 52 RemoveEntityR, 53 StartResumeR, 54 StopFreezeR, 56 ActionRequestR,
+        58 DataQueryR, 59 SetDataR, 60 DataR, 64 SetRecordR, 65 RecordQueryR,
+    }
+}
+
+#[test]
+fn an_action_request_r_is_read_with_its_padding_or_without() {
+    let [mut short, mut long] = [6, 7].map(|version| sample_bytes(56, version));
+    assert_eq!(short.len() + 4, long.len());
+    let expected = Pdu::Other(&sample_bytes(56, 7).leak()[..]).body().unwrap();
+    for version in [6, 7] {
+        (short[0], long[0]) = (version, version);
+        assert_eq!(Pdu::Other(&short).body(), Ok(expected));
+        assert_eq!(Pdu::Other(&long).body(), Ok(expected));
+    }
+}
+
+#[test]
+fn a_contact_report_comes_back_and_its_counts_are_checked() {
+    let ((report, contact), mut storage) = (report(), Vec::new());
+    assert!(report.signal(RADIO, &[contact; 17], &mut storage).is_none());
+    let signal = report.signal(RADIO, &[contact; 16], &mut storage).unwrap();
+    let (head, contacts) = ContactReport::read(&signal).unwrap().unwrap();
+    assert_eq!(
+        (head, Vec::from_iter(contacts)),
+        (report, vec![contact; 16])
+    );
+    for length in 4..signal.data.len() {
+        let data = &signal.data[..length];
+        assert!(ContactReport::read(&Signal { data, ..signal }).is_err());
+    }
+    let voice = Signal {
+        encoding: 4,
+        ..signal
+    };
+    assert!(ContactReport::read(&voice).unwrap().is_none());
+}
+
+#[test]
+#[ignore = "needs tshark"]
+fn tshark_reads_the_same_fields_in_both_versions() {
+    for version in [6, 7] {
+        let pdus: Vec<_> = bodies().iter().map(|it| bytes_of(it, version)).collect();
+        for (fields, pdu) in dissect(&pdus).iter().zip(&pdus) {
+            println!("{}: {}", pdu[2], values(fields));
+        }
+    }
+    panic!();
+}
