@@ -44,6 +44,7 @@ mod radio;
 mod sensing;
 
 mod combat;
+mod tactics;
 mod units;
 
 mod agents;
@@ -83,4 +84,5 @@ pub mod internal {
     pub use crate::catalog::TypeNames;
     pub use crate::console::{FileArgument, file_argument, split_words, takes_entity};
     pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
+    pub use crate::tactics::{Exposure, exposure};
 }

@@ -3,6 +3,7 @@
 use crate::combat::Combat;
 use crate::driving::Driving;
 use crate::sensing::Sensing;
+use crate::tactics::Tactics;
 use crate::units::Units;
 use crate::world::World;
 
@@ -12,5 +13,6 @@ pub(crate) struct Context<'a> {
     pub(crate) driving: &'a mut Driving,
     pub(crate) sensing: &'a mut Sensing,
     pub(crate) combat: &'a mut Combat,
+    pub(crate) tactics: &'a mut Tactics,
     pub(crate) units: &'a mut Units,
 }

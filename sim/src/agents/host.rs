@@ -87,6 +87,7 @@ impl Host for Stage<'_> {
     /// A journey ends in a halt. A turn or a slew runs its short course.
     fn cancel(&mut self, order: u64) {
         let (entity, cx) = (self.cx.me(), &mut self.cx);
+        cx.tactics.cancel(entity, Some(order));
         cx.units.abandon(
             &mut units::Context::new(cx.world, cx.driving),
             entity,

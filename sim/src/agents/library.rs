@@ -45,7 +45,7 @@ const RELEASED_ANSWERS: &[&str] = &[
 
 /// A file that brings new names lists them in its `overrides`, so that a user's edited copy of the
 /// file replaces them.
-pub(crate) const BUILT_IN: [(&str, &str); 4] = [
+pub(crate) const BUILT_IN: [(&str, &str); 8] = [
     (
         "built-in common.toml",
         include_str!("behaviors/common.toml"),
@@ -54,6 +54,10 @@ pub(crate) const BUILT_IN: [(&str, &str); 4] = [
         "built-in drills.toml",
         include_str!("behaviors/drills.toml"),
     ),
+    ("built-in crews.toml", include_str!("behaviors/crews.toml")),
+    ("built-in attack.toml", include_str!("behaviors/attack.toml")),
+    ("built-in defense.toml", include_str!("behaviors/defense.toml")),
+    ("built-in reactions.toml", include_str!("behaviors/reactions.toml")),
     (
         "built-in missions.toml",
         include_str!("behaviors/missions.toml"),

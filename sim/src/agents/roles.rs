@@ -84,6 +84,10 @@ impl Agents {
                 false => named.pairs.push((key, value)),
             }
         }
+        let is_unsaid = named.pairs.iter().all(|(key, _)| key != Assignment::ROLES);
+        if is_unsaid && parameter(Assignment::ROLES).is_some_and(|it| it.kind() == Type::Boolean) {
+            named.pairs.push((Assignment::ROLES.into(), "true".into()));
+        }
         Ok(named)
     }
 
@@ -103,6 +107,7 @@ impl Agents {
         if cx.units.is_commanding(entity) {
             for member in cx.units.command_of(cx.world, entity) {
                 cx.combat.restore_roe(cx.world, member);
+                cx.tactics.drop_post(member);
                 cx.world
                     .send(member, Priority::Normal, ExerciseMessage::Alert);
             }

@@ -7,6 +7,7 @@ mod lookup;
 mod names;
 mod platform;
 
+mod arm;
 mod munition;
 mod prefix;
 mod record;
@@ -16,6 +17,7 @@ mod template;
 mod type_names;
 mod weapon;
 
+pub(crate) use arm::Arm;
 pub(crate) use classes::{ANTI_AIR, Class, Payload};
 pub(crate) use equipment::{Radio, Sensor};
 pub(crate) use formation::Formation;

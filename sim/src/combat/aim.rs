@@ -17,7 +17,7 @@ const ON_THE_MOVE: f64 = 0.6;
 const AT_A_MOVER: f64 = 0.85;
 const IN_COVER: f64 = 0.4;
 /// A weapon that is less likely than this to do harm is not used.
-const FUTILE: f64 = 0.01;
+pub(super) const FUTILE: f64 = 0.01;
 /// The room that a shot leaves around a friend.
 const SAFETY_M: f64 = 1.5;
 

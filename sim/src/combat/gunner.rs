@@ -26,6 +26,8 @@ const REVIEW_S: f64 = 2.0;
 const LAID_RAD: f64 = 0.05;
 /// The most targets whose line of fire is looked along at one time.
 const TRIES_MAX: usize = 4;
+/// A target is worth this part less for each other gun that is laid on it.
+const SHARING: f64 = 0.6;
 
 impl Combat {
     /// Handles the message that an entity has news, an order to fire, or new rules.
@@ -150,8 +152,8 @@ impl Combat {
         Ok((target, solution))
     }
 
-    /// The best shot at the enemies in sight. Each gunner has its own leanings, so that a unit
-    /// spreads its fire, and keeps to the target that it has.
+    /// The best shot at the enemies in sight. A gunner keeps to the target that it has, and
+    /// otherwise prefers one that few others on its net are laying on.
     fn pick(
         &self,
         world: &World,
@@ -167,10 +169,11 @@ impl Combat {
 .filter(|target| !target.is_spared && !target.is_hidden)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
             let salt = Time::from_micros(target.id.entity.into());
-            let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.5, 1.0);
+            let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.8, 1.0);
             let danger = if target.damage.can_fire() { 1.0 } else { 0.3 };
             let habit = if present == Some(target.id) { 2.0 } else { 1.0 };
-            Some((solution.worth * leaning * danger * habit, target, solution))
+            let shared = 1.0 + SHARING * self.guns_laid_on(sensing, entity, contact) as f64;
+            Some((solution.worth * leaning * danger * habit / shared, target, solution))
         };
         let mut rated: Vec<_> = self
             .permitted(world, sensing, entity)

@@ -3,6 +3,7 @@
 mod aim;
 mod barrage;
 mod context;
+mod crew;
 mod damage;
 mod gunner;
 mod record;

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use cgf_executive::{BlockId, Priority, Time, Timer};
 use cgf_pdu::{EntityId, EventId};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::unknown::UnknownMunitions;
@@ -30,6 +31,12 @@ pub(super) struct Gunner {
     pub(super) target: Option<(EntityId, Time)>,
     /// The gunner's next `Aim` message.
     pub(super) timer: Option<Timer>,
+    /// The place that it scans towards while it has no target.
+    #[serde(default)]
+    pub(super) sector: Option<DVec2>,
+    /// Until when a near miss keeps it from firing well.
+    #[serde(default)]
+    pub(super) suppressed: Option<Time>,
 }
 
 /// What tells one detonation from another: its event, its shooter, and a hash of the rest.
@@ -59,6 +66,8 @@ impl Combat {
                 loaded: [Time::ZERO; 8],
                 target: None,
                 timer: None,
+                sector: None,
+                suppressed: None,
             };
             self.gunners.insert(entity, Box::new(fresh));
         }
@@ -94,8 +103,9 @@ impl Combat {
         world.send(entity, Priority::Normal, ExerciseMessage::Alert);
     }
 
-    /// Drops any rule that a behaviour has set.
+    /// Drops any rule, and any sector, that a behaviour has set.
     pub(crate) fn restore_roe(&mut self, world: &mut World, entity: BlockId) {
+        self.set_sector(entity, None);
         let standing = self.commanded_roe(entity).unwrap_or_default();
         if self.roe(entity) != standing {
             self.suggest_roe(world, entity, standing);

@@ -12,6 +12,7 @@ use crate::exercise::Exercise;
 use crate::kernel::{Refusal, UnitId, as_map};
 use crate::text::values::rounded;
 use crate::tracker::Track;
+use crate::units::Part;
 use crate::world::{Sample, World, compass_deg};
 
 /// An entity, local or remote. Angles are in degrees.
@@ -207,6 +208,10 @@ pub(super) struct UnitDescription {
     y: f64,
     members: Vec<String>,
     detached: Vec<String>,
+    /// Its role in a task force.
+    role: Option<Part>,
+    /// What its commander is doing, and why.
+    plan: Option<String>,
 }
 
 impl UnitDescription {
@@ -230,6 +235,8 @@ impl UnitDescription {
             y: rounded(centre.y, 1),
             members: unit.members.iter().map(name).collect(),
             detached: detached.map(name).collect(),
+            role: units.plan(id).0,
+            plan: units.plan(id).1.map(str::to_owned),
         }
     }
 }

@@ -149,12 +149,19 @@ struct UnitPanel {
     unit: UnitDescription,
     /// The keys of the symbols that the unit's first entities may be in.
     keys: BTreeSet<String>,
+    /// Those entities' posts: the place, the hide behind it, and the middle of the sector.
+    posts: Vec<[[f64; 2]; 3]>,
+    /// Where its members were destroyed.
+    losses: Vec<[f64; 2]>,
 }
 
 impl UnitPanel {
     fn of(exercise: &Exercise, unit: UnitId) -> Self {
         let (units, mut keys) = (&exercise.units, BTreeSet::new());
+        let mut posts = Vec::new();
         for entity in units.entities(unit).into_iter().take(LISTED_MAX) {
+            let post = exercise.tactics.post(entity);
+            posts.extend(post.map(|it| [it.at, it.hide, it.sector].map(|at| at.round().into())));
             keys.insert(exercise.world.roster[entity].id.to_string());
             let chain = units
                 .unit_of(entity)
@@ -163,8 +170,13 @@ impl UnitPanel {
             let subunits = chain.take_while(|above| *above != unit);
             keys.extend(subunits.map(|subunit| units[subunit].name.clone()));
         }
-        let unit = UnitDescription::of(exercise, unit);
-        Self { unit, keys }
+        let losses = units.losses(&exercise.world, unit).into_iter();
+        Self {
+            unit: UnitDescription::of(exercise, unit),
+            keys,
+            posts,
+            losses: losses.map(|at| at.round().into()).collect(),
+        }
     }
 }
 

@@ -23,10 +23,12 @@ pub(crate) enum Layer {
     Visible,
     Planner,
     Patches,
+    Cover,
+    Posts,
 }
 
 impl Layer {
-    pub(crate) const NAMES: [(&str, Self); 11] = [
+    pub(crate) const NAMES: [(&str, Self); 13] = [
         ("terrain", Self::Terrain),
         ("grid", Self::Grid),
         ("labels", Self::Labels),
@@ -38,6 +40,8 @@ impl Layer {
         ("visible", Self::Visible),
         ("planner", Self::Planner),
         ("patches", Self::Patches),
+        ("cover", Self::Cover),
+        ("posts", Self::Posts),
     ];
 }
 

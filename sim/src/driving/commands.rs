@@ -88,6 +88,16 @@ impl Driving {
         raises || driver.holder(Control::Turret).is_some()
     }
 
+    /// Whether the turret is where an order wants it, and so is not the crew's to scan with.
+    pub(crate) fn holds_turret(&self, entity: BlockId) -> bool {
+        self.drivers[entity].is_turret_set || self.is_slewing(entity)
+    }
+
+    /// Gives the turret back to the crew.
+    pub(crate) fn free_turret(&mut self, entity: BlockId) {
+        self.drivers[entity].is_turret_set = false;
+    }
+
     /// Begins the next queued order, if no other is under way.
     fn go_on(&mut self, world: &mut World, entity: BlockId) {
         let driver = &self.drivers[entity];

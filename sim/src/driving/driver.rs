@@ -29,6 +29,9 @@ pub(super) struct Driver {
     pub(super) last_collision: Option<(EntityId, Time)>,
     /// What the order that holds the gun is to fire at, if it is to fire.
     pub(super) target: Option<EntityId>,
+    /// Whether an order has set the turret, which the crew then leaves where it is.
+    #[serde(default)]
+    pub(super) is_turret_set: bool,
     /// Whose order holds each control, indexed by [`Control`].
     #[serde(with = "super::record::by_control")]
     pub(super) holders: [Option<Issuer>; 4],
@@ -46,6 +49,7 @@ impl Driver {
             region: None,
             last_collision: None,
             target: None,
+            is_turret_set: false,
             holders: [None; 4],
             queue: VecDeque::new(),
         }

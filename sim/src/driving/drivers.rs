@@ -321,7 +321,10 @@ impl Driving {
                 driver.tell(world, issuer, &OrderOutcome::Completed);
             }
             Order::Mark => driver.tell(world, issuer, &OrderOutcome::Completed),
-            Order::Turret { rad } => driver.slew(world, Control::Turret, rad),
+            Order::Turret { rad } => {
+                driver.is_turret_set = true;
+                driver.slew(world, Control::Turret, rad);
+            }
             Order::Gun { rad } => {
                 driver.target = None;
                 driver.slew(world, Control::Gun, rad);

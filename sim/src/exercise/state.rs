@@ -2,6 +2,7 @@
 
 use crate::agents;
 use crate::combat::Combat;
+use crate::tactics::Tactics;
 use crate::units::Units;
 use std::time::Duration;
 
@@ -33,6 +34,7 @@ pub(crate) struct Exercise {
     pub(crate) driving: Driving,
     pub(crate) sensing: Sensing,
     pub(crate) combat: Combat,
+    pub(crate) tactics: Tactics,
     pub(crate) units: Units,
     pub(crate) agents: Agents,
     pub(crate) updates: Updates,
@@ -83,6 +85,7 @@ impl Exercise {
             driving: Driving::default(),
             sensing: Sensing::default(),
             combat: Combat::default(),
+            tactics: Tactics::default(),
             units: Units::default(),
             agents: Agents::new(library, sources, areas),
             updates: Updates::new(settings.update),
@@ -113,6 +116,7 @@ impl Exercise {
             driving,
             sensing,
             combat,
+            tactics,
             units,
             agents,
             ..
@@ -124,6 +128,7 @@ impl Exercise {
                 driving,
                 sensing,
                 combat,
+                tactics,
                 units,
             },
         }

@@ -8,6 +8,7 @@ use crate::combat::Combat;
 use crate::driving::Driving;
 use crate::scenario::EntitySpec;
 use crate::sensing::Sensing;
+use crate::tactics::Tactics;
 use crate::units::{self, Units};
 
 /// An entity that has just been put into the world.
@@ -44,7 +45,7 @@ const NO_HOOKS: Subsystem = Subsystem {
     removing: |_, _| {},
 };
 
-const SUBSYSTEMS: &[Subsystem] = &[DRIVING, UPDATES, SENSING, UNITS, COMBAT, AGENTS];
+const SUBSYSTEMS: &[Subsystem] = &[DRIVING, UPDATES, SENSING, UNITS, COMBAT, TACTICS, AGENTS];
 
 const DRIVING: Subsystem = Subsystem {
     restart: |ex| ex.driving = Driving::new(ex.scenario.terrain.traffic_side),
@@ -87,7 +88,10 @@ const UNITS: Subsystem = Subsystem {
             ex.units.enlist(new.entity, unit);
         }
     },
-    alerted: |ex, entity| ex.units.alerted(&mut ex.world, &ex.sensing, entity),
+    alerted: |ex, entity| {
+        ex.units.alerted(&mut ex.world, &ex.sensing, entity);
+        ex.units.flee_shelling(&mut ex.world, &ex.sensing, entity);
+    },
     damaged: |ex, entity| {
         let mut cx = units::Context::new(&mut ex.world, &mut ex.driving);
         ex.units.member_changed(&mut cx, entity);
@@ -116,6 +120,13 @@ fn alert_gunner(ex: &mut Exercise, entity: BlockId) {
     ex.combat
         .alert(&mut ex.world, &ex.driving, &ex.sensing, entity);
 }
+
+const TACTICS: Subsystem = Subsystem {
+    restart: |ex| ex.tactics = Tactics::default(),
+    destroyed: |ex, entity| ex.tactics.drop_post(entity),
+    removing: |ex, entity| ex.tactics.remove(entity),
+    ..NO_HOOKS
+};
 
 const AGENTS: Subsystem = Subsystem {
     restart: |ex| ex.agents.restart(ex.seed),

@@ -20,6 +20,7 @@ pub(crate) enum Purpose {
     Choice,
     Damage,
     Command,
+    Sweep,
 }
 
 impl Random {

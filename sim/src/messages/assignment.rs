@@ -22,6 +22,9 @@ pub(crate) struct Assignment {
 }
 
 impl Assignment {
+    /// The parameter by which a mission says that it has a part for each role of a task force.
+    pub(crate) const ROLES: &str = "by_roles";
+
     /// With no arguments.
     pub(crate) fn named(behavior: &str) -> Self {
         Self {
@@ -31,6 +34,12 @@ impl Assignment {
             descriptors: Vec::new(),
             shift: DVec2::ZERO,
         }
+    }
+
+    /// Whether a task force is to give its subunits roles in this mission.
+    pub(crate) fn has_roles(&self) -> bool {
+        let mut pairs = self.pairs.iter();
+        pairs.any(|(key, value)| key == Self::ROLES && value.eq_ignore_ascii_case("true"))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {

@@ -11,6 +11,8 @@ use crate::catalog::{MunitionIndex, Payload};
 pub(crate) enum CombatMessage {
     /// To an entity: its gunner has something to do.
     Aim,
+    /// To an entity: its turret may sweep its sector.
+    Sweep,
     /// To the network manager: one of our shots has flown its course.
     ShotImpact(Box<Shot>),
     /// To the network manager: fire the next round of a barrage.

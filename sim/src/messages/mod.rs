@@ -14,6 +14,7 @@ mod link;
 mod order;
 mod order_limits;
 mod sensing;
+mod tactics;
 mod units;
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,7 @@ pub(crate) use exercise::ExerciseMessage;
 pub(crate) use link::{Broadcast, Impact, LinkMessage};
 pub(crate) use order::{Control, Failure, Issuer, Itinerary, Order, OrderOutcome};
 pub(crate) use sensing::SensingMessage;
+pub(crate) use tactics::TacticsMessage;
 pub(crate) use units::{Role, UnitMessage, UnitTimer};
 
 macro_rules! messages {
@@ -51,6 +53,7 @@ messages! {
     Driving(DrivingMessage),
     Sensing(SensingMessage),
     Combat(CombatMessage),
+    Tactics(TacticsMessage),
     Units(UnitMessage),
     Agents(AgentMessage),
     Link(LinkMessage),

@@ -2,6 +2,7 @@
 
 use cgf_executive::{BlockId, Time};
 use cgf_pdu::EntityId;
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::messages::{Contact, Source};
@@ -20,6 +21,12 @@ pub(super) struct Knowledge {
     pub(super) reported: Option<Time>,
     /// When the entity was last fired on, or had a burst nearby.
     pub(super) fired_on: Option<Time>,
+    /// The enemies that stood still when their contacts ran out, the oldest first.
+    #[serde(default)]
+    pub(super) remembered: Vec<Contact>,
+    /// When and where a shell last burst nearby.
+    #[serde(default)]
+    pub(super) shelled: Option<(Time, DVec2)>,
 }
 
 impl Knowledge {

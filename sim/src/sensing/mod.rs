@@ -3,6 +3,7 @@
 mod census;
 mod hearing;
 mod knowledge;
+mod memory;
 mod record;
 mod reports;
 mod scan;

@@ -1,6 +1,6 @@
 //! Scanning: what each sensor makes out, when its time comes.
 
-use cgf_executive::BlockId;
+use cgf_executive::{BlockId, Priority};
 use cgf_pdu::{EntityId, Force};
 use glam::DVec2;
 
@@ -9,7 +9,7 @@ use super::state::{Sensing, TICK_US, alert};
 use crate::catalog::{Damage, Sensor};
 use crate::events::EventData;
 use crate::kernel::{Purpose, Random};
-use crate::messages::{Contact, Source};
+use crate::messages::{CombatMessage, Contact, Source};
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
@@ -28,6 +28,9 @@ const HIDDEN_CHANCE: f64 = 0.15;
 /// How far above or below our ground a remote entity is looked for.
 const CEILING_M: f64 = 15_000.0;
 
+/// A turret begins a sweep of its sector every so many ticks.
+const SWEEP_TICKS: u64 = 36;
+
 /// Entities take their turns at different ticks.
 fn is_due(sensor: &Sensor, entity: BlockId, tick: u64) -> bool {
     (tick + entity.index() as u64).is_multiple_of(sensor.period.as_micros() as u64 / TICK_US)
@@ -37,13 +40,17 @@ impl Sensing {
     /// Handles the message that a tick has come, and says how many entities scanned.
     pub(crate) fn scan(&mut self, world: &mut World) -> usize {
         let tick = world.now().micros() / TICK_US;
-        let (mut due, mut covered) = (Vec::new(), None::<Bounds>);
+        let (mut due, mut sweeping, mut covered) = (Vec::new(), Vec::new(), None::<Bounds>);
         for body in world
             .bodies
             .iter()
             .filter(|body| body.damage != Damage::Destroyed)
         {
-            let sensors = world.catalog[body.kind].sensors.iter();
+            let kind = &world.catalog[body.kind];
+            if (tick + body.id.index() as u64).is_multiple_of(SWEEP_TICKS) && kind.has_turret() {
+                sweeping.push(body.id);
+            }
+            let sensors = kind.sensors.iter();
             let ranges = sensors
                 .filter(|sensor| is_due(sensor, body.id, tick))
                 .map(|sensor| sensor.range);
@@ -59,6 +66,9 @@ impl Sensing {
             for &entity in &due {
                 self.look_round(world, entity, &census, &mut near);
             }
+        }
+        for entity in sweeping {
+            world.send(entity, Priority::Normal, CombatMessage::Sweep);
         }
         self.scanning = false;
         self.keep_scanning(world);
@@ -165,9 +175,7 @@ impl Sensing {
             }
         }
         if self.knowledge.get(entity).is_some() {
-            self.knowledge[entity]
-                .contacts
-                .retain(|contact| !contact.is_forgotten(now));
+            self.knowledge[entity].age(side, now);
             self.report(world, entity, news);
         }
         if news {

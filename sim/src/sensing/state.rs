@@ -130,6 +130,8 @@ impl Sensing {
                 contacts: Vec::new(),
                 reported: None,
                 fired_on: None,
+                remembered: Vec::new(),
+                shelled: None,
             };
             self.knowledge.insert(entity, Box::new(blank));
         }

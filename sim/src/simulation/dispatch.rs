@@ -35,6 +35,7 @@ impl Simulation {
                     exercise.display.notice_shot(cx.world, tracer);
                 }
             }
+            Message::Tactics(message) => return exercise.tactics.handle(world, message),
             Message::Units(message) => {
                 let mut cx = units::Context::new(world, driving);
                 return 1 + exercise.units.handle(&mut cx, sensing, to, message);

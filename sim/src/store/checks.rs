@@ -27,7 +27,7 @@ impl Sections {
             Message::Driving(DrivingMessage::Plan) => true,
             Message::Driving(_)
             | Message::Exercise(ExerciseMessage::Alert | ExerciseMessage::Damaged)
-            | Message::Combat(CombatMessage::Aim)
+            | Message::Combat(CombatMessage::Aim | CombatMessage::Sweep)
             | Message::Units(UnitMessage::Driven(_))
             | Message::Agents(
                 AgentMessage::Brief(_) | AgentMessage::Dismiss(_) | AgentMessage::Delivery(_),
@@ -77,6 +77,7 @@ impl Sections {
             ),
             ("sensing", self.sensing.is_valid(&is_entity)),
             ("combat", self.combat.is_valid(&is_entity)),
+            ("tactics", self.tactics.is_valid(&is_entity, &|it| self.agents.has(it))),
             ("units", self.units.is_valid(&is_entity)),
             ("messages", queue.messages().all(fits)),
             (

@@ -22,6 +22,7 @@ use crate::messages::Message;
 use crate::motion::{Bodies, Body};
 use crate::scenario::Scenario;
 use crate::sensing::{SavedSensing, Sensing};
+use crate::tactics::Tactics;
 use crate::text::KeyError;
 use crate::tracker::{SavedTracker, Tracker};
 use crate::units::Units;
@@ -53,6 +54,7 @@ sections! {
     driving: SavedDriving = "v1", hash: ByPortion, save: |run, portion| run.ex.driving.save(portion);
     sensing: SavedSensing = "v1", hash: ByPortion, save: |run, portion| run.ex.sensing.save(portion);
     combat: SavedCombat = "v1", hash: ByPortion, save: |run, portion| run.ex.combat.save(portion);
+    tactics: Tactics = "v1", hash: ByPortion, save: |run, portion| run.ex.tactics.save(portion);
     units: Units = "v1", hash: ByPortion, save: |run, portion| run.ex.units.save(portion);
     agents: SavedAgents = "v1", hash: ByPortion, save: |run, portion| run.ex.agents.save(portion);
     updates: SavedUpdates = "v1", hash: ByPortion, save: |run, portion| run.ex.updates.save(portion);
@@ -99,6 +101,7 @@ impl Sections {
             driving: Driving::restore(self.driving, &mut world),
             sensing: Sensing::restore(self.sensing, &world),
             combat: Combat::restore(self.combat),
+            tactics: self.tactics,
             units: self.units,
             agents: Agents::restore(self.agents, &mut world)?,
             updates: Updates::restore(self.updates),

@@ -128,6 +128,7 @@ impl Units {
         March {
             unit,
             is_halted: false,
+            is_hurrying: false,
             is_column,
             leader_m: 0.0,
             commander,
@@ -176,7 +177,8 @@ impl Units {
 
     /// Makes a follower of everyone who should be one, and gives each its station.
     fn give_stations(&mut self, world: &World, unit: UnitId) {
-        let troops = self.troops(world, unit, false);
+        let mut troops = self.troops(world, unit, false);
+        troops.retain(|member| !self.is_told_off(unit, *member));
         let march = self[unit].mission.as_ref().and_then(|it| it.march.as_ref());
         let Some((commander, lead)) = march.map(|it| (it.commander, it.lead)) else {
             return;

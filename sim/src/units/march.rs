@@ -44,6 +44,9 @@ pub(super) struct March {
     pub(super) is_column: bool,
     /// Whether it stands, to let another unit through.
     pub(super) is_halted: bool,
+    /// Whether a column drives flat out, as through an ambush.
+    #[serde(default)]
+    pub(super) is_hurrying: bool,
     pub(super) guide: Guide,
     /// How far along the guide the leader is.
     pub(super) leader_m: f64,

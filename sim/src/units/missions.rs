@@ -4,6 +4,8 @@ use cgf_executive::{BlockId, Priority};
 use glam::DVec2;
 
 use super::Context;
+use super::conduct::{Conduct, Part};
+use super::task_force::Share;
 use super::unit::{Mission, Units};
 use crate::catalog::Damage;
 use crate::events::OrderEnd;
@@ -16,6 +18,15 @@ const QUEUE_MAX: usize = 1_000;
 
 /// A subunit that joins a mission late is sent no further than this from its parent's places.
 const BESIDE_M: f64 = 500.0;
+
+/// Where a mission comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    /// The operator, with the order's number, or the scenario.
+    Order(Option<u64>),
+    /// The unit's parent, which gives it this role.
+    Parent(Part),
+}
 
 impl Units {
     /// Why a unit cannot be given a mission.
@@ -58,7 +69,7 @@ impl Units {
             return Ok(());
         }
         self.halt(cx, unit);
-        self.begin(cx, unit, assignment, order, false);
+        self.begin(cx, unit, assignment, Source::Order(order));
         Ok(())
     }
 
@@ -81,7 +92,7 @@ impl Units {
         }
     }
 
-    fn cancel(&mut self, cx: &mut Context, unit: UnitId) {
+    pub(super) fn cancel(&mut self, cx: &mut Context, unit: UnitId) {
         self.end(cx, unit, &OrderOutcome::Cancelled);
         // Standing orders, and drills from a unit above, are in no mission of this one's.
         for &member in &self[unit].members {
@@ -99,22 +110,28 @@ impl Units {
         cx: &mut Context,
         unit: UnitId,
         assignment: Assignment,
-        order: Option<u64>,
-        handed_down: bool,
+        source: Source,
     ) {
-        let (centre, troops) = (
-            self.centre(cx.world, unit),
-            self.troops(cx.world, unit, false),
-        );
+        let (order, part) = match source {
+            Source::Order(order) => (order, None),
+            Source::Parent(part) => (None, Some(part)),
+        };
+        let (handed_down, part) = (part.is_some(), part.unwrap_or_default());
+        let centre = self.centre(cx.world, unit);
         let has_troops = |subunit: &UnitId| {
             !self[*subunit].apart && !self.troops(cx.world, *subunit, true).is_empty()
         };
-        let subunits = self[unit]
-            .subunits
-            .iter()
-            .copied()
-            .filter(|_| !self.is_small(unit));
-        let waiting: Vec<_> = subunits.filter(has_troops).collect();
+        let subunits: Vec<_> = self[unit].subunits.iter().copied().filter(has_troops).collect();
+        let may_split = matches!(part, Part::Whole | Part::Assault);
+        let cast = may_split.then(|| self.cast(cx.world, unit, &subunits, &assignment));
+        let (shares, plan) = cast.flatten().unzip();
+        let together = shares.is_none() && self.is_small(unit);
+        let shares = shares.unwrap_or_else(|| {
+            let share = |&unit: &UnitId| Share { unit, part, shift: self.centre(cx.world, unit) - centre };
+            subunits.iter().filter(|_| !together).map(share).collect()
+        });
+        let mut troops = self.troops(cx.world, unit, false);
+        troops.retain(|member| together || self[unit].members.contains(member));
         if self[unit].leader.is_some() || !self.is_confused(unit) {
             self[unit].leader = self.fittest(cx.world, unit);
         }
@@ -123,8 +140,8 @@ impl Units {
             assignment,
             order,
             handed_down,
-            together: self.is_small(unit),
-            under_way: !troops.is_empty() || waiting.is_empty(),
+            together,
+            under_way: !troops.is_empty() || shares.is_empty(),
             runner: None,
             waiting: Vec::new(),
             outcome: None,
@@ -136,30 +153,29 @@ impl Units {
             formation: None,
             march: None,
             drills: Vec::new(),
+            conduct: Conduct { part, is_split: plan.is_some(), plan, ..Conduct::default() },
         }));
+        if let Some(mission) = self[unit].mission.as_mut().filter(|it| it.conduct.is_split) {
+            let assault = shares.iter().filter(|share| share.part == Part::Assault);
+            mission.conduct.assault = assault.map(|share| share.unit).collect();
+        }
         self.brief_commander(cx.world, unit);
-        let offsets: Vec<_> = waiting
-            .iter()
-            .map(|subunit| (*subunit, self.centre(cx.world, *subunit) - centre))
-            .collect();
-        self.hand_down(cx, unit, &offsets);
+        self.hand_down(cx, unit, &shares);
     }
 
-    /// Gives subunits their parent's mission, each with its places moved by an offset.
-    fn hand_down(&mut self, cx: &mut Context, unit: UnitId, offsets: &[(UnitId, DVec2)]) {
+    /// Gives subunits their shares of their parent's mission.
+    fn hand_down(&mut self, cx: &mut Context, unit: UnitId, shares: &[Share]) {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
-        mission
-            .waiting
-            .extend(offsets.iter().map(|(subunit, _)| *subunit));
+        mission.waiting.extend(shares.iter().map(|share| share.unit));
         let assignment = mission.assignment.clone();
-        for &(subunit, offset) in offsets {
-            let part = Assignment {
-                shift: assignment.shift + offset,
+        for share in shares {
+            let own = Assignment {
+                shift: assignment.shift + share.shift,
                 ..assignment.clone()
             };
-            self.begin(cx, subunit, part, None, true);
+            self.begin(cx, share.unit, own, Source::Parent(share.part));
         }
         self.review(cx, unit, false);
     }
@@ -172,7 +188,8 @@ impl Units {
         self.review(cx, parent, false);
         if !self.is_small(parent) && !self.troops(cx.world, unit, true).is_empty() {
             let offset = self.centre(cx.world, unit) - self.centre(cx.world, parent);
-            self.hand_down(cx, parent, &[(unit, offset.clamp_length_max(BESIDE_M))]);
+            let (part, shift) = (self.late_part(cx.world, parent, unit), offset.clamp_length_max(BESIDE_M));
+            self.hand_down(cx, parent, &[Share { unit, part, shift }]);
         }
     }
 
@@ -247,20 +264,23 @@ impl Units {
         &mut self,
         cx: &mut Context,
         unit: UnitId,
-        part: Option<UnitId>,
+        subunit: Option<UnitId>,
         outcome: Option<OrderOutcome>,
     ) {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
-        mission.waiting.retain(|subunit| Some(*subunit) != part);
-        mission.under_way &= part.is_some();
-        if outcome.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
+        mission.waiting.retain(|other| Some(*other) != subunit);
+        mission.under_way &= subunit.is_some();
+        if mission.conduct.is_split {
+            self.role_played(cx, unit, subunit, outcome);
+        } else if outcome.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
             mission.outcome = outcome;
         }
-        if mission.under_way || !mission.waiting.is_empty() {
+        let is_over = |mission: &&mut Box<Mission>| !mission.under_way && mission.waiting.is_empty();
+        let Some(mission) = self[unit].mission.as_mut().filter(is_over) else {
             return;
-        }
+        };
         let (outcome, handed_down) = (
             mission.outcome.take().unwrap_or(OrderOutcome::Cancelled),
             mission.handed_down,
@@ -269,7 +289,7 @@ impl Units {
         if let Some((order, next)) = self[unit].queue.pop_front() {
             // From here on, a subunit acts alone.
             self[unit].apart |= handed_down;
-            self.begin(cx, unit, next, Some(order), false);
+            self.begin(cx, unit, next, Source::Order(Some(order)));
             if let (true, Some(parent)) = (handed_down, self[unit].parent) {
                 self.review(cx, parent, false);
             }

@@ -11,14 +11,19 @@ mod pacing;
 mod spec;
 mod unit;
 
+mod conduct;
+
 mod drills;
 mod leading;
 mod missions;
 mod record;
 mod reporting;
+mod shelling;
 mod succession;
+mod task_force;
 mod timers;
 
+pub(crate) use conduct::Part;
 pub(crate) use context::Context;
 pub(crate) use reporting::situation;
 pub(crate) use spec::UnitSpec;

@@ -54,6 +54,11 @@ impl Units {
         // A unit that is shared among nodes has a leader on each of them.
         let addressee = self[unit].parent.unwrap_or(unit);
         sensing.relay_to_other_nodes(world, leader, &self[addressee].name);
+        // What the scouts have found goes down to the subunits that are on other nets.
+        let subordinates = self[unit].subunits.iter().filter_map(|it| self[*it].leader);
+        for subordinate in subordinates.filter(|it| !sensing.nets.stations(leader).contains(it)) {
+            sensing.relay(world, leader, subordinate);
+        }
         match self.chain(unit)[1..]
             .iter()
             .find_map(|above| self[*above].leader)
@@ -83,7 +88,7 @@ impl Units {
         }
     }
 
-    fn tell_operator(&self, world: &mut World, unit: UnitId, leader: BlockId, text: String) {
+    pub(super) fn tell_operator(&self, world: &mut World, unit: UnitId, leader: BlockId, text: String) {
         let unit = Some(self[unit].name.clone());
         world.emit(leader, EventData::Report { unit, text });
     }

@@ -24,8 +24,9 @@ impl Units {
         } else {
             own
         };
-        let mobile = troops.iter().find(|member| world.can_move(**member));
-        mobile.or(troops.first()).copied()
+        let mut mobile = troops.iter().filter(|member| world.can_move(**member));
+        let fighting = mobile.clone().find(|it| !self.is_told_off(unit, **it));
+        fighting.or(mobile.next()).or(troops.first()).copied()
     }
 
     pub(super) fn is_confused(&self, unit: UnitId) -> bool {
@@ -143,7 +144,8 @@ impl Units {
             if !self[unit].leader.is_some_and(is_fit) {
                 let was_led = self[unit].leader.take().is_some();
                 self.stand_down(cx, unit);
-                if let Some(next) = fittest.filter(|_| loss && was_led) {
+                let is_hurrying = self[unit].mission.iter().any(|it| it.conduct.is_hurrying);
+                if let Some(next) = fittest.filter(|_| loss && was_led && !is_hurrying) {
                     self.confuse(cx.world, unit, next, &troops);
                 } else if !loss && self[unit].mission.is_none() {
                     self[unit].leader = fittest;

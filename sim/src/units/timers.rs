@@ -94,7 +94,7 @@ impl Units {
         if let Some(mission) = &mut self[unit].mission
             && let Some(march) = &mut mission.march
         {
-            march.is_halted = is_halted;
+            (march.is_halted, march.is_hurrying) = (is_halted, mission.conduct.is_hurrying);
             let passed = march
                 .vias
                 .len()

@@ -9,6 +9,7 @@ use cgf_pdu::Force;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::conduct::Conduct;
 use super::march::March;
 use super::spec::UnitSpec;
 use crate::catalog::{Damage, Formation, Template};
@@ -43,6 +44,9 @@ pub(crate) struct Unit {
     pub(super) timer_pending: [bool; 3],
     /// When the unit last reported its contacts.
     pub(super) reported: Option<Time>,
+    /// When it was last told to get out from under shellfire, with no mission.
+    #[serde(default)]
+    pub(super) fled: Option<Time>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -72,6 +76,8 @@ pub(super) struct Mission {
     pub(super) formation: Option<Formation>,
     pub(super) march: Option<March>,
     pub(super) drills: Vec<Drill>,
+    #[serde(default)]
+    pub(super) conduct: Conduct,
 }
 
 /// A behaviour that the commander has ordered one member to carry out.
@@ -151,6 +157,7 @@ impl Units {
             queue: VecDeque::new(),
             timer_pending: [false; 3],
             reported: None,
+            fled: None,
         };
         self.units.insert(self.made, unit);
         self.names.insert(spec.name.to_lowercase(), self.made);

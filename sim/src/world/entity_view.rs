@@ -2,7 +2,7 @@
 
 use cgf_executive::BlockId;
 use cgf_pdu::{EntityId, EntityType, Force};
-use cgf_terrain::Surface;
+use cgf_terrain::{BarrierKind, Surface, Terrain};
 use glam::{DVec2, DVec3};
 
 use crate::catalog::{Damage, PlatformType};
@@ -20,6 +20,9 @@ const FLYING_MPS: f64 = 15.0;
 const LOW_FLIGHT_M: f64 = 30.0;
 /// A submarine that is deeper than this is out of sight.
 const SUBMERGED_M: f64 = 8.0;
+
+/// A person this near to a building is in its shelter.
+const BY_A_WALL_M: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EntityView {
@@ -122,7 +125,7 @@ impl EntityView {
         let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
         !self.is_moving()
             && !self.airborne
-            && (world.conceals(self.position()) || !world.terrain.is_visible(eye, hull))
+            && (conceals(&world.terrain, self.position(), self.dis.kind == 3) || !world.terrain.is_visible(eye, hull))
     }
 
     /// Whether the tops of two figures can see each other.
@@ -132,13 +135,15 @@ impl EntityView {
     }
 }
 
-impl World {
-    /// Whether the ground at a point gives something to stand behind.
-    pub(crate) fn conceals(&self, at: DVec2) -> bool {
-        let surface = self.terrain.ground(at.into()).surface;
-        matches!(surface, Surface::Woods | Surface::Urban | Surface::Scrub)
-    }
+/// Whether the ground at a point gives something to stand behind. A person needs no more than the
+/// wall of a house.
+pub(crate) fn conceals(terrain: &Terrain, at: DVec2, is_person: bool) -> bool {
+    let surface = terrain.ground(at.into()).surface;
+    matches!(surface, Surface::Woods | Surface::Urban | Surface::Scrub)
+        || is_person && terrain.blocked_by(at.into(), BY_A_WALL_M) == Some(BarrierKind::Building)
+}
 
+impl World {
     /// An entity's type, or for a remote one, the known type that is most like it.
     pub(crate) fn kind_of(&self, id: EntityId, dis: EntityType) -> Option<&PlatformType> {
         let local = self.roster.by_id(id).map(|entity| self.kind(entity));

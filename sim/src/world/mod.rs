@@ -9,7 +9,7 @@ mod remotes;
 mod sample;
 mod state;
 
-pub(crate) use entity_view::{EntityView, HULL_PART};
+pub(crate) use entity_view::{EntityView, HULL_PART, conceals};
 pub(crate) use prefetch::BATCH;
 pub use sample::Sample;
 pub(crate) use sample::compass_deg;

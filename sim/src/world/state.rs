@@ -143,9 +143,14 @@ impl World {
 
     /// Starts the turret towards an angle, the short way round, and says when it will be there.
     pub(crate) fn slew_turret(&mut self, entity: BlockId, to_rad: f64) -> Time {
+        self.slew_turret_at(entity, to_rad, f64::MAX)
+    }
+
+    /// The same, no faster than at a given rate.
+    pub(crate) fn slew_turret_at(&mut self, entity: BlockId, to_rad: f64, radps: f64) -> Time {
         let (now, turret) = (self.now(), self.bodies[entity].turret);
         let by_rad = (to_rad - turret.value_at(now) + PI).rem_euclid(TAU) - PI;
-        let ramp = turret.slew(now, by_rad, self.kind(entity).turret_rate_radps);
+        let ramp = turret.slew(now, by_rad, self.kind(entity).turret_rate_radps.min(radps));
         self.bodies.set_turret(entity, ramp);
         ramp.end
     }

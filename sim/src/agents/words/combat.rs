@@ -10,7 +10,7 @@ use crate::catalog::Damage;
 use crate::messages::{Contact, Order};
 use crate::motion::Bounds;
 use crate::units::situation;
-use crate::world::HULL_PART;
+use crate::world::{HULL_PART, conceals};
 
 /// How many places `cover_point` tries.
 const PLACES: u32 = 48;
@@ -118,7 +118,7 @@ fn cover_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault
         let (top, hull, is_covered) = (
             raised(at, height_m),
             raised(at, HULL_PART * height_m),
-            world.conceals(at),
+            conceals(&world.terrain, at, world.kind(me).is_person()),
         );
         let seen = eyes
             .iter()

@@ -13,6 +13,7 @@ use crate::messages::{Issuer, Order};
 use crate::motion::Bounds;
 use crate::sensing::Sensing;
 use crate::text::values::within;
+use crate::tactics::Tactics;
 use crate::units::Units;
 use crate::world::World;
 
@@ -50,6 +51,7 @@ pub(crate) struct WordContext<'a> {
     pub(crate) driving: &'a mut Driving,
     pub(crate) sensing: &'a mut Sensing,
     pub(crate) combat: &'a mut Combat,
+    pub(crate) tactics: &'a mut Tactics,
     pub(crate) units: &'a mut Units,
     /// None for a scenario's condition, which can use only impersonal words.
     pub(crate) entity: Option<BlockId>,
@@ -84,6 +86,7 @@ impl<'a> WordContext<'a> {
             driving: cx.driving,
             sensing: cx.sensing,
             combat: cx.combat,
+            tactics: cx.tactics,
             units: cx.units,
             entity,
             memory,

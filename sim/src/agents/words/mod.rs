@@ -1,9 +1,11 @@
 //! The node's whole vocabulary. To add a word, add an entry to one of these topics.
 
 mod combat;
+mod command;
 mod context;
 mod driving;
 pub(super) mod entities;
+mod posts;
 mod sensing;
 mod terrain;
 mod unit;
@@ -21,6 +23,8 @@ pub(super) static WORDS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(|| {
         ("Combat", combat::entries()),
         ("Units", unit::entries()),
         ("Terrain", terrain::entries()),
+        ("Posts", posts::entries()),
+        ("Conducting a fight", command::entries()),
     ];
     let each = topics.into_iter();
     each.flat_map(|(topic, entries)| entries.into_iter().map(move |entry| (topic, entry)))

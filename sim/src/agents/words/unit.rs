@@ -3,13 +3,14 @@
 use cgf_behavior::{Fault, Progress, Value, Word};
 use glam::DVec2;
 
+use super::command::drill;
 use super::context::Entry::{self, Act, Ask};
 use super::context::{WordContext, point};
 use super::driving::itinerary;
 use super::entities;
 use crate::catalog::Damage;
 use crate::kernel::{Code, Refusal};
-use crate::messages::{Assignment, Order};
+use crate::messages::Order;
 use crate::motion::Body;
 use crate::units;
 use crate::world::compass_deg;
@@ -77,13 +78,7 @@ fn form(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {
 }
 
 fn command(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {
-    let mut assignment = Assignment::named(arguments[0].text()?);
-    if arguments[1].given().is_some() {
-        let at = cx.place(&arguments[1])?;
-        assignment
-            .pairs
-            .push(("at".to_owned(), format!("{:.3},{:.3}", at.x, at.y)));
-    }
+    let assignment = drill(cx, &arguments[0], &arguments[1])?;
     let (all, me) = (cx.command(), cx.me());
     let half = all.len().div_ceil(2);
     let members = match arguments[2].given().map(Value::number).transpose()? {

@@ -26,7 +26,7 @@ pub(super) fn commands() -> Vec<Command> {
             .or("view center POS|NAME", "Centre the plan view on a place or an entity")
             .or("view pan DX,DY", "Move it, in metres east and north")
             .or("view scale M", "Show this many metres from edge to edge")
-            .or("view layer terrain|grid|labels|units|areas|routes|shots|fixes|visible|planner|patches on|off", "Choose what it draws")
+            .or("view layer terrain|grid|labels|units|areas|routes|shots|fixes|visible|planner|patches|cover|posts on|off", "Choose what it draws")
             .or("view select [NAME]", "Choose whose visible area and local map it draws")
             .or("view save FILE.png", "Write it as a picture")
             .steps(parse_view, view),

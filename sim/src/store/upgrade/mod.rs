@@ -47,6 +47,7 @@ pub(super) fn checkpoint(old: &Checkpoint) -> Upgraded<Sections> {
         driving: driving::section(old)?,
         sensing: carry(&old.forces.sensing)?,
         combat: carry(&old.forces.combat)?,
+        tactics: Default::default(),
         units: units::section(old)?,
         agents: agents(&old.minds)?,
         updates: carry(&old.updates)?,

@@ -1,7 +1,8 @@
-//! What one entity can see, and where the planner would let it drive.
+//! What one entity can see, where there is cover from it, and where the planner would let it drive.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use cgf_sim::internal::{Exposure, exposure};
 use cgf_terrain::{LocalMap, MapCell, RouteRequest, Terrain};
 use serde_json::{Value, json};
 use tiny_skia::{ColorU8, Pixmap};
@@ -10,6 +11,7 @@ use tiny_skia::{ColorU8, Pixmap};
 const EYE_M: f64 = 2.5;
 /// The side of a cell in metres, and the number of cells on each side of the middle cell.
 const VISIBLE: (f64, u32) = (30.0, 100);
+const COVER: (f64, u32) = (15.0, 133);
 const PLANNER: (f64, u32) = (4.0, 75);
 
 type Colour = [u8; 4];
@@ -21,7 +23,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// The layer `visible` or `planner` around a point. Only a local entity has planning rules.
+    /// The layer `visible`, `cover` or `planner` around a point. Only a local entity has planning rules.
     pub fn draw(
         terrain: &Terrain,
         layer: &str,
@@ -42,6 +44,13 @@ impl Overlay {
                     false if (cell[0] - at[0]).hypot(cell[1] - at[1]) <= range_m => {
                         [20, 24, 48, 120]
                     }
+                    false => [0; 4],
+                })
+            }
+            "cover" => {
+                let eye = [at[0], at[1], terrain.ground(at).z_m + EYE_M];
+                Self::fill(at, COVER, |cell| match arena.contains(cell) {
+                    true => shelter(exposure(terrain, cell, eye)),
                     false => [0; 4],
                 })
             }
@@ -74,6 +83,18 @@ impl Overlay {
     pub fn to_json(&self) -> Option<Value> {
         let png = STANDARD.encode(self.cells.encode_png().ok()?);
         Some(json!({"bounds": self.bounds, "png": png}))
+    }
+}
+
+/// Dark in dead ground, blue where a tank is turret-down, green where it can fire from cover, and
+/// red in the open.
+fn shelter(exposure: Exposure) -> Colour {
+    match exposure {
+        Exposure::DeadGround => [20, 24, 48, 100],
+        Exposure::TurretDown => [40, 110, 255, 190],
+        Exposure::HullDown => [0, 220, 70, 220],
+        Exposure::Concealed => [0, 170, 140, 170],
+        _ => [255, 90, 60, 70],
     }
 }
 

@@ -89,7 +89,7 @@ impl Snapshot {
         }
         picture.line(&rectangle([0.0; 2], terrain.arena().size_m()), GRID, 1.5);
         let at = frame.selected_at;
-        for layer in ["visible", "planner"]
+        for layer in ["visible", "cover", "planner"]
             .into_iter()
             .filter(|it| self.shows(it))
         {

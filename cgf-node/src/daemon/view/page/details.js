@@ -169,7 +169,7 @@ function unitOrders(name) {
 }
 
 /** @param {Reply} unit @returns {[string, string][]} */
-function unitFacts({ name, template, force, x, y, strength, entities, keys, members, ...rest }) {
+function unitFacts({ name, template, force, x, y, strength, entities, keys, posts, losses, members, ...rest }) {
   return [
     ["position", `${x.toFixed(0)},${y.toFixed(0)}`],
     ["strength", `${strength} of ${entities}`],

@@ -133,6 +133,22 @@ function drawFix(pen, { symbol, at }) {
   pen.fill();
 }
 
+/** The selected unit's posts, each with its hide and its sector, and a cross at each loss. @param {Pen} pen */
+function drawPosts(pen) {
+  for (const [at, hide, sector] of world.parts.unit?.posts ?? []) {
+    trace(pen, [at, sector]);
+    stroke(pen, `${MARK}50`, 1);
+    trace(pen, [hide, at]);
+    stroke(pen, MARK, 2);
+    circle(pen, toScreen(at), 13);
+    stroke(pen, MARK, 1.6);
+  }
+  for (const loss of world.parts.unit?.losses ?? []) {
+    const [x, y] = toScreen(loss);
+    stroke(pen, "#c01818", 2, new Path2D(`M${x - 12} ${y - 12}l24 24m0 -24l-24 24`));
+  }
+}
+
 /** @param {Pen} pen */
 function drawShots(pen) {
   for (const [fired, x, y, toX, toY] of world.parts.shots) {
@@ -219,6 +235,7 @@ export function drawMap(pen, sketch) {
 
   const placed = placeSymbols();
   drawHalos(pen, placed);
+  if (shows("posts")) drawPosts(pen);
   drawShots(pen);
   for (const it of placed) if (it.symbol.route.length > 0) drawRoute(pen, it);
   for (const [x, y, side, count] of world.clusters.values()) {

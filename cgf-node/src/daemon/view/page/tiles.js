@@ -117,7 +117,7 @@ async function refresh(layer, overlay) {
 export function drawOverlays(pen) {
   const { id, x, y } = world.parts.selection ?? {};
   if (!id || x === null) return;
-  for (const layer of ["visible", "planner"].filter(shows)) {
+  for (const layer of ["visible", "cover", "planner"].filter(shows)) {
     const known = overlays.get(layer);
     const overlay = known?.entity === id ? known : undefined;
     const isStale = !overlay || Math.hypot(overlay.at[0] - x, overlay.at[1] - y) > STALE_M;

@@ -16,6 +16,8 @@ const LAYERS = {
   shots: "Shots",
   fixes: "Last fix and dead reckoning",
   visible: "Selection's visible area",
+  cover: "Cover from the selection",
+  posts: "Selected unit's posts and losses",
   planner: "Selection's local map",
   patches: "Cached patches",
 };

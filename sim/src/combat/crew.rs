@@ -1,0 +1,81 @@
+//! What a crew does between shots: it scans its sector, and near misses keep its heads down.
+
+use cgf_executive::{BlockId, Time};
+use glam::DVec2;
+
+use super::aim::FUTILE;
+use super::state::Combat;
+use crate::catalog::Aspect;
+use crate::driving::Driving;
+use crate::kernel::{Purpose, Random};
+use crate::messages::Contact;
+use crate::sensing::Sensing;
+use crate::world::World;
+
+/// A turret sweeps to between these angles from the middle of its sector, to each side in turn.
+const SWEEP_RAD: (f64, f64) = (0.2, 0.7);
+/// The speed of a sweep, which is slow enough to search at.
+const SWEEP_RADPS: f64 = 0.25;
+
+impl Combat {
+    /// Gives a gunner the place to scan towards. With none, it scans ahead while the hull moves.
+    pub(crate) fn set_sector(&mut self, entity: BlockId, sector: Option<DVec2>) {
+        if sector.is_some() || self.gunners.get(entity).is_some() {
+            self.gunner(entity).sector = sector;
+        }
+    }
+
+    /// Handles the message that it is time for a gunner's next sweep.
+    pub(super) fn sweep(&self, world: &mut World, driving: &Driving, seed: u64, entity: BlockId) {
+        let (now, state) = (world.now(), world.state(entity));
+        let sector = self.gunners.get(entity).and_then(|gunner| gunner.sector);
+        if sector.is_none() && state.speed_mps == 0.0
+            || self.is_engaging(entity)
+            || driving.holds_turret(entity)
+            || self.check_armed(world, entity).is_err()
+        {
+            return;
+        }
+        let middle_rad = sector.map_or(0.0, |at| state.turn_to_rad(at - state.position));
+        let off_rad = world.bodies[entity].turret.value_at(now) - middle_rad;
+        let mut random = Random::at(seed, Purpose::Sweep, world.roster[entity].id, now);
+        let to_rad = random.between(SWEEP_RAD.0, SWEEP_RAD.1).copysign(-libm::sin(off_rad));
+        // A turret that is far off its sector comes round at full speed.
+        let is_near = libm::cos(off_rad) > libm::cos(2.0 * SWEEP_RAD.1);
+        let rate_radps = if is_near { SWEEP_RADPS } else { f64::MAX };
+        world.slew_turret_at(entity, middle_rad + to_rad, rate_radps);
+    }
+
+    /// Notes a round that has hit an entity or nearly so.
+    pub(super) fn suppress(&mut self, world: &World, entity: BlockId) {
+        let until = world.now().plus_seconds(world.kind(entity).suppression_s());
+        self.gunner(entity).suppressed = Some(until);
+    }
+
+    pub(crate) fn is_suppressed(&self, entity: BlockId, now: Time) -> bool {
+        let until = self.gunners.get(entity).and_then(|gunner| gunner.suppressed);
+        until.is_some_and(|until| now < until)
+    }
+
+    /// How many other gunners on an entity's radio net are laying on a contact.
+    pub(super) fn guns_laid_on(&self, sensing: &Sensing, entity: BlockId, contact: &Contact) -> usize {
+        let others = sensing.nets.stations(entity).iter().filter(|it| **it != entity);
+        let targets = others.filter_map(|other| self.gunners.get(*other)?.target);
+        targets.filter(|(id, _)| *id == contact.id).count()
+    }
+
+    /// Whether an entity has a weapon with rounds that can harm a contact from some side. A contact
+    /// that has not been identified is given the benefit of the doubt.
+    pub(crate) fn can_harm(&self, world: &World, entity: BlockId, contact: &Contact) -> bool {
+        let kind = contact.identity.and_then(|(_, dis)| world.kind_of(contact.id, dis));
+        let mut weapons = world.kind(entity).weapons.iter().zip(self.rounds(world, entity));
+        self.check_armed(world, entity).is_ok()
+            && weapons.any(|(weapon, rounds)| {
+                let munition = &world.catalog[weapon.munition];
+                let harm = |keys| munition.chances(keys, Aspect::Side).iter().sum::<f64>();
+                rounds > 0
+                    && munition.against.holds(contact.airborne)
+                    && kind.is_none_or(|kind| harm(&kind.target_keys) >= FUTILE)
+            })
+    }
+}

@@ -1,0 +1,151 @@
+//! One survey, worked on in slices: the enemy's route, the best part of the ground, and then the posts.
+
+use cgf_terrain::{RouteRequest, RouteSearch, Terrain};
+use glam::DVec2;
+
+use super::choice::{best_group, untangle};
+use super::rating::{Rater, Spot, tune};
+use super::request::{Post, SurveyRequest};
+use super::targets::{along, on_ground, spread_over};
+
+/// The sight lines of one slice: about 0.3 ms of a core.
+const WORK_PER_SLICE: u64 = 150;
+/// As much work, in the route planner's units.
+const ROUTING_PER_SLICE: u64 = 3_000;
+/// How many places are rated to find the best part of a wide reach.
+const COARSE_PLACES: usize = 360;
+/// How many places are rated for each crew, and for a group at the least and at the most.
+const PLACES_PER_CREW: usize = 40;
+const GROUP_PLACES: (usize, usize) = (200, 500);
+
+enum Stage {
+    /// Finding the enemy's likely route.
+    Routing(Box<RouteSearch>),
+    /// Rating places all over the reach.
+    Coarse,
+    /// Rating the places that the posts are chosen from.
+    Fine,
+}
+
+pub(super) struct Survey {
+    request: SurveyRequest,
+    stage: Stage,
+    /// The places that this stage has yet to rate.
+    pending: Vec<DVec2>,
+    spots: Vec<Spot>,
+    /// For the first crews.
+    posts: Vec<Post>,
+}
+
+impl Survey {
+    pub(super) fn new(mut request: SurveyRequest) -> Self {
+        // Those that stay where they are choose first, so that the others keep clear of them.
+        request.crews.sort_by_key(|crew| !crew.stays);
+        let mut survey = Self {
+            request,
+            stage: Stage::Fine,
+            pending: Vec::new(),
+            spots: Vec::new(),
+            posts: Vec::new(),
+        };
+        let request = &survey.request;
+        match request.approach_from {
+            Some(from) => {
+                let (to, mobility) = (request.crews[0].near, request.mobility.clone());
+                let route = RouteRequest::new(from.into(), to.into(), mobility);
+                survey.stage = Stage::Routing(Box::new(RouteSearch::new(route)));
+            }
+            None => survey.begin_rating(),
+        }
+        survey
+    }
+
+    /// How far from its middle a group's posts may be.
+    fn group_radius_m(&self) -> f64 {
+        self.request.spacing_m * tune("RADIUS", 1.0) * (2.5 + 2.0 * (self.request.crews.len() as f64).sqrt())
+    }
+
+    fn begin_rating(&mut self) {
+        let request = &self.request;
+        if request.is_grouped && request.reach_m > 1.3 * self.group_radius_m() {
+            self.stage = Stage::Coarse;
+            self.pending = spread_over(request.crews[0].near, request.reach_m, COARSE_PLACES).collect();
+        } else {
+            self.begin_fine();
+        }
+    }
+
+    fn begin_fine(&mut self) {
+        let request = &self.request;
+        let movers = || request.crews.iter().filter(|crew| !crew.stays);
+        self.stage = Stage::Fine;
+        self.pending = match request.is_grouped {
+            true => {
+                let count = (PLACES_PER_CREW * movers().count()).clamp(GROUP_PLACES.0, GROUP_PLACES.1);
+                spread_over(request.crews[0].near, request.reach_m, count).collect()
+            }
+            false => movers()
+                .flat_map(|crew| spread_over(crew.near, request.reach_m, PLACES_PER_CREW))
+                .collect(),
+        };
+        self.pending
+            .extend(movers().filter_map(|crew| crew.bound_for));
+    }
+
+    /// Does one slice of work, and gives each crew's post once all are known.
+    pub(super) fn advance(&mut self, terrain: &Terrain) -> Option<Vec<(usize, Post)>> {
+        if let Stage::Routing(search) = &mut self.stage {
+            let route = search.advance(terrain, ROUTING_PER_SLICE)?;
+            let request = &mut self.request;
+            // With no route, the targets that were given must do.
+            if let Some((route, from)) = route.ok().zip(request.approach_from) {
+                let points = along(from, &route, request.ranges.most_m * tune("DEPTH", 0.55));
+                request.targets.truncate(tune("FAN", 6.0) as usize);
+                let eyes = points.into_iter().map(|at| on_ground(terrain, at));
+                request.targets.extend(eyes);
+            }
+            self.begin_rating();
+            return None;
+        }
+        let request = &self.request;
+        let mut rater = Rater {
+            terrain,
+            request,
+            work: 0,
+        };
+        while let Some(at) = self.pending.pop() {
+            let spot = rater.footing(at).map(|at| rater.rate(at));
+            self.spots.extend(spot);
+            if rater.work >= WORK_PER_SLICE {
+                return None;
+            }
+        }
+        if matches!(self.stage, Stage::Coarse) {
+            self.narrow_down();
+            return None;
+        }
+        while let Some(crew) = request.crews.get(self.posts.len()) {
+            if rater.work >= WORK_PER_SLICE {
+                return None;
+            }
+            let post = rater.choose(crew, request.reach_m, &mut self.spots, &self.posts);
+            self.posts.push(post);
+        }
+        if request.is_grouped {
+            untangle(&request.crews, &mut self.posts);
+        }
+        let crews = request.crews.iter().map(|crew| crew.entity.index());
+        Some(crews.zip(self.posts.iter().copied()).collect())
+    }
+
+    /// Moves the search to the best part of the reach.
+    fn narrow_down(&mut self) {
+        let radius_m = self.group_radius_m();
+        let request = &mut self.request;
+        let (near, count) = (request.crews[0].near, request.crews.len());
+        let centre = best_group(&self.spots, near, [request.reach_m, radius_m], count.div_ceil(2));
+        request.reach_m = radius_m;
+        request.crews.iter_mut().for_each(|crew| crew.near = centre);
+        self.begin_fine();
+    }
+}
