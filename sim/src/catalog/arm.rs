@@ -54,11 +54,6 @@ impl PlatformType {
         sensors.fold(0.0, |range_m, sensor| sensor.range.max(range_m))
     }
 
-    /// Whether it can kneel, lie down, and shelter beside a wall.
-    pub(crate) fn is_person(&self) -> bool {
-        self.armor == Armor::Person
-    }
-
     /// How long a near miss keeps its crew's heads down.
     pub(crate) fn suppression_s(&self) -> f64 {
         match self.armor {

@@ -125,6 +125,7 @@ pub(crate) struct PlatformType {
 }
 
 impl PlatformType {
+    /// Whether it can kneel, lie down, and shelter beside a wall.
     pub(crate) fn is_person(&self) -> bool {
         self.armor == Armor::Person
     }

@@ -16,6 +16,8 @@ use crate::world::{EntityView, World};
 const ON_THE_MOVE: f64 = 0.6;
 const AT_A_MOVER: f64 = 0.85;
 const IN_COVER: f64 = 0.4;
+/// What is left of it against a person who lies on the ground.
+const PRONE: f64 = 0.5;
 /// A weapon that is less likely than this to do harm is not used.
 pub(super) const FUTILE: f64 = 0.01;
 /// The room that a shot leaves around a friend.
@@ -159,6 +161,7 @@ pub(super) fn hit_chance(
         (me.is_moving(), ON_THE_MOVE),
         (target.is_moving(), AT_A_MOVER),
         (target.is_in_cover(world, me), IN_COVER),
+        (target.is_prone, PRONE),
     ];
     let left: f64 = factors
         .into_iter()

@@ -31,7 +31,7 @@ impl Combat {
     pub(crate) fn handle(&mut self, cx: &mut Context, to: BlockId, message: CombatMessage) {
         match message {
             CombatMessage::Aim => self.aim(cx, to),
-            CombatMessage::Sweep => self.sweep(cx.world, cx.driving, cx.sensing.seed, to),
+            CombatMessage::Sweep => self.sweep(cx.world, cx.driving, cx.sensing, to),
             CombatMessage::ShotImpact(shot) => self.apply_impact(cx, &shot),
             CombatMessage::Barrage(barrage) => {
                 let rank = self.barrages.range(..barrage.order).count();

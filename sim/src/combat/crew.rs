@@ -9,6 +9,7 @@ use crate::catalog::Aspect;
 use crate::driving::Driving;
 use crate::kernel::{Purpose, Random};
 use crate::messages::Contact;
+use crate::motion::{Posture, Stance};
 use crate::sensing::Sensing;
 use crate::world::World;
 
@@ -25,8 +26,26 @@ impl Combat {
         }
     }
 
-    /// Handles the message that it is time for a gunner's next sweep.
-    pub(super) fn sweep(&self, world: &mut World, driving: &Driving, seed: u64, entity: BlockId) {
+    /// A person lies down under fire, and kneels to shoot or to watch a sector or a known enemy.
+    pub(super) fn take_stance(&self, world: &mut World, sensing: &Sensing, entity: BlockId, is_presenting: bool) {
+        let has_sector = self.gunners.get(entity).is_some_and(|it| it.sector.is_some());
+        let posture = if !world.kind(entity).is_person() {
+            Posture::Upright
+        } else if sensing.is_under_fire(entity, world.now()) {
+            Posture::Prone
+        } else if is_presenting || has_sector || sensing.threats(world, entity).next().is_some() {
+            Posture::Kneeling
+        } else {
+            Posture::Upright
+        };
+        world.bodies.set_stance(entity, Stance { is_presenting, posture });
+    }
+
+    /// Handles the message that it is time for a crew to look about: a turret begins its next sweep.
+    pub(super) fn sweep(&self, world: &mut World, driving: &Driving, sensing: &Sensing, entity: BlockId) {
+        if world.kind(entity).is_person() {
+            return self.take_stance(world, sensing, entity, self.is_engaging(entity));
+        }
         let (now, state) = (world.now(), world.state(entity));
         let sector = self.gunners.get(entity).and_then(|gunner| gunner.sector);
         if sector.is_none() && state.speed_mps == 0.0
@@ -38,7 +57,7 @@ impl Combat {
         }
         let middle_rad = sector.map_or(0.0, |at| state.turn_to_rad(at - state.position));
         let off_rad = world.bodies[entity].turret.value_at(now) - middle_rad;
-        let mut random = Random::at(seed, Purpose::Sweep, world.roster[entity].id, now);
+        let mut random = Random::at(sensing.seed, Purpose::Sweep, world.roster[entity].id, now);
         let to_rad = random.between(SWEEP_RAD.0, SWEEP_RAD.1).copysign(-libm::sin(off_rad));
         // A turret that is far off its sector comes round at full speed.
         let is_near = libm::cos(off_rad) > libm::cos(2.0 * SWEEP_RAD.1);
@@ -47,12 +66,13 @@ impl Combat {
     }
 
     /// Notes a round that has hit an entity or nearly so.
-    pub(super) fn suppress(&mut self, world: &World, entity: BlockId) {
+    pub(super) fn suppress(&mut self, world: &mut World, sensing: &Sensing, entity: BlockId) {
         let until = world.now().plus_seconds(world.kind(entity).suppression_s());
         self.gunner(entity).suppressed = Some(until);
+        self.take_stance(world, sensing, entity, world.bodies[entity].stance.is_presenting);
     }
 
-    pub(crate) fn is_suppressed(&self, entity: BlockId, now: Time) -> bool {
+    pub(super) fn is_suppressed(&self, entity: BlockId, now: Time) -> bool {
         let until = self.gunners.get(entity).and_then(|gunner| gunner.suppressed);
         until.is_some_and(|until| now < until)
     }

@@ -21,6 +21,10 @@ use crate::world::{EntityView, World};
 const FELT_MAX: usize = 1_024;
 /// An entity this far outside a blast is unharmed, but knows that it is under fire.
 const ALARM_M: f64 = 50.0;
+/// A burst this far outside its blast still suppresses.
+const NEAR_MISS_M: f64 = 20.0;
+/// A munition with this much blast, if it hits no entity, is taken for indirect fire.
+const SHELL_M: f64 = 20.0;
 /// The most detonations that wait for the end of a pause. Further ones are dropped.
 const DEFERRED_MAX: usize = 1_024;
 /// One Detonation counts as this many shots at most, whatever its quantity.
@@ -39,14 +43,9 @@ impl Combat {
     pub(crate) fn apply_impact(&mut self, cx: &mut Context, shot: &Shot) {
         let burst = land(cx.world, cx.outbox, shot);
         let munition = cx.world.catalog[shot.munition].clone();
-        strike(
-            cx.world,
-            cx.sensing,
-            &burst,
-            &munition,
-            &reached(cx.world, &burst, &munition),
-            0,
-        );
+        let victims = reached(cx.world, &burst, &munition);
+        strike(cx.world, cx.sensing, &burst, &munition, &victims, 0);
+        self.shake(cx.world, cx.sensing, &burst, &munition, &victims);
         if let Some(order) = shot.order
             && self.barrages.remove(&order)
         {
@@ -115,6 +114,25 @@ impl Combat {
             sensing.hear(world, &shooter, burst.target);
         }
         strike(world, sensing, burst, &munition, &victims, earlier);
+        self.shake(world, sensing, burst, &munition, &victims);
+    }
+
+    /// Suppresses the survivors close to a burst, and tells those around a shell that they are shelled.
+    fn shake(&mut self, world: &mut World, sensing: &mut Sensing, burst: &Burst, munition: &Munition, near: &[BlockId]) {
+        let is_shell = munition.blast_m >= SHELL_M && burst.target == EntityId::NONE;
+        for &entity in near {
+            let victim = EntityView::local(world, entity);
+            let gap_m = victim.raised(0.5).distance(burst.at) - munition.blast_m;
+            if victim.damage == Damage::Destroyed || gap_m > ALARM_M {
+                continue;
+            }
+            if gap_m < NEAR_MISS_M {
+                self.suppress(world, sensing, entity);
+            }
+            if is_shell {
+                sensing.come_under_shellfire(world, entity, burst.at.truncate());
+            }
+        }
     }
 }
 

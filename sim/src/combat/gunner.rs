@@ -9,7 +9,7 @@ use super::aim::{Solution, check_line};
 use super::context::Context;
 use super::shot::launch;
 use super::state::Combat;
-use crate::catalog::{Damage, Locomotion, Roe};
+use crate::catalog::{Damage, Roe};
 use crate::driving::Driving;
 use crate::kernel::{Code, Purpose, Random, Refusal};
 use crate::messages::{CombatMessage, Contact, OrderOutcome};
@@ -28,6 +28,8 @@ const LAID_RAD: f64 = 0.05;
 const TRIES_MAX: usize = 4;
 /// A target is worth this part less for each other gun that is laid on it.
 const SHARING: f64 = 0.6;
+/// What is left of the chance to hit while near misses keep a crew's heads down.
+const SUPPRESSED: f64 = 0.5;
 
 impl Combat {
     /// Handles the message that an entity has news, an order to fire, or new rules.
@@ -105,13 +107,15 @@ impl Combat {
             ),
         };
         gunner.target = Some((target.id, laid));
-        present(cx.world, entity, solution.weapon);
         let ready = laid.max(gunner.loaded[solution.weapon]);
+        let is_shown = shows_weapon(cx.world, entity, solution.weapon);
+        self.take_stance(cx.world, cx.sensing, entity, is_shown);
         let ready = ready.max(lay(cx.world, cx.driving, entity, &me, &target));
         if ready > now {
             return self.think_at(cx.world, entity, ready);
         }
 
+        let (is_suppressed, gunner) = (self.is_suppressed(entity, now), self.gunner(entity));
         let weapon = cx.world.kind(entity).weapons[solution.weapon];
         let left = weapon.rounds - gunner.spent[solution.weapon];
         let rounds = u32::from(cx.world.catalog[weapon.munition].burst).min(left);
@@ -124,6 +128,7 @@ impl Combat {
             &target,
             weapon.munition,
             rounds as u16,
+            if is_suppressed { SUPPRESSED } else { 1.0 },
             &mut random,
         );
         cx.sensing.hear(cx.world, &me, target.id);
@@ -199,7 +204,7 @@ impl Combat {
         entity: BlockId,
     ) {
         let had_target = self.gunner(entity).target.take().is_some();
-        world.bodies.set_presenting(entity, false);
+        self.take_stance(world, sensing, entity, false);
         let can_fire = self.check_armed(world, entity).is_ok();
         if can_fire && self.permitted(world, sensing, entity).next().is_some() {
             self.think_at(world, entity, world.now().plus_seconds(REVIEW_S));
@@ -217,11 +222,10 @@ impl Combat {
     }
 }
 
-/// Shows a weapon that is about to fire: a person's is in its firing position, and a launcher is raised.
-fn present(world: &mut World, entity: BlockId, weapon: usize) {
+/// Whether a weapon shows that it is about to fire: a person's is brought up, and a launcher is raised.
+fn shows_weapon(world: &World, entity: BlockId, weapon: usize) -> bool {
     let kind = world.kind(entity);
-    let shows = kind.moves == Locomotion::Foot || world.catalog[kind.weapons[weapon].munition].is_guided();
-    world.bodies.set_presenting(entity, shows);
+    kind.is_person() || world.catalog[kind.weapons[weapon].munition].is_guided()
 }
 
 /// What the time to lay is multiplied by: it is long on the move, and short from a settled position.

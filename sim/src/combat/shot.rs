@@ -22,19 +22,20 @@ const GRAVITY_MPS2: f64 = 9.81;
 /// How far from its target a miss lands: at the least and at the most.
 const MISS_M: Range<f64> = 8.0..40.0;
 
-/// Fires at a target, and says how long the shot will fly.
+/// Fires at a target, and says how long the shot will fly. The chance to hit is multiplied by `skill`.
 pub(super) fn launch(
     cx: &mut Context,
     me: &EntityView,
     target: &EntityView,
     munition: MunitionIndex,
     rounds: u16,
+    skill: f64,
     random: &mut Random,
 ) -> f64 {
     let world = &*cx.world;
     let (from, kind) = (me.raised(0.8), &world.catalog[munition]);
     let flight_s = from.distance(target.raised(0.5)) / kind.speed_mps;
-    let hits = random.chance(hit_chance(world, me, target, kind));
+    let hits = random.chance(skill * hit_chance(world, me, target, kind));
     let mut to = target.raised(0.5) + target.velocity_mps.extend(0.0) * flight_s;
     if !hits {
         let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));

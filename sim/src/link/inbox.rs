@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use cgf_executive::Priority;
 use cgf_pdu::{
     Acknowledge, AggregateState, Body, ContactReport, EntityId, EntityState, Malformed, RadioId,
     Received, Signal, Timestamp, any_management,

@@ -11,7 +11,7 @@ use crate::catalog::{MunitionIndex, Payload};
 pub(crate) enum CombatMessage {
     /// To an entity: its gunner has something to do.
     Aim,
-    /// To an entity: its turret may sweep its sector.
+    /// To an entity: a turret may sweep its sector, and a person may change its posture.
     Sweep,
     /// To the network manager: one of our shots has flown its course.
     ShotImpact(Box<Shot>),

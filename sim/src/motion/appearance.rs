@@ -2,6 +2,7 @@
 
 use cgf_pdu::Appearance;
 use cgf_terrain::Surface;
+use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use crate::catalog::{Damage, PlatformType};
@@ -11,6 +12,24 @@ pub(crate) const DUST: Appearance = Appearance(3 << 7);
 /// A land platform's launcher is raised, or its radar is in operation.
 const LAUNCHER: Appearance = Appearance(1 << 16);
 const LAND: u8 = 1;
+
+/// How a person holds itself while it stands still.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Posture {
+    #[default]
+    Upright,
+    Kneeling,
+    Prone,
+}
+
+/// What an entity shows of the fight that it is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stance {
+    /// Whether a person's weapon is in its firing position, or a launcher is raised.
+    pub(crate) is_presenting: bool,
+    pub(crate) posture: Posture,
+}
 
 impl Body {
     /// The bits for its level of damage, which platforms and life forms share.
@@ -35,7 +54,7 @@ impl Body {
         if kind.dis.domain != LAND {
             return shared;
         }
-        let is_raised = self.presenting || kind.sensors.iter().any(|sensor| sensor.radar);
+        let is_raised = self.stance.is_presenting || kind.sensors.iter().any(|sensor| sensor.radar);
         shared
             .with(Appearance::FIREPOWER_KILL, !damage.can_fire())
             .with(LAUNCHER, is_raised && damage.can_fire())
@@ -43,15 +62,17 @@ impl Body {
 
     /// The bits of a life form.
     pub(super) fn person_appearance(&self, kind: &PlatformType, speed_mps: f64) -> Appearance {
-        // Prone, standing, walking or running.
+        // Prone, kneeling, standing, walking or running.
         let posture = match speed_mps.abs() {
             _ if self.damage == Damage::Destroyed => 5,
+            0.0 if self.stance.posture == Posture::Prone => 5,
+            0.0 if self.stance.posture == Posture::Kneeling => 4,
             0.0 => 1,
             ..=2.0 => 2,
             _ => 3,
         };
         // None, stowed, in its firing position or deployed.
-        let weapon = match self.presenting {
+        let weapon = match self.stance.is_presenting {
             _ if kind.weapons.is_empty() => 0,
             _ if !self.damage.can_fire() => 1,
             true => 3,

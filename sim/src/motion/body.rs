@@ -7,6 +7,7 @@ use cgf_terrain::Terrain;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::appearance::Stance;
 use super::activity::{Activity, Bounds, State};
 use super::contact::Mover;
 use super::hull::Hull;
@@ -34,8 +35,7 @@ pub(crate) struct Body {
     pub(crate) turret: Ramp,
     /// Above the hull's plane.
     pub(crate) gun: Ramp,
-    /// Whether its gunner has a person's weapon in its firing position, or a launcher raised.
-    pub(crate) presenting: bool,
+    pub(crate) stance: Stance,
     /// What the hull covers in the activity.
     pub(crate) sweep: Bounds,
     pub(crate) damage: Damage,
@@ -55,7 +55,7 @@ impl Body {
             range_m: kind.range_m,
             turret: Ramp::default(),
             gun: Ramp::default(),
-            presenting: false,
+            stance: Stance::default(),
             sweep: rest.sweep(hull.radius_m() + MARGIN_M),
             damage: Damage::None,
             model: Model::new(kind),
@@ -213,8 +213,8 @@ impl Bodies {
         self.changed.push(id);
     }
 
-    pub(crate) fn set_presenting(&mut self, id: BlockId, presenting: bool) {
-        if std::mem::replace(&mut self.bodies[id].presenting, presenting) != presenting {
+    pub(crate) fn set_stance(&mut self, id: BlockId, stance: Stance) {
+        if std::mem::replace(&mut self.bodies[id].stance, stance) != stance {
             self.changed.push(id);
         }
     }

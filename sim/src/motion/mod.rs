@@ -14,7 +14,7 @@ mod reaction;
 mod sweeps;
 
 pub(crate) use activity::{Activity, Bounds, State, seconds_to_close};
-pub(crate) use appearance::DUST;
+pub(crate) use appearance::{DUST, Posture, Stance};
 pub(crate) use body::{Bodies, Body};
 pub(crate) use clearway::{is_drivable, is_open};
 pub(crate) use contact::Mover;

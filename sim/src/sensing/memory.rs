@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::knowledge::Knowledge;
 use super::state::{Sensing, alert};
 use crate::messages::Contact;
+use crate::tracker::Track;
 use crate::world::World;
 
 /// How long an enemy that stood still is taken to be there yet.
@@ -36,13 +37,14 @@ impl Sensing {
     /// The enemies that an entity has contact with, and then those that it only remembers.
     pub(crate) fn known_enemies<'a>(
         &'a self,
-        world: &World,
+        world: &'a World,
         entity: BlockId,
     ) -> impl Iterator<Item = &'a Contact> + use<'a> {
         let side = world.roster[entity].force.side();
         let known = self.knowledge.get(entity).into_iter();
         let all = known.flat_map(|it| it.contacts.iter().chain(&it.remembered));
-        all.filter(move |contact| contact.threatens(side))
+        let has_given_up = |id| world.tracker.get(id).is_some_and(Track::has_surrendered);
+        all.filter(move |contact| contact.threatens(side) && !has_given_up(contact.id))
     }
 
     /// Has an entity forget an enemy that is no longer where it was.

@@ -24,6 +24,8 @@ const MOUNTED: Appearance = Appearance(1 << 22);
 const OCCUPANTS_SURRENDERED: Appearance = Appearance(1 << 30);
 const WEIGHT_ON_WHEELS: Appearance = Appearance(1 << 31);
 /// Postures.
+const PRONE: u32 = 5;
+const CRAWLING: u32 = 6;
 const PARACHUTING: u32 = 8;
 const SURRENDERING: u32 = 14;
 const DETAINED: u32 = 15;
@@ -93,8 +95,16 @@ impl Track {
         self.has_surrendered() || self.is_parachuting() || self.appearance.has(Appearance::FROZEN)
     }
 
+    pub(crate) fn is_life_form(&self) -> bool {
+        self.entity_type.kind == LIFE_FORM
+    }
+
+    pub(crate) fn is_prone(&self) -> bool {
+        self.is_life_form() && matches!(self.posture(), PRONE | CRAWLING)
+    }
+
     fn is_parachuting(&self) -> bool {
-        self.entity_type.kind == LIFE_FORM && self.posture() == PARACHUTING
+        self.is_life_form() && self.posture() == PARACHUTING
     }
 
     fn posture(&self) -> u32 {

@@ -6,7 +6,7 @@ use cgf_terrain::{BarrierKind, Surface, Terrain};
 use glam::{DVec2, DVec3};
 
 use crate::catalog::{Damage, PlatformType};
-use crate::motion::MotionModel;
+use crate::motion::{MotionModel, Posture};
 use crate::tracker::{Medium, Track};
 use crate::world::World;
 
@@ -39,6 +39,8 @@ pub(crate) struct EntityView {
     pub(crate) height_m: f64,
     pub(crate) airborne: bool,
     pub(crate) damage: Damage,
+    pub(crate) is_person: bool,
+    pub(crate) is_prone: bool,
     /// Whether no sensor finds it, as with a passenger or a submarine under water.
     pub(crate) is_hidden: bool,
     pub(crate) has_surrendered: bool,
@@ -70,6 +72,8 @@ impl EntityView {
             height_m: kind.height_m,
             airborne: !body.model.is_grounded() && z_m > ground_m + AIRBORNE_M,
             damage: body.damage,
+            is_person: kind.is_person(),
+            is_prone: body.stance.posture == Posture::Prone && state.speed_mps == 0.0,
             is_hidden: false,
             has_surrendered: false,
             is_spared: false,
@@ -100,6 +104,8 @@ impl EntityView {
             height_m: world.catalog.nearest(dis).map_or(2.5, |kind| kind.height_m),
             airborne: lift_m > 0.0,
             damage,
+            is_person: track.is_life_form(),
+            is_prone: track.is_prone(),
             is_hidden: lift_m < 0.0 || !track.can_be_sensed(),
             has_surrendered: track.has_surrendered(),
             is_spared: track.is_spared(),
@@ -125,7 +131,7 @@ impl EntityView {
         let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
         !self.is_moving()
             && !self.airborne
-            && (conceals(&world.terrain, self.position(), self.dis.kind == 3) || !world.terrain.is_visible(eye, hull))
+            && (conceals(&world.terrain, self.position(), self.is_person) || !world.terrain.is_visible(eye, hull))
     }
 
     /// Whether the tops of two figures can see each other.

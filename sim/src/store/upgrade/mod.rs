@@ -19,6 +19,7 @@ use super::v1::{self, Checkpoint};
 use crate::agents::SavedAgents;
 use crate::catalog::SavedCatalog;
 use crate::link::{Inbox, Management};
+use crate::motion::Stance;
 
 pub(super) fn checkpoint(old: &Checkpoint) -> Upgraded<Sections> {
     let exercise = SavedExercise {
@@ -101,7 +102,7 @@ fn motion(old: &Checkpoint) -> Upgraded<SavedMotion> {
             .as_ref()
             .map_or(Model::Ground { road: None }, Model::Air);
         let body = Fields::of(body).without("flight").without("slews");
-        body.set("model", &model).set("presenting", &false)
+        body.set("model", &model).set("stance", &Stance::default())
     });
     Fields::default().set_list("bodies", bodies).finish()
 }
