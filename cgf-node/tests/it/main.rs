@@ -11,6 +11,7 @@ mod driving;
 mod experiments;
 mod fighting;
 mod fixtures;
+mod foreign;
 mod gateway_crossing;
 mod importing_msdl;
 mod inspecting;
