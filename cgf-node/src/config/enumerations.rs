@@ -34,10 +34,17 @@ pub fn type_names(network: &NetworkSettings) -> anyhow::Result<TypeNames> {
 fn read(path: &Path) -> anyhow::Result<TypeNames> {
     let (name, mut bytes) = (printable(&path.display().to_string()), Vec::new());
     File::open(path)
-        .and_then(|file| file.take(Document::BYTES_MAX as u64 + 1).read_to_end(&mut bytes))
+        .and_then(|file| {
+            file.take(Document::BYTES_MAX as u64 + 1)
+                .read_to_end(&mut bytes)
+        })
         .with_context(|| format!("cannot read {name}"))?;
-    ensure!(bytes.len() <= Document::BYTES_MAX, "{name} is larger than 64 MiB");
-    let text = encoding::decode(&bytes).map_err(|_| anyhow!("{name} is not text in UTF-8 or UTF-16"))?;
+    ensure!(
+        bytes.len() <= Document::BYTES_MAX,
+        "{name} is larger than 64 MiB"
+    );
+    let text =
+        encoding::decode(&bytes).map_err(|_| anyhow!("{name} is not text in UTF-8 or UTF-16"))?;
 
     let (mut reader, mut walk) = (Reader::from_str(&text), Walk::default());
     reader.config_mut().expand_empty_elements = true;
@@ -46,7 +53,10 @@ fn read(path: &Path) -> anyhow::Result<TypeNames> {
         let line = 1 + before.filter(|byte| *byte == b'\n').count();
         return Err(anyhow!("{name}:{line}: {}", printable(&error.to_string())));
     }
-    ensure!(walk.names.count() > 0, "{name} has no entity types; give the XML file of SISO-REF-010");
+    ensure!(
+        walk.names.count() > 0,
+        "{name} has no entity types; give the XML file of SISO-REF-010"
+    );
     Ok(walk.names)
 }
 
@@ -83,7 +93,10 @@ impl Walk {
                 _ => {}
             }
         }
-        ensure!(self.open.is_empty(), "the XML ends before its root element does");
+        ensure!(
+            self.open.is_empty(),
+            "the XML ends before its root element does"
+        );
         Ok(())
     }
 

@@ -8,7 +8,18 @@ use serde_json::{Map, Value};
 
 /// The columns of a list of entities. `show` and JSON give the rest.
 const ENTITY_COLUMNS: [&str; 12] = [
-    "id", "name", "type", "force", "local", "x", "y", "lat", "lon", "heading", "speed", "description",
+    "id",
+    "name",
+    "type",
+    "force",
+    "local",
+    "x",
+    "y",
+    "lat",
+    "lon",
+    "heading",
+    "speed",
+    "description",
 ];
 /// A longer cell does not widen its column.
 const COLUMN_MAX: usize = 40;

@@ -1,8 +1,8 @@
 //! The DIS layouts, for versions 4 to 7.
 
-pub(crate) mod collision_elastic;
 pub(crate) mod action;
 pub(crate) mod aggregate;
+pub(crate) mod collision_elastic;
 pub(crate) mod contact_report;
 pub(crate) mod datums;
 pub(crate) mod entity_state;

@@ -55,9 +55,18 @@ pub(crate) const BUILT_IN: [(&str, &str); 8] = [
         include_str!("behaviors/drills.toml"),
     ),
     ("built-in crews.toml", include_str!("behaviors/crews.toml")),
-    ("built-in attack.toml", include_str!("behaviors/attack.toml")),
-    ("built-in defense.toml", include_str!("behaviors/defense.toml")),
-    ("built-in reactions.toml", include_str!("behaviors/reactions.toml")),
+    (
+        "built-in attack.toml",
+        include_str!("behaviors/attack.toml"),
+    ),
+    (
+        "built-in defense.toml",
+        include_str!("behaviors/defense.toml"),
+    ),
+    (
+        "built-in reactions.toml",
+        include_str!("behaviors/reactions.toml"),
+    ),
     (
         "built-in missions.toml",
         include_str!("behaviors/missions.toml"),

@@ -50,7 +50,11 @@ static CLASSES: LazyLock<BTreeMap<String, Vec<TypePrefix>>> = LazyLock::new(|| {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Payload {
     /// Zero stands for a number that the sender did not give.
-    Munition { warhead: u16, fuse: u16, rounds: u16 },
+    Munition {
+        warhead: u16,
+        fuse: u16,
+        rounds: u16,
+    },
     /// Chaff, a flare or a decoy.
     Expendable,
     /// Something that is no munition, such as a fuel tank, with its force in kilograms of TNT.
@@ -119,7 +123,8 @@ impl Catalog {
     /// The munition with the longest prefix of a type. Among equally long ones, `also` comes first,
     /// then a munition's own type, and then the built-in classes.
     fn listed(&self, dis: EntityType) -> Option<MunitionIndex> {
-        let longest = |prefixes: &[TypePrefix]| prefixes.iter().filter_map(|it| it.matched(dis)).max();
+        let longest =
+            |prefixes: &[TypePrefix]| prefixes.iter().filter_map(|it| it.matched(dis)).max();
         let stand_in = self.built_in(UNKNOWN);
         // Backwards, as the first of two equally good munitions must win.
         let indices = (0..self.munitions.len() as u16).rev().map(MunitionIndex);
@@ -137,7 +142,9 @@ impl Catalog {
         let classes = CLASSES.iter();
         let class = classes.filter_map(|(name, prefixes)| Some((longest(prefixes)?, name)));
         match (defined, class.max()) {
-            (Some(((length, _), index)), class) if class.is_none_or(|it| it.0 <= length) => Some(index),
+            (Some(((length, _), index)), class) if class.is_none_or(|it| it.0 <= length) => {
+                Some(index)
+            }
             (_, class) => class.map(|(_, name)| self.built_in(name)),
         }
     }

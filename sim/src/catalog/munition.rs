@@ -164,7 +164,11 @@ impl Munition {
 
     /// How far a burst with this warhead harms anything. Solid shot harms only what it hits.
     pub(crate) fn blast_with_m(&self, warhead: u16) -> f64 {
-        if warhead == KINETIC { 0.0 } else { self.blast_m }
+        if warhead == KINETIC {
+            0.0
+        } else {
+            self.blast_m
+        }
     }
 
     /// Whether it bursts when it passes an aircraft that it has missed.

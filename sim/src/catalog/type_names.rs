@@ -58,7 +58,10 @@ impl TypeNames {
     /// The model, such as `155 mm, M795 HE`, or else the category and country, such as `Tank (DEU)`.
     pub fn describe(&self, dis: EntityType) -> String {
         let numbers = numbers(dis);
-        let given = numbers.iter().rposition(|it| *it != 0).map_or(0, |it| it + 1);
+        let given = numbers
+            .iter()
+            .rposition(|it| *it != 0)
+            .map_or(0, |it| it + 1);
         let mut parts = Vec::<&str>::new();
         for name in (SUBCATEGORY..=given).filter_map(|length| self.level(&numbers[..length])) {
             parts.retain(|earlier| !repeats(name, earlier));
@@ -87,7 +90,9 @@ impl TypeNames {
             (MUNITION, 1) => return format!("{wider}, guided"),
             (MUNITION, 2) => return format!("{wider}, ballistic"),
             (MUNITION, 3) => return format!("{wider}, fixed"),
-            _ => self.level(&own[..CATEGORY]).or(self.level(&general[..CATEGORY])),
+            _ => self
+                .level(&own[..CATEGORY])
+                .or(self.level(&general[..CATEGORY])),
         };
         category.unwrap_or(wider).to_owned()
     }

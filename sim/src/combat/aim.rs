@@ -108,7 +108,11 @@ pub(super) fn check_line(
     let (direction, length_m) = (to - from).normalize_and_length();
     let is_in_the_way = |other: &EntityView| {
         let is_protected = !are_enemies(me.side, other.side) || other.has_surrendered;
-        if !is_protected || other.damage == Damage::Destroyed || other.id == me.id || other.id == target.id {
+        if !is_protected
+            || other.damage == Damage::Destroyed
+            || other.id == me.id
+            || other.id == target.id
+        {
             return false;
         }
         let kind = world.kind_of(other.id, other.dis);

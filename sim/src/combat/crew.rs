@@ -27,8 +27,17 @@ impl Combat {
     }
 
     /// A person lies down under fire, and kneels to shoot or to watch a sector or a known enemy.
-    pub(super) fn take_stance(&self, world: &mut World, sensing: &Sensing, entity: BlockId, is_presenting: bool) {
-        let has_sector = self.gunners.get(entity).is_some_and(|it| it.sector.is_some());
+    pub(super) fn take_stance(
+        &self,
+        world: &mut World,
+        sensing: &Sensing,
+        entity: BlockId,
+        is_presenting: bool,
+    ) {
+        let has_sector = self
+            .gunners
+            .get(entity)
+            .is_some_and(|it| it.sector.is_some());
         let posture = if !world.kind(entity).is_person() {
             Posture::Upright
         } else if sensing.is_under_fire(entity, world.now()) {
@@ -38,11 +47,23 @@ impl Combat {
         } else {
             Posture::Upright
         };
-        world.bodies.set_stance(entity, Stance { is_presenting, posture });
+        world.bodies.set_stance(
+            entity,
+            Stance {
+                is_presenting,
+                posture,
+            },
+        );
     }
 
     /// Handles the message that it is time for a crew to look about: a turret begins its next sweep.
-    pub(super) fn sweep(&self, world: &mut World, driving: &Driving, sensing: &Sensing, entity: BlockId) {
+    pub(super) fn sweep(
+        &self,
+        world: &mut World,
+        driving: &Driving,
+        sensing: &Sensing,
+        entity: BlockId,
+    ) {
         if world.kind(entity).is_person() {
             return self.take_stance(world, sensing, entity, self.is_engaging(entity));
         }
@@ -58,7 +79,9 @@ impl Combat {
         let middle_rad = sector.map_or(0.0, |at| state.turn_to_rad(at - state.position));
         let off_rad = world.bodies[entity].turret.value_at(now) - middle_rad;
         let mut random = Random::at(sensing.seed, Purpose::Sweep, world.roster[entity].id, now);
-        let to_rad = random.between(SWEEP_RAD.0, SWEEP_RAD.1).copysign(-libm::sin(off_rad));
+        let to_rad = random
+            .between(SWEEP_RAD.0, SWEEP_RAD.1)
+            .copysign(-libm::sin(off_rad));
         // A turret that is far off its sector comes round at full speed.
         let is_near = libm::cos(off_rad) > libm::cos(2.0 * SWEEP_RAD.1);
         let rate_radps = if is_near { SWEEP_RADPS } else { f64::MAX };
@@ -69,17 +92,34 @@ impl Combat {
     pub(super) fn suppress(&mut self, world: &mut World, sensing: &Sensing, entity: BlockId) {
         let until = world.now().plus_seconds(world.kind(entity).suppression_s());
         self.gunner(entity).suppressed = Some(until);
-        self.take_stance(world, sensing, entity, world.bodies[entity].stance.is_presenting);
+        self.take_stance(
+            world,
+            sensing,
+            entity,
+            world.bodies[entity].stance.is_presenting,
+        );
     }
 
     pub(super) fn is_suppressed(&self, entity: BlockId, now: Time) -> bool {
-        let until = self.gunners.get(entity).and_then(|gunner| gunner.suppressed);
+        let until = self
+            .gunners
+            .get(entity)
+            .and_then(|gunner| gunner.suppressed);
         until.is_some_and(|until| now < until)
     }
 
     /// How many other gunners on an entity's radio net are laying on a contact.
-    pub(super) fn guns_laid_on(&self, sensing: &Sensing, entity: BlockId, contact: &Contact) -> usize {
-        let others = sensing.nets.stations(entity).iter().filter(|it| **it != entity);
+    pub(super) fn guns_laid_on(
+        &self,
+        sensing: &Sensing,
+        entity: BlockId,
+        contact: &Contact,
+    ) -> usize {
+        let others = sensing
+            .nets
+            .stations(entity)
+            .iter()
+            .filter(|it| **it != entity);
         let targets = others.filter_map(|other| self.gunners.get(*other)?.target);
         targets.filter(|(id, _)| *id == contact.id).count()
     }
@@ -87,8 +127,14 @@ impl Combat {
     /// Whether an entity has a weapon with rounds that can harm a contact from some side. A contact
     /// that has not been identified is given the benefit of the doubt.
     pub(crate) fn can_harm(&self, world: &World, entity: BlockId, contact: &Contact) -> bool {
-        let kind = contact.identity.and_then(|(_, dis)| world.kind_of(contact.id, dis));
-        let mut weapons = world.kind(entity).weapons.iter().zip(self.rounds(world, entity));
+        let kind = contact
+            .identity
+            .and_then(|(_, dis)| world.kind_of(contact.id, dis));
+        let mut weapons = world
+            .kind(entity)
+            .weapons
+            .iter()
+            .zip(self.rounds(world, entity));
         self.check_armed(world, entity).is_ok()
             && weapons.any(|(weapon, rounds)| {
                 let munition = &world.catalog[weapon.munition];

@@ -118,7 +118,14 @@ impl Combat {
     }
 
     /// Suppresses the survivors close to a burst, and tells those around a shell that they are shelled.
-    fn shake(&mut self, world: &mut World, sensing: &mut Sensing, burst: &Burst, munition: &Munition, near: &[BlockId]) {
+    fn shake(
+        &mut self,
+        world: &mut World,
+        sensing: &mut Sensing,
+        burst: &Burst,
+        munition: &Munition,
+        near: &[BlockId],
+    ) {
         let is_shell = munition.blast_m >= SHELL_M && burst.target == EntityId::NONE;
         for &entity in near {
             let victim = EntityView::local(world, entity);
@@ -186,7 +193,9 @@ fn strike(
     earlier: usize,
 ) {
     let (warhead, rounds) = match burst.payload {
-        Payload::Munition { warhead, rounds, .. } => (warhead, rounds),
+        Payload::Munition {
+            warhead, rounds, ..
+        } => (warhead, rounds),
         Payload::Expendable | Payload::Explosion { .. } => (0, 0),
     };
     let blast_m = munition.blast_with_m(warhead);

@@ -171,14 +171,18 @@ impl Combat {
         let rate = |contact: &Contact| {
             let target = EntityView::find(world, contact.id)
                 .filter(|target| target.damage != Damage::Destroyed)
-.filter(|target| !target.is_spared && !target.is_hidden)?;
+                .filter(|target| !target.is_spared && !target.is_hidden)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
             let salt = Time::from_micros(target.id.entity.into());
             let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.8, 1.0);
             let danger = if target.damage.can_fire() { 1.0 } else { 0.3 };
             let habit = if present == Some(target.id) { 2.0 } else { 1.0 };
             let shared = 1.0 + SHARING * self.guns_laid_on(sensing, entity, contact) as f64;
-            Some((solution.worth * leaning * danger * habit / shared, target, solution))
+            Some((
+                solution.worth * leaning * danger * habit / shared,
+                target,
+                solution,
+            ))
         };
         let mut rated: Vec<_> = self
             .permitted(world, sensing, entity)

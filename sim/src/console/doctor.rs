@@ -7,8 +7,8 @@ use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
 use serde::Serialize;
 
-use crate::catalog::TypePrefix;
 use super::remote_units::PeerRadios;
+use crate::catalog::TypePrefix;
 use crate::exercise::Exercise;
 use crate::kernel::as_map;
 use crate::link::{Fault, Peer};
@@ -290,7 +290,10 @@ fn examine_munitions(exercise: &Exercise, findings: &mut Findings) {
     for unknown in exercise.combat.unknown.recent(world.link_now()) {
         let (dis, count) = (unknown.dis, unknown.detonations);
         let words = world.type_names.describe(dis);
-        let (name, prefix) = (&world.catalog[unknown.counted_as].name, TypePrefix::family(dis));
+        let (name, prefix) = (
+            &world.catalog[unknown.counted_as].name,
+            TypePrefix::family(dis),
+        );
         let advice = format!(
             "munition {dis} ({words}) is in no table, so its {count} detonations counted as `{name}`; \
             add the line also = [\"{prefix}\"] to a [[munition]] with the name of the one that it is like"

@@ -7,8 +7,8 @@ use cgf_terrain::Terrain;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::appearance::Stance;
 use super::activity::{Activity, Bounds, State};
+use super::appearance::Stance;
 use super::contact::Mover;
 use super::hull::Hull;
 use super::models::{Model, MotionModel, RoadContact};

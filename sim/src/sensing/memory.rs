@@ -24,10 +24,14 @@ impl Knowledge {
         self.remembered.extend(forgotten.filter(|contact| {
             contact.threatens(side) && !contact.airborne && contact.velocity_mps.length() < 0.5
         }));
-        let (excess, contacts) = (self.remembered.len().saturating_sub(REMEMBERED_MAX), &self.contacts);
+        let (excess, contacts) = (
+            self.remembered.len().saturating_sub(REMEMBERED_MAX),
+            &self.contacts,
+        );
         self.remembered.drain(..excess);
         self.remembered.retain(|old| {
-            let is_settled = |new: &Contact| new.id == old.id && (new.destroyed || new.threatens(side));
+            let is_settled =
+                |new: &Contact| new.id == old.id && (new.destroyed || new.threatens(side));
             now.seconds_since(old.time) < REMEMBERED_S && !contacts.iter().any(is_settled)
         });
     }

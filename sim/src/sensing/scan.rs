@@ -47,7 +47,9 @@ impl Sensing {
             .filter(|body| body.damage != Damage::Destroyed)
         {
             let kind = &world.catalog[body.kind];
-            if (tick + body.id.index() as u64).is_multiple_of(SWEEP_TICKS) && (kind.has_turret() || kind.is_person()) {
+            if (tick + body.id.index() as u64).is_multiple_of(SWEEP_TICKS)
+                && (kind.has_turret() || kind.is_person())
+            {
                 sweeping.push(body.id);
             }
             let sensors = kind.sensors.iter();

@@ -77,7 +77,10 @@ impl Sections {
             ),
             ("sensing", self.sensing.is_valid(&is_entity)),
             ("combat", self.combat.is_valid(&is_entity)),
-            ("tactics", self.tactics.is_valid(&is_entity, &|it| self.agents.has(it))),
+            (
+                "tactics",
+                self.tactics.is_valid(&is_entity, &|it| self.agents.has(it)),
+            ),
             ("units", self.units.is_valid(&is_entity)),
             ("messages", queue.messages().all(fits)),
             (

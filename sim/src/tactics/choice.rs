@@ -44,7 +44,8 @@ pub(super) fn untangle(crews: &[Crew], posts: &mut [Post]) {
     for _ in 0..crews.len() {
         for a in 0..crews.len() {
             for b in 0..a {
-                let way = |crew: usize, post: usize| crews[crew].at.distance_squared(posts[post].at);
+                let way =
+                    |crew: usize, post: usize| crews[crew].at.distance_squared(posts[post].at);
                 let can_swap = !crews[a].stays && !crews[b].stays;
                 if can_swap && way(a, b) + way(b, a) < way(a, a) + way(b, b) {
                     posts.swap(a, b);
@@ -96,7 +97,8 @@ impl Rater<'_> {
                 && (request.wish == Wish::Hide || !others.iter().any(masks))
         };
         let worth = |spot: &Spot| {
-            spot.merit - tune("REACH", AT_FULL_REACH) * spot.at.distance(crew.near) / reach_m.max(1.0)
+            spot.merit
+                - tune("REACH", AT_FULL_REACH) * spot.at.distance(crew.near) / reach_m.max(1.0)
                 + FOR_STAYING * f64::from(spot.merit > 0.0 && crew.bound_for == Some(spot.at))
                 + f64::from(spot.merit > 0.0)
         };

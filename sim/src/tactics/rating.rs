@@ -17,8 +17,14 @@ const STANDING_GRADE: f64 = 0.65;
 const CLEARANCE_M: f64 = 0.8;
 
 pub(super) fn tune(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?))).collect());
-    ALL.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
+    static ALL: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter_map(|(k, v)| Some((k.strip_prefix("T_")?.to_owned(), v.parse().ok()?)))
+            .collect()
+    });
+    ALL.iter()
+        .find(|it| it.0 == name)
+        .map_or(default, |it| it.1)
 }
 
 /// A place that has been looked at.
@@ -87,19 +93,27 @@ impl Rater<'_> {
                 covered += f64::from(is_concealed || !self.shows(hull, eye));
             }
         }
-        let (sector, cover) = ((seen > 0.0).then(|| sum / seen), covered / f64::max(seen, 1.0));
+        let (sector, cover) = (
+            (seen > 0.0).then(|| sum / seen),
+            covered / f64::max(seen, 1.0),
+        );
         let view = seen / request.targets.len() as f64;
         let mut merit = match (request.wish, sector) {
             (Wish::Hide, None) => 0.8 + 0.2 * f64::from(is_concealed),
             (Wish::Hide, Some(_)) => 0.4 * cover * (1.0 - view / 2.0),
             (_, None) => 0.0,
             (wish, Some(sector)) => {
-                let breadth = if wish == Wish::Enemy { tune("EB", 0.15) } else { tune("AB", 0.6) };
+                let breadth = if wish == Wish::Enemy {
+                    tune("EB", 0.15)
+                } else {
+                    tune("AB", 0.6)
+                };
                 let off_range = ranges.best_m.map_or(0.0, |best_m| {
                     (sector.distance(at) / best_m - 1.0).abs().min(2.0)
                 });
                 libm::pow(view, breadth)
-                    * (tune("OPEN", IN_THE_OPEN) + (1.0 - tune("OPEN", IN_THE_OPEN)) * cover * cover)
+                    * (tune("OPEN", IN_THE_OPEN)
+                        + (1.0 - tune("OPEN", IN_THE_OPEN)) * cover * cover)
                     * (1.0 - tune("OFF", OFF_RANGE) * off_range)
             }
         };

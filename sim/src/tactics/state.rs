@@ -77,7 +77,8 @@ impl Tactics {
 
     /// Drops a commander's survey: the one with that token, or any.
     pub(crate) fn cancel(&mut self, commander: BlockId, token: Option<u64>) {
-        let is_it = |job: &Job| job.commander == commander && token.is_none_or(|it| it == job.token);
+        let is_it =
+            |job: &Job| job.commander == commander && token.is_none_or(|it| it == job.token);
         if let Some(place) = self.jobs.iter().position(is_it) {
             self.jobs.remove(place);
             self.survey.take_if(|_| place == 0);

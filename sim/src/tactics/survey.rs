@@ -62,14 +62,17 @@ impl Survey {
 
     /// How far from its middle a group's posts may be.
     fn group_radius_m(&self) -> f64 {
-        self.request.spacing_m * tune("RADIUS", 1.0) * (2.5 + 2.0 * (self.request.crews.len() as f64).sqrt())
+        self.request.spacing_m
+            * tune("RADIUS", 1.0)
+            * (2.5 + 2.0 * (self.request.crews.len() as f64).sqrt())
     }
 
     fn begin_rating(&mut self) {
         let request = &self.request;
         if request.is_grouped && request.reach_m > 1.3 * self.group_radius_m() {
             self.stage = Stage::Coarse;
-            self.pending = spread_over(request.crews[0].near, request.reach_m, COARSE_PLACES).collect();
+            self.pending =
+                spread_over(request.crews[0].near, request.reach_m, COARSE_PLACES).collect();
         } else {
             self.begin_fine();
         }
@@ -81,7 +84,8 @@ impl Survey {
         self.stage = Stage::Fine;
         self.pending = match request.is_grouped {
             true => {
-                let count = (PLACES_PER_CREW * movers().count()).clamp(GROUP_PLACES.0, GROUP_PLACES.1);
+                let count =
+                    (PLACES_PER_CREW * movers().count()).clamp(GROUP_PLACES.0, GROUP_PLACES.1);
                 spread_over(request.crews[0].near, request.reach_m, count).collect()
             }
             false => movers()
@@ -143,7 +147,12 @@ impl Survey {
         let radius_m = self.group_radius_m();
         let request = &mut self.request;
         let (near, count) = (request.crews[0].near, request.crews.len());
-        let centre = best_group(&self.spots, near, [request.reach_m, radius_m], count.div_ceil(2));
+        let centre = best_group(
+            &self.spots,
+            near,
+            [request.reach_m, radius_m],
+            count.div_ceil(2),
+        );
         request.reach_m = radius_m;
         request.crews.iter_mut().for_each(|crew| crew.near = centre);
         self.begin_fine();

@@ -47,7 +47,9 @@ impl Sent {
     fn transit_us(&self) -> Option<u64> {
         let stamp = self.stamp.filter(|stamp| stamp.is_absolute())?;
         let transit_us = self.arrival?.micros_since(stamp);
-        (0..=DELAY_MAX_US).contains(&transit_us).then_some(transit_us as u64)
+        (0..=DELAY_MAX_US)
+            .contains(&transit_us)
+            .then_some(transit_us as u64)
     }
 }
 

@@ -106,7 +106,9 @@ impl Units {
                 .flat_map(|subunit| self.entities(*subunit))
                 .collect(),
             false => {
-                let mut roll = self.mission_of(commander).map_or_else(Vec::new, |it| it.roll.clone());
+                let mut roll = self
+                    .mission_of(commander)
+                    .map_or_else(Vec::new, |it| it.roll.clone());
                 roll.split_off(roll.len().div_ceil(2))
             }
         };
@@ -134,7 +136,9 @@ impl Units {
             return false;
         };
         let next = self.fittest(cx.world, unit).filter(|next| {
-            self.is_told_off(unit, commander) && !self.is_told_off(unit, *next) && cx.world.can_move(*next)
+            self.is_told_off(unit, commander)
+                && !self.is_told_off(unit, *next)
+                && cx.world.can_move(*next)
         });
         if let Some(next) = next {
             self.stand_down(cx, unit);
@@ -164,7 +168,9 @@ impl Units {
     pub(crate) fn plan(&self, unit: UnitId) -> (Option<Part>, Option<&str>) {
         let conduct = self[unit].mission.as_ref().map(|mission| &mission.conduct);
         (
-            conduct.map(|it| it.part).filter(|part| *part != Part::Whole),
+            conduct
+                .map(|it| it.part)
+                .filter(|part| *part != Part::Whole),
             conduct.and_then(|it| it.plan.as_deref()),
         )
     }

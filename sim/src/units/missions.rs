@@ -105,13 +105,7 @@ impl Units {
         }
     }
 
-    fn begin(
-        &mut self,
-        cx: &mut Context,
-        unit: UnitId,
-        assignment: Assignment,
-        source: Source,
-    ) {
+    fn begin(&mut self, cx: &mut Context, unit: UnitId, assignment: Assignment, source: Source) {
         let (order, part) = match source {
             Source::Order(order) => (order, None),
             Source::Parent(part) => (None, Some(part)),
@@ -121,13 +115,22 @@ impl Units {
         let has_troops = |subunit: &UnitId| {
             !self[*subunit].apart && !self.troops(cx.world, *subunit, true).is_empty()
         };
-        let subunits: Vec<_> = self[unit].subunits.iter().copied().filter(has_troops).collect();
+        let subunits: Vec<_> = self[unit]
+            .subunits
+            .iter()
+            .copied()
+            .filter(has_troops)
+            .collect();
         let may_split = matches!(part, Part::Whole | Part::Assault);
         let cast = may_split.then(|| self.cast(cx.world, unit, &subunits, &assignment));
         let (shares, plan) = cast.flatten().unzip();
         let together = shares.is_none() && self.is_small(unit);
         let shares = shares.unwrap_or_else(|| {
-            let share = |&unit: &UnitId| Share { unit, part, shift: self.centre(cx.world, unit) - centre };
+            let share = |&unit: &UnitId| Share {
+                unit,
+                part,
+                shift: self.centre(cx.world, unit) - centre,
+            };
             subunits.iter().filter(|_| !together).map(share).collect()
         });
         let mut troops = self.troops(cx.world, unit, false);
@@ -153,7 +156,12 @@ impl Units {
             formation: None,
             march: None,
             drills: Vec::new(),
-            conduct: Conduct { part, is_split: plan.is_some(), plan, ..Conduct::default() },
+            conduct: Conduct {
+                part,
+                is_split: plan.is_some(),
+                plan,
+                ..Conduct::default()
+            },
         }));
         if let Some(mission) = self[unit].mission.as_mut().filter(|it| it.conduct.is_split) {
             let assault = shares.iter().filter(|share| share.part == Part::Assault);
@@ -168,7 +176,9 @@ impl Units {
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
-        mission.waiting.extend(shares.iter().map(|share| share.unit));
+        mission
+            .waiting
+            .extend(shares.iter().map(|share| share.unit));
         let assignment = mission.assignment.clone();
         for share in shares {
             let own = Assignment {
@@ -188,7 +198,10 @@ impl Units {
         self.review(cx, parent, false);
         if !self.is_small(parent) && !self.troops(cx.world, unit, true).is_empty() {
             let offset = self.centre(cx.world, unit) - self.centre(cx.world, parent);
-            let (part, shift) = (self.late_part(cx.world, parent, unit), offset.clamp_length_max(BESIDE_M));
+            let (part, shift) = (
+                self.late_part(cx.world, parent, unit),
+                offset.clamp_length_max(BESIDE_M),
+            );
             self.hand_down(cx, parent, &[Share { unit, part, shift }]);
         }
     }
@@ -277,7 +290,8 @@ impl Units {
         } else if outcome.as_ref().map(weight) > mission.outcome.as_ref().map(weight) {
             mission.outcome = outcome;
         }
-        let is_over = |mission: &&mut Box<Mission>| !mission.under_way && mission.waiting.is_empty();
+        let is_over =
+            |mission: &&mut Box<Mission>| !mission.under_way && mission.waiting.is_empty();
         let Some(mission) = self[unit].mission.as_mut().filter(is_over) else {
             return;
         };

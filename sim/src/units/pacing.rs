@@ -103,7 +103,11 @@ impl March {
             let speed_mps = wanted_mps
                 .clamp(SLOWEST * self.speed_mps, CATCHING_UP * self.speed_mps)
                 * f64::from(!waits_its_turn);
-            let speed_mps = if self.is_hurrying { kind.top_speed_mps } else { speed_mps };
+            let speed_mps = if self.is_hurrying {
+                kind.top_speed_mps
+            } else {
+                speed_mps
+            };
             let stop_m = end_m - rank as f64 * self.spacing_m;
             let is_nearly_there =
                 stop_m - member.mark_m < 30.0 + own_mps * (4.0 + own_mps / kind.braking_mps2);

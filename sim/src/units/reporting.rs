@@ -88,7 +88,13 @@ impl Units {
         }
     }
 
-    pub(super) fn tell_operator(&self, world: &mut World, unit: UnitId, leader: BlockId, text: String) {
+    pub(super) fn tell_operator(
+        &self,
+        world: &mut World,
+        unit: UnitId,
+        leader: BlockId,
+        text: String,
+    ) {
         let unit = Some(self[unit].name.clone());
         world.emit(leader, EventData::Report { unit, text });
     }

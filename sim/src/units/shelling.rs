@@ -27,7 +27,9 @@ impl Units {
         let is_busy = |unit: &UnitId| self[*unit].mission.is_some();
         let formations = chain.iter().take_while(|unit| self.is_small(**unit));
         let unit = formations.last().copied().unwrap_or(own);
-        let is_resting = self[unit].fled.is_some_and(|time| now.seconds_since(time) < REST_S);
+        let is_resting = self[unit]
+            .fled
+            .is_some_and(|time| now.seconds_since(time) < REST_S);
         if is_resting || self.is_detached(entity) || chain.iter().any(is_busy) {
             return;
         }
@@ -35,10 +37,15 @@ impl Units {
         // All leave the same way: to the rear, or the other way if the arena ends there.
         let state = world.state(self[unit].leader.unwrap_or(entity));
         let rear = -state.direction * FLIGHT_M;
-        let has_room = world.terrain.arena().contains((state.position + 1.5 * rear).into());
+        let has_room = world
+            .terrain
+            .arena()
+            .contains((state.position + 1.5 * rear).into());
         let by: DVec2 = if has_room { rear } else { -rear };
         let mut drill = Assignment::named("drill_flee");
-        drill.pairs.push(("at".into(), format!("{:.3},{:.3}", by.x, by.y)));
+        drill
+            .pairs
+            .push(("at".into(), format!("{:.3},{:.3}", by.x, by.y)));
         self.serials += 1;
         let serial = self.serials;
         for member in self.troops(world, unit, false) {
@@ -47,7 +54,10 @@ impl Units {
                 self.brief(world, member, Role { unit, serial }, drill.clone());
             }
         }
-        let text = format!("under shellfire near {:.0},{:.0}; moving out of it", burst.x, burst.y);
+        let text = format!(
+            "under shellfire near {:.0},{:.0}; moving out of it",
+            burst.x, burst.y
+        );
         self.tell_operator(world, unit, entity, text);
     }
 }

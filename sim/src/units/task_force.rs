@@ -49,11 +49,15 @@ impl Units {
         assignment: &Assignment,
     ) -> Option<(Vec<Share>, String)> {
         let make_ups: Vec<_> = subunits.iter().map(|it| self.make_up(world, *it)).collect();
-        let is_mixed = make_ups
-            .iter()
-            .any(|&(arm, count)| arm != make_ups[0].0 || arm != Arm::Infantry && count >= COMPANY_MIN);
+        let is_mixed = make_ups.iter().any(|&(arm, count)| {
+            arm != make_ups[0].0 || arm != Arm::Infantry && count >= COMPANY_MIN
+        });
         let is_staff = self[unit].members.len() <= HEADQUARTERS_MAX;
-        if !assignment.has_roles() || subunits.len() < 2 || !is_staff || !is_mixed && self.is_small(unit) {
+        if !assignment.has_roles()
+            || subunits.len() < 2
+            || !is_staff
+            || !is_mixed && self.is_small(unit)
+        {
             return None;
         }
         let parts = roles(&make_ups, |place| self.is_small(subunits[place]))?;
@@ -63,7 +67,9 @@ impl Units {
         let centres: Vec<_> = subunits.iter().map(|it| self.centre(world, *it)).collect();
         let count = assault().count() as f64;
         let middle = assault().map(|place| centres[place]).sum::<DVec2>() / count;
-        let widest_m = assault().fold(1.0, |most_m, place| centres[place].distance(middle).max(most_m));
+        let widest_m = assault().fold(1.0, |most_m, place| {
+            centres[place].distance(middle).max(most_m)
+        });
         let vehicles: usize = assault().map(|place| make_ups[place].1).sum();
         let half_front_m = FRONT_PER_VEHICLE_M * vehicles as f64 * (count - 1.0) / count / 2.0;
         let scale = (half_front_m / widest_m).min(1.0);
@@ -91,7 +97,10 @@ impl Units {
     ) {
         let waiting = self[unit].mission.iter().flat_map(|it| it.waiting.clone());
         let waiting: Vec<_> = waiting.collect();
-        let reserve = waiting.iter().copied().find(|it| self.plan(*it).0 == Some(Part::Reserve));
+        let reserve = waiting
+            .iter()
+            .copied()
+            .find(|it| self.plan(*it).0 == Some(Part::Reserve));
         let Some(mission) = &mut self[unit].mission else {
             return;
         };
@@ -114,7 +123,11 @@ impl Units {
 
     /// The role of a subunit that joins its parent's mission after the start.
     pub(super) fn late_part(&self, world: &World, parent: UnitId, subunit: UnitId) -> Part {
-        match self[parent].mission.as_ref().map(|mission| &mission.conduct) {
+        match self[parent]
+            .mission
+            .as_ref()
+            .map(|mission| &mission.conduct)
+        {
             Some(conduct) if conduct.is_split => part_for(self.make_up(world, subunit).0),
             conduct => conduct.map_or(Part::Whole, |conduct| conduct.part),
         }
@@ -134,7 +147,9 @@ fn part_for(arm: Arm) -> Part {
 fn roles(make_ups: &[(Arm, usize)], is_small: impl Fn(usize) -> bool) -> Option<Vec<Part>> {
     let best = make_ups.iter().map(|(arm, _)| *arm).max()?;
     let part = |&(arm, count): &(Arm, usize)| match part_for(arm) {
-        Part::Support if arm == best || arm == Arm::Carriers && count >= COMPANY_MIN => Part::Assault,
+        Part::Support if arm == best || arm == Arm::Carriers && count >= COMPANY_MIN => {
+            Part::Assault
+        }
         part => part,
     };
     let mut parts: Vec<_> = make_ups.iter().map(part).collect();

@@ -131,7 +131,8 @@ impl EntityView {
         let (eye, hull) = (from.raised(1.0).into(), self.raised(HULL_PART).into());
         !self.is_moving()
             && !self.airborne
-            && (conceals(&world.terrain, self.position(), self.is_person) || !world.terrain.is_visible(eye, hull))
+            && (conceals(&world.terrain, self.position(), self.is_person)
+                || !world.terrain.is_visible(eye, hull))
     }
 
     /// Whether the tops of two figures can see each other.

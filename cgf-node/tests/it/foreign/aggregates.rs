@@ -27,11 +27,17 @@ fn our_platoon_is_an_aggregate_of_its_living_members() {
     let platoon = exercise.expect(33, |_| true);
     platoon.assert_readable();
     // A Russian platoon of armour, in column.
-    assert_eq!((&platoon.0[20..26], platoon.long(28)), (&[1, 1, 0, 222, 3, 2][..], 5));
+    assert_eq!(
+        (&platoon.0[20..26], platoon.long(28)),
+        (&[1, 1, 0, 222, 3, 2][..], 5)
+    );
     assert_eq!((&platoon.0[33..35], platoon.short(126)), (&b"P\0"[..], 4));
     assert_eq!(platoon.id(132), exercise.id("P-1"));
     assert!(distance_m(platoon.world(88), exercise.at([900.0, 825.0], 0.0)) < 1.0);
 
     exercise.node.ask("damage P-1 destroyed");
-    assert_eq!(exercise.expect(33, |it| it.short(126) == 3).id(132), exercise.id("P-2"));
+    assert_eq!(
+        exercise.expect(33, |it| it.short(126) == 3).id(132),
+        exercise.id("P-2")
+    );
 }

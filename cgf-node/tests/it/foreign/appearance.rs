@@ -11,13 +11,21 @@ const GUN_ELEVATION_RATE: u32 = 4430;
 #[test]
 fn a_rifleman_carries_his_weapon_and_kneels_to_fire_it() {
     let folder = Folder::new();
-    let tables = entity("R", "rifleman-us", HERE, "roe = 'free'") + &entity("C", "civilian", [9000.0; 2], "");
+    let tables = entity("R", "rifleman-us", HERE, "roe = 'free'")
+        + &entity("C", "civilian", [9000.0; 2], "");
     let exercise = Exercise::start(&folder, &tables, "--set update.heartbeat=500ms");
     let [rifleman, civilian] = ["R", "C"].map(|name| exercise.id(name));
-    assert_eq!(exercise.expect(1, |it| it.is_state_of(rifleman)).long(84), 0x0201_0000);
-    assert_eq!(exercise.expect(1, |it| it.is_state_of(civilian)).long(84), 0x0001_0000);
+    assert_eq!(
+        exercise.expect(1, |it| it.is_state_of(rifleman)).long(84),
+        0x0201_0000
+    );
+    assert_eq!(
+        exercise.expect(1, |it| it.is_state_of(civilian)).long(84),
+        0x0001_0000
+    );
 
-    exercise.send(&[State::opposing(1, "3.1.222.1.206.1", exercise.at([4900.0, 5000.0], 0.0)).pdu()]);
+    exercise
+        .send(&[State::opposing(1, "3.1.222.1.206.1", exercise.at([4900.0, 5000.0], 0.0)).pdu()]);
     let firing = exercise.expect(1, |it| it.is_state_of(rifleman) && it.bits(24, 2) == 3);
     assert_eq!(firing.bits(16, 4), 4);
 }
@@ -35,7 +43,10 @@ fn a_banked_aircraft_turns_about_the_vertical() {
     let down = psi.cos() * theta.sin() * phi.cos() + psi.sin() * phi.sin();
     let upward = pitch * right + yaw * down;
     assert!(right.abs() > 0.2, "it does not bank: {right}");
-    assert!(roll.abs() < 0.01 && upward.abs() > 0.995 * pitch.hypot(yaw), "{roll} {pitch} {yaw}");
+    assert!(
+        roll.abs() < 0.01 && upward.abs() > 0.995 * pitch.hypot(yaw),
+        "{roll} {pitch} {yaw}"
+    );
 }
 
 #[test]
@@ -66,7 +77,10 @@ fn damage_dust_and_launchers_have_the_bits_of_their_domain() {
 
     for (name, firepower_bit) in [("H", 0), ("T", 1)] {
         exercise.node.ask(&format!("damage {name} firepower"));
-        assert_eq!(state(name, &|it| it.bits(3, 2) > 0).bits(2, 1), firepower_bit);
+        assert_eq!(
+            state(name, &|it| it.bits(3, 2) > 0).bits(2, 1),
+            firepower_bit
+        );
     }
 
     exercise.node.ask("damage W destroyed");
@@ -86,16 +100,26 @@ fn a_gun_is_raised_before_it_fires_and_each_change_is_counted() {
     exercise.node.ask("fire B X1");
     let mut states = Vec::new();
     let fire = loop {
-        match exercise.heard.recv_timeout(crate::harness::PATIENCE).unwrap() {
+        match exercise
+            .heard
+            .recv_timeout(crate::harness::PATIENCE)
+            .unwrap()
+        {
             pdu if pdu.pdu_type() == 2 => break pdu,
             pdu if pdu.is_state_of(carrier) => states.push(pdu),
             _ => {}
         }
     };
     let [up, east, north] = fire.vector(80);
-    let guns: Vec<_> = states.iter().filter_map(|it| it.part(GUN_ELEVATION)).collect();
+    let guns: Vec<_> = states
+        .iter()
+        .filter_map(|it| it.part(GUN_ELEVATION))
+        .collect();
     let (climb_rad, gun_rad) = (up.atan2(east.hypot(north)), guns[guns.len() - 1].1);
-    assert!(climb_rad > 0.25 && (climb_rad - gun_rad).abs() < 0.06, "{climb_rad} {guns:?}");
+    assert!(
+        climb_rad > 0.25 && (climb_rad - gun_rad).abs() < 0.06,
+        "{climb_rad} {guns:?}"
+    );
     for pair in guns.windows(2) {
         assert_eq!(pair[0].0 == pair[1].0, pair[0].1 == pair[1].1, "{guns:?}");
     }

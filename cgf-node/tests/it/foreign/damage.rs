@@ -47,7 +47,9 @@ fn hit(munition: &'static str, target: &'static str, harmed: RangeInclusive<usiz
 /// A round into the ground, 5 m from a rifleman.
 fn beside(munition: &'static str, harmed: RangeInclusive<usize>) -> Trial {
     let trial = hit(munition, "rifleman-us", harmed);
-    trial.with(|it| (it.names_target, it.off_m, it.burst.result) = (false, [5.0, 0.0], GROUND_IMPACT))
+    trial.with(|it| {
+        (it.names_target, it.off_m, it.burst.result) = (false, [5.0, 0.0], GROUND_IMPACT)
+    })
 }
 
 impl Trial {
@@ -63,16 +65,28 @@ fn shell<'a>(folder: &'a Folder, trials: &[Trial], sunk_m: f64) -> Exercise<'a> 
     let all = || (0..trials.len()).flat_map(|trial| (0..TARGETS).map(move |nth| (trial, nth)));
     let table = |(trial, nth): (usize, usize)| {
         let name = format!("T{trial}-{nth}");
-        entity(&name, trials[trial].target, place(trial, nth), "roe = 'hold'")
+        entity(
+            &name,
+            trials[trial].target,
+            place(trial, nth),
+            "roe = 'hold'",
+        )
     };
     let exercise = Exercise::start(folder, &all().map(table).collect::<String>(), "--paused");
     let shooter = State::opposing(1, "1.1.222.1.2.1", exercise.at([50.0, 500.0], -sunk_m));
     let mut pdus = vec![shooter.pdu()];
-    for (trial, (nth, target)) in all().map(|it| it.0).zip(exercise.locals().iter().enumerate()) {
+    for (trial, (nth, target)) in all()
+        .map(|it| it.0)
+        .zip(exercise.locals().iter().enumerate())
+    {
         let (trial, [x, y]) = (&trials[trial], place(trial, nth % TARGETS));
         let up_m = target["alt"].as_f64().unwrap() - exercise.ground_m + trial.off_m[1];
         let at = exercise.at([x + trial.off_m[0], y], up_m - sunk_m);
-        let named = if trial.names_target { id_of(target) } else { [0; 3] };
+        let named = if trial.names_target {
+            id_of(target)
+        } else {
+            [0; 3]
+        };
         pdus.push(trial.burst.pdu(nth as u16 + 1, named, at));
     }
     exercise.send(&pdus);
@@ -80,7 +94,8 @@ fn shell<'a>(folder: &'a Folder, trials: &[Trial], sunk_m: f64) -> Exercise<'a> 
 }
 
 fn harmed(exercise: &Exercise) -> Vec<usize> {
-    let count = |targets: &[serde_json::Value]| targets.iter().filter(|it| it["damage"] != "none").count();
+    let count =
+        |targets: &[serde_json::Value]| targets.iter().filter(|it| it["damage"] != "none").count();
     exercise.locals().chunks_exact(TARGETS).map(count).collect()
 }
 
@@ -91,8 +106,13 @@ fn judge(trials: &[Trial], sunk_m: f64) {
     exercise.node.ask("step 100ms");
     let counts = harmed(&exercise);
     let wrong = trials.iter().zip(&counts);
-    let wrong: Vec<_> = wrong.filter(|(trial, count)| !trial.harmed.contains(count)).collect();
-    assert!(wrong.is_empty() && counts.len() == trials.len(), "{wrong:#?}");
+    let wrong: Vec<_> = wrong
+        .filter(|(trial, count)| !trial.harmed.contains(count))
+        .collect();
+    assert!(
+        wrong.is_empty() && counts.len() == trials.len(),
+        "{wrong:#?}"
+    );
 }
 
 #[test]
@@ -143,15 +163,20 @@ fn flares_smoke_and_practice_rounds_harm_nobody() {
         beside("2.9.222.2.36", NONE),
     ];
     for warhead in [2000, 2015, 3000, 4000, 4001, 4002, 5000] {
-        trials.push(beside(SHELL, NONE).with(|it| (it.burst.warhead, it.off_m[0]) = (warhead, 8.0)));
+        trials
+            .push(beside(SHELL, NONE).with(|it| (it.burst.warhead, it.off_m[0]) = (warhead, 8.0)));
     }
     judge(&trials, 0.0);
 }
 
 #[test]
 fn a_burst_is_put_on_our_ground_when_the_senders_ground_is_elsewhere() {
-    let result = |result| beside(SHELL, MOST).with(|it| (it.burst.result, it.names_target) = (result, result == 2));
-    let mut trials = [2, 3, 4, 5, 11, 12, 13, 14, 15, 16, 24].map(result).to_vec();
+    let result = |result| {
+        beside(SHELL, MOST).with(|it| (it.burst.result, it.names_target) = (result, result == 2))
+    };
+    let mut trials = [2, 3, 4, 5, 11, 12, 13, 14, 15, 16, 24]
+        .map(result)
+        .to_vec();
     trials.push(beside(SHELL, NONE).with(|it| (it.burst.result, it.off_m[1]) = (25, 200.0)));
     for sunk_m in [47.0, -47.0] {
         judge(&trials, sunk_m);
@@ -161,7 +186,8 @@ fn a_burst_is_put_on_our_ground_when_the_senders_ground_is_elsewhere() {
 #[test]
 fn a_missile_that_failed_does_not_harm_its_target() {
     let missile = |result, harmed| {
-        hit("2.1.222.1.20", "ah64", harmed).with(|it| (it.burst.result, it.off_m[0]) = (result, 5.0))
+        hit("2.1.222.1.20", "ah64", harmed)
+            .with(|it| (it.burst.result, it.off_m[0]) = (result, 5.0))
     };
     let failures = [6, 31, 32, 33].map(|result| missile(result, NONE));
     judge(&[&failures[..], &[missile(2, SOME)]].concat(), 0.0);
@@ -169,7 +195,9 @@ fn a_missile_that_failed_does_not_harm_its_target() {
 
 #[test]
 fn a_long_burst_does_more_than_one_round() {
-    let ball = |quantity, harmed| hit("2.8.225.2.2.5", "hmmwv", harmed).with(|it| it.burst.quantity = quantity);
+    let ball = |quantity, harmed| {
+        hit("2.8.225.2.2.5", "hmmwv", harmed).with(|it| it.burst.quantity = quantity)
+    };
     judge(&[ball(1, 0..=5), ball(100, 24..=TARGETS)], 0.0);
 }
 
@@ -198,9 +226,17 @@ fn doctor_names_an_unknown_munition_and_the_line_that_it_gives_settles_it() {
     let tables = "[[munition]]\nname = '120mm'\nalso = ['2.2.153.2.77']\n".to_owned()
         + &entity("T", "truck", [900.0, 900.0], "");
     let exercise = Exercise::start(&folder, &tables, "");
-    assert_eq!(exercise.node.ask(&format!("munition {STRANGE}"))["counts_as"], "120mm");
-    exercise.send(&[trials[0].burst.pdu(1, exercise.id("T"), exercise.at([900.0, 900.0], 1.0))]);
+    assert_eq!(
+        exercise.node.ask(&format!("munition {STRANGE}"))["counts_as"],
+        "120mm"
+    );
+    exercise.send(&[trials[0]
+        .burst
+        .pdu(1, exercise.id("T"), exercise.at([900.0, 900.0], 1.0))]);
     assert_eq!(exercise.node.ask("show T")["damage"], "destroyed");
     let advice = exercise.node.ctl("--json doctor").stdout;
-    assert!(!advice.contains("unknown_munition") && !advice.contains(&format!("{SITE}:1:1")), "{advice}");
+    assert!(
+        !advice.contains("unknown_munition") && !advice.contains(&format!("{SITE}:1:1")),
+        "{advice}"
+    );
 }

@@ -27,8 +27,13 @@ struct Manager<'a> {
 fn with_both_forms(arguments: &str, test: impl Fn(&mut Manager)) {
     for form in [0, RELIABLE] {
         let folder = Folder::new();
-        let exercise = Exercise::start(&folder, &entity("T", "m1a1", [300.0, 300.0], ""), arguments);
-        test(&mut Manager { exercise, form, request: 100 });
+        let exercise =
+            Exercise::start(&folder, &entity("T", "m1a1", [300.0, 300.0], ""), arguments);
+        test(&mut Manager {
+            exercise,
+            form,
+            request: 100,
+        });
     }
 }
 
@@ -40,13 +45,16 @@ impl Manager<'_> {
 
     /// The reliability service, if the form has one, and the request's number.
     fn numbered(&self, pack: Pack) -> Pack {
-        pack.bytes(&[0; 4][..4 * usize::from(self.form > 0)]).longs(&[self.request])
+        pack.bytes(&[0; 4][..4 * usize::from(self.form > 0)])
+            .longs(&[self.request])
     }
 
     fn ask(&self, pdu_type: u8, body: Pack, answer_type: u8) -> Heard {
         self.exercise.send(&[body.pdu(pdu_type + self.form)]);
         let offset = if answer_type == 15 { 28 } else { 24 };
-        let answer = self.exercise.expect(answer_type + self.form, |it| it.long(offset) == self.request);
+        let answer = self.exercise.expect(answer_type + self.form, |it| {
+            it.long(offset) == self.request
+        });
         answer.assert_readable();
         assert_eq!(answer.id(18), MANAGER);
         answer
@@ -70,14 +78,18 @@ impl Manager<'_> {
     }
 
     fn stop(&mut self, to: [u16; 3], reason: u8, behavior: u8) -> u16 {
-        let head = self.head(to).longs(&[0, 0]).bytes(&[reason, behavior, 0, 0]);
+        let head = self
+            .head(to)
+            .longs(&[0, 0])
+            .bytes(&[reason, behavior, 0, 0]);
         self.acknowledged(14, head.longs(&[self.request]))
     }
 
     /// The status of the Action Response.
     fn act(&mut self, to: [u16; 3], action: u32) -> u32 {
         let head = self.head(to);
-        self.ask(16, self.numbered(head).longs(&[action, 0, 0]), 17).long(28)
+        self.ask(16, self.numbered(head).longs(&[action, 0, 0]), 17)
+            .long(28)
     }
 
     fn status(&self, field: &str) -> serde_json::Value {
@@ -103,7 +115,11 @@ fn a_reliable_request_that_is_repeated_gets_the_same_answer() {
         let tank = manager.exercise.id("T");
         assert_eq!(manager.create_or_remove(12, tank), ABLE);
         manager.request -= 1;
-        let again = if manager.form == RELIABLE { ABLE } else { UNABLE };
+        let again = if manager.form == RELIABLE {
+            ABLE
+        } else {
+            UNABLE
+        };
         assert_eq!(manager.create_or_remove(12, tank), again);
     });
 }
@@ -118,7 +134,13 @@ fn stop_and_start_are_obeyed_for_the_node_and_declined_for_one_entity() {
         // The hours from 1970 to noon on 1 January 2000.
         assert_eq!(manager.start(ALL, 262_980), ABLE);
         assert_eq!(manager.status("paused"), false);
-        assert!(manager.status("date").as_str().unwrap().starts_with("2000-01-01T12:00"));
+        assert!(
+            manager
+                .status("date")
+                .as_str()
+                .unwrap()
+                .starts_with("2000-01-01T12:00")
+        );
     });
 }
 
@@ -126,8 +148,14 @@ fn stop_and_start_are_obeyed_for_the_node_and_declined_for_one_entity() {
 fn a_node_that_does_not_obey_still_answers() {
     with_both_forms("--set network.obey=false", |manager| {
         assert_eq!(manager.stop(ALL, 1, 2), UNABLE);
-        assert_eq!(manager.create_or_remove(12, manager.exercise.id("T")), UNABLE);
-        assert_eq!((manager.status("paused"), manager.status("local_entities")), (false.into(), 2.into()));
+        assert_eq!(
+            manager.create_or_remove(12, manager.exercise.id("T")),
+            UNABLE
+        );
+        assert_eq!(
+            (manager.status("paused"), manager.status("local_entities")),
+            (false.into(), 2.into())
+        );
     });
 }
 
@@ -137,7 +165,9 @@ fn a_stop_silences_the_node_unless_it_asks_for_updates() {
         let tank = manager.exercise.id("T");
         assert_eq!(manager.stop(ALL, 1, 2), ABLE);
         for _ in 0..5 {
-            manager.exercise.expect(1, |it| it.is_state_of(tank) && it.bits(21, 1) == 1);
+            manager
+                .exercise
+                .expect(1, |it| it.is_state_of(tank) && it.bits(21, 1) == 1);
         }
         assert_eq!(manager.start(ALL, 0), ABLE);
         assert_eq!(manager.stop(ALL, 1, 0), ABLE);
@@ -147,7 +177,9 @@ fn a_stop_silences_the_node_unless_it_asks_for_updates() {
             (before == manager.status("pdus_out")).then_some(())
         });
         assert_eq!(manager.start(ALL, 0), ABLE);
-        manager.exercise.expect(1, |it| it.is_state_of(tank) && it.bits(21, 1) == 0);
+        manager
+            .exercise
+            .expect(1, |it| it.is_state_of(tank) && it.bits(21, 1) == 0);
     });
 }
 
@@ -158,9 +190,15 @@ fn termination_takes_the_entities_off_the_network_and_a_reset_puts_them_back() {
         manager.exercise.node.ask("damage T destroyed");
         assert_eq!(manager.stop(ALL, 6, 2), ABLE);
         assert_eq!(manager.exercise.node.ask("show T")["damage"], "none");
-        let body = manager.head(ALL).longs(&[0, 0]).bytes(&[2, 0, 0, 0]).longs(&[1]);
+        let body = manager
+            .head(ALL)
+            .longs(&[0, 0])
+            .bytes(&[2, 0, 0, 0])
+            .longs(&[1]);
         manager.exercise.send(&[body.pdu(14 + manager.form)]);
-        manager.exercise.expect(1, |it| it.is_state_of(tank) && it.bits(23, 1) == 1);
+        manager
+            .exercise
+            .expect(1, |it| it.is_state_of(tank) && it.bits(23, 1) == 1);
     });
 }
 
@@ -184,13 +222,20 @@ fn data_answers_a_query_and_a_set() {
     with_both_forms("", |manager| {
         let tank = manager.exercise.id("T");
         let head = manager.head(tank);
-        let query = manager.numbered(head).longs(&[0, 2, 1, FORCE, 999_999, GEOCENTRIC]);
+        let query = manager
+            .numbered(head)
+            .longs(&[0, 2, 1, FORCE, 999_999, GEOCENTRIC]);
         let data = manager.ask(18, query, 20);
-        assert_eq!([32, 36, 40, 44, 48, 52].map(|it| data.long(it)), [1, 1, FORCE, 1, GEOCENTRIC, 192]);
+        assert_eq!(
+            [32, 36, 40, 44, 48, 52].map(|it| data.long(it)),
+            [1, 1, FORCE, 1, GEOCENTRIC, 192]
+        );
         assert!(distance_m(data.world(56), manager.exercise.at([300.0, 300.0], 0.0)) < 0.1);
 
         let (head, there) = (manager.head(tank), manager.exercise.at([700.0, 900.0], 0.0));
-        let set = manager.numbered(head).bytes(&[0; 4][..4 * usize::from(manager.form == 0)]);
+        let set = manager
+            .numbered(head)
+            .bytes(&[0; 4][..4 * usize::from(manager.form == 0)]);
         let data = manager.ask(19, set.longs(&[0, 1, GEOCENTRIC, 192]).world(there), 20);
         assert!(distance_m(data.world(48), there) < 0.1);
         assert_near(&manager.exercise.node.ask("show T")["y"], 900.0, 0.1);
@@ -201,7 +246,9 @@ fn data_answers_a_query_and_a_set() {
 fn a_request_to_another_node_gets_no_answer() {
     with_both_forms("", |manager| {
         let head = manager.head([1, 11, 0]).longs(&[0, 0]).bytes(&[1, 2, 0, 0]);
-        manager.exercise.send(&[head.longs(&[1]).pdu(14 + manager.form)]);
+        manager
+            .exercise
+            .send(&[head.longs(&[1]).pdu(14 + manager.form)]);
         assert!(manager.exercise.drain().iter().all(|it| it.pdu_type() == 1));
         assert_eq!(manager.status("paused"), false);
     });

@@ -18,8 +18,15 @@ const SMALL_ARMS_MM: f64 = 15.0;
 
 /// The XML that `dis-rs` ships.
 fn enumerations() -> PathBuf {
-    let arguments = ["metadata", "--format-version=1", "--filter-platform=host-tuple"];
-    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    let arguments = [
+        "metadata",
+        "--format-version=1",
+        "--filter-platform=host-tuple",
+    ];
+    let output = Command::new(env!("CARGO"))
+        .args(arguments)
+        .output()
+        .unwrap();
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let mut packages = metadata["packages"].as_array().unwrap().iter();
     let manifest = &packages.find(|it| it["name"] == "dis-rs").unwrap()["manifest_path"];
@@ -41,9 +48,15 @@ fn munitions() -> Vec<(Vec<String>, String)> {
             Event::Start(tag) => {
                 let (mut numbers, mut text) = open.last().cloned().unwrap_or_default();
                 match tag.local_name().as_ref() {
-                    "entity" => numbers = ["kind", "domain", "country"].map(|it| read(&tag, it)).into(),
+                    "entity" => {
+                        numbers = ["kind", "domain", "country"]
+                            .map(|it| read(&tag, it))
+                            .into()
+                    }
                     "category" => numbers.push(read(&tag, "value")),
-                    "subcategory" | "specific" | "extra" if numbers.len() > 3 && numbers[0] == "2" => {
+                    "subcategory" | "specific" | "extra"
+                        if numbers.len() > 3 && numbers[0] == "2" =>
+                    {
                         numbers.push(read(&tag, "value"));
                         text = format!("{text} | {}", read(&tag, "description").to_lowercase());
                         all.push((numbers.clone(), text.clone()));
@@ -111,14 +124,20 @@ fn each_munition_type_counts_as_what_its_description_says() {
         let class = reply["counts_as"].as_str().unwrap();
         let verdict = format!("{dis}{text} counts as {class}");
         assert!(classes != "harmless" || class == "harmless", "{verdict}");
-        assert!(mm.is_none_or(|mm| mm >= SMALL_ARMS_MM) || reply["blast"] == 0.0, "{verdict}");
+        assert!(
+            mm.is_none_or(|mm| mm >= SMALL_ARMS_MM) || reply["blast"] == 0.0,
+            "{verdict}"
+        );
         judged += 1;
         if !classes.split(' ').any(|it| it == class) {
             wrong.push(verdict);
         }
     }
     println!("{} of {judged} are right", judged - wrong.len());
-    assert!(judged > 1_500 && wrong.len() * 20 <= judged, "of {judged}: {wrong:#?}");
+    assert!(
+        judged > 1_500 && wrong.len() * 20 <= judged,
+        "of {judged}: {wrong:#?}"
+    );
 }
 
 #[test]

@@ -9,17 +9,28 @@ use crate::wire::{distance_m, words};
 fn another_simulators_radio_is_listed() {
     let folder = Folder::new();
     let exercise = Exercise::start(&folder, "", "");
-    exercise.send(&[transmitter(exercise.at([900.0; 2], 3.0)), speech(), speech()]);
+    exercise.send(&[
+        transmitter(exercise.at([900.0; 2], 3.0)),
+        speech(),
+        speech(),
+    ]);
     let radio = &exercise.node.ask("radios")[0];
-    assert_eq!((&radio["id"], &radio["radio"]), (&"9:1:1".into(), &3.into()));
-    assert_eq!((&radio["frequency"], &radio["signals"]), (&45_500_000.into(), &2.into()));
+    assert_eq!(
+        (&radio["id"], &radio["radio"]),
+        (&"9:1:1".into(), &3.into())
+    );
+    assert_eq!(
+        (&radio["frequency"], &radio["signals"]),
+        (&45_500_000.into(), &2.into())
+    );
     assert_eq!(exercise.node.ask("peers")[0]["frequencies"][0], 45_500_000);
 }
 
 #[test]
 fn a_report_is_a_signal_between_two_transmitter_states() {
     let folder = Folder::new();
-    let tables = entity("Eye", "hmmwv", [500.0, 500.0], "") + &entity("Red", "ural", [900.0, 500.0], "force = 'opposing'");
+    let tables = entity("Eye", "hmmwv", [500.0, 500.0], "")
+        + &entity("Red", "ural", [900.0, 500.0], "force = 'opposing'");
     let exercise = Exercise::start(&folder, &tables, "--set network.radio=true");
     let eye = exercise.id("Eye");
     let keyed = exercise.expect(25, |it| it.id(12) == eye && it.0[28] == 2);
@@ -39,13 +50,29 @@ fn is_alerted(radio: bool) -> bool {
         "b.toml",
         "version = 1\n[script.alert]\nsequence = 'wait_until(threat() != nothing); lead(threat())'\n",
     );
-    let scout = entity("Scout", "hmmwv", [8000.0, 1000.0], "application = 20\nnet = 'recce'");
-    let enemy = entity("Red", "ural", [8500.0, 1000.0], "application = 20\nforce = 'opposing'");
+    let scout = entity(
+        "Scout",
+        "hmmwv",
+        [8000.0, 1000.0],
+        "application = 20\nnet = 'recce'",
+    );
+    let enemy = entity(
+        "Red",
+        "ural",
+        [8500.0, 1000.0],
+        "application = 20\nforce = 'opposing'",
+    );
     let unit = "[[unit]]\nname = 'P'\ntemplate = 'm1a1-platoon'\nat = '1000,1000'\nheading = 90\nnet = 'recce'\napplication = 10\nmission = 'alert'\n";
-    folder.write("s.toml", format!("behaviors = ['b.toml']\n{EQUATOR}{scout}{enemy}{unit}"));
+    folder.write(
+        "s.toml",
+        format!("behaviors = ['b.toml']\n{EQUATOR}{scout}{enemy}{unit}"),
+    );
     let line = format!("s.toml --set network.radio={radio}");
-    let [platoon, scouts] = [10, 20].map(|application| folder.node(port, application, &words(&line)));
-    eventually("the sighting", || scouts.ask("contacts Scout").get(0).map(drop));
+    let [platoon, scouts] =
+        [10, 20].map(|application| folder.node(port, application, &words(&line)));
+    eventually("the sighting", || {
+        scouts.ask("contacts Scout").get(0).map(drop)
+    });
     // A scout repeats its report every 10 s, and one in twenty is lost.
     let seen_s = scouts.ask("status")["time"].as_f64().unwrap();
     eventually("the platoon to move, or not to", || {

@@ -15,7 +15,11 @@ const HIND: &str = "1.2.222.20.2";
 /// the target's place.
 fn engage(shooter: &str, target: &str, [range_m, up_m]: [f64; 2]) -> ([Vec<Heard>; 2], [f64; 3]) {
     let folder = Folder::new();
-    let exercise = Exercise::start(&folder, &entity("S", shooter, HERE, "roe = 'free'"), "--paused");
+    let exercise = Exercise::start(
+        &folder,
+        &entity("S", shooter, HERE, "roe = 'free'"),
+        "--paused",
+    );
     let at = exercise.at([HERE[0] - range_m, HERE[1]], up_m);
     exercise.send(&[State::opposing(1, target, at).pdu()]);
     for _ in 0..5 {
@@ -28,7 +32,12 @@ fn engage(shooter: &str, target: &str, [range_m, up_m]: [f64; 2]) -> ([Vec<Heard
 fn shots(exercise: &Exercise) -> [Vec<Heard>; 2] {
     let pdus = exercise.drain();
     pdus.iter().for_each(Heard::assert_readable);
-    [2, 3].map(|kind| pdus.iter().filter(|it| it.pdu_type() == kind).cloned().collect())
+    [2, 3].map(|kind| {
+        pdus.iter()
+            .filter(|it| it.pdu_type() == kind)
+            .cloned()
+            .collect()
+    })
 }
 
 #[test]
@@ -52,7 +61,10 @@ fn a_hit_is_at_one_point_of_the_hull_in_both_of_its_fields() {
     // The target faces east.
     let [ahead, right, down] = hit.vector(88);
     assert!(distance_m(hit.world(48), [up - down, east + ahead, north - right]) < 0.05);
-    assert!((3.0..4.0).contains(&ahead) && (-1.15..0.0).contains(&down), "{ahead} {down}");
+    assert!(
+        (3.0..4.0).contains(&ahead) && (-1.15..0.0).contains(&down),
+        "{ahead} {down}"
+    );
 }
 
 #[test]

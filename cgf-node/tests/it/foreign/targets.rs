@@ -14,14 +14,21 @@ const HERE: [f64; 2] = [5000.0, 5000.0];
 /// The numbers of the entities that the node fires at in the next two minutes.
 fn fired_at(exercise: &Exercise) -> BTreeSet<u16> {
     exercise.node.ask("step 2m");
-    let fires = exercise.drain().into_iter().filter(|pdu| pdu.pdu_type() == 2);
+    let fires = exercise
+        .drain()
+        .into_iter()
+        .filter(|pdu| pdu.pdu_type() == 2);
     fires.map(|fire| fire.id(18)[2]).collect()
 }
 
 #[test]
 fn a_tank_leaves_alone_what_is_out_of_the_fight() {
     let folder = Folder::new();
-    let exercise = Exercise::start(&folder, &entity("M1", "m1a1", HERE, "roe = 'free'"), "--paused");
+    let exercise = Exercise::start(
+        &folder,
+        &entity("M1", "m1a1", HERE, "roe = 'free'"),
+        "--paused",
+    );
     let others = [
         ("1.4.222.1.1", -200.0, 0),
         ("1.5.222.1", 9_000.0, 0),
@@ -38,9 +45,16 @@ fn a_tank_leaves_alone_what_is_out_of_the_fight() {
     let state = |number: u16, (kind, up_m, appearance)| {
         let (east, north) = (0.45 * f64::from(number)).sin_cos();
         let at = exercise.at([HERE[0] + 350.0 * east, HERE[1] + 350.0 * north], up_m);
-        State { appearance, ..State::opposing(number, kind, at) }.pdu()
+        State {
+            appearance,
+            ..State::opposing(number, kind, at)
+        }
+        .pdu()
     };
-    let states: Vec<_> = (1..).zip(others).map(|(number, it)| state(number, it)).collect();
+    let states: Vec<_> = (1..)
+        .zip(others)
+        .map(|(number, it)| state(number, it))
+        .collect();
     exercise.send(&states);
     assert_eq!(fired_at(&exercise), BTreeSet::new());
 
@@ -51,7 +65,11 @@ fn a_tank_leaves_alone_what_is_out_of_the_fight() {
 #[test]
 fn an_aircrafts_height_is_taken_from_its_own_senders_ground() {
     let folder = Folder::new();
-    let exercise = Exercise::start(&folder, &entity("SAM", "sa8", HERE, "roe = 'free'"), "--paused");
+    let exercise = Exercise::start(
+        &folder,
+        &entity("SAM", "sa8", HERE, "roe = 'free'"),
+        "--paused",
+    );
     let truck = State::opposing(1, "1.1.222.7.11", exercise.at([9000.0, 9000.0], -47.0));
     let helicopter = State::opposing(2, HIND, exercise.at([2000.0, 5000.0], -7.0));
     exercise.send(&[truck.pdu(), helicopter.pdu()]);
@@ -64,8 +82,15 @@ fn the_second_appearance_bit_is_a_firepower_kill_only_on_land() {
     let exercise = Exercise::start(&folder, "", "");
     for (number, kind, damage) in [(1, HIND, "none"), (2, T72, "firepower")] {
         let state = State::opposing(number, kind, exercise.at(HERE, 0.0));
-        exercise.send(&[State { appearance: 1 << 2, ..state }.pdu()]);
-        assert_eq!(exercise.node.ask(&format!("show X{number}"))["damage"], damage);
+        exercise.send(&[State {
+            appearance: 1 << 2,
+            ..state
+        }
+        .pdu()]);
+        assert_eq!(
+            exercise.node.ask(&format!("show X{number}"))["damage"],
+            damage
+        );
     }
 }
 
@@ -74,7 +99,11 @@ fn our_crews_see_the_alternative_type_and_the_operator_sees_the_true_one() {
     let folder = Folder::new();
     let exercise = Exercise::start(&folder, &entity("M1", "m1a1", HERE, ""), "--paused");
     let state = State::opposing(1, T72, exercise.at([4500.0, 5000.0], 0.0));
-    exercise.send(&[State { guise: "1.1.222.7.11", ..state }.pdu()]);
+    exercise.send(&[State {
+        guise: "1.1.222.7.11",
+        ..state
+    }
+    .pdu()]);
     exercise.node.ask("step 30s");
     assert_eq!(exercise.node.ask("contacts M1")[0]["type"], "ural");
     assert_eq!(exercise.node.ask("show X1")["type"], "t72");
@@ -89,6 +118,8 @@ fn only_version_7_lets_a_still_entity_stay_silent() {
     old[0] = 6;
     exercise.send(&[state(1), old]);
     assert_eq!(exercise.node.ask("status")["tracks_started"], 2);
-    eventually("the timeout", || (exercise.node.ask("status")["remote_entities"] == 1).then_some(()));
+    eventually("the timeout", || {
+        (exercise.node.ask("status")["remote_entities"] == 1).then_some(())
+    });
     assert_eq!(exercise.node.ask("list remote")[0]["name"], "X1");
 }

@@ -83,7 +83,10 @@ pub(super) fn team(cx: &WordContext, which: &Value) -> Result<Vec<BlockId>, Faul
     match which.given().map(Value::number).transpose()? {
         None | Some(0.0) => Ok(cx.command()),
         Some(number @ (1.0 | 2.0)) => Ok(cx.units.team(cx.world, cx.me(), number == 1.0)),
-        Some(_) => Err(Fault::new(Code::BadValue.name(), "the teams are 1 and 2, and 0 is both")),
+        Some(_) => Err(Fault::new(
+            Code::BadValue.name(),
+            "the teams are 1 and 2, and 0 is both",
+        )),
     }
 }
 
@@ -129,7 +132,11 @@ fn check_ground(cx: &mut WordContext, _: &[Value]) -> Result<Progress, Fault> {
     let (world, now, crews) = (&*cx.world, cx.world.now(), cx.command());
     let near_m = CHECKING * fighting_range_m(cx);
     let is_gone = |contact: &&Contact| {
-        let news = || crews.iter().filter_map(|crew| cx.sensing.contact(*crew, contact.id, now));
+        let news = || {
+            crews
+                .iter()
+                .filter_map(|crew| cx.sensing.contact(*crew, contact.id, now))
+        };
         let is_unseen = now.seconds_since(contact.time) > UNSEEN_S
             && news().all(|news| now.seconds_since(news.time) > UNSEEN_S);
         let place = on_ground(&world.terrain, contact.position(now));
@@ -144,13 +151,18 @@ fn check_ground(cx: &mut WordContext, _: &[Value]) -> Result<Progress, Fault> {
     let known = cx.sensing.known_enemies(world, cx.me());
     let gone: Vec<_> = known.filter(is_gone).map(|contact| contact.id).collect();
     for id in gone {
-        crews.iter().for_each(|crew| cx.sensing.write_off(*crew, id));
+        crews
+            .iter()
+            .for_each(|crew| cx.sensing.write_off(*crew, id));
     }
     Ok(Progress::Done)
 }
 
 fn cover_sector(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {
-    let (sector, me) = (arguments[0].given().map(|at| cx.place(at)).transpose()?, cx.me());
+    let (sector, me) = (
+        arguments[0].given().map(|at| cx.place(at)).transpose()?,
+        cx.me(),
+    );
     cx.driving.free_turret(me);
     cx.combat.set_sector(me, sector);
     Ok(Progress::Done)
@@ -205,7 +217,11 @@ fn place_of(cx: &WordContext, contact: &Contact) -> [f64; 2] {
 
 fn known_places(cx: &mut WordContext, _: &[Value]) -> Result<Value, Fault> {
     let known = known_near(cx, DVec2::ZERO, f64::MAX);
-    Ok(known.iter().take(PLACES_MAX).map(|it| place_of(cx, it)).collect())
+    Ok(known
+        .iter()
+        .take(PLACES_MAX)
+        .map(|it| place_of(cx, it))
+        .collect())
 }
 
 fn can_harm(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
@@ -222,7 +238,9 @@ fn dangers(cx: &WordContext, reach: &Value) -> Result<Vec<Contact>, Fault> {
     let (world, now) = (&*cx.world, cx.world.now());
     let mut known = known_near(cx, world.state(cx.me()).position, reach_m(reach)?);
     known.retain(|contact| {
-        let kind = contact.identity.and_then(|(_, dis)| world.kind_of(contact.id, dis));
+        let kind = contact
+            .identity
+            .and_then(|(_, dis)| world.kind_of(contact.id, dis));
         let is_armed = contact.attacker || kind.is_none_or(|kind| !kind.weapons.is_empty());
         is_armed && !contact.is_forgotten(now)
     });

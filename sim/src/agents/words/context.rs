@@ -12,8 +12,8 @@ use crate::kernel::{Code, Random};
 use crate::messages::{Issuer, Order};
 use crate::motion::Bounds;
 use crate::sensing::Sensing;
-use crate::text::values::within;
 use crate::tactics::Tactics;
+use crate::text::values::within;
 use crate::units::Units;
 use crate::world::World;
 

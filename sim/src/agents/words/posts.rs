@@ -108,7 +108,10 @@ fn points_in(cx: &WordContext, area: &Value) -> Result<Vec<DVec2>, Fault> {
 fn field_of_fire(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let (at, points) = (cx.place(&arguments[0])?, points_in(cx, &arguments[1])?);
     let seen = points.iter().filter(|&&point| {
-        !matches!(exposure(cx, at, point), Exposure::DeadGround | Exposure::TurretDown)
+        !matches!(
+            exposure(cx, at, point),
+            Exposure::DeadGround | Exposure::TurretDown
+        )
     });
     Ok((seen.count() as f64 / points.len() as f64).into())
 }
@@ -133,7 +136,9 @@ fn room_behind(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault
             let apart_m = room_m + world.bodies[other].hull.radius_m();
             is_vacant &= other == me || world.state(other).position.distance(to) > apart_m;
         });
-        is_vacant && grade < 0.8 * kind.mobility.max_grade && is_open(&world.terrain, from, to, wide)
+        is_vacant
+            && grade < 0.8 * kind.mobility.max_grade
+            && is_open(&world.terrain, from, to, wide)
     };
     let steps = (1..=(most_m / STEP_M) as u32).map(|step| STEP_M * f64::from(step));
     let clear_m = steps.take_while(is_clear).last().unwrap_or(0.0);
@@ -150,7 +155,12 @@ pub(super) fn fighting_range_m(cx: &WordContext) -> f64 {
 }
 
 /// A request with no targets yet, for crews that each look near where they are.
-fn request(cx: &WordContext, wish: Wish, crews: &[BlockId], reach: &Value) -> Result<SurveyRequest, Fault> {
+fn request(
+    cx: &WordContext,
+    wish: Wish,
+    crews: &[BlockId],
+    reach: &Value,
+) -> Result<SurveyRequest, Fault> {
     let (world, me) = (&*cx.world, cx.me());
     let (kind, most_m) = (world.kind(me), fighting_range_m(cx));
     let crew = |&entity: &BlockId| {
@@ -164,7 +174,11 @@ fn request(cx: &WordContext, wish: Wish, crews: &[BlockId], reach: &Value) -> Re
         }
     };
     let others = cx.command().into_iter().filter(|it| !crews.contains(it));
-    let taken = others.map(|it| cx.tactics.post(it).map_or(world.state(it).position, |post| post.at));
+    let taken = others.map(|it| {
+        cx.tactics
+            .post(it)
+            .map_or(world.state(it).position, |post| post.at)
+    });
     let losses = cx.units.losses_known_to(world, me);
     let flies = !kind.abilities().is_grounded;
     Ok(SurveyRequest {
@@ -177,7 +191,11 @@ fn request(cx: &WordContext, wish: Wish, crews: &[BlockId], reach: &Value) -> Re
         ranges: Ranges {
             least_m: STAND_OFF * most_m * f64::from(flies),
             best_m: None,
-            most_m: if wish == Wish::Hide { f64::MAX } else { 0.95 * most_m },
+            most_m: if wish == Wish::Hide {
+                f64::MAX
+            } else {
+                0.95 * most_m
+            },
         },
         silhouette: Silhouette::of(kind),
         mobility: kind.mobility.clone(),
@@ -214,7 +232,10 @@ fn enemies_at(cx: &WordContext, at: DVec2) -> Vec<DVec3> {
 
 fn eyes(cx: &WordContext, points: impl IntoIterator<Item = DVec2>) -> Vec<DVec3> {
     let terrain = &cx.world.terrain;
-    points.into_iter().map(|at| on_ground(terrain, at)).collect()
+    points
+        .into_iter()
+        .map(|at| on_ground(terrain, at))
+        .collect()
 }
 
 /// Starts a survey that the behaviour waits for.
@@ -265,7 +286,9 @@ fn find_battle_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progre
         request.approach_from = Some(cx.world.terrain.arena().clamp(from.into()).into());
     }
     if arguments[4] == Value::Boolean(true) {
-        request.taken.extend(request.crews.iter().map(|crew| crew.at));
+        request
+            .taken
+            .extend(request.crews.iter().map(|crew| crew.at));
     }
     group(&mut request, at);
     survey(cx, request)
@@ -274,7 +297,10 @@ fn find_battle_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progre
 fn find_screen_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {
     let points = arguments[0].list()?;
     if !(1..=POINTS_MAX).contains(&points.len()) {
-        return Err(Fault::new(Code::BadValue.name(), "a screen has 1 to 64 points"));
+        return Err(Fault::new(
+            Code::BadValue.name(),
+            "a screen has 1 to 64 points",
+        ));
     }
     let points = points.iter().map(|at| cx.destination(at));
     let line = points.collect::<Result<Vec<_>, _>>()?;
@@ -292,7 +318,11 @@ fn find_screen_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progre
     crews.sort_by(|a, b| a.at.dot(along).total_cmp(&b.at.dot(along)));
     let count = crews.len();
     for (nth, crew) in crews.iter_mut().enumerate() {
-        crew.near = on_line(if count == 1 { 0.5 } else { nth as f64 / (count - 1) as f64 });
+        crew.near = on_line(if count == 1 {
+            0.5
+        } else {
+            nth as f64 / (count - 1) as f64
+        });
     }
     let depth_m = request.ranges.most_m.min(1_500.0);
     let watched = (0..TARGETS_MAX).map(|nth| {
@@ -308,7 +338,9 @@ fn find_hiding_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progre
     let threat = cx.place(&arguments[0])?;
     let mut request = request(cx, Wish::Hide, &crews(cx, &Value::Nothing)?, &arguments[1])?;
     request.targets = enemies_at(cx, threat);
-    request.targets.extend(eyes(cx, spread_over(threat, 200.0, 4)));
+    request
+        .targets
+        .extend(eyes(cx, spread_over(threat, 200.0, 4)));
     if arguments[2].given().is_some() {
         group(&mut request, cx.place(&arguments[2])?);
     }

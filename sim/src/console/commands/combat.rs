@@ -66,7 +66,10 @@ fn fire(call: &mut Call, (name, target): (String, String)) -> Result<Accepted, R
 fn parse_munition(parser: &mut Parser) -> Result<(EntityType, u16), Refusal> {
     let number = |word: &str| within(whole_number(word)? as f64, 0.0..=65_535.0, "");
     let dis = parser.words.read("the type", from_text)?;
-    Ok((dis, parser.optional("warhead", number)?.unwrap_or(0.0) as u16))
+    Ok((
+        dis,
+        parser.optional("warhead", number)?.unwrap_or(0.0) as u16,
+    ))
 }
 
 #[derive(Serialize)]

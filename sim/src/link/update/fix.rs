@@ -88,8 +88,13 @@ impl Fix {
         let limit_rad = limits.orientation_threshold.to_radians();
         let [velocity_mps, acceleration_mps2] =
             [self.velocity_mps, self.acceleration_mps2].map(DVec3::from);
-        let [yaw_radps, turret_radps, gun_rad, gun_radps] =
-            [self.yaw_radps, self.turret_radps, self.gun_rad, self.gun_radps].map(f64::from);
+        let [yaw_radps, turret_radps, gun_rad, gun_radps] = [
+            self.yaw_radps,
+            self.turret_radps,
+            self.gun_rad,
+            self.gun_radps,
+        ]
+        .map(f64::from);
         let position_m = self.position_m + (velocity_mps + acceleration_mps2 * (t / 2.0)) * t;
         let spare_m = limits.position_threshold - position_m.distance(pose.position_m());
         let spare_rad = limit_rad - self.angle_to_rad(pose, t);

@@ -159,7 +159,12 @@ impl Updates {
         truth.appearance = appearance.with(Appearance::FROZEN, world.executive.is_paused());
         let parts = self.entries.get(entity).map(|entry| entry.parts);
         truth
-            .report(world, entity, Algorithm::STATIC, parts.unwrap_or_default().after(&truth))
+            .report(
+                world,
+                entity,
+                Algorithm::STATIC,
+                parts.unwrap_or_default().after(&truth),
+            )
             .send(world, outbox);
     }
 

@@ -29,7 +29,12 @@ impl Parts {
     /// The parts for the next PDU.
     pub(super) fn after(mut self, truth: &Truth) -> Self {
         let azimuth_rad = truth.turret_rad.rem_euclid(std::f64::consts::TAU);
-        let values = [azimuth_rad, truth.turret_radps, truth.gun_rad, truth.gun_radps];
+        let values = [
+            azimuth_rad,
+            truth.turret_radps,
+            truth.gun_rad,
+            truth.gun_radps,
+        ];
         for (index, value) in values.map(|value| value as f32).into_iter().enumerate() {
             let has_changed = std::mem::replace(&mut self.values[index], value) != value;
             self.changes[index] = self.changes[index].wrapping_add(has_changed.into());
@@ -49,6 +54,9 @@ impl Parts {
             };
             part.to_parameter()
         };
-        (std::array::from_fn(record), 3 + usize::from(self.has_gun_rate))
+        (
+            std::array::from_fn(record),
+            3 + usize::from(self.has_gun_rate),
+        )
     }
 }

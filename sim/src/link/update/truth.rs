@@ -1,9 +1,7 @@
 //! All that is true of an entity and is published, and the Entity State that says it.
 
 use cgf_executive::BlockId;
-use cgf_pdu::{
-    Algorithm, Appearance, BodyAxes, EntityState, Kinematics, Pdu,
-};
+use cgf_pdu::{Algorithm, Appearance, BodyAxes, EntityState, Kinematics, Pdu};
 use glam::DVec3;
 
 use super::parts::Parts;
@@ -61,7 +59,13 @@ impl Truth {
             && !self.climbs
     }
 
-    pub(super) fn report(&self, world: &World, entity: BlockId, algorithm: Algorithm, parts: Parts) -> Report {
+    pub(super) fn report(
+        &self,
+        world: &World,
+        entity: BlockId,
+        algorithm: Algorithm,
+        parts: Parts,
+    ) -> Report {
         let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
         let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
         let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());

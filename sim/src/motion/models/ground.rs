@@ -134,7 +134,10 @@ impl MotionModel for GroundModel {
         if kind.moves == Locomotion::Foot {
             return body.person_appearance(kind, speed_mps);
         }
-        let surface = self.road.as_ref().map_or(pose.ground.surface, |road| road.surface);
+        let surface = self
+            .road
+            .as_ref()
+            .map_or(pose.ground.surface, |road| road.surface);
         Appearance(body.platform_appearance(kind).0 | dust(kind, surface, speed_mps).0)
     }
 

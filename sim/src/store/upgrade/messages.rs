@@ -26,7 +26,9 @@ fn message(old: &Old) -> Upgraded<Message> {
         Old::Steer => DrivingMessage::Steer.into(),
         Old::Meet(meeting) => DrivingMessage::Meet(carry(meeting)?).into(),
         Old::Slewed => DrivingMessage::Slewed.into(),
-        Old::Struck(by) => DrivingMessage::RemoteCollision(Fields::default().set("by", by).finish()?).into(),
+        Old::Struck(by) => {
+            DrivingMessage::RemoteCollision(Fields::default().set("by", by).finish()?).into()
+        }
         Old::Plan => DrivingMessage::Plan.into(),
 
         Old::Scan => SensingMessage::Scan.into(),
