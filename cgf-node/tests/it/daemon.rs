@@ -63,7 +63,7 @@ fn a_signal_or_shutdown_deactivates_finishes_the_recordings_and_removes_the_sock
         let status = ended.json();
         let pdus = json_lines(&folder.run(&words("inspect r.pcap --json")).ok());
         assert!(status["local_entities"] == 1 && status["pdus_out"] == pdus.len());
-        assert_eq!(pdus.last().unwrap()["appearance"], 1 << 23);
+        assert_eq!(pdus.last().unwrap()["appearance"], 1 << 23 | 1 << 22);
         let events = json_lines(&folder.read("e.jsonl"));
         let kinds: Vec<_> = events.iter().map(|event| &event["event"]).collect();
         assert_eq!(kinds, ["created", "cancelled", "removed"]);

@@ -44,7 +44,7 @@ fn dis_rs_writes_back_the_bytes_that_we_wrote() {
             "type {}",
             bytes[2]
         );
-        let mut again = BytesMut::new();
+        let mut again = BytesMut::with_capacity(2_048);
         theirs.serialize(&mut again).unwrap();
         assert_eq!(again[12..], bytes[12..], "type {}", bytes[2]);
     }
@@ -102,11 +102,26 @@ fn a_contact_report_comes_back_and_its_counts_are_checked() {
 #[test]
 #[ignore = "needs tshark"]
 fn tshark_reads_the_same_fields_in_both_versions() {
+    const IDS: &str = "11 12 13 21 22 23";
+    const PLACE: &str = "4025000.25 819000.5 4863000.75";
     for version in [6, 7] {
         let pdus: Vec<_> = bodies().iter().map(|it| bytes_of(it, version)).collect();
         for (fields, pdu) in dissect(&pdus).iter().zip(&pdus) {
-            println!("{}: {}", pdu[2], values(fields));
+            let expected = match pdu[2] {
+                25 => format!("2 8 {PLACE} 4.5 5.5 6.5 0 0 51025000 25000 47"),
+                26 => "11 12 13 2 0x8000 2 0 0 16000 704 0 43:47:46:31".into(),
+                27 => "11 12 13 2 2 -70 21 22 23 3".into(),
+                33 => format!("Red platoon 7 4.5 5.5 6.5 1.25 -0.5 2.75 {PLACE} 1.5 -2.5 3.5 1 2 0 0 31 32 33"),
+                51 | 52 | 58 | 59 => format!("{IDS} 1 77"),
+                53 => format!("{IDS} 1728000900 43650 1 77"),
+                54 => format!("{IDS} 1728000900 1 6 1 77"),
+                55 => format!("{IDS} 4 1 77"),
+                16 | 17 | 57 => format!("{IDS} 77"),
+                // tshark reads Data-R as Set Data-R, and only the head of the others.
+                _ => continue,
+            };
+            let read = values(fields);
+            assert!(read.contains(&expected), "type {}: {read}", pdu[2]);
         }
     }
-    panic!();
 }

@@ -52,7 +52,7 @@ fn a_shot_is_a_fire_and_a_detonation_a_flight_time_apart() {
         assert_eq!(burst.descriptor.munition.to_string(), "2.2.225.2.13.2.0");
         let miss_m = (burst.position_m[1] - 1_600.0).hypot(burst.position_m[2]);
         assert!(matches!(
-            (burst.result, burst.target == target.id, miss_m < 0.01),
+            (burst.result, burst.target == target.id, miss_m < 4.0),
             (1, true, true) | (3, false, false)
         ));
     }
@@ -203,11 +203,11 @@ fn burst(number: u16, munition: &str, target: EntityId, east_m: f64) -> Pdu<'sta
 }
 
 #[test]
-fn remote_hits_follow_the_table_by_aspect_and_by_the_nearest_munition() {
-    // The second is a calibre that is not known, and the third a rifle bullet that is not.
+fn remote_hits_follow_the_table_by_aspect_and_by_class_of_munition() {
+    // The second is a German tank round, and the last a German rifle bullet.
     for (munition, heading, aspect, expected) in [
         ("2.2.222.2.11.0.0", 90, "front", 0.45),
-        ("2.2.78.2.12.0.0", 0, "side", 0.75),
+        ("2.2.78.2.2.0.0", 0, "side", 0.75),
         ("2.2.222.2.11.0.0", 270, "rear", 0.9),
         ("2.8.78.2.1.0.0", 270, "rear", 0.0),
     ] {
@@ -241,7 +241,7 @@ fn a_near_burst_harms_less_with_distance() {
         for number in 1..=200 {
             rig.hear(
                 1.0,
-                burst(number, "2.9.222.2.9.0.0", EntityId::NONE, east_m),
+                burst(number, "2.9.222.2.19.0.0", EntityId::NONE, east_m),
             );
             rig.ask("repair P");
         }

@@ -96,7 +96,7 @@ fn each_munition_type_counts_as_what_its_description_says() {
     };
     ask("format json");
     let [harmless, chemical, mine, bomb, mortar, calibre] = [
-        r"\b(smoke|illum|practice|training|dummy|blank\b|inert|leaflet|chaff)",
+        r"\b(smoke|illum|practice|training|dummy|blank\b|inert\b|leaflet|chaff)",
         r"chemical|biological|nerve|mustard|sarin|\b(vx|gb|hd)\b",
         r"\bmines?\b",
         r"\bbombs?\b",
@@ -142,12 +142,12 @@ fn each_munition_type_counts_as_what_its_description_says() {
 
 #[test]
 fn a_type_is_named_by_its_category_or_from_the_enumerations() {
-    const LEOPARD_1: &str = "1.1.78.1.2";
+    const ARIETE: &str = "1.1.106.1.2";
     let from_file = format!("--set network.enumerations={}", enumerations().display());
-    for (arguments, phrase) in [("", "Tank (DEU)"), (&from_file[..], "Leopard 1")] {
+    for (arguments, phrase) in [("", "Tank (ITA)"), (&from_file[..], "Ariete")] {
         let folder = Folder::new();
         let exercise = Exercise::start(&folder, "", arguments);
-        exercise.send(&[State::opposing(1, LEOPARD_1, exercise.at([90.0; 2], 0.0)).pdu()]);
+        exercise.send(&[State::opposing(1, ARIETE, exercise.at([90.0; 2], 0.0)).pdu()]);
         let listed = exercise.node.ctl("list remote").ok();
         assert!(listed.contains(phrase), "{listed}");
     }

@@ -36,7 +36,9 @@ fn a_report_is_a_signal_between_two_transmitter_states() {
     let keyed = exercise.expect(25, |it| it.id(12) == eye && it.0[28] == 2);
     let signal = exercise.expect(26, |it| it.id(12) == eye);
     let idle = exercise.expect(25, |it| it.id(12) == eye);
-    [&keyed, &signal, &idle].map(|pdu| pdu.assert_readable());
+    for pdu in [&keyed, &signal, &idle] {
+        pdu.assert_readable();
+    }
     assert_eq!((idle.0[28], &signal.0[32..36]), (1, &b"CGF1"[..]));
     assert!((30_000_000..88_000_000).contains(&keyed.long(76)));
     assert!(distance_m(keyed.world(32), exercise.at([500.0, 500.0], 4.0)) < 1.0);

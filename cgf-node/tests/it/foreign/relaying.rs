@@ -36,7 +36,7 @@ fn inspect_shows_their_fields_and_filters_them_by_entity() {
         }
         let of_tank = json_lines(
             &folder
-                .run(&words("inspect c.pcap --json --entity 9:1:1"))
+                .run(&words("inspect c.pcap --json --entity 9:1:1,9:1:500,9:1:0"))
                 .ok(),
         );
         let types: Vec<_> = of_tank
