@@ -69,15 +69,20 @@ impl Combat {
         }
         let (now, state) = (world.now(), world.state(entity));
         let sector = self.gunners.get(entity).and_then(|gunner| gunner.sector);
-        if sector.is_none() && state.speed_mps == 0.0
+        let is_parked = sector.is_none() && state.speed_mps == 0.0;
+        let turret_rad = world.bodies[entity].turret.value_at(now);
+        if is_parked && (turret_rad == 0.0 || sensing.threats(world, entity).next().is_some())
             || self.is_engaging(entity)
             || driving.holds_turret(entity)
             || self.check_armed(world, entity).is_err()
         {
             return;
+        } else if is_parked {
+            world.slew_turret(entity, 0.0);
+            return;
         }
         let middle_rad = sector.map_or(0.0, |at| state.turn_to_rad(at - state.position));
-        let off_rad = world.bodies[entity].turret.value_at(now) - middle_rad;
+        let off_rad = turret_rad - middle_rad;
         let mut random = Random::at(sensing.seed, Purpose::Sweep, world.roster[entity].id, now);
         let to_rad = random
             .between(SWEEP_RAD.0, SWEEP_RAD.1)

@@ -136,6 +136,7 @@ impl Path {
         let (sign, mut at_m) = ((to_m - from_m).signum(), from_m);
         let mut gap_m = self.footprint_at(at_m, hull).gap_m(thing);
         let margin_m = margin_m.min(gap_m - 0.02).max(gap_m.min(0.05) - 0.02);
+        let mut step_max_m = f64::INFINITY;
         while (to_m - at_m) * sign > 0.0 {
             // In a turn a corner of the hull moves faster than its centre.
             let mut step_m = (gap_m - margin_m).max(STEP_MIN_M);
@@ -145,12 +146,14 @@ impl Path {
             step_m = (step_m - swing_m.min(2.0 * hull.radius_m()))
                 .max(step_m / 6.0)
                 .max(STEP_MIN_M / 2.0);
-            let next_m = at_m + sign * step_m.min((to_m - at_m).abs());
-            gap_m = self.footprint_at(next_m, hull).gap_m(thing);
-            if gap_m < margin_m {
-                return Some(at_m);
+            step_m = step_m.min(step_max_m).min((to_m - at_m).abs());
+            let next_m = at_m + sign * step_m;
+            match self.footprint_at(next_m, hull).gap_m(thing) {
+                next_gap_m if next_gap_m >= margin_m => (at_m, gap_m) = (next_m, next_gap_m),
+                _ if step_m <= STEP_MIN_M => return Some(at_m),
+                // A long step may end just inside the margin, and says nothing of where that begins.
+                _ => step_max_m = step_m / 2.0,
             }
-            at_m = next_m;
         }
         None
     }
