@@ -1,6 +1,7 @@
 //! Tests of the built program, one file for each behaviour.
 
 mod harness;
+mod runs;
 
 mod behaviors;
 mod capture_forms;
@@ -29,6 +30,7 @@ mod simnet_nodes;
 mod simulating;
 mod soaking;
 mod soaking_a_relay;
+mod tactics;
 mod terrain;
 mod view;
 mod wire;

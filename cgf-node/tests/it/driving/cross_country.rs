@@ -2,7 +2,7 @@
 
 use cgf_terrain::{CacheBudget, Terrain};
 
-use super::{Fix, IMPORTED, Run, import_area, population};
+use crate::runs::{Fix, IMPORTED, Run, import_area, population};
 use crate::harness::Folder;
 use crate::terrain::sources::open;
 

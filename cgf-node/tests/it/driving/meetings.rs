@@ -1,6 +1,7 @@
 //! Vehicles and units that meet head on, where only one can pass.
 
-use super::{IMPORTED, Run, population, road_trip};
+use super::{road_trip};
+use crate::runs::{IMPORTED, Run, population};
 use crate::harness::Folder;
 use crate::terrain::sources::Sketch;
 

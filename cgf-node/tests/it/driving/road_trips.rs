@@ -1,6 +1,7 @@
 //! Trips between places on real roads, judged against the map's own centre lines and shortest ways.
 
-use super::{CentreLines, IMPORTED, Run, import_area, population, road_trip};
+use super::{CentreLines, road_trip};
+use crate::runs::{IMPORTED, Run, import_area, population};
 use crate::harness::{Folder, data};
 
 /// Who travels, and its cruising speed.

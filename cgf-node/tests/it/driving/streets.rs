@@ -1,6 +1,7 @@
 //! The rules of the road, on small maps whose right answers can be worked out by hand.
 
-use super::{Fix, IMPORTED, Run, road_trip};
+use super::{road_trip};
+use crate::runs::{Fix, IMPORTED, Run};
 use crate::harness::Folder;
 use crate::terrain::sources::Sketch;
 

@@ -1,6 +1,7 @@
 //! Civil traffic in a real town.
 
-use super::{CentreLines, IMPORTED, Run, import_area, population};
+use super::{CentreLines};
+use crate::runs::{IMPORTED, Run, import_area, population};
 use crate::harness::Folder;
 
 #[test]
