@@ -69,11 +69,17 @@ pub struct Run {
 
 impl Run {
     pub fn of(folder: &Folder, scenario: &str, seconds: f64) -> Self {
-        Self::try_of(folder, scenario, seconds, 1).unwrap_or_else(|error| panic!("{scenario}\n{error}"))
+        Self::try_of(folder, scenario, seconds, 1)
+            .unwrap_or_else(|error| panic!("{scenario}\n{error}"))
     }
 
     /// A run with a fix every `period_s`, or what the program said in refusing the scenario.
-    pub fn try_of(folder: &Folder, scenario: &str, seconds: f64, period_s: usize) -> Result<Self, String> {
+    pub fn try_of(
+        folder: &Folder,
+        scenario: &str,
+        seconds: f64,
+        period_s: usize,
+    ) -> Result<Self, String> {
         folder.write("s.toml", scenario);
         let line = format!(
             "simulate s.toml --duration {seconds:.0}s --events e.jsonl --truth t.csv --truth-period {period_s}s"
@@ -130,4 +136,3 @@ impl Run {
         self.events.iter().filter(is_trouble).take(5).collect()
     }
 }
-

@@ -143,7 +143,12 @@ fn real_aggregates_are_read_although_two_have_wrong_lengths() {
             (name, formation)
         );
         assert_eq!(
-            Vec::from_iter(unit.entities.iter().chain(unit.aggregates.iter()).map(|id| id.entity)),
+            Vec::from_iter(
+                unit.entities
+                    .iter()
+                    .chain(unit.aggregates.iter())
+                    .map(|id| id.entity)
+            ),
             numbers
         );
         assert_eq!(unit.kinematics().check(), Ok(()));

@@ -14,6 +14,9 @@ use crate::messages::{Control, Issuer, Itinerary, OrderOutcome};
 use crate::motion::State;
 use crate::world::World;
 
+/// A driver that is this much faster than its new pace slows at once.
+const TOO_FAST_MPS: f64 = 0.8;
+
 impl Driving {
     fn take_for_unit(&mut self, world: &mut World, entity: BlockId) {
         let driver = &mut self.drivers[entity];
@@ -135,7 +138,7 @@ impl Driving {
     }
 
     /// Sets the speed of a hull that its unit drives, and its place in the order of march. A driver on
-    /// a journey takes them up at its next decision.
+    /// a journey takes them up at its next decision, unless it must set off or is much too fast.
     pub(crate) fn set_pace(
         &mut self,
         world: &mut World,
@@ -149,9 +152,13 @@ impl Driving {
                     speed_mps * f64::from(convoy.is_none_or(|convoy| !convoy.is_halted));
                 let sets_off =
                     journey.speed_mps == 0.0 && speed_mps > 0.0 && journey.claim.retreat.is_none();
+                let is_too_fast =
+                    speed_mps + TOO_FAST_MPS < journey.speed_mps.min(world.state(entity).speed_mps);
                 (journey.speed_mps, journey.convoy) = (speed_mps, convoy);
                 if sets_off {
                     journey.claim.review = journey.patience.rests.max(world.now());
+                }
+                if sets_off || is_too_fast {
                     self.steer(world, entity);
                 }
             }

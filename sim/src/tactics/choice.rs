@@ -3,7 +3,7 @@
 use cgf_terrain::Surface;
 use glam::DVec2;
 
-use super::rating::{Rater, Spot, tune};
+use super::rating::{Rater, Spot};
 use super::request::{Crew, Post, Wish};
 use crate::motion::is_drivable;
 
@@ -30,7 +30,7 @@ pub(super) fn best_group(
         let mut merits: Vec<_> = group.map(|spot| spot.merit).collect();
         merits.sort_unstable_by(|a, b| b.total_cmp(a));
         merits.iter().take(count).sum::<f64>() / count as f64
-            - tune("GROUP", AT_FULL_REACH) * centre.distance(near) / reach_m
+            - AT_FULL_REACH * centre.distance(near) / reach_m
     };
     let centres = spots.iter().step_by(3).map(|spot| spot.at);
     let centres = centres.filter(|at| at.distance(near) <= reach_m - radius_m / 2.0);
@@ -71,7 +71,7 @@ impl Rater<'_> {
         if self.request.wish != Wish::Hide && !self.request.silhouette.flies {
             let open = self.ranked(crew, reach_m, spots, others).into_iter();
             let open = open.filter(|spot| spot.merit > 0.0 && spot.cover < 0.8);
-            for spot in open.take(CRESTS_TRIED) {
+            for spot in open.take(CRESTS_TRIED * self.request.wish.care()) {
                 self.find_crest(&spot, spots);
             }
         }
@@ -97,8 +97,7 @@ impl Rater<'_> {
                 && (request.wish == Wish::Hide || !others.iter().any(masks))
         };
         let worth = |spot: &Spot| {
-            spot.merit
-                - tune("REACH", AT_FULL_REACH) * spot.at.distance(crew.near) / reach_m.max(1.0)
+            spot.merit - AT_FULL_REACH * spot.at.distance(crew.near) / reach_m.max(1.0)
                 + FOR_STAYING * f64::from(spot.merit > 0.0 && crew.bound_for == Some(spot.at))
                 + f64::from(spot.merit > 0.0)
         };

@@ -15,8 +15,17 @@ pub(crate) enum Wish {
     Enemy,
     /// To fire on as many as possible of the targets, which are places where an enemy may be.
     Area,
+    /// To have the better of an enemy that passes the targets in their order.
+    Avenue,
     /// To be seen from none of the targets.
     Hide,
+}
+
+impl Wish {
+    /// How many times the usual number of places are looked at. A defence has the time for more.
+    pub(super) fn care(self) -> usize {
+        if self == Self::Avenue { 3 } else { 1 }
+    }
 }
 
 /// Everything that a survey depends on, apart from the terrain.
@@ -25,7 +34,7 @@ pub(crate) struct SurveyRequest {
     pub(crate) wish: Wish,
     /// The eyes of the enemies, in the terrain's datum.
     pub(crate) targets: Vec<DVec3>,
-    /// Where an enemy is expected to set out from. Its quickest route to the crews adds targets.
+    /// Where an enemy is expected to set out from. Its quickest route to the crews gives the targets.
     pub(crate) approach_from: Option<DVec2>,
     pub(crate) crews: Vec<Crew>,
     /// How far from its `near` a crew's post may be.

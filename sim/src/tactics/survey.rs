@@ -4,8 +4,8 @@ use cgf_terrain::{RouteRequest, RouteSearch, Terrain};
 use glam::DVec2;
 
 use super::choice::{best_group, untangle};
-use super::rating::{Rater, Spot, tune};
-use super::request::{Post, SurveyRequest};
+use super::rating::{Rater, Spot};
+use super::request::{Post, SurveyRequest, Wish};
 use super::targets::{along, on_ground, spread_over};
 
 /// The sight lines of one slice: about 0.3 ms of a core.
@@ -17,6 +17,9 @@ const COARSE_PLACES: usize = 360;
 /// How many places are rated for each crew, and for a group at the least and at the most.
 const PLACES_PER_CREW: usize = 40;
 const GROUP_PLACES: (usize, usize) = (200, 500);
+
+/// An enemy's route is looked at for this many times the crews' range.
+const AVENUE_DEPTH: f64 = 1.2;
 
 enum Stage {
     /// Finding the enemy's likely route.
@@ -62,17 +65,25 @@ impl Survey {
 
     /// How far from its middle a group's posts may be.
     fn group_radius_m(&self) -> f64 {
+        let count = self.request.crews.len() as f64;
         self.request.spacing_m
-            * tune("RADIUS", 1.0)
-            * (2.5 + 2.0 * (self.request.crews.len() as f64).sqrt())
+            * match self.request.wish {
+                // Crews that stand close see the same enemies at the same time.
+                Wish::Avenue => 1.15 * libm::pow(count.max(4.0), 0.75),
+                _ => 2.5 + 2.0 * count.sqrt(),
+            }
     }
 
     fn begin_rating(&mut self) {
         let request = &self.request;
         if request.is_grouped && request.reach_m > 1.3 * self.group_radius_m() {
             self.stage = Stage::Coarse;
-            self.pending =
-                spread_over(request.crews[0].near, request.reach_m, COARSE_PLACES).collect();
+            self.pending = spread_over(
+                request.crews[0].near,
+                request.reach_m,
+                COARSE_PLACES * request.wish.care(),
+            )
+            .collect();
         } else {
             self.begin_fine();
         }
@@ -84,8 +95,8 @@ impl Survey {
         self.stage = Stage::Fine;
         self.pending = match request.is_grouped {
             true => {
-                let count =
-                    (PLACES_PER_CREW * movers().count()).clamp(GROUP_PLACES.0, GROUP_PLACES.1);
+                let count = (PLACES_PER_CREW * request.wish.care() * movers().count())
+                    .clamp(GROUP_PLACES.0, GROUP_PLACES.1);
                 spread_over(request.crews[0].near, request.reach_m, count).collect()
             }
             false => movers()
@@ -102,11 +113,12 @@ impl Survey {
             let route = search.advance(terrain, ROUTING_PER_SLICE)?;
             let request = &mut self.request;
             // With no route, the targets that were given must do.
-            if let Some((route, from)) = route.ok().zip(request.approach_from) {
-                let points = along(from, &route, request.ranges.most_m * tune("DEPTH", 0.55));
-                request.targets.truncate(tune("FAN", 6.0) as usize);
+            let route = route.ok().zip(request.approach_from);
+            let depth_m = request.ranges.most_m * AVENUE_DEPTH;
+            let points = route.map_or_else(Vec::new, |(route, from)| along(from, &route, depth_m));
+            if !points.is_empty() {
                 let eyes = points.into_iter().map(|at| on_ground(terrain, at));
-                request.targets.extend(eyes);
+                (request.wish, request.targets) = (Wish::Avenue, eyes.collect());
             }
             self.begin_rating();
             return None;

@@ -39,21 +39,27 @@ pub(crate) fn fan(at: DVec2, facing: DVec2, depth_m: f64) -> impl Iterator<Item 
     axis.chain(wings).map(move |offset| at + offset)
 }
 
-/// Points on the last stretch of an enemy's route, from a fifth of `depth_m` before its end to `depth_m`.
+/// Points on the last `depth_m` of an enemy's route, and to each side of it, in the order in which the
+/// enemy passes them.
 pub(super) fn along(from: DVec2, route: &Route, depth_m: f64) -> Vec<DVec2> {
+    const ROWS: usize = 28;
+    let aside_m = 0.04 * depth_m;
     let corners = route.waypoints.iter().map(|corner| DVec2::from(corner.at));
     let corners: Vec<_> = std::iter::once(from).chain(corners).collect();
-    let (mut points, mut behind_m) = (Vec::new(), 0.0);
+    let (mut points, mut behind_m, mut row) = (Vec::new(), 0.0, 1);
     for leg in corners.windows(2).rev() {
-        let length_m = leg[0].distance(leg[1]);
-        while points.len() < TARGETS_MAX {
-            let wanted_m = depth_m * (0.2 + 0.8 * points.len() as f64 / TARGETS_MAX as f64);
+        let (back, length_m) = (leg[0] - leg[1]).normalize_and_length();
+        while row <= ROWS {
+            let wanted_m = depth_m * row as f64 / ROWS as f64;
             if wanted_m > behind_m + length_m {
                 break;
             }
-            points.push(leg[1].move_towards(leg[0], wanted_m - behind_m));
+            let at = leg[1] + back * (wanted_m - behind_m);
+            points.extend([-aside_m, aside_m, 0.0].map(|m| at + back.perp() * m));
+            row += 1;
         }
         behind_m += length_m;
     }
+    points.reverse();
     points
 }

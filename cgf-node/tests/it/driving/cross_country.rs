@@ -2,8 +2,8 @@
 
 use cgf_terrain::{CacheBudget, Terrain};
 
-use crate::runs::{Fix, IMPORTED, Run, import_area, population};
 use crate::harness::Folder;
+use crate::runs::{Fix, IMPORTED, Run, import_area, population};
 use crate::terrain::sources::open;
 
 /// Whether a track turns a full circle one way, and ends within a hull's few lengths of where it began.

@@ -1,8 +1,8 @@
 //! Vehicles and units that meet head on, where only one can pass.
 
-use super::{road_trip};
-use crate::runs::{IMPORTED, Run, population};
+use super::road_trip;
 use crate::harness::Folder;
+use crate::runs::{IMPORTED, Run, population};
 use crate::terrain::sources::Sketch;
 
 const TRAVELLERS: [&str; 5] = [

@@ -1,8 +1,8 @@
 //! Trips between places on real roads, judged against the map's own centre lines and shortest ways.
 
 use super::{CentreLines, road_trip};
-use crate::runs::{IMPORTED, Run, import_area, population};
 use crate::harness::{Folder, data};
+use crate::runs::{IMPORTED, Run, import_area, population};
 
 /// Who travels, and its cruising speed.
 const TRAVELLERS: [(&str, f64); 4] = [

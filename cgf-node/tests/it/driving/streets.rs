@@ -1,8 +1,8 @@
 //! The rules of the road, on small maps whose right answers can be worked out by hand.
 
-use super::{road_trip};
-use crate::runs::{Fix, IMPORTED, Run};
+use super::road_trip;
 use crate::harness::Folder;
+use crate::runs::{Fix, IMPORTED, Run};
 use crate::terrain::sources::Sketch;
 
 /// A square kilometre with these ways.

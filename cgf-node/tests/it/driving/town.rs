@@ -1,8 +1,8 @@
 //! Civil traffic in a real town.
 
-use super::{CentreLines};
-use crate::runs::{IMPORTED, Run, import_area, population};
+use super::CentreLines;
 use crate::harness::Folder;
+use crate::runs::{IMPORTED, Run, import_area, population};
 
 #[test]
 #[ignore = "needs the third-party data"]

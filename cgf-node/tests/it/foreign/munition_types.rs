@@ -96,9 +96,10 @@ fn each_munition_type_counts_as_what_its_description_says() {
     };
     ask("format json");
     let [harmless, chemical, mine, bomb, mortar, calibre] = [
-        r"\b(smoke|illum|practice|training|dummy|blank\b|inert\b|leaflet|chaff)",
-        r"chemical|biological|nerve|mustard|sarin|\b(vx|gb|hd)\b",
-        r"\bmines?\b",
+        // TP is target practice. WP and HC are fillings that make smoke, and a star is a flare.
+        r"\b(smoke|illum|practice|training|dummy|leaflet|chaff|(blank|inert|drill|tp|wp|hc|star (parachute|cluster))\b)",
+        r"chemical|biological|nerve|mustard|sarin|\b(vx|hd)\b",
+        r"\bmine(s|laying)?\b($|[^-])",
         r"\bbombs?\b",
         r"\bmortar",
         r"^ \| [^|]*?(\d+(\.\d+)?)[ -]?mm",
@@ -112,7 +113,9 @@ fn each_munition_type_counts_as_what_its_description_says() {
         let classes = match mm {
             _ if harmless.is_match(&text) => "harmless",
             _ if chemical.is_match(&text) => "chemical",
-            _ if mine.is_match(&text) && numbers[3] == "3" => "ap-mine at-mine sea-mine",
+            _ if mine.is_match(&text) && numbers[3] != "1" => "ap-mine at-mine sea-mine",
+            // A bomb that has a calibre is a mortar's.
+            Some(_) if bomb.is_match(&text) => "mortar heavy-mortar",
             _ if bomb.is_match(&text) => "bomb heavy-bomb",
             _ if mortar.is_match(&text) => "mortar heavy-mortar",
             Some(mm) => by_calibre(mm),

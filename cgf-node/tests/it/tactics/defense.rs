@@ -7,46 +7,83 @@ use super::{Ground, holds};
 #[test]
 fn a_unit_occupies_posts_that_cover_the_approach() {
     let levels = ["average", "low"];
-    holds("most crews see the approach", Ground::Generated, levels, |layout, expertise| {
-        layout.add("Blue", "m2a2-company", [-600.0, 0.0], "roe = 'hold'");
-        layout.add("Red", "ural", [2_000.0, 0.0], "");
-        let order = format!("Blue occupy {{}} {} expertise={expertise}", layout.place([2_000.0, 0.0]));
-        layout.task(&order, [0.0, 0.0]);
-        layout.order(420, &format!("route Red {}", layout.place([450.0, 0.0])));
-        let run = layout.run(1_000.0, 60)?;
-        run.events_of("Red", "arrived").next()?;
-        let watchers = run.events_of("Blue", "detected").filter(|it| it["time"].as_f64() > Some(420.0));
-        let watchers: BTreeSet<_> = watchers.map(|it| it["entity"].as_str()).collect();
-        Some(watchers.len() >= 10)
-    });
+    holds(
+        "most crews see the approach",
+        Ground::Generated,
+        levels,
+        |layout, expertise| {
+            layout.add("Blue", "m2a2-company", [-600.0, 0.0], "roe = 'hold'");
+            let order = format!(
+                "Blue occupy {{}} {} expertise={expertise}",
+                layout.place([2_000.0, 0.0])
+            );
+            layout.task(&order, [0.0, 0.0]);
+            for along_m in [500, 700, 900, 1_100] {
+                let at = layout.place([along_m.into(), 0.0]);
+                layout.order(
+                    420,
+                    &format!("create Red{along_m} ural {at} force opposing"),
+                );
+            }
+            let run = layout.run(600.0, 60)?;
+            let watchers = run
+                .events_of("Blue", "detected")
+                .filter(|it| it["time"].as_f64() > Some(420.0));
+            let watchers: BTreeSet<_> = watchers.map(|it| it["entity"].as_str()).collect();
+            Some(watchers.len() >= 10)
+        },
+    );
 }
 
 #[test]
 fn infantry_take_a_position_nearby_in_a_few_minutes() {
-    holds("in position in 7 minutes", Ground::Generated, ["50", "900"], |layout, distance| {
-        layout.add("Blue", "ru-rifle-platoon", [0.0, 0.0], "");
-        let order = format!("Blue occupy {{}} {}", layout.place([2_500.0, 0.0]));
-        layout.task(&order, [distance.parse().unwrap(), 0.0]);
-        let run = layout.run(420.0, 60)?;
-        Some(run.end_of("Blue").is_some_and(|end| end["event"] == "completed"))
-    });
+    holds(
+        "in position in 7 minutes",
+        Ground::Generated,
+        ["50", "900"],
+        |layout, distance| {
+            layout.add("Blue", "ru-rifle-platoon", [0.0, 0.0], "");
+            let order = format!("Blue occupy {{}} {}", layout.place([2_500.0, 0.0]));
+            layout.task(&order, [distance.parse().unwrap(), 0.0]);
+            let run = layout.run(420.0, 60)?;
+            Some(
+                run.end_of("Blue")
+                    .is_some_and(|end| end["event"] == "completed"),
+            )
+        },
+    );
 }
 
 #[test]
 fn a_defence_holds_its_fire_for_a_surer_shot() {
     let orders = ["defend", "occupy"];
-    holds("opens fire with several guns", Ground::Flat, orders, |layout, mission| {
-        layout.add("Blue", "m1a1-platoon", [0.0, 0.0], "");
-        layout.add("Red", "ural-convoy", [3_800.0, 0.0], "");
-        layout.task(&format!("Blue {mission} {{}} {}", layout.place([3_800.0, 0.0])), [0.0, 0.0]);
-        layout.order(180, &format!("task Red march {}", layout.place([300.0, 0.0])));
-        let run = layout.run(900.0, 60)?;
-        let opening = |it: &&serde_json::Value| it["text"].as_str().unwrap().starts_with("opening fire");
-        let (Some(word), Some(shot)) = (run.events_of("Blue", "report").find(opening), run.events_of("Blue", "fired").next()) else {
-            return Some(false);
-        };
-        Some(word["seq"].as_u64() < shot["seq"].as_u64())
-    });
+    holds(
+        "opens fire with several guns",
+        Ground::Flat,
+        orders,
+        |layout, mission| {
+            layout.add("Blue", "m1a1-platoon", [0.0, 0.0], "");
+            layout.add("Red", "ural-convoy", [3_800.0, 0.0], "");
+            layout.task(
+                &format!("Blue {mission} {{}} {}", layout.place([3_800.0, 0.0])),
+                [0.0, 0.0],
+            );
+            layout.order(
+                180,
+                &format!("task Red march {}", layout.place([300.0, 0.0])),
+            );
+            let run = layout.run(900.0, 60)?;
+            let opening =
+                |it: &&serde_json::Value| it["text"].as_str().unwrap().starts_with("opening fire");
+            let (Some(word), Some(shot)) = (
+                run.events_of("Blue", "report").find(opening),
+                run.events_of("Blue", "fired").next(),
+            ) else {
+                return Some(false);
+            };
+            Some(word["seq"].as_u64() < shot["seq"].as_u64())
+        },
+    );
 }
 
 #[test]
@@ -55,15 +92,21 @@ fn a_screen_reports_and_falls_back() {
     holds("falls back", Ground::Flat, orders, |layout, mission| {
         layout.add("Blue", "m2a2-platoon", [-300.0, 0.0], "roe = 'hold'");
         layout.add("Red", "t72-platoon", [3_500.0, 0.0], "roe = 'hold'");
-        let [left, right, ahead] = [[0.0, -400.0], [0.0, 400.0], [3_500.0, 0.0]].map(|at| layout.place(at));
+        let [left, right, ahead] =
+            [[0.0, -400.0], [0.0, 400.0], [3_500.0, 0.0]].map(|at| layout.place(at));
         let order = match mission {
             "screen" => format!("task Blue screen {left} {right} facing {ahead}"),
             _ => format!("task Blue occupy {left} {ahead}"),
         };
         layout.order(0, &order);
-        layout.order(120, &format!("task Red march {}", layout.place([300.0, 0.0])));
+        layout.order(
+            120,
+            &format!("task Red march {}", layout.place([300.0, 0.0])),
+        );
         let run = layout.run(900.0, 10)?;
-        let has_reported = run.events_of("Blue", "report").any(|it| it["text"].as_str().unwrap().contains("t72"));
+        let has_reported = run
+            .events_of("Blue", "report")
+            .any(|it| it["text"].as_str().unwrap().contains("t72"));
         let has_left = |life: &[_]| layout.on_axis(life.last().unwrap())[0] < -600.0;
         Some(has_reported && run.lives("Blue").all(has_left))
     });

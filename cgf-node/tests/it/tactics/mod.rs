@@ -53,7 +53,10 @@ impl Layout {
     fn place(&self, [along_m, right_m]: [f64; 2]) -> String {
         let (sin, cos) = self.bearing.to_radians().sin_cos();
         let [x, y] = self.middle;
-        let [x, y] = [x + along_m * sin + right_m * cos, y + along_m * cos - right_m * sin];
+        let [x, y] = [
+            x + along_m * sin + right_m * cos,
+            y + along_m * cos - right_m * sin,
+        ];
         format!("{x:.0},{y:.0}")
     }
 
@@ -72,7 +75,7 @@ impl Layout {
     /// Adds a unit, or an entity if `what` is no template. Red faces back along the axis, and is the
     /// enemy of all the others.
     fn add(&mut self, name: &str, what: &str, at: [f64; 2], keys: &str) {
-        let table = match what.contains('-') {
+        let table = match what.contains('-') && !what.starts_with("rifleman") {
             true => "[[unit]]\ntemplate",
             false => "[[entity]]\ntype",
         };
@@ -92,7 +95,10 @@ impl Layout {
 
     /// Gives a unit a mission at the start. `{}` stands for the place.
     fn task(&mut self, mission: &str, at: [f64; 2]) {
-        self.order(0, &format!("task {}", mission.replace("{}", &self.place(at))));
+        self.order(
+            0,
+            &format!("task {}", mission.replace("{}", &self.place(at))),
+        );
     }
 
     /// Nothing, if the seed has put a unit in a river or a house.
@@ -106,7 +112,11 @@ impl Layout {
 }
 
 /// The part of the layouts in which a trial passes, and the seeds of the others.
-fn rate(ground: Ground, count: usize, trial: impl Fn(&mut Layout) -> Option<bool>) -> (f64, Vec<u64>) {
+fn rate(
+    ground: Ground,
+    count: usize,
+    trial: impl Fn(&mut Layout) -> Option<bool>,
+) -> (f64, Vec<u64>) {
     let seeds = 1..=2 * count as u64 + 2;
     let results = seeds.filter_map(|seed| Some((seed, trial(&mut Layout::new(seed, ground))?)));
     let results: Vec<_> = results.take(count).collect();
@@ -118,12 +128,22 @@ fn rate(ground: Ground, count: usize, trial: impl Fn(&mut Layout) -> Option<bool
 /// Asserts that a trial passes in nine layouts of ten with the first of two settings, and in far fewer
 /// with the second, which is the control. A sample may have one miss.
 #[track_caller]
-fn holds(what: &str, ground: Ground, settings: [&str; 2], trial: impl Fn(&mut Layout, &str) -> Option<bool>) {
+fn holds(
+    what: &str,
+    ground: Ground,
+    settings: [&str; 2],
+    trial: impl Fn(&mut Layout, &str) -> Option<bool>,
+) {
     let count = population(5, 40);
     let (passed, misses) = rate(ground, count, |layout| trial(layout, settings[0]));
-    let (control, _) = rate(ground, population(3, 20), |layout| trial(layout, settings[1]));
+    let (control, _) = rate(ground, population(3, 20), |layout| {
+        trial(layout, settings[1])
+    });
     println!("{what}: {passed:.2} of {count} layouts, and {control:.2} in the control");
-    assert!(misses.len() <= (count / 10).max(1), "{what}: not with the seeds {misses:?}");
+    assert!(
+        misses.len() <= (count / 10).max(1),
+        "{what}: not with the seeds {misses:?}"
+    );
     assert!(control < 0.7, "{what}: the control passes in {control:.2}");
 }
 
@@ -131,7 +151,10 @@ impl Run {
     /// The events of one kind about a unit or its members.
     fn events_of(&self, unit: &'static str, kind: &'static str) -> impl Iterator<Item = &Value> {
         self.events.iter().filter(move |event| {
-            event["event"] == kind && event["entity"].as_str().is_some_and(|it| it.starts_with(unit))
+            event["event"] == kind
+                && event["entity"]
+                    .as_str()
+                    .is_some_and(|it| it.starts_with(unit))
         })
     }
 
@@ -152,16 +175,23 @@ impl Run {
 
     /// The tracks of a unit's members, each up to its destruction.
     fn lives(&self, unit: &'static str) -> impl Iterator<Item = &[Fix]> {
-        let members = self.tracks.iter().filter(move |(name, _)| name.starts_with(unit));
+        let members = self
+            .tracks
+            .iter()
+            .filter(move |(name, _)| name.starts_with(unit));
         members.map(move |(name, track)| {
-            let death = self.events_of(unit, "destroyed").find(|it| it["entity"] == **name);
+            let death = self
+                .events_of(unit, "destroyed")
+                .find(|it| it["entity"] == **name);
             &track[..death.map_or(track.len(), |it| self.index_of(it) + 1)]
         })
     }
 
     /// The least distance between living members of two units.
     fn closest_m(&self, ours: &'static str, theirs: &'static str) -> f64 {
-        let pairs = self.lives(ours).flat_map(|a| self.lives(theirs).flat_map(move |b| a.iter().zip(b)));
+        let pairs = self
+            .lives(ours)
+            .flat_map(|a| self.lives(theirs).flat_map(move |b| a.iter().zip(b)));
         pairs.map(|(a, b)| a.distance_m(b)).fold(f64::MAX, f64::min)
     }
 }

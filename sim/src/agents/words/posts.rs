@@ -30,7 +30,7 @@ pub(super) fn entries() -> Vec<Entry> {
     let own = |signature, about| Word::question(signature, about);
     vec![
         Act(Word::order("find_firing_posts(on: list of position, reach: number, near?: position, range?: number, team?: number)", "Gives each crew a post that fires on the enemies known at a place, or else on the ground there. `on` is one position, or an area. Crews stay together within `reach` of `near`; without `near`, each stays within `reach` of where it is, and one that has a target does not move. `range` is the best distance to the target."), find_firing_posts),
-        Act(Word::order("find_battle_posts(at: position, facing: position, reach: number, avenue?: boolean, fresh?: boolean)", "Gives each crew a post near `at` that covers the ground towards `facing`. With `avenue`, the posts also cover the quickest route from there. With `fresh`, none is where a crew is now."), find_battle_posts),
+        Act(Word::order("find_battle_posts(at: position, facing: position, reach: number, avenue?: boolean, fresh?: boolean, range?: number)", "Gives each crew a post near `at` that covers the ground towards `facing`. With `avenue`, the posts cover the quickest route from there. With `fresh`, none is where a crew is now. `range` is the best distance to open fire at."), find_battle_posts),
         Act(Word::order("find_screen_posts(points: path, facing: position, reach: number)", "Spreads the crews along a line, and gives each a post that watches towards `facing`."), find_screen_posts),
         Act(Word::order("find_hiding_posts(threat: position, reach: number, near?: position)", "Gives each crew a post in dead ground, or failing that in cover, from the enemies known at a place."), find_hiding_posts),
         Ask(own("post() -> position", "Where the entity's post is, or `nothing`."),
@@ -289,6 +289,9 @@ fn find_battle_posts(cx: &mut WordContext, arguments: &[Value]) -> Result<Progre
         request
             .taken
             .extend(request.crews.iter().map(|crew| crew.at));
+    }
+    if arguments[5].given().is_some() {
+        request.ranges.best_m = Some(measured(&arguments[5], 1.0..=100_000.0, "m")?);
     }
     group(&mut request, at);
     survey(cx, request)

@@ -276,10 +276,12 @@ impl Detour<'_> {
             beside.push(node);
         }
         let ramp_m = self.ramp_m.max(4.0 * shift_m.abs());
-        let (leave_m, back_m) = (
-            (first_m - ramp_m).max(self.from_m),
-            (last_m + ramp_m).min(path.end_m()),
-        );
+        let leave_m = (first_m - ramp_m).max(self.from_m);
+        // The nodes just past the way back are left out, and the goal must not be one of them.
+        let back_m = match last_m + ramp_m {
+            back_m if back_m + 2.0 < path.end_m() => back_m,
+            _ => path.end_m(),
+        };
         let mut line = vec![node(leave_m, 0.0).0];
         line.append(&mut beside);
         line.push(Node {
