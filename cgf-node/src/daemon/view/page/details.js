@@ -169,7 +169,20 @@ function unitOrders(name) {
 }
 
 /** @param {Reply} unit @returns {[string, string][]} */
-function unitFacts({ name, template, force, x, y, strength, entities, keys, posts, losses, members, ...rest }) {
+function unitFacts({
+  name,
+  template,
+  force,
+  x,
+  y,
+  strength,
+  entities,
+  keys,
+  posts,
+  losses,
+  members,
+  ...rest
+}) {
   return [
     ["position", `${x.toFixed(0)},${y.toFixed(0)}`],
     ["strength", `${strength} of ${entities}`],
@@ -236,13 +249,20 @@ function showSelection() {
     }
     if (!selection) return [h("h2", {}, "Nothing is selected"), facts(HINTS)];
     const { type, description, force, local, id } = selection;
-    return identity(selection, [local ? type : description, force, local ? "local" : "remote", id].join(" · "));
+    return identity(
+      selection,
+      [local ? type : description, force, local ? "local" : "remote", id].join(" · "),
+    );
   });
   render(byId("orders"), [subject, unit ? missions : library.palette.map((it) => it.usage)], () => {
     if (unit) return unitOrders(word(unit.name));
     return selection?.local ? entityOrders(word(selection.name), Boolean(selection.unit)) : [];
   });
-  const pairs = unit ? unitFacts(unit) : aggregate ? aggregateFacts(aggregate) : selection && entityFacts(selection);
+  const pairs = unit
+    ? unitFacts(unit)
+    : aggregate
+      ? aggregateFacts(aggregate)
+      : selection && entityFacts(selection);
   render(byId("facts"), pairs, () => (pairs ? [h("h2", {}, "State"), facts(pairs)] : []));
 }
 

@@ -171,7 +171,10 @@ function drawHalos(pen, all) {
   for (const { key, symbol, at } of all) {
     const isMember = symbol.damage !== "destroyed" && world.parts.unit?.keys.includes(key);
     if (key !== world.selected && !isMember) continue;
-    const radius = Math.max(symbol.strength || symbol.echelon ? 24 : 19, (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel);
+    const radius = Math.max(
+      symbol.strength || symbol.echelon ? 24 : 19,
+      (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel,
+    );
     halos.moveTo(at[0] + radius, at[1]);
     halos.arc(at[0], at[1], radius, 0, 2 * Math.PI);
   }
