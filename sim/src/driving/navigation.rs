@@ -217,6 +217,9 @@ impl Driving {
         }
         match self.drivers[entity].journey_mut() {
             Some(journey) => {
+                // A new path is no progress towards the goal.
+                let left_m = journey.path.end_m() - journey.at_m(helm.now);
+                journey.patience.nearest_m += fresh.path.end_m() - left_m;
                 (journey.path, journey.path_number) = (fresh.path, fresh.path_number);
                 journey.claim = super::journey::Claim {
                     reach: journey.claim.reach,

@@ -30,6 +30,18 @@ impl Berth {
         )
     }
 
+    /// In the lane of a road on the ground that passes close to a point.
+    pub(crate) fn near(
+        terrain: &Terrain,
+        at: DVec2,
+        user: &RoadUser,
+        side: TrafficSide,
+    ) -> Option<Self> {
+        let place = terrain.nearest_road(at.into(), None, REACH_M, user)?;
+        (place.point.level == 0.0 && place.point.deck_m.is_none())
+            .then(|| Self::in_lane(&place, user, side))
+    }
+
     fn at(node: &Node, direction: DVec2) -> Self {
         let road = node.road.map(|road| RoadContact {
             level: road.level,

@@ -11,7 +11,7 @@ use crate::catalog::{Catalog, Formation, Template};
 use crate::driving::{Berth, Queue, road_user};
 use crate::kernel::Random;
 use crate::messages::Assignment;
-use crate::motion::{Hull, State};
+use crate::motion::{Hull, State, is_drivable};
 use crate::text::KeyError;
 use crate::text::values::within;
 use crate::text::words::unknown;
@@ -224,7 +224,8 @@ impl Spawner<'_> {
     }
 
     /// The places of a unit that is made in column on a road: along that road, behind its leader. Where the
-    /// road is short the column closes up, and those that still find no room stand on beyond its end.
+    /// road is short the column closes up, and those that still find no room stand on beyond its end. If
+    /// that ground is built on, they stand in the streets nearby, as they might not get out of a yard.
     fn column_on_road(
         &self,
         template: &Template,
@@ -245,11 +246,12 @@ impl Spawner<'_> {
             .max_by(|a, b| a.width_m.total_cmp(&b.width_m))
             .filter(|_| is_ground_column)?;
         let length_m = -stations.last()?.y;
+        let user = road_user(largest, spec.force);
         let queue = Queue::behind(
             self.terrain,
             leader,
             1.2 * length_m + 20.0,
-            &road_user(largest, spec.force),
+            &user,
             self.side,
         )?;
         let (share, least_m) = (
@@ -277,6 +279,22 @@ impl Spawner<'_> {
             if behind_m > queue.length_m() {
                 berth.state.position -= berth.state.direction * (behind_m - queue.length_m());
                 berth.road = None;
+                let (end, at) = (
+                    queue.berth(queue.length_m()).state.position,
+                    berth.state.position,
+                );
+                if !is_drivable(self.terrain, end, at, &largest.mobility) {
+                    let streets = spiral(leader.position)
+                        .filter_map(|at| Berth::near(self.terrain, at, &user, self.side));
+                    // Those that wait for their turn leave room to pull out.
+                    let mut roomy = streets.filter(|street| {
+                        let is_apart = |other: &Berth| {
+                            other.state.position.distance(street.state.position) > 2.0 * least_m
+                        };
+                        is_vacant(street) && berths.iter().all(is_apart)
+                    });
+                    berth = roomy.next().unwrap_or(berth);
+                }
             }
             berths.push(berth);
         }
@@ -286,13 +304,14 @@ impl Spawner<'_> {
     /// The station itself, or else the first free place on a spiral around it.
     fn room_near(&self, station: DVec2, radius_m: f64) -> Option<DVec2> {
         let centre = DVec2::from(self.terrain.arena().clamp(station.into()));
-        let spiral = (0..TRIES_MAX)
-            .map(f64::from)
-            .map(|nth| centre + DVec2::from_angle(nth * 2.399_963) * 10.0 * nth.sqrt());
-        spiral
-            .into_iter()
-            .find(|&point| self.is_free(point, radius_m))
+        spiral(centre).find(|&point| self.is_free(point, radius_m))
     }
+}
+
+/// Places that lie further and further from a centre.
+fn spiral(centre: DVec2) -> impl Iterator<Item = DVec2> {
+    let steps = (0..TRIES_MAX).map(f64::from);
+    steps.map(move |nth| centre + DVec2::from_angle(nth * 2.399_963) * 10.0 * nth.sqrt())
 }
 
 /// The scenario's entities, then its crowds and then its units, of which there may be `capacity` in all.
