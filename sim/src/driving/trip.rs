@@ -20,6 +20,8 @@ const REACH_M: f64 = 3_000.0;
 
 /// A place this near to the road is joined to it in a straight line, if the ground allows.
 const ROADSIDE_M: f64 = 25.0;
+/// How far along a road a place is looked for at which to get on to it.
+const ENTRY_M: f64 = 60.0;
 /// The roads are taken if they cost no more than this many times the way across country.
 const ROAD_BONUS: f64 = 1.25;
 /// What a track costs beyond its length. It has one lane, so open ground beside it is better.
@@ -237,6 +239,13 @@ impl TripSearch {
             cost_m: route.length_m + TRACK_EXTRA * track_m,
         };
         if is_on {
+            // A road may end at a wall, where a hull that comes from the side has no room to turn in.
+            let (end, room_m) = (stage.line[0].at, self.request.route.mobility.swing_m());
+            let mut entries = stage.line[..stage.line.len() - 1]
+                .iter()
+                .take_while(|node| node.at.distance(end) < ENTRY_M);
+            let entry = entries.position(|node| terrain.is_free(node.at.into(), room_m));
+            stage.line.drain(..entry.unwrap_or(0));
             let mut approach = self.link(terrain, start, stage.line[0].at)?;
             approach.line.pop();
             stage.line[0].cut_m = 3.0;

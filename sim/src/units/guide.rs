@@ -11,6 +11,8 @@ const TRAIL_M: f64 = 1_500.0;
 const TRAIL_STEP_M: f64 = 4.0;
 /// How far along the line, either way from where it last was, a member is looked for.
 const SEARCH_M: f64 = 1_200.0;
+/// A route's first node is no further along it than this.
+const FIRST_NODE_M: f64 = 30.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Guide {
@@ -37,9 +39,11 @@ impl Guide {
             .iter()
             .take(8)
             .rposition(|node| node.is_reverse || node.mark_m < 0.0);
-        let start = start
-            .map_or(0, |index| index + usize::from(!line[index].is_reverse))
-            .min(line.len() - 1);
+        // The next node may be the far end of a long first leg, which must not be lost.
+        let is_near = |node: &Node| node.mark_m < FIRST_NODE_M;
+        let start = start.map_or(0, |index| {
+            index + usize::from(!line[index].is_reverse && line.get(index + 1).is_some_and(is_near))
+        });
         let mut line = line[start..].to_vec();
         line.dedup_by(|later, earlier| later.mark_m <= earlier.mark_m + 0.01);
         line[0].is_reverse = false;

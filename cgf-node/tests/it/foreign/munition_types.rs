@@ -96,8 +96,8 @@ fn each_munition_type_counts_as_what_its_description_says() {
     };
     ask("format json");
     let [harmless, chemical, mine, bomb, mortar, calibre] = [
-        // TP is target practice. WP and HC are fillings that make smoke, and a star is a flare.
-        r"\b(smoke|illum|practice|training|dummy|leaflet|chaff|(blank|inert|drill|wp|hc|star (parachute|cluster))\b|tp(-|\)|$))",
+        // TP is target practice. WP is a filling that makes smoke, and a star is a flare.
+        r"\b(smoke|illum|practice|training|dummy|leaflet|chaff|(blank|inert|drill|wp|star (parachute|cluster))\b|tp(-|\)|$))",
         r"chemical|biological|nerve|mustard|sarin|\b(vx|hd)\b",
         r"\bmine(s|laying)?\b($|[^-])",
         r"\bbombs?\b",
