@@ -31,19 +31,20 @@ fn inspect_shows_their_fields_and_filters_them_by_entity() {
         let folder = Folder::new();
         write_capture(&folder, version);
         let text = folder.run(&words("inspect c.pcap --json")).ok();
-        for phrase in ["T-72", "45500000", "2 Coy"] {
+        for phrase in ["T-72", "45500000", "2 Coy", "\"request\":5"] {
             assert!(text.contains(phrase), "no {phrase} in {text}");
         }
         let of_tank = json_lines(
             &folder
-                .run(&words("inspect c.pcap --json --entity 9:1:1,9:1:500,9:1:0"))
+                .run(&words("inspect c.pcap --json --entity 9:1:1,9:1:500"))
                 .ok(),
         );
         let types: Vec<_> = of_tank
             .iter()
             .map(|pdu| pdu["type"].as_u64().unwrap())
             .collect();
-        assert_eq!(types, [1, 25, 26, 33, 54]);
+        // A request of an exercise manager is about no entity.
+        assert_eq!(types, [1, 25, 26, 33]);
         assert_eq!(
             folder
                 .run(&words("inspect c.pcap --json --entity 9:1:7"))
