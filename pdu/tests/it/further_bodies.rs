@@ -46,6 +46,14 @@ fn dis_rs_writes_back_the_bytes_that_we_wrote() {
         );
         let mut again = BytesMut::with_capacity(2_048);
         theirs.serialize(&mut again).unwrap();
+        if matches!(body, Body::AggregateState(_)) {
+            // dis-rs fills the marking up with spaces, where we and tshark have zeros.
+            let filling = again[21 + 12..64]
+                .iter_mut()
+                .rev()
+                .take_while(|it| **it == b' ');
+            filling.for_each(|it| *it = 0);
+        }
         assert_eq!(again[12..], bytes[12..], "type {}", bytes[2]);
     }
 }
@@ -105,7 +113,9 @@ fn tshark_reads_the_same_fields_in_both_versions() {
     const IDS: &str = "11 12 13 21 22 23";
     const PLACE: &str = "4025000.25 819000.5 4863000.75";
     for version in [6, 7] {
-        let pdus: Vec<_> = bodies().iter().map(|it| bytes_of(it, version)).collect();
+        let mut pdus: Vec<_> = bodies().iter().map(|it| bytes_of(it, version)).collect();
+        // tshark knows Action Request-R only without the padding of version 7, which dis-rs has.
+        pdus.retain(|pdu| pdu[2] != 56 || version == 6);
         for (fields, pdu) in dissect(&pdus).iter().zip(&pdus) {
             let expected = match pdu[2] {
                 25 => format!("2 8 {PLACE} 4.5 5.5 6.5 0 0 51025000 25000 47"),

@@ -132,7 +132,7 @@ fn real_aggregates_are_read_although_two_have_wrong_lengths() {
             "dis7_AggregateStatePdu.raw",
             "Demo-Aggregate",
             "line",
-            &[1, 3],
+            &[1, 3, 1, 3],
         ),
     ] {
         let Body::AggregateState(unit) = body(file) else {

@@ -122,11 +122,7 @@ impl Driving {
                     self.plan_round(world, entity, helm, row_m);
                 }
             }
-            Passing::GoalScreened(clear_m) if self.may_plan_again(entity, clear_m) => {
-                self.drivers[entity].on_journey_mut().patience.diversions += 1;
-                self.plan_round(world, entity, helm, [clear_m, clear_m + 1.0]);
-            }
-            Passing::GoalTaken(clear_m) | Passing::GoalScreened(clear_m) => {
+            Passing::GoalTaken(clear_m) => {
                 let journey = self.drivers[entity].on_journey();
                 let stays_in_lane = journey.path.node_at(clear_m).road.is_some()
                     && (journey.convoy.is_some() || journey.path.end_m() - clear_m < 40.0);
@@ -139,15 +135,6 @@ impl Driving {
                 }
             }
         }
-    }
-
-    /// Whether a hull that is held up at a distance along its path should look for another way to its
-    /// goal. A member of a unit, or a hull on a road, just stops there.
-    fn may_plan_again(&self, entity: BlockId, at_m: f64) -> bool {
-        let journey = self.drivers[entity].on_journey();
-        journey.patience.diversions < DIVERSIONS_MAX / 2
-            && journey.convoy.is_none()
-            && journey.path.node_at(at_m).road.is_none()
     }
 
     fn jam(&self, world: &World, entity: BlockId) -> Jam {

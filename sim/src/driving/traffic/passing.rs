@@ -29,9 +29,6 @@ pub(in crate::driving) enum Passing {
     Found,
     /// The hulls stand on the path's end, and the way is clear up to this distance along it.
     GoalTaken(f64),
-    /// The path's end is free, but too close behind the hulls to pull in to. The way is clear up to
-    /// this distance.
-    GoalScreened(f64),
     /// There is no room beside the hulls, which stand between these distances along the path.
     NoRoom([f64; 2]),
     /// Nothing stands in the way.
@@ -77,13 +74,8 @@ impl Driving {
         let chassis = helm.chassis(world, entity, &standing);
         let ramp_m = 2.5 * chassis.least_radius_m().max(1.0);
         let Some(last_m) = row_end_m(path, hull, &standing, first_m, ramp_m) else {
-            let end = path.footprint_at(path.end_m(), hull);
-            let is_free = standing
-                .iter()
-                .all(|thing| end.gap_m(thing) > 2.0 * BERTH_M);
             return match first_m + ROW_MAX_M < path.end_m() {
                 true => Passing::NoRoom([first_m, first_m + ROW_MAX_M]),
-                false if is_free => Passing::GoalScreened(first_m),
                 false => Passing::GoalTaken(first_m),
             };
         };
