@@ -286,6 +286,8 @@ fn a_fight_split_over_two_nodes_outlives_a_kill_and_comes_to_a_result() {
         "force = \"opposing\"",
         "force = \"opposing\"\napplication = 2100",
     );
+    // Untrained units go straight at each other. Trained ones may take over an hour.
+    let split = split.replace("attack Meadow", "attack Meadow expertise=low");
     lan.folder.write("split.toml", split);
     let start = |host: u16, more: &str| {
         let application = if host == 1 { 1990 } else { 2100 };
