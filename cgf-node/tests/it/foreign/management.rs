@@ -1,9 +1,9 @@
 //! An exercise manager's requests, plain and reliable.
 
 use super::packing::{Heard, Pack, SITE};
-use super::{Exercise, entity};
-use crate::harness::{Folder, eventually};
-use crate::wire::{assert_near, distance_m};
+use super::{EQUATOR, Exercise, entity};
+use crate::harness::{Folder, eventually, free_port};
+use crate::wire::{Peer, assert_near, distance_m, words};
 
 const MANAGER: [u16; 3] = [SITE, 1, 0];
 const NODE: [u16; 3] = [1, 10, 0];
@@ -263,4 +263,22 @@ fn our_start_carries_the_scenarios_date() {
     start.assert_readable();
     assert_eq!(start.long(32), 262_980);
     assert!((f64::from(start.long(36)) / 2_f64.powi(32) - 0.5).abs() < 0.001);
+}
+
+#[test]
+fn a_node_answers_for_the_further_applications_that_its_entities_use() {
+    let folder = Folder::new();
+    let crowd = "[[crowd]]\nprefix = 'C'\ntype = 'civilian'\ncount = 65600\nforce = 'neutral'\n";
+    let (port, peer) = (free_port(), Peer::new());
+    folder.write("s.toml", format!("{EQUATOR}{crowd}"));
+    let line = format!("s.toml --paused --set network.address={}", peer.address());
+    let node = folder.node(port, 10, &words(&line));
+    let remove = Pack::default()
+        .shorts(&MANAGER)
+        .shorts(&[1, 11, 5])
+        .longs(&[1]);
+    peer.send(port, &remove.pdu(12));
+    eventually("the entity to be removed", || {
+        (node.ask("status")["local_entities"] == 65_599).then_some(())
+    });
 }

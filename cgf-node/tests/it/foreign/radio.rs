@@ -91,3 +91,31 @@ fn a_scout_on_one_node_alerts_a_platoon_on_another() {
         assert!(is_alerted(true) && !control.join().unwrap());
     });
 }
+
+#[test]
+fn hills_weaken_radio() {
+    let heard = |kind: &str| {
+        let is_heard = |seed: &u16| {
+            let folder = Folder::new();
+            let places = [
+                ("Scout", "friendly", [800, 7000]),
+                ("Red", "opposing", [800, 7012]),
+                ("Far", "friendly", [14000, 7000]),
+            ];
+            folder.write(
+                "s.toml",
+                format!("seed = {seed}\n[terrain]\nkind = '{kind}'\nsize = 15000\n"),
+            );
+            let node = folder.node(free_port(), 10, &words("s.toml --paused"));
+            for (name, force, [x, y]) in places {
+                node.ask(&format!("create {name} hmmwv {x},{y} force {force}"));
+            }
+            node.ask("step 60s");
+            let knows = |name| node.ask(&format!("contacts {name}")).get(0).is_some();
+            assert!(knows("Scout"));
+            knows("Far")
+        };
+        (1..=4).filter(is_heard).count()
+    };
+    assert!(heard("flat") == 4 && heard("generated") <= 1);
+}

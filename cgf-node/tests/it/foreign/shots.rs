@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use super::packing::{Heard, State};
 use super::{Exercise, entity};
-use crate::harness::Folder;
-use crate::wire::distance_m;
+use crate::harness::{Folder, PATIENCE, free_port};
+use crate::runs::IMPORTED;
+use crate::terrain::sources::Sketch;
+use crate::wire::{Peer, distance_m, words};
 
 const HERE: [f64; 2] = [5000.0, 5000.0];
 const T72: &str = "1.1.222.1.2.1";
@@ -89,4 +91,25 @@ fn a_barrage_comes_from_a_gun_on_the_ground() {
     flown[0] -= 9.81 * 10.0 * 10.0 / 2.0;
     assert!(distance_m(flown, impact) < 20.0, "{flown:?} {impact:?}");
     assert_eq!([fires[0].short(72), fires[0].short(74)], [1000, 200]);
+}
+
+#[test]
+fn a_shell_that_falls_on_water_says_so() {
+    let (folder, port, peer) = (Folder::new(), free_port(), Peer::new());
+    let mut sketch = Sketch::default();
+    sketch.block("natural=water", [100, 100, 400, 400]);
+    sketch.block("landuse=farmland", [0, 0, 1_000, 1_000]);
+    sketch.import(&folder, "");
+    folder.write("s.toml", IMPORTED);
+    let line = format!("s.toml --paused --set network.address={}", peer.address());
+    let node = folder.node(port, 10, &words(&line));
+    for (place, result) in [([250, 250], 24), ([700, 700], 3)] {
+        node.ask(&format!(
+            "barrage {} rounds 1 radius 0",
+            Sketch::position(place)
+        ));
+        node.ask("step 20s");
+        let mut heard = std::iter::from_fn(|| peer.receive_within(PATIENCE));
+        assert_eq!(heard.find(|pdu| pdu[2] == 3).unwrap()[100], result);
+    }
 }

@@ -123,3 +123,38 @@ fn only_version_7_lets_a_still_entity_stay_silent() {
     });
     assert_eq!(exercise.node.ask("list remote")[0]["name"], "X1");
 }
+
+#[test]
+fn an_absolute_timestamp_is_believed_on_a_network_that_keeps_utc() {
+    const SPEED_MPS: f32 = 100.0;
+    for (timestamps, ahead_m) in [("absolute", 50.0..=400.0), ("relative", -20.0..=20.0)] {
+        let folder = Folder::new();
+        let exercise = Exercise::start(
+            &folder,
+            "",
+            &format!("--set network.timestamps={timestamps}"),
+        );
+        // The node dates no state before its own start.
+        eventually("a second to pass", || {
+            (exercise.node.ask("status")["time"].as_f64() > Some(1.0)).then_some(())
+        });
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let units = ((now - 0.6) % 3600.0 / 3600.0 * f64::from(1_u32 << 31)) as u32;
+        // Two tanks abreast, of two simulators, go east. The second calls its timestamp absolute.
+        let states = [0, 1].map(|is_absolute| {
+            let at = exercise.at([1000.0, 1000.0 + 50.0 * f64::from(is_absolute)], 0.0);
+            let mut pdu = State::opposing(1, "1.1.222.1.2.1", at).pdu();
+            pdu[4..8].copy_from_slice(&(units << 1 | is_absolute).to_be_bytes());
+            pdu[40..44].copy_from_slice(&SPEED_MPS.to_be_bytes());
+            (pdu[15], pdu[88]) = (1 + is_absolute as u8, 2);
+            pdu
+        });
+        exercise.send(&states);
+        let tanks = exercise.node.ask("list remote");
+        let [relative, absolute] = [0, 1].map(|nth| tanks[nth]["x"].as_f64().unwrap());
+        assert!(
+            ahead_m.contains(&(absolute - relative)),
+            "{timestamps}: {tanks}"
+        );
+    }
+}
