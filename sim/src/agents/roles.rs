@@ -105,7 +105,11 @@ impl Agents {
         self.cancel(cx, entity);
         // A mission does not inherit the last one's rules of engagement.
         if cx.units.is_commanding(entity) {
+            let mut descriptors = assignment.descriptors.iter().chain(&assignment.pairs);
+            let expertise = descriptors.find(|(key, _)| key.eq_ignore_ascii_case("expertise"));
             for member in cx.units.command_of(cx.world, entity) {
+                cx.combat
+                    .set_expertise(member, expertise.map_or("", |(_, level)| level));
                 cx.combat.restore_roe(cx.world, member);
                 cx.tactics.drop_post(member);
                 cx.world

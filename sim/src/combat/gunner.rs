@@ -122,13 +122,14 @@ impl Combat {
         let reload_s = weapon.reload.as_secs_f64() * random.between(1.0, 1.2);
         gunner.spent[solution.weapon] += rounds;
         gunner.loaded[solution.weapon] = now.plus_seconds(reload_s);
+        let skill = gunner.skill.unwrap_or(1.0) * if is_suppressed { SUPPRESSED } else { 1.0 };
         let flight_s = launch(
             cx,
             &me,
             &target,
             weapon.munition,
             rounds as u16,
-            if is_suppressed { SUPPRESSED } else { 1.0 },
+            skill,
             &mut random,
         );
         cx.sensing.hear(cx.world, &me, target.id);

@@ -14,6 +14,9 @@ use crate::kernel::{Code, Refusal, Slots};
 use crate::messages::{Burst, ExerciseMessage};
 use crate::world::World;
 
+/// What expertise does to the chance to hit.
+const SKILLS: [(&str, f64); 2] = [("low", 0.8), ("high", 1.1)];
+
 /// One entity's gunner. An entity gets a gunner with its first order about fire, or its first enemy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Gunner {
@@ -37,6 +40,9 @@ pub(super) struct Gunner {
     /// Until when a near miss keeps it from firing well.
     #[serde(default)]
     pub(super) suppressed: Option<Time>,
+    /// What its chance to hit is multiplied by, if its crew is not an average one.
+    #[serde(default)]
+    pub(super) skill: Option<f64>,
 }
 
 /// What tells one detonation from another: its event, its shooter, and a hash of the rest.
@@ -68,6 +74,7 @@ impl Combat {
                 timer: None,
                 sector: None,
                 suppressed: None,
+                skill: None,
             };
             self.gunners.insert(entity, Box::new(fresh));
         }
@@ -109,6 +116,15 @@ impl Combat {
         let standing = self.commanded_roe(entity).unwrap_or_default();
         if self.roe(entity) != standing {
             self.suggest_roe(world, entity, standing);
+        }
+    }
+
+    /// Gives a gunner the skill that goes with a value of the descriptor `expertise`.
+    pub(crate) fn set_expertise(&mut self, entity: BlockId, expertise: &str) {
+        let mut levels = SKILLS.iter();
+        let level = levels.find(|(name, _)| name.eq_ignore_ascii_case(expertise));
+        if level.is_some() || self.gunners.get(entity).is_some() {
+            self.gunner(entity).skill = level.map(|(_, skill)| *skill);
         }
     }
 

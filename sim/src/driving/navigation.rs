@@ -63,6 +63,7 @@ impl Driving {
                 self.review_traffic(world, entity, helm, pace_mps);
                 let number = self.drivers[entity].on_journey().path_number;
                 self.seek_way(world, entity, helm);
+                self.heed_queues(world, entity, helm);
                 if self.drivers[entity].on_journey().path_number != number {
                     self.review_traffic(world, entity, helm, pace_mps);
                 }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cgf_executive::BlockId;
-use cgf_terrain::{RouteError, Terrain};
+use cgf_terrain::{Preference, RouteError, Terrain};
 use serde::{Deserialize, Serialize};
 
 use super::path::Node;
 use super::trip::{TripRequest, TripSearch};
+use crate::kernel::slices_per_ms;
 use crate::messages::DrivingMessage;
 use crate::world::World;
 
@@ -18,6 +19,8 @@ const SLICE: Duration = Duration::from_millis(1);
 const WORK_PER_SLICE: u64 = 3_000;
 /// So many searches take turns. More would only hold more memory.
 const SEARCHES_MAX: usize = 4;
+/// With so many routes waiting, a covered route is planned as a fast one, which takes far less work.
+const BUSY: usize = 48;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Job {
@@ -53,7 +56,16 @@ impl Planner {
     }
 
     /// Asks for a route, and gives the ticket that cancels it.
-    pub(super) fn ask(&mut self, world: &mut World, entity: BlockId, request: TripRequest) -> u64 {
+    pub(super) fn ask(
+        &mut self,
+        world: &mut World,
+        entity: BlockId,
+        mut request: TripRequest,
+    ) -> u64 {
+        if self.jobs.waiting.len() >= BUSY && request.route.preference == Preference::Covered {
+            request.route.preference = Preference::Fast;
+            request.route.threats.clear();
+        }
         self.jobs.tickets += 1;
         let job = Job {
             entity,
@@ -104,7 +116,7 @@ impl Planner {
             self.jobs.running = true;
             world.send_at(
                 world.managers.planner,
-                world.now() + SLICE,
+                world.now() + SLICE / slices_per_ms(self.jobs.waiting.len()),
                 DrivingMessage::Plan,
             );
         }

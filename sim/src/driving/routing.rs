@@ -105,6 +105,10 @@ impl Driving {
                 .map(|thing| (thing.state.position.into(), thing.hull.half_width_m + 2.0))
                 .collect();
         }
+        if request.user.civil {
+            let ends = [request.route.from, request.route.to].map(DVec2::from);
+            request.queues = self.queues_between(world, entity, ends);
+        }
         let avoids_hulls = !request.route.keep_out.is_empty();
         let ticket = self.planner.ask(world, entity, request);
         self.drivers[entity].on_journey_mut().planning = Some(Planning {
@@ -211,6 +215,7 @@ impl Driving {
             level,
             about_turn_s,
             blocked: Vec::new(),
+            queues: Vec::new(),
         }
     }
 

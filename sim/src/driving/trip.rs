@@ -54,6 +54,9 @@ pub(super) struct TripRequest {
     pub(super) about_turn_s: f64,
     /// The centres and radii of places where the road is blocked.
     pub(super) blocked: Vec<([f64; 2], f64)>,
+    /// The queues that the driver has heard of, as a request for a route by road has them.
+    #[serde(default)]
+    pub(super) queues: Vec<([f64; 2], [f64; 2], f64)>,
 }
 
 /// Why a trip's line cannot be given yet, or at all.
@@ -301,6 +304,7 @@ impl TripSearch {
         (request.facing, request.from_level) = (start.facing.map(Into::into), start.level);
         (request.about_turn_s, request.reach_m) = (self.request.about_turn_s, REACH_M);
         request.avoid.clone_from(&self.request.blocked);
+        request.queues.clone_from(&self.request.queues);
         if let Some((_, result)) = self.road_routes.iter().find(|(known, _)| *known == request) {
             return result.clone();
         }

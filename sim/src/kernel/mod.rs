@@ -1,5 +1,6 @@
 //! The small pieces that every other module builds on. They know nothing of the exercise.
 
+mod backlog;
 mod codes;
 mod date_time;
 mod json;
@@ -10,8 +11,10 @@ mod refusal;
 mod roster;
 mod settings;
 mod slots;
+mod spiral;
 mod unit_id;
 
+pub(crate) use backlog::slices_per_ms;
 pub use codes::Code;
 pub(crate) use date_time::DateTime;
 pub(crate) use json::{as_map, to_json};
@@ -23,4 +26,5 @@ pub(crate) use roster::{ENTITIES_MAX, Identity, Roster};
 pub(crate) use settings::AlgorithmChoice;
 pub use settings::{LinkSettings, Settings, TrackerSettings, UpdateSettings};
 pub(crate) use slots::Slots;
+pub(crate) use spiral::sunflower;
 pub(crate) use unit_id::UnitId;

@@ -32,7 +32,7 @@ impl Hull {
     }
 
     /// How far it reaches from its centre along a unit vector.
-    fn reach_m(&self, state: &State, axis: DVec2) -> f64 {
+    pub(crate) fn reach_m(&self, state: &State, axis: DVec2) -> f64 {
         self.half_length_m * state.direction.dot(axis).abs()
             + self.half_width_m * state.right().dot(axis).abs()
     }

@@ -9,7 +9,7 @@ use super::file::{Scenario, UnitEntry};
 use super::spawner::{EntitySpec, Spawner, at, position_in};
 use crate::catalog::{Catalog, Formation, Template};
 use crate::driving::{Berth, Queue, road_user};
-use crate::kernel::Random;
+use crate::kernel::{Random, sunflower};
 use crate::messages::Assignment;
 use crate::motion::{Hull, State, is_drivable};
 use crate::text::KeyError;
@@ -311,7 +311,7 @@ impl Spawner<'_> {
 /// Places that lie further and further from a centre.
 fn spiral(centre: DVec2) -> impl Iterator<Item = DVec2> {
     let steps = (0..TRIES_MAX).map(f64::from);
-    steps.map(move |nth| centre + DVec2::from_angle(nth * 2.399_963) * 10.0 * nth.sqrt())
+    steps.map(move |nth| centre + sunflower(nth) * 10.0)
 }
 
 /// The scenario's entities, then its crowds and then its units, of which there may be `capacity` in all.

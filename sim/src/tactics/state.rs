@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::request::{Post, SurveyRequest};
 use super::survey::Survey;
-use crate::kernel::Portion;
+use crate::kernel::{Portion, slices_per_ms};
 use crate::messages::{AgentMessage, OrderOutcome, TacticsMessage};
 use crate::world::World;
 
@@ -132,7 +132,7 @@ impl Tactics {
     fn keep_running(&mut self, world: &mut World) {
         if !self.running && !self.jobs.is_empty() {
             self.running = true;
-            let due = world.now() + SLICE;
+            let due = world.now() + SLICE / slices_per_ms(self.jobs.len());
             world.send_at(world.managers.planner, due, TacticsMessage::Survey);
         }
     }

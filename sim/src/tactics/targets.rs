@@ -3,11 +3,12 @@
 use cgf_terrain::{Route, Terrain};
 use glam::{DVec2, DVec3};
 
+use crate::kernel::sunflower;
+
 /// The most points of one kind that a survey looks at.
 pub(crate) const TARGETS_MAX: usize = 12;
 /// The height at which a vehicle is looked for.
 const VEHICLE_M: f64 = 2.1;
-const GOLDEN_ANGLE_RAD: f64 = 2.399_963;
 
 /// The eye of a vehicle that stands at a point.
 pub(crate) fn on_ground(terrain: &Terrain, at: DVec2) -> DVec3 {
@@ -21,10 +22,7 @@ pub(crate) fn spread_over(
     radius_m: f64,
     count: usize,
 ) -> impl Iterator<Item = DVec2> {
-    (0..count).map(move |nth| {
-        let way = DVec2::from_angle(nth as f64 * GOLDEN_ANGLE_RAD);
-        centre + way * radius_m * (nth as f64 / count as f64).sqrt()
-    })
+    (0..count).map(move |nth| centre + sunflower(nth as f64) * radius_m / (count as f64).sqrt())
 }
 
 /// Points on the ground ahead of a position, as far as `depth_m`. Half of them are on its axis.

@@ -59,14 +59,17 @@ impl March {
             })
     }
 
+    /// Whether another march is near enough to matter. It is a quick test, by where the commanders
+    /// last decided.
+    pub(super) fn is_near(&self, world: &World, other: &Self) -> bool {
+        let place = |march: &Self| Some(world.bodies.get(march.commander)?.activity.from.position);
+        let places = place(self).zip(place(other));
+        places.is_some_and(|(here, there)| here.distance_squared(there) < LOOKAHEAD_M.powi(2))
+    }
+
     /// Whether this march should halt until another has come through.
     pub(super) fn gives_way_to(&self, world: &World, other: &Self) -> bool {
-        let [here, there] = [self, other].map(|march| march.guide.at(march.leader_m).at);
-        if self.unit == other.unit
-            || self.lead != Lead::Driving
-            || here.distance(there) > LOOKAHEAD_M
-            || !other.is_moving(world)
-        {
+        if self.unit == other.unit || self.lead != Lead::Driving || !other.is_moving(world) {
             return false;
         }
         let Some((own, theirs)) = self.span(world).zip(other.span(world)) else {

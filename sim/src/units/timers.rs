@@ -89,8 +89,10 @@ impl Units {
             .mission
             .as_ref()
             .and_then(|mission| mission.march.as_ref());
-        let is_halted =
-            own.is_some_and(|own| marches().any(|other| own.gives_way_to(cx.world, other)));
+        let is_halted = own.is_some_and(|own| {
+            let mut near = marches().filter(|other| own.is_near(cx.world, other));
+            near.any(|other| own.gives_way_to(cx.world, other))
+        });
         if let Some(mission) = &mut self[unit].mission
             && let Some(march) = &mut mission.march
         {

@@ -185,6 +185,10 @@ pub struct RoadRequest {
     /// The centres and radii of discs that close the roads on the ground that pass through them.
     /// A disc with no such road closes the bridges in it.
     pub avoid: Vec<([f64; 2], f64)>,
+    /// The vehicles that stand in queues: each one's place, the way that it faces, and the seconds that
+    /// it costs a user who comes up behind it.
+    #[serde(default)]
+    pub queues: Vec<([f64; 2], [f64; 2], f64)>,
 }
 
 impl RoadRequest {
@@ -199,6 +203,7 @@ impl RoadRequest {
             about_turn_s: 30.0,
             reach_m: 500.0,
             avoid: Vec::new(),
+            queues: Vec::new(),
         }
     }
 }

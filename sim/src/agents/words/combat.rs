@@ -7,6 +7,7 @@ use super::context::Entry::{self, Act, Ask};
 use super::context::{WordContext, measured, point};
 use super::entities::{self, Subject};
 use crate::catalog::Damage;
+use crate::kernel::sunflower;
 use crate::messages::{Contact, Order};
 use crate::motion::Bounds;
 use crate::units::situation;
@@ -85,7 +86,6 @@ fn known_at(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
 }
 
 fn cover_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
-    const GOLDEN_ANGLE_RAD: f64 = 2.399_963;
     let (threat, reach_m) = (
         cx.place(&arguments[0])?,
         measured(&arguments[1], 0.0..=2_000.0, "m")?,
@@ -133,12 +133,9 @@ fn cover_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault
         seen.map(worth).sum::<f64>() - 0.5 * at.distance(here) / reach_m.max(1.0)
     };
     // A sunflower's seeds cover the disc evenly. Each entity has its own turn of it.
-    let places = (1..=PLACES).map(|nth| {
-        let way = DVec2::from_angle(
-            f64::from(nth) * GOLDEN_ANGLE_RAD + f64::from(world.roster[me].id.entity),
-        );
-        here + way * reach_m * (f64::from(nth) / f64::from(PLACES)).sqrt()
-    });
+    let turn = DVec2::from_angle(world.roster[me].id.entity.into());
+    let scale_m = reach_m / f64::from(PLACES).sqrt();
+    let places = (1..=PLACES).map(|nth| here + turn.rotate(sunflower(nth.into())) * scale_m);
     let can_go =
         world.bodies[me].damage != Damage::Mobility && world.kind(me).abilities().is_grounded;
     let places = places.filter(|at| can_go && is_vacant(*at)).chain([here]);

@@ -1,5 +1,7 @@
 //! Straights, arcs and pivots, end to end.
 
+use std::f64::consts::FRAC_PI_2;
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +55,11 @@ pub(in crate::driving) struct Segment {
 impl Segment {
     pub(in crate::driving) fn end_m(&self) -> f64 {
         self.start_m + self.length_m
+    }
+
+    /// How far the hull turns in the part of it that lies between two distances.
+    pub(super) fn turning_rad(&self, from_m: f64, to_m: f64) -> f64 {
+        (self.end_m().min(to_m) - self.start_m.max(from_m)).max(0.0) * self.turn_radpm.abs()
     }
 
     /// The hull, at rest, at a distance along the path.
@@ -171,7 +178,7 @@ impl Curve {
 
     /// Goes on along a part of another curve, which must begin where this one ends.
     pub(super) fn extend(&mut self, other: &Self, from_m: f64, to_m: f64) {
-        for segment in &other.0[other.index_at(from_m)..=other.index_at(to_m.max(from_m))] {
+        for segment in other.between(from_m, to_m) {
             let start_m = segment.start_m.max(from_m);
             let State {
                 position,
@@ -205,12 +212,22 @@ impl Curve {
 
     /// How far the hull turns between two distances, counting left and right alike.
     pub(in crate::driving) fn turning_rad(&self, from_m: f64, to_m: f64) -> f64 {
-        let segments = &self.0[self.index_at(from_m)..=self.index_at(to_m.max(from_m))];
-        let turn_rad = |segment: &Segment| {
-            (segment.end_m().min(to_m) - segment.start_m.max(from_m)).max(0.0)
-                * segment.turn_radpm.abs()
-        };
-        segments.iter().map(turn_rad).sum()
+        let segments = self.between(from_m, to_m).iter();
+        segments.map(|it| it.turning_rad(from_m, to_m)).sum()
+    }
+
+    /// Whether the hull drives forwards between two distances, and turns through less than a right angle.
+    pub(in crate::driving) fn is_gentle(&self, from_m: f64, to_m: f64) -> bool {
+        let segments = self.between(from_m, to_m);
+        let turning_rad: f64 = segments.iter().map(|it| it.turning_rad(from_m, to_m)).sum();
+        turning_rad < FRAC_PI_2 && segments.iter().all(|it| it.gear == Gear::Forward)
+    }
+
+    /// The segments that hold the curve between two distances. There is at least one.
+    pub(super) fn between(&self, from_m: f64, to_m: f64) -> &[Segment] {
+        let rest = &self.0[self.index_at(from_m)..];
+        let later = rest[1..].iter().take_while(|it| it.start_m <= to_m);
+        &rest[..=later.count()]
     }
 
     /// Whether a stored curve can be driven.

@@ -123,6 +123,20 @@ impl Path {
         }
     }
 
+    /// The part between two distances, in which places are quick to find.
+    pub(super) fn stretch(&self, from_m: f64, to_m: f64) -> Stretch<'_> {
+        let first = (self.nodes.len() - self.nodes_after(from_m).len()).max(1) - 1;
+        let within = self.nodes[first..]
+            .iter()
+            .take_while(|it| it.path_m <= to_m);
+        let nodes = &self.nodes[first..(first + within.count() + 1).min(self.nodes.len())];
+        Stretch {
+            segments: self.curve.between(from_m, to_m),
+            nodes,
+            is_on_the_ground: nodes.iter().all(|node| node.level() == 0.0),
+        }
+    }
+
     /// How far a hull can go from one distance towards another before it comes within a margin of
     /// something. A hull that is that near already can go on as long as it comes no nearer.
     pub(super) fn clear_until_m(
@@ -202,5 +216,31 @@ impl Path {
             && self.nodes.iter().all(|node| {
                 node.at.length() < 1e7 && node.path_m.abs() < 1e7 && node.mark_m.abs() < 1e9
             })
+    }
+}
+
+/// A short part of a path.
+pub(super) struct Stretch<'a> {
+    segments: &'a [Segment],
+    nodes: &'a [Node],
+    is_on_the_ground: bool,
+}
+
+impl Stretch<'_> {
+    pub(super) fn turning_rad(&self, from_m: f64, to_m: f64) -> f64 {
+        let segments = self.segments.iter();
+        segments.map(|it| it.turning_rad(from_m, to_m)).sum()
+    }
+
+    pub(super) fn footprint_at(&self, at_m: f64, hull: Hull) -> Footprint {
+        let segment = self.segments.iter().rfind(|it| it.start_m <= at_m);
+        Footprint {
+            state: segment.unwrap_or(&self.segments[0]).state_at(at_m),
+            hull,
+            level: Some(match self.is_on_the_ground {
+                true => 0.0,
+                false => node_where(self.nodes, |node| node.path_m, at_m).level(),
+            }),
+        }
     }
 }

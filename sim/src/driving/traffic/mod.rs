@@ -8,6 +8,7 @@
 mod jams;
 mod lookout;
 mod passing;
+mod queues;
 mod right_of_way;
 mod zones;
 

@@ -8,6 +8,7 @@ use super::right_of_way::{PASSING_M, bounds_along};
 use crate::driving::drivers::Driving;
 use crate::driving::helm::Helm;
 use crate::driving::path::{Chassis, Footprint, Node, Path};
+use crate::kernel::sunflower;
 use crate::motion::{Hull, State, is_drivable};
 use crate::world::World;
 
@@ -114,7 +115,6 @@ impl Driving {
         helm: &Helm,
         clear_m: f64,
     ) -> bool {
-        const GOLDEN_ANGLE_RAD: f64 = 2.399_963;
         let (journey, hull) = (self.drivers[entity].on_journey(), world.bodies[entity].hull);
         let (path, at_m) = (&journey.path, journey.at_m(helm.now));
         let from_m = self.committed_m(entity, helm);
@@ -127,9 +127,9 @@ impl Driving {
         let standing = standing_hulls(world, &self.drivers, entity, &bounds, false);
         let chassis = helm.chassis(world, entity, &standing);
         let worth_m = path.curve.state_at(clear_m).position.distance(goal) - hull.half_length_m;
-        let spots = (1..SPOTS).map(f64::from).map(|nth| {
-            goal + DVec2::from_angle(nth * GOLDEN_ANGLE_RAD) * 0.4 * hull.radius_m() * nth.sqrt()
-        });
+        let spots = (1..SPOTS)
+            .map(f64::from)
+            .map(|nth| goal + sunflower(nth) * 0.4 * hull.radius_m());
         let is_reachable = |spot: &DVec2| {
             let (direction, length_m) = (*spot - from).normalize_and_length();
             let corridor = Footprint {

@@ -99,6 +99,35 @@ impl<'a> Party<'a> {
         path.node_at(self.at_m).is_narrow || claimed.any(|node| node.is_narrow)
     }
 
+    fn is_mate(&self, other: &Self) -> bool {
+        let convoys = self.journey.convoy.zip(other.journey.convoy);
+        convoys.is_some_and(|(ours, theirs)| ours.unit == theirs.unit)
+    }
+
+    /// How far along its unit's route it is.
+    fn mark_m(&self) -> f64 {
+        self.journey.path.node_at(self.at_m).mark_m
+    }
+
+    /// Whether another hull drives on along this one's path, so far ahead, and the path does not bend
+    /// back on itself between the two.
+    fn is_in_file_behind(&self, front: &Self, ahead_m: f64) -> bool {
+        let (ours, theirs) = (&self.journey.path.curve, &front.journey.path.curve);
+        let claimed_m = front.claim_m() - front.at_m;
+        let is_on_path = |beyond_m: f64| {
+            let own = ours.state_at(self.at_m + ahead_m + beyond_m);
+            let other = theirs.state_at(front.at_m + beyond_m);
+            own.position.distance_squared(other.position) < 1.0
+                && own.direction.dot(other.direction) > 0.98
+        };
+        [self, front]
+            .iter()
+            .all(|it| it.journey.claim.retreat.is_none())
+            && ours.is_gentle(self.at_m, self.at_m + ahead_m + claimed_m)
+            && is_on_path(0.0)
+            && is_on_path(claimed_m)
+    }
+
     fn stood_s(&self, now: Time) -> f64 {
         now.seconds_since(self.journey.patience.moved)
     }
@@ -184,7 +213,7 @@ impl Driving {
         }
         for other in others {
             let other = Party::new(world, other, drivers[other].on_journey());
-            if !other.journey.is_spent(now) {
+            if !other.journey.is_spent(now) && !outlook.keep_file(&other) {
                 let (zones, side) = traffic.zones(
                     world,
                     [(entity, own.journey), (other.entity, other.journey)],
@@ -307,6 +336,47 @@ impl Outlook<'_> {
         }
     }
 
+    /// Follows a member of its own unit that is well ahead on the same line, and ignores one that is
+    /// well behind. Says whether the other hull is such a member. Hulls in file need no zones.
+    fn keep_file(&mut self, other: &Party) -> bool {
+        let own = self.own;
+        if !own.is_mate(other) {
+            return false;
+        }
+        let ahead_m = other.mark_m() - own.mark_m();
+        let [rear, front] = if ahead_m > 0.0 {
+            [&own, other]
+        } else {
+            [other, &own]
+        };
+        let room_m = own.hull.radius_m() + other.hull.radius_m();
+        if ahead_m.abs() < 3.0 * room_m || !rear.is_in_file_behind(front, ahead_m.abs()) {
+            return false;
+        } else if ahead_m > 0.0 {
+            let (on, behind_m) = (Some(other.entity), own.at_m + ahead_m - 2.0 * room_m);
+            let stands = other.journey.stride.is_rest();
+            self.stop_at(on, Cause::Queue, behind_m + other.stopping_m, stands);
+            self.expect_queue(other, |halt_m| behind_m + halt_m - other.at_m);
+        }
+        true
+    }
+
+    /// Expects to halt behind a hull ahead. `behind_m` gives the place from that hull's own halt.
+    fn expect_queue(&mut self, other: &Party, behind_m: impl Fn(f64) -> f64) {
+        let journey = other.journey;
+        let at_m = behind_m(
+            journey
+                .claim
+                .halt_m
+                .unwrap_or(journey.path.end_m())
+                .max(other.at_m),
+        );
+        if at_m < self.horizon_m {
+            let (on, cause) = (Some(other.entity), Cause::Queue);
+            nearer(&mut self.halt, Wait { on, cause, at_m });
+        }
+    }
+
     /// Works out who goes first in a zone. `side` is this hull's.
     fn share(&mut self, zone: &Zone, side: usize, other: &Party) {
         let (own, ours, theirs) = (self.own, &zone.sides[side], &zone.sides[1 - side]);
@@ -319,11 +389,7 @@ impl Outlook<'_> {
         let limit_m = other.limit_for_other_m(zone, theirs);
         let can_follow = own.claim_m() < limit_m;
         let can_lead = other.claim_m() < own.limit_for_other_m(zone, ours);
-        let is_mate = own
-            .journey
-            .convoy
-            .zip(other.journey.convoy)
-            .is_some_and(|(ours, theirs)| ours.unit == theirs.unit);
+        let is_mate = own.is_mate(other);
         if !zone.is_shared_lane && !is_mate && ours.entry_m >= self.stop_m - 0.5 {
             self.boxes.push([ours.entry_m, ours.exit_m]);
         }
@@ -341,23 +407,7 @@ impl Outlook<'_> {
                     limit_m - gap_m,
                     other.journey.stride.is_rest(),
                 );
-                let halt_m = other
-                    .journey
-                    .claim
-                    .halt_m
-                    .unwrap_or(other.journey.path.end_m())
-                    .max(other.at_m);
-                let at_m = theirs.limit_for_other_m(halt_m) - gap_m;
-                if at_m < self.horizon_m {
-                    nearer(
-                        &mut self.halt,
-                        Wait {
-                            on,
-                            cause: Cause::Queue,
-                            at_m,
-                        },
-                    );
-                }
+                self.expect_queue(other, |halt_m| theirs.limit_for_other_m(halt_m) - gap_m);
             }
             // One that waits in open ground is steered round, as it may well be waiting for this hull.
             (true, false) if other.waits_in_the_open(self.now) => self.keep_off(other),

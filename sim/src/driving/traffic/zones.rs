@@ -65,11 +65,18 @@ struct Run {
     last: u32,
 }
 
+/// The footprints of some cells in a row, and a rectangle that holds them all.
+#[derive(Clone)]
+struct Block {
+    cells: Vec<Footprint>,
+    outline: Footprint,
+}
+
 /// One path's cells, with their footprints worked out a block at a time.
 struct Cells<'a> {
     traveller: Traveller<'a>,
     range: Range<u32>,
-    blocks: Vec<Vec<Footprint>>,
+    blocks: Vec<Option<Block>>,
 }
 
 impl<'a> Cells<'a> {
@@ -78,7 +85,7 @@ impl<'a> Cells<'a> {
         let range = (curve.start_m() / CELL_M) as u32..(curve.end_m() / CELL_M) as u32 + 1;
         Self {
             traveller,
-            blocks: vec![Vec::new(); range.len().div_ceil(BLOCK as usize)],
+            blocks: vec![None; range.len().div_ceil(BLOCK as usize)],
             range,
         }
     }
@@ -99,24 +106,28 @@ impl<'a> Cells<'a> {
         )
     }
 
-    /// Works out a block's footprints. Each holds the hull anywhere in its cell.
-    fn fill(&mut self, block: u32) {
-        if !self.blocks[block as usize].is_empty() {
-            return;
-        }
-        let Traveller { path, hull } = self.traveller;
-        let footprint = |cell: u32| {
-            let from_m = (f64::from(cell) * CELL_M).max(path.curve.start_m());
-            let to_m = (f64::from(cell + 1) * CELL_M).min(path.end_m()).max(from_m);
-            let swing = (path.curve.turning_rad(from_m, to_m) * 0.6).min(1.0);
-            let half_length_m = hull.half_length_m + (to_m - from_m) / 2.0 + SIDE_MARGIN_M;
-            let grown = Hull {
-                half_length_m: half_length_m + hull.half_width_m * swing,
-                half_width_m: hull.half_width_m + SIDE_MARGIN_M + half_length_m * swing,
+    /// A block's footprints. Each holds the hull anywhere in its cell.
+    fn block(&mut self, block: u32) -> &Block {
+        let (cells, Traveller { path, hull }) =
+            (self.of_blocks(&(block..block + 1)), self.traveller);
+        self.blocks[block as usize].get_or_insert_with(|| {
+            let edge_m =
+                |cell: u32| (f64::from(cell) * CELL_M).clamp(path.curve.start_m(), path.end_m());
+            let stretch = path.stretch(edge_m(cells.start), edge_m(cells.end));
+            let footprint = |cell: u32| {
+                let (from_m, to_m) = (edge_m(cell), edge_m(cell + 1));
+                let swing = (stretch.turning_rad(from_m, to_m) * 0.6).min(1.0);
+                let half_length_m = hull.half_length_m + (to_m - from_m) / 2.0 + SIDE_MARGIN_M;
+                let grown = Hull {
+                    half_length_m: half_length_m + hull.half_width_m * swing,
+                    half_width_m: hull.half_width_m + SIDE_MARGIN_M + half_length_m * swing,
+                };
+                stretch.footprint_at(from_m.midpoint(to_m), grown)
             };
-            path.footprint_at(from_m.midpoint(to_m), grown)
-        };
-        self.blocks[block as usize] = self.of_blocks(&(block..block + 1)).map(footprint).collect();
+            let cells: Vec<_> = cells.map(footprint).collect();
+            let outline = Footprint::around(&cells);
+            Block { cells, outline }
+        })
     }
 }
 
@@ -138,17 +149,13 @@ pub(super) fn zones(travellers: [Traveller; 2], room_m: f64) -> Vec<Zone> {
         } else if theirs.len() > 1 {
             pending.extend(halves(&theirs).map(|half| [ours.clone(), half]));
         } else {
-            first.fill(ours.start);
-            second.fill(theirs.start);
-            let cells = first
-                .of_blocks(&ours)
-                .zip(&first.blocks[ours.start as usize]);
-            let (start, others) = (
-                second.of_blocks(&theirs).start,
-                &second.blocks[theirs.start as usize],
-            );
+            let (cells, start) = (first.of_blocks(&ours), second.of_blocks(&theirs).start);
+            let (own, other) = (first.block(ours.start), second.block(theirs.start));
+            let near = cells
+                .zip(&own.cells)
+                .filter(|(_, footprint)| footprint.overlaps(&other.outline));
             runs.extend(
-                cells.filter_map(|(cell, footprint)| conflict(cell, footprint, start, others)),
+                near.filter_map(|(cell, footprint)| conflict(cell, footprint, start, &other.cells)),
             );
         }
     }
@@ -160,18 +167,7 @@ pub(super) fn zones(travellers: [Traveller; 2], room_m: f64) -> Vec<Zone> {
 
 /// The span of a block's cells, numbered from `start`, that one footprint overlaps.
 fn conflict(cell: u32, footprint: &Footprint, start: u32, others: &[Footprint]) -> Option<Run> {
-    let touches = |other: &Footprint| {
-        let reach_m = footprint.hull.half_length_m
-            + footprint.hull.half_width_m
-            + other.hull.half_length_m
-            + other.hull.half_width_m;
-        footprint
-            .state
-            .position
-            .distance_squared(other.state.position)
-            < reach_m * reach_m
-            && footprint.gap_m(other) < 0.0
-    };
+    let touches = |other: &Footprint| footprint.overlaps(other);
     let first = others.iter().position(touches)?;
     let last = first + others[first..].iter().rposition(touches)?;
     Some(Run {

@@ -42,6 +42,11 @@ impl RoadRequest {
                 "the discs that a route avoids lie within 1000 km",
             ),
             (
+                self.queues.len() <= MAX_AVOIDED
+                    && self.queues.iter().all(|it| (0.0..=1e6).contains(&it.2)),
+                "a route by road knows of at most 1024 queueing vehicles, of up to 1000000 s each",
+            ),
+            (
                 (0.01..=1e4).contains(&self.user.speed_mps),
                 "a route by road needs a speed from 0.01 to 10000 m/s",
             ),
@@ -118,6 +123,8 @@ struct Search<'a> {
     request: &'a RoadRequest,
     /// The ranges of edges that avoided discs close.
     avoided: FxHashMap<usize, Vec<[f64; 2]>>,
+    /// The places along each leg's edge at which vehicles queue, and their costs.
+    queues: FxHashMap<Leg, Vec<(f64, f64)>>,
     /// The ranges that obstacles close, for the edges that have been looked at.
     obstructed: FxHashMap<usize, Vec<[f64; 2]>>,
     /// The legs that have been reached.
@@ -135,6 +142,7 @@ impl<'a> Search<'a> {
             network: terrain.network(),
             request,
             avoided: FxHashMap::default(),
+            queues: FxHashMap::default(),
             obstructed: FxHashMap::default(),
             labels: FxHashMap::default(),
             open: BinaryHeap::new(),
@@ -144,6 +152,13 @@ impl<'a> Search<'a> {
             // A disc that holds the start shrinks, so that the user can leave.
             let to_start_m = Point::from(center).distance(request.from.into());
             search.avoid(center.into(), radius_m.min(to_start_m - 0.01));
+        }
+        for &(at, facing, delay_s) in &request.queues {
+            search.work += 20;
+            if let Some((foot, leg)) = terrain.nearest_leg(at, Some(facing), 10.0, &request.user) {
+                let queue = search.queues.entry(leg).or_default();
+                queue.push((foot.along_m, delay_s));
+            }
         }
         search
     }
@@ -189,7 +204,9 @@ impl<'a> Search<'a> {
                     self.work += 3;
                     self.terrain.obstructed_ranges(leg.edge(), user)
                 })));
-        (!is_closed).then_some(cost_s)
+        let queue = self.queues.get(&leg).into_iter().flatten();
+        let ahead = queue.filter(|(along_m, _)| (range_m[0]..=range_m[1]).contains(along_m));
+        (!is_closed).then(|| cost_s + ahead.map(|(_, delay_s)| delay_s).sum::<f64>())
     }
 
     /// The least cost from the end of a leg to the goal.
