@@ -46,6 +46,9 @@ pub use dis::{
     action::Action,
     aggregate::{AggregateMarking, AggregateState, IdList, SilentSystems},
     contact_report::{ContactReport, ReportedContact},
+    environment::EnvironmentalProcess,
+    logistics::{Service, Supply},
+    objects::{ArealObject, LinearObject, LinearSegment, ObjectHead},
     radio::{Modulation, RadioId, RadioState, Receiver, Signal, Transmitter},
     reliable::{Records, Reliable},
 };

@@ -43,9 +43,16 @@ mod radio;
 
 mod sensing;
 
+mod smoke;
+
 mod combat;
 mod tactics;
 mod units;
+
+mod artillery;
+mod engineering;
+mod logistics;
+mod mounting;
 
 mod agents;
 

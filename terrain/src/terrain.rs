@@ -38,6 +38,8 @@ pub struct Terrain {
     pub(crate) tiles: RefCell<TileCache>,
     /// The obstacle polygons that have been added to the terrain.
     pub(crate) obstacles: Obstacles,
+    /// Those of them that stay when the temporary ones are replaced.
+    lasting: Obstacles,
     /// The road network, which twins share. If no file holds it, it is made when first needed.
     network: Arc<OnceLock<Network>>,
     /// The samplers of places on the roads that were made last.
@@ -148,6 +150,7 @@ impl Terrain {
             budget,
             tiles: RefCell::new(TileCache::new(tile_bytes)),
             obstacles: Obstacles::default(),
+            lasting: Obstacles::default(),
             network: Arc::default(),
             samplers: RefCell::default(),
             damage: RefCell::default(),
@@ -158,6 +161,7 @@ impl Terrain {
     pub fn twin(&self, budget: CacheBudget) -> Self {
         Self {
             obstacles: self.obstacles.clone(),
+            lasting: self.lasting.clone(),
             network: Arc::clone(&self.network),
             fingerprint: self.fingerprint,
             ..Self::new(self.description.clone(), self.source.clone(), 0, budget)
@@ -188,10 +192,23 @@ impl Terrain {
     /// Adds a polygon that nothing may drive over.
     pub fn add_obstacle(&mut self, polygon: &[[f64; 2]]) -> Result<(), ObstacleError> {
         self.obstacles.add(polygon)?;
+        self.lasting.add(polygon)?;
         self.fingerprint = mix_rounded(self.fingerprint, polygon.as_flattened(), 1e-3);
         self.tiles.get_mut().clear();
         self.samplers.get_mut().clear();
         Ok(())
+    }
+
+    /// Replaces the obstacles that come and go during an exercise. They are no part of the
+    /// fingerprint. A polygon that cannot be an obstacle is left out.
+    #[doc(hidden)]
+    pub fn set_temporary_obstacles(&mut self, polygons: &[Vec<[f64; 2]>]) {
+        self.obstacles = self.lasting.clone();
+        for polygon in polygons {
+            self.obstacles.add(polygon).ok();
+        }
+        self.tiles.get_mut().clear();
+        self.samplers.get_mut().clear();
     }
 
     /// The terrain's arena.

@@ -73,6 +73,23 @@ impl Run {
             .unwrap_or_else(|error| panic!("{scenario}\n{error}"))
     }
 
+    /// A run of a scenario on its own ground, with another seed for chance.
+    pub fn seeded(
+        folder: &Folder,
+        scenario: &str,
+        seed: usize,
+        seconds: f64,
+        period_s: usize,
+    ) -> Self {
+        Self::with(
+            folder,
+            scenario,
+            &format!("--seed {seed} --duration {seconds:.0}s"),
+            period_s,
+        )
+        .unwrap()
+    }
+
     /// A run with a fix every `period_s`, or what the program said in refusing the scenario.
     pub fn try_of(
         folder: &Folder,
@@ -80,9 +97,23 @@ impl Run {
         seconds: f64,
         period_s: usize,
     ) -> Result<Self, String> {
+        Self::with(
+            folder,
+            scenario,
+            &format!("--duration {seconds:.0}s"),
+            period_s,
+        )
+    }
+
+    fn with(
+        folder: &Folder,
+        scenario: &str,
+        options: &str,
+        period_s: usize,
+    ) -> Result<Self, String> {
         folder.write("s.toml", scenario);
         let line = format!(
-            "simulate s.toml --duration {seconds:.0}s --events e.jsonl --truth t.csv --truth-period {period_s}s"
+            "simulate s.toml {options} --events e.jsonl --truth t.csv --truth-period {period_s}s"
         );
         let finished = folder.command(&words(&line)).output().unwrap();
         if !finished.status.success() {

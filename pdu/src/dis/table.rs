@@ -7,7 +7,9 @@
 use super::header::Header;
 use super::layout::{Layout, put_whole};
 use super::reliable::{Records, Reliable};
-use super::{action, aggregate, entity_state, management, radio, warfare};
+use super::{
+    action, aggregate, entity_state, environment, logistics, management, objects, radio, warfare,
+};
 use crate::malformed::Malformed;
 use crate::values::family::Family;
 use crate::values::pdu_type::PduType;
@@ -87,12 +89,12 @@ table! {
     2 "Fire" Warfare 4 => FIRE, Fire(warfare::Fire);
     3 "Detonation" Warfare 4 => DETONATION, Detonation(warfare::Detonation<'a>);
     4 "Collision" EntityInformation 4 => COLLISION, Collision(warfare::Collision);
-    5 "Service Request" Logistics 4;
-    6 "Resupply Offer" Logistics 4;
-    7 "Resupply Received" Logistics 4;
-    8 "Resupply Cancel" Logistics 4;
-    9 "Repair Complete" Logistics 4;
-    10 "Repair Response" Logistics 4;
+    5 "Service Request" Logistics 4 => SERVICE_REQUEST, ServiceRequest(logistics::Service<'a>);
+    6 "Resupply Offer" Logistics 4 => RESUPPLY_OFFER, ResupplyOffer(logistics::Service<'a>);
+    7 "Resupply Received" Logistics 4 => RESUPPLY_RECEIVED, ResupplyReceived(logistics::Service<'a>);
+    8 "Resupply Cancel" Logistics 4 => RESUPPLY_CANCEL, ResupplyCancel(logistics::Service<'a>);
+    9 "Repair Complete" Logistics 4 => REPAIR_COMPLETE, RepairComplete(logistics::Service<'a>);
+    10 "Repair Response" Logistics 4 => REPAIR_RESPONSE, RepairResponse(logistics::Service<'a>);
     11 "Create Entity" Management 4 => CREATE_ENTITY, CreateEntity(management::EntityRequest);
     12 "Remove Entity" Management 4 => REMOVE_ENTITY, RemoveEntity(management::EntityRequest);
     13 "Start/Resume" Management 4 => START_RESUME, StartResume(management::StartResume);
@@ -123,11 +125,11 @@ table! {
     38 "Minefield Query" Minefield 6;
     39 "Minefield Data" Minefield 6;
     40 "Minefield Response NACK" Minefield 6;
-    41 "Environmental Process" Environment 6;
+    41 "Environmental Process" Environment 6 => ENVIRONMENTAL_PROCESS, EnvironmentalProcess(environment::EnvironmentalProcess<'a>);
     42 "Gridded Data" Environment 6;
     43 "Point Object State" Environment 6;
-    44 "Linear Object State" Environment 6;
-    45 "Areal Object State" Environment 6;
+    44 "Linear Object State" Environment 6 => LINEAR_OBJECT, LinearObject(objects::LinearObject<'a>);
+    45 "Areal Object State" Environment 6 => AREAL_OBJECT, ArealObject(objects::ArealObject<'a>);
     46 "TSPI" LiveEntity 6;
     47 "Appearance" LiveEntity 6;
     48 "Articulated Parts" LiveEntity 6;
@@ -190,5 +192,30 @@ macro_rules! any_management {
             | $crate::Body::RecordR(_)
             | $crate::Body::SetRecordR(_)
             | $crate::Body::RecordQueryR(_)
+    };
+}
+
+/// The pattern that matches every [`Body`] of the logistics family, and binds its body.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! any_logistics {
+    ($service:pat) => {
+        $crate::Body::ServiceRequest($service)
+            | $crate::Body::ResupplyOffer($service)
+            | $crate::Body::ResupplyReceived($service)
+            | $crate::Body::ResupplyCancel($service)
+            | $crate::Body::RepairComplete($service)
+            | $crate::Body::RepairResponse($service)
+    };
+}
+
+/// The pattern that matches every [`Body`] of the synthetic-environment family.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! any_environment {
+    () => {
+        $crate::Body::EnvironmentalProcess(_)
+            | $crate::Body::LinearObject(_)
+            | $crate::Body::ArealObject(_)
     };
 }

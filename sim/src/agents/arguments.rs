@@ -157,7 +157,10 @@ impl Reader<'_> {
                 if !text.contains(';') && text.parse::<Position>().is_err() && !text.is_empty() =>
             {
                 let names: Vec<_> = self.areas.iter().map(|(name, _)| name.as_str()).collect();
+                let expected =
+                    (self.expected)(text).then(|| [[0.0; 2], [1.0; 2]].into_iter().collect());
                 area.map(|(_, corners)| corners.clone())
+                    .or(expected)
                     .ok_or_else(|| unknown("area", text, &names))
             }
             Type::List(Type::Position)

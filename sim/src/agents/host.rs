@@ -12,7 +12,7 @@ use super::words::entities::{self, Subject};
 use super::words::{Entry, VIA, WORDS, WordContext};
 use crate::events::EventData;
 use crate::kernel::Code;
-use crate::messages::{AgentMessage, Issuer};
+use crate::messages::{AgentMessage, Issuer, Waiter};
 use crate::units;
 
 /// The most messages that may be on their way.
@@ -87,7 +87,14 @@ impl Host for Stage<'_> {
     /// A journey ends in a halt. A turn or a slew runs its short course.
     fn cancel(&mut self, order: u64) {
         let (entity, cx) = (self.cx.me(), &mut self.cx);
+        let waiter = Waiter {
+            entity,
+            token: order,
+        };
         cx.tactics.cancel(entity, Some(order));
+        cx.artillery.cancel(waiter);
+        cx.engineering.cancel(entity, Some(order));
+        cx.mounting.cancel(cx.world, cx.driving, waiter);
         cx.units.abandon(
             &mut units::Context::new(cx.world, cx.driving),
             entity,

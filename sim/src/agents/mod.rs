@@ -18,7 +18,7 @@ mod roles;
 
 pub(crate) use context::Context;
 pub(crate) use debugger::{Stack, StackFrame, ValueView};
-pub(crate) use library::{BUILT_IN, load};
+pub(crate) use library::{Areas, BUILT_IN, load};
 pub(crate) use record::SavedAgents;
 pub(crate) use reference::{HelpRow, explain, reference, topics, words};
 pub(crate) use roles::missions;

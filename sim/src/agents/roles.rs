@@ -14,18 +14,21 @@ use crate::text::words::quoted;
 
 /// The behaviours that are worth offering as missions: not drills, reactions or the like.
 pub(crate) fn missions(library: &Library) -> impl Iterator<Item = &Behavior> {
-    let parts = [
-        "drill_",
-        "react_to_",
-        "standing_orders",
-        "wander",
-        "traffic",
-    ];
+    let parts = ["drill_", "react_", "standing_orders", "wander", "traffic"];
     let behaviors = library.behaviors().iter();
     behaviors.filter(move |behavior| !parts.iter().any(|part| behavior.name().starts_with(part)))
 }
 
 impl Agents {
+    /// The name of a built-in behaviour, which a user's own of the same name has changed.
+    pub(crate) fn built_in(&self, name: &str) -> String {
+        let stepped_aside = format!("builtin_{name}");
+        match self.library.behavior(&stepped_aside) {
+            Ok(_) => stepped_aside,
+            Err(_) => name.to_owned(),
+        }
+    }
+
     /// Names the arguments of a mission that are given by their order, or as `KEY VALUE`, and sets
     /// its descriptors apart. Positions in a row make one list, where a list is wanted.
     pub(crate) fn name_arguments(&self, given: &Assignment) -> Result<Assignment, Refusal> {

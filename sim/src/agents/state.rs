@@ -52,7 +52,7 @@ pub(crate) struct Agents {
     /// The built-in behaviours and the user's.
     pub(crate) library: Library,
     /// The user's files, as they were last loaded.
-    pub(super) sources: Vec<Source>,
+    pub(crate) sources: Vec<Source>,
     pub(crate) areas: Areas,
     /// The exercise's seed.
     pub(super) seed: u64,

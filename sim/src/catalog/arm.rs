@@ -31,11 +31,17 @@ impl Catalog {
             _ if kind.weapons.is_empty() => Arm::Trains,
             _ if range_m == 0.0 => Arm::AirDefense,
             Armor::Air => Arm::Aviation,
-            _ if range_m > DIRECT_FIRE_MAX_M => Arm::Artillery,
+            _ if range_m > DIRECT_FIRE_MAX_M || self.is_gun(kind) => Arm::Artillery,
             Armor::Person => Arm::Infantry,
             Armor::Heavy => Arm::Tanks,
             Armor::Light | Armor::Soft => Arm::Carriers,
         }
+    }
+
+    /// Whether a type stands on the ground and fires indirectly.
+    pub(crate) fn is_gun(&self, kind: &PlatformType) -> bool {
+        let mut munitions = kind.weapons.iter().map(|weapon| &self[weapon.munition]);
+        kind.armor != Armor::Air && munitions.any(|munition| munition.is_indirect())
     }
 
     /// The range of the type's longest weapon against targets on the ground; 0 if it has none.

@@ -1,4 +1,4 @@
-//! What a type carries: sensors and a radio.
+//! What a type carries: sensors, a radio and cargo.
 
 use std::time::Duration;
 
@@ -43,6 +43,9 @@ pub(crate) struct Sensor {
     /// Whether it sees as far in any visibility.
     #[serde(default)]
     pub(crate) radar: bool,
+    /// Whether it sees as far by night as by day.
+    #[serde(default)]
+    pub(crate) thermal: bool,
 }
 
 fn all_round() -> f64 {
@@ -105,5 +108,32 @@ impl Radio {
         check("radio.delay", self.delay.as_secs_f64(), 0.001..=60.0, "s")?;
         check("radio.loss", self.loss, 0.0..=1.0, "")?;
         Ok(self)
+    }
+}
+
+/// What a type carries for others, and what it can do for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Cargo {
+    /// In litres.
+    pub(crate) fuel: f64,
+    /// In kilograms, of whatever munitions are asked for.
+    pub(crate) ammunition: f64,
+    /// Whether its crew can repair a vehicle that is damaged and not destroyed.
+    pub(crate) repairs: bool,
+}
+
+impl Cargo {
+    pub(crate) fn checked(self) -> Result<Self, KeyError> {
+        check("cargo.fuel", self.fuel, 0.0..=1e7, "litres")?;
+        check("cargo.ammunition", self.ammunition, 0.0..=1e7, "kg")?;
+        Ok(self)
+    }
+
+    /// The capability bits of an Entity State: it supplies ammunition, supplies fuel, or repairs.
+    pub(crate) fn capabilities(&self) -> u32 {
+        u32::from(self.ammunition > 0.0)
+            | u32::from(self.fuel > 0.0) << 1
+            | u32::from(self.repairs) << 3
     }
 }

@@ -18,6 +18,10 @@ use crate::text::{Document, KeyError};
 pub(crate) struct TypeIndex(u16);
 
 impl TypeIndex {
+    pub(crate) fn place(self) -> usize {
+        self.0.into()
+    }
+
     pub(crate) fn is_below(self, count: usize) -> bool {
         usize::from(self.0) < count
     }

@@ -13,6 +13,7 @@ mod prefix;
 mod record;
 mod released;
 mod roe;
+mod shell;
 mod template;
 mod type_names;
 mod weapon;
@@ -28,5 +29,6 @@ pub(crate) use munition::{Aspect, Damage, Munition, MunitionDefinition, Munition
 pub(crate) use prefix::TypePrefix;
 pub(crate) use record::SavedCatalog;
 pub(crate) use roe::Roe;
+pub(crate) use shell::Screen;
 pub(crate) use template::{Template, TemplateDefinition};
 pub use type_names::TypeNames;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::classes::GUIDED;
 use super::equipment::{TargetClass, check};
 use super::prefix::TypePrefix;
+use super::shell::{Screen, Shell};
 use crate::kernel::keywords;
 use crate::text::KeyError;
 use crate::text::values::Speed;
@@ -130,6 +131,10 @@ pub(crate) struct MunitionDefinition {
     burst: Option<u16>,
     hit: Option<[f64; 2]>,
     blast: Option<f64>,
+    mass: Option<f64>,
+    elevation: Option<f64>,
+    dispersion: Option<f64>,
+    smoke: Option<Screen>,
     #[serde(default)]
     pub(super) damage: BTreeMap<String, Effect>,
 }
@@ -155,9 +160,16 @@ pub(crate) struct Munition {
     pub(crate) blast_m: f64,
     /// By the name of a type or of a class of armour, in lower case.
     pub(super) damage: BTreeMap<String, Effect>,
+    #[serde(default)]
+    pub(crate) shell: Shell,
 }
 
 impl Munition {
+    /// Whether it is fired at a place, and never aimed at an entity: it has no chance to hit one.
+    pub(crate) fn is_indirect(&self) -> bool {
+        self.hit == [0.0; 2]
+    }
+
     pub(crate) fn is_guided(&self) -> bool {
         self.dis.category == GUIDED
     }
@@ -246,7 +258,15 @@ impl MunitionDefinition {
         let burst = self.burst.or(like.map(|it| it.burst)).unwrap_or(1);
         check("burst", burst.into(), 1.0..=1_000.0, "rounds")?;
         let against = self.against.or(like.map(|it| it.against));
+        let inherited = like.map(|it| it.shell).unwrap_or_default();
+        let shell = Shell {
+            mass_kg: self.mass.unwrap_or(inherited.mass_kg),
+            elevation_deg: self.elevation.unwrap_or(inherited.elevation_deg),
+            dispersion: self.dispersion.unwrap_or(inherited.dispersion),
+            smoke: self.smoke.or(inherited.smoke),
+        };
         Ok(Munition {
+            shell: shell.checked()?,
             name: self.name.trim().to_owned(),
             dis: either("dis", self.dis, like.map(|it| it.dis))?,
             also: self.also(like)?,

@@ -6,7 +6,7 @@ use cgf_pdu::EntityType;
 use cgf_terrain::{Mobility, Surface, SurfaceFactors};
 use serde::{Deserialize, Serialize};
 
-use super::equipment::{FITTINGS_MAX, Radio, Sensor};
+use super::equipment::{Cargo, FITTINGS_MAX, Radio, Sensor};
 use super::munition::MunitionIndex;
 use super::weapon::{Weapon, WeaponDefinition};
 use crate::kernel::keywords;
@@ -74,6 +74,9 @@ pub(crate) struct TypeDefinition {
     sensors: Option<Vec<Sensor>>,
     weapons: Option<Vec<WeaponDefinition>>,
     radio: Option<Radio>,
+    seats: Option<u8>,
+    smoke_salvos: Option<u8>,
+    cargo: Option<Cargo>,
 }
 
 /// What all entities of a type have in common.
@@ -122,12 +125,25 @@ pub(crate) struct PlatformType {
     pub(crate) sensors: Vec<Sensor>,
     pub(crate) weapons: Vec<Weapon>,
     pub(crate) radio: Radio,
+    /// How many people it carries besides its crew.
+    #[serde(default)]
+    pub(crate) seats: u8,
+    /// How often its launchers can lay a screen of smoke.
+    #[serde(default)]
+    pub(crate) smoke_salvos: u8,
+    #[serde(default)]
+    pub(crate) cargo: Cargo,
 }
 
 impl PlatformType {
     /// Whether it can kneel, lie down, and shelter beside a wall.
     pub(crate) fn is_person(&self) -> bool {
         self.armor == Armor::Person
+    }
+
+    /// Whether it can take a seat in a carrier.
+    pub(crate) fn can_ride(&self) -> bool {
+        self.moves == Locomotion::Foot
     }
 
     pub(crate) fn has_turret(&self) -> bool {
@@ -222,6 +238,9 @@ impl TypeDefinition {
             sensors: (sensors.or_else(|| like.map(|it| it.sensors.clone()))).unwrap_or_default(),
             weapons: (weapons.or_else(|| like.map(|it| it.weapons.clone()))).unwrap_or_default(),
             radio: (self.radio.or(like.map(|it| it.radio)).unwrap_or_default()).checked()?,
+            seats: self.seats.or(like.map(|it| it.seats)).unwrap_or(0),
+            smoke_salvos: (self.smoke_salvos.or(like.map(|it| it.smoke_salvos))).unwrap_or(0),
+            cargo: (self.cargo.or(like.map(|it| it.cargo)).unwrap_or_default()).checked()?,
         })
     }
 }

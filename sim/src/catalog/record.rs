@@ -105,6 +105,7 @@ impl PlatformType {
             && self.sensors.iter().all(|sensor| sensor.checked().is_ok())
             && self.weapons.iter().all(|weapon| weapon.checked().is_ok())
             && self.radio.checked().is_ok()
+            && self.cargo.checked().is_ok()
     }
 }
 
@@ -115,5 +116,6 @@ impl Munition {
             && (1.0..=1e5).contains(&self.speed_mps)
             && (0.0..=1e4).contains(&self.blast_m)
             && self.burst > 0
+            && self.shell.checked().is_ok()
     }
 }

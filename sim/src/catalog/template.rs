@@ -27,6 +27,8 @@ pub(crate) struct TemplateDefinition {
     #[serde(default)]
     formation: Formation,
     spacing: Option<f64>,
+    #[serde(default)]
+    mounted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,8 @@ pub(crate) struct Template {
     pub(crate) formation: Formation,
     /// Between neighbours, sideways and from front to back.
     pub(crate) spacing_m: f64,
+    /// Whether its people start aboard its vehicles.
+    pub(crate) is_mounted: bool,
     /// With those of its subunits.
     pub(crate) entities: usize,
     depth: usize,
@@ -111,6 +115,7 @@ impl TemplateDefinition {
             units,
             formation: self.formation,
             spacing_m: check("spacing", spacing_m, 3.0..=2_000.0, "m")?,
+            is_mounted: self.mounted,
             entities,
             depth,
         })

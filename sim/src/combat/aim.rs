@@ -63,7 +63,7 @@ impl Combat {
         for (index, (weapon, rounds)) in weapons.enumerate() {
             let munition = &world.catalog[weapon.munition];
             let harm: f64 = munition.chances(keys, aspect(target, course)).iter().sum();
-            if harm < FUTILE || !munition.against.holds(target.airborne) {
+            if harm < FUTILE || munition.is_indirect() || !munition.against.holds(target.airborne) {
                 continue;
             } else if rounds == 0 {
                 why_not = (
@@ -101,7 +101,8 @@ pub(super) fn check_line(
     target: &EntityView,
     munition: &Munition,
 ) -> Result<(), Refusal> {
-    if !me.sees(world, target) {
+    // Fire at an aircraft may be directed by radar.
+    if !me.sees(world, target) || !target.airborne && me.is_screened_from(world, target) {
         return Err(Refusal::of(Code::NoSight, "it cannot see the target"));
     }
     let (from, to) = (me.raised(0.8), target.raised(0.5));
@@ -109,6 +110,7 @@ pub(super) fn check_line(
     let is_in_the_way = |other: &EntityView| {
         let is_protected = !are_enemies(me.side, other.side) || other.has_surrendered;
         if !is_protected
+            || other.is_hidden
             || other.damage == Damage::Destroyed
             || other.id == me.id
             || other.id == target.id
@@ -144,7 +146,7 @@ pub(super) fn check_line(
                 .near(centre, length_m / 2.0 + margin_m + 500.0, world.link_now());
         let tracks = tracks.into_iter().filter(|track| track.can_be_sensed());
         let mut others = tracks.filter_map(|track| EntityView::remote(world, track));
-        blocked |= others.any(|other| !other.is_hidden && is_in_the_way(&other));
+        blocked |= others.any(|other| is_in_the_way(&other));
     }
     match blocked {
         true => Err(Refusal::of(

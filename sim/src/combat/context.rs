@@ -9,6 +9,7 @@ use crate::driving::Driving;
 use crate::link::Outbox;
 use crate::messages::CombatMessage;
 use crate::sensing::Sensing;
+use crate::smoke::Smoke;
 use crate::world::World;
 
 /// The parts of the exercise that a gunner or a detonation may change.
@@ -17,6 +18,7 @@ pub(crate) struct Context<'a> {
     pub(crate) outbox: &'a mut Outbox,
     pub(crate) driving: &'a mut Driving,
     pub(crate) sensing: &'a mut Sensing,
+    pub(crate) smoke: &'a mut Smoke,
     /// The shots that the handler has fired, for the caller to show.
     pub(crate) tracers: Vec<Tracer>,
 }
@@ -38,6 +40,7 @@ impl Combat {
                 fire_barrage(cx, barrage, rank);
             }
             CombatMessage::RemoteDetonation(burst) => {
+                cx.smoke.notice_burst(cx.world, &burst);
                 self.receive_detonation(cx.world, cx.sensing, &burst)
             }
             CombatMessage::Thaw => self.thaw(cx.world, cx.sensing),

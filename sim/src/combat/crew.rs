@@ -74,6 +74,7 @@ impl Combat {
         if is_parked && (turret_rad == 0.0 || sensing.threats(world, entity).next().is_some())
             || self.is_engaging(entity)
             || driving.holds_turret(entity)
+            || world.catalog.is_gun(world.kind(entity))
             || self.check_armed(world, entity).is_err()
         {
             return;

@@ -43,6 +43,9 @@ impl Combat {
     pub(crate) fn apply_impact(&mut self, cx: &mut Context, shot: &Shot) {
         let burst = land(cx.world, cx.outbox, shot);
         let munition = cx.world.catalog[shot.munition].clone();
+        if let Some(screen) = munition.shell.smoke {
+            cx.smoke.release(cx.world, cx.outbox, burst.at, screen);
+        }
         let victims = reached(cx.world, &burst, &munition);
         strike(cx.world, cx.sensing, &burst, &munition, &victims, 0);
         self.shake(cx.world, cx.sensing, &burst, &munition, &victims);
@@ -149,6 +152,7 @@ fn reached(world: &World, burst: &Burst, munition: &Munition) -> Vec<BlockId> {
     let at = burst.at.truncate();
     let bounds = Bounds::around(at, at, munition.blast_m + ALARM_M);
     world.bodies.near(&bounds, |entity| near.push(entity));
+    near.retain(|&entity| world.carrier(entity).is_none());
     near.sort_unstable();
     near.dedup();
     near
@@ -291,4 +295,10 @@ pub(crate) fn inflict(world: &mut World, entity: BlockId, damage: Damage, cause:
         world.emit(entity, destroyed);
     }
     world.send(entity, Priority::Urgent, ExerciseMessage::Damaged);
+    // Riders share their carrier's fate.
+    if damage == Damage::Destroyed {
+        for rider in world.bodies.riders(entity).to_vec() {
+            inflict(world, rider, damage, cause);
+        }
+    }
 }

@@ -6,6 +6,7 @@ mod context;
 mod crew;
 mod damage;
 mod gunner;
+mod indirect;
 mod record;
 mod shot;
 mod state;

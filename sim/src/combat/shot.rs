@@ -191,14 +191,16 @@ fn wound(world: &World, target: &EntityView, from: DVec3) -> ([f64; 3], [f32; 3]
     (position_m, offset_m.as_vec3().into())
 }
 
-/// A shot's velocity at the muzzle, and at its end. A barrage, which has no shooter, flies an arc.
+/// A shot's velocity at the muzzle, and at its end. Indirect fire flies an arc.
 fn velocities_mps(world: &World, shot: &Shot) -> [DVec3; 2] {
-    let course_m = shot.to - shot.from;
-    if shot.shooter.entity != 0 {
-        return [course_m.normalize_or(DVec3::NEG_Z) * world.catalog[shot.munition].speed_mps; 2];
-    }
-    let rise_mps = DVec3::Z * (GRAVITY_MPS2 * barrage::FLIGHT_S / 2.0);
-    [rise_mps, -rise_mps].map(|rise_mps| course_m / barrage::FLIGHT_S + rise_mps)
+    let (course_m, munition) = (shot.to - shot.from, &world.catalog[shot.munition]);
+    let flight_s = match shot.target == EntityId::NONE {
+        true if shot.shooter.entity == 0 => barrage::FLIGHT_S,
+        true => munition.shell.flight_s(course_m.truncate().length()),
+        false => return [course_m.normalize_or(DVec3::NEG_Z) * munition.speed_mps; 2],
+    };
+    let rise_mps = DVec3::Z * (GRAVITY_MPS2 * flight_s / 2.0);
+    [rise_mps, -rise_mps].map(|rise_mps| course_m / flight_s + rise_mps)
 }
 
 fn descriptor(world: &World, shot: &Shot) -> Descriptor {

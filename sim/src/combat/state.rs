@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::unknown::UnknownMunitions;
 use crate::catalog::Roe;
-use crate::driving::check_able;
+use crate::driving::{check_able, check_afoot};
 use crate::kernel::{Code, Refusal, Slots};
 use crate::messages::{Burst, ExerciseMessage};
 use crate::world::World;
@@ -156,9 +156,17 @@ impl Combat {
         world.send(entity, Priority::Normal, ExerciseMessage::Alert);
     }
 
+    /// Gives one of an entity's weapons more rounds, up to its full load.
+    pub(crate) fn load(&mut self, world: &mut World, entity: BlockId, weapon: usize, rounds: u32) {
+        let spent = &mut self.gunner(entity).spent[weapon];
+        *spent = spent.saturating_sub(rounds);
+        world.send(entity, Priority::Normal, ExerciseMessage::Alert);
+    }
+
     /// Why an entity cannot fire at anything.
     pub(crate) fn check_armed(&self, world: &World, entity: BlockId) -> Result<(), Refusal> {
         check_able(world, entity, false)?;
+        check_afoot(world, entity)?;
         let kind = world.kind(entity);
         if kind.weapons.is_empty() {
             Err(Refusal::of(

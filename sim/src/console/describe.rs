@@ -58,6 +58,18 @@ enum Details {
         behavior: Option<String>,
         turret: f64,
         gun: f64,
+        /// What it rides in.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        carrier: Option<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        riders: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        smoke_salvos: Option<u8>,
+        /// The litres of fuel and the kilograms of ammunition that it carries for others.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cargo_fuel: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cargo_ammunition: Option<f64>,
     },
     Remote {
         frozen: bool,
@@ -96,7 +108,8 @@ impl EntityDescription {
             Sample::of(world, entity),
             world.pose(entity),
         );
-        let weapons = kind.weapons.iter();
+        let name = |other: &BlockId| world.roster[*other].name.to_string();
+        let (weapons, cargo) = (kind.weapons.iter(), exercise.logistics.cargo(world, entity));
         let munitions = weapons.map(|weapon| world.catalog[weapon.munition].name.clone());
         Self {
             name: sample.name,
@@ -131,6 +144,11 @@ impl EntityDescription {
                 behavior: agents.behavior(entity).map(str::to_owned),
                 turret: compass_deg(body.turret.value_at(world.now())),
                 gun: degrees(body.gun.value_at(world.now())),
+                carrier: world.carrier(entity).as_ref().map(name),
+                riders: world.bodies.riders(entity).iter().map(name).collect(),
+                smoke_salvos: (kind.smoke_salvos > 0).then(|| exercise.smoke.salvos(world, entity)),
+                cargo_fuel: cargo.map(|[fuel, _]| rounded(fuel, 1)),
+                cargo_ammunition: cargo.map(|[_, kg]| rounded(kg, 1)),
             },
         }
     }

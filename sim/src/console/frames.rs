@@ -12,7 +12,8 @@ use super::remote_units::AggregateDescription;
 use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
 use crate::display::{
-    Area, CameraDescription, Layer, Scene, Snapshot, Stage, Viewer, Viewport, survey,
+    Area, CameraDescription, Layer, Scene, Snapshot, Stage, Viewer, Viewport, clouds, fieldworks,
+    survey,
 };
 use crate::exercise::Exercise;
 use crate::kernel::{UnitId, to_json};
@@ -95,6 +96,9 @@ impl Console {
         let mut show = |part, value| viewer.show(part, value, &mut frame);
         show("camera", to_json(&camera));
         show("shots", to_json(&contents.shots));
+        show("areas", to_json(&areas(exercise)));
+        show("fieldworks", to_json(&fieldworks(world)));
+        show("clouds", to_json(&clouds(world)));
         show("patches", to_json(&contents.patches));
         show(
             "unit",
@@ -133,6 +137,8 @@ pub(crate) fn snapshot(exercise: &Exercise, port: &Viewport) -> Snapshot {
         time_s: exercise.world.now().seconds(),
         layers: exercise.display.camera.layer_names(),
         areas: ground.areas,
+        fieldworks: fieldworks(&exercise.world),
+        clouds: clouds(&exercise.world),
         obstacles: ground.obstacles,
         selected_at: contents.selection.and_then(|entity| entity.position()),
         symbols: contents.scene.drawn_symbols(),
@@ -198,22 +204,31 @@ impl<'a> Ground<'a> {
             let resolved = polygon.iter().map(|corner| terrain.arena().resolve(corner));
             resolved.flatten().collect()
         };
-        let areas = scenario.areas.iter().map(|area| Area {
-            name: area.name.clone(),
-            corners: corners(&area.polygon),
-        });
-        let obstacles = scenario.obstacles.iter();
+        let obstacles = scenario.obstacles.iter().filter(|it| it.is_ground());
         Self {
             name: scenario.name.as_deref(),
             size: terrain.arena().size_m(),
             sources: &terrain.description().sources,
             credits: &terrain.description().credits,
-            areas: areas.collect(),
+            areas: areas(exercise),
             obstacles: obstacles
                 .map(|obstacle| corners(&obstacle.polygon))
                 .collect(),
         }
     }
+}
+
+fn areas(exercise: &Exercise) -> Vec<Area> {
+    let areas = exercise.agents.areas.iter().map(|(name, corners)| Area {
+        name: name.clone(),
+        corners: corners
+            .list()
+            .into_iter()
+            .flatten()
+            .flat_map(|it| it.position())
+            .collect(),
+    });
+    areas.collect()
 }
 
 /// Each run of cached patches along a row, as its west, south, east and north edges.

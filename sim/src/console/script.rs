@@ -26,9 +26,17 @@ pub(crate) fn check_orders(exercise: &Exercise, specs: &[EntitySpec]) -> Result<
         .flat_map(|unit| unit.chain());
     let unit_names: HashSet<_> = units.map(|unit| unit.name.to_lowercase()).collect();
     let entity_names = specs.iter().map(|spec| spec.name.to_lowercase());
+    let fieldworks = exercise.scenario.fieldworks(&exercise.world.terrain)?;
+    let areas = exercise.scenario.areas.iter().map(|area| &area.name);
+    let ground_names = areas
+        .chain(fieldworks.iter().map(|it| &it.name))
+        .map(|name| name.trim().to_lowercase());
     let mut rehearsal = Rehearsal {
         exercise,
-        names: entity_names.chain(unit_names.iter().cloned()).collect(),
+        names: entity_names
+            .chain(unit_names.iter().cloned())
+            .chain(ground_names)
+            .collect(),
         is_at_start: true,
     };
     for (index, order) in orders {

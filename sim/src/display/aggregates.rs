@@ -90,6 +90,7 @@ fn symbol(stage: Stage, aggregate: &RemoteAggregate, place: &InPlan) -> Symbol {
         turret: None,
         strength: None,
         echelon: Some(aggregate.echelon().unwrap_or("unit")),
+        riders: None,
         route: Vec::new(),
         fix: None,
     }

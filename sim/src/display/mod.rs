@@ -6,6 +6,7 @@
 mod aggregates;
 mod camera;
 mod course;
+mod overlays;
 mod scene;
 mod snapshot;
 mod stage;
@@ -16,6 +17,8 @@ mod units;
 mod viewer;
 
 pub(crate) use camera::{Camera, CameraDescription, Layer};
+pub use overlays::DrawnFieldwork;
+pub(crate) use overlays::{clouds, fieldworks};
 pub use scene::Cluster;
 pub(crate) use scene::{AGGREGATE_PREFIX, Scene};
 pub use snapshot::{Area, DrawnSymbol, Snapshot};

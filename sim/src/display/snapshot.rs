@@ -16,10 +16,14 @@ pub struct Snapshot {
     pub time_s: f64,
     /// The names of the layers that are switched on.
     pub layers: Vec<&'static str>,
-    /// The scenario's areas.
+    /// The named areas.
     pub areas: Vec<Area>,
     /// The corners of each of the scenario's obstacles.
     pub obstacles: Vec<Vec<[f64; 2]>>,
+    /// The minefields, the obstacles that can be breached, and the lanes.
+    pub fieldworks: Vec<super::DrawnFieldwork>,
+    /// Each cloud of smoke as `[x, y, radius, density]`.
+    pub clouds: Vec<[f64; 4]>,
     /// Where the selected entity is.
     pub selected_at: Option<[f64; 2]>,
     /// Entities and units, always in the same order.
@@ -32,7 +36,7 @@ pub struct Snapshot {
     pub patches: Vec<[f64; 4]>,
 }
 
-/// A named area of the scenario.
+/// A named area.
 #[derive(Debug, Serialize)]
 pub struct Area {
     /// The area's name.

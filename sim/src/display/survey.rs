@@ -15,6 +15,7 @@ use super::stage::Stage;
 use super::symbol::{Symbol, icon};
 use super::units::collapse;
 use super::viewer::Viewport;
+use crate::catalog::Damage;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::Track;
@@ -110,6 +111,7 @@ fn holds(bounds: &Bounds, at: DVec2) -> bool {
 fn add_locals(world: &World, bounds: &Bounds, seen: &mut Vec<Sighting>) {
     let mut entities = Vec::new();
     world.bodies.near(bounds, |entity| entities.push(entity));
+    entities.retain(|entity| world.carrier(*entity).is_none());
     // In this order they lie in memory.
     entities.sort_unstable();
     let sightings = entities.into_iter().map(|entity| Sighting {
@@ -202,6 +204,8 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
             .then(|| whole_degrees(body.turret.value_at(now))),
         strength: None,
         echelon: None,
+        riders: Some(world.bodies.riders(entity).len())
+            .filter(|count| *count > 0 && body.damage != Damage::Destroyed),
         route: stage.route(entity, with_route),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
@@ -244,6 +248,7 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
             .map(|turret_rad| whole_degrees(turret_rad.into())),
         strength: None,
         echelon: None,
+        riders: None,
         route: Vec::new(),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))

@@ -55,6 +55,9 @@ frame_triggering! {
     /// For another simulator's unit: `platoon` and so on, or `unit` if its type does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     echelon: Option<&'static str>,
+    /// How many people ride in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    riders: Option<usize>,
     /// The points that the entity has yet to drive through.
     route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.
@@ -66,7 +69,7 @@ pub(super) fn icon(dis: EntityType) -> &'static str {
     match (dis.kind, dis.domain, dis.category) {
         (1, 1, 1) => "armor",
         (1, 1, 2 | 3) => "mechanized",
-        (1, 1, 4 | 5) => "artillery",
+        (1, 1, 4 | 5 | 10) => "artillery",
         (1, 1, 28) => "air_defense",
         (1, 1, _) => "wheeled",
         (1, 2, 20..=25) => "rotary",

@@ -84,6 +84,7 @@ impl Collapsed {
             turret: None,
             strength: Some([self.members.len(), self.entities]),
             echelon: None,
+            riders: None,
             route: stage.route(leader, with_route),
             fix: None,
         }

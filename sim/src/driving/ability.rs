@@ -12,8 +12,20 @@ pub(crate) fn check_able(world: &World, entity: BlockId, drives: bool) -> Result
     match world.bodies[entity].damage {
         Damage::Destroyed => Err(Refusal::of(Code::Destroyed, "it has been destroyed")),
         Damage::Mobility if drives => Err(Refusal::of(Code::Immobile, "it is too damaged to move")),
+        _ if drives => check_afoot(world, entity),
         _ => Ok(()),
     }
+}
+
+/// Refuses an entity that rides in a carrier.
+pub(crate) fn check_afoot(world: &World, entity: BlockId) -> Result<(), Refusal> {
+    world.carrier(entity).map_or(Ok(()), |carrier| {
+        let reason = format!(
+            "it rides in {}; `dismount` it first",
+            world.roster[carrier].name
+        );
+        Err(Refusal::of(Code::Mounted, reason))
+    })
 }
 
 /// Why its type cannot carry out an order.

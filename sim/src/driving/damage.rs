@@ -35,6 +35,19 @@ impl Driving {
         self.steer(world, entity);
     }
 
+    /// Seats a person in a carrier, and cancels its orders to drive.
+    pub(crate) fn board(&mut self, world: &mut World, rider: BlockId, carrier: BlockId) {
+        self.stand_down(world, rider);
+        world.bodies.board(rider, carrier);
+        self.steer(world, rider);
+    }
+
+    /// Whether no order holds the hull.
+    pub(crate) fn is_idle(&self, entity: BlockId) -> bool {
+        let driver = &self.drivers[entity];
+        Control::HULL.iter().all(|it| driver.holder(*it).is_none()) && driver.queue.is_empty()
+    }
+
     /// Puts a hull somewhere else, at rest, and cancels its orders to drive.
     pub(crate) fn place(&mut self, world: &mut World, entity: BlockId, state: State) {
         self.stand_down(world, entity);

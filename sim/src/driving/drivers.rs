@@ -91,6 +91,9 @@ impl Driving {
 
     /// Lets the driver decide what the hull does from now on.
     pub(crate) fn steer(&mut self, world: &mut World, entity: BlockId) {
+        if world.carrier(entity).is_some() {
+            return self.ride(world, entity);
+        }
         // Each turn of the loop ends an order or takes one from the queue, which is bounded.
         let activity = loop {
             while let Some((issuer, order)) = self.drivers[entity].next_order() {
@@ -117,6 +120,22 @@ impl Driving {
             world.terrain.fetch_region(position);
         }
         self.foresee(world, entity);
+    }
+
+    /// A rider has nothing to decide, and nothing to meet. A halt is over at once.
+    fn ride(&mut self, world: &mut World, entity: BlockId) {
+        loop {
+            let driver = &mut self.drivers[entity];
+            driver
+                .timer
+                .take()
+                .map(|timer| world.executive.cancel(timer));
+            driver.end(world, Control::HULL, &OrderOutcome::Completed);
+            let Some((issuer, order)) = driver.next_order() else {
+                return;
+            };
+            self.start(world, entity, issuer, order);
+        }
     }
 
     /// The next activity, or nothing if an order has just ended and the driver must think again.
@@ -197,6 +216,9 @@ impl Driving {
             .take()
             .map(|timer| world.executive.cancel(timer));
         let body = &world.bodies[entity];
+        if body.model.carrier().is_some() {
+            return;
+        }
         // Whether a remote hull runs into a parked one is for its own node to say.
         let remotes = match body.activity.is_rest() || body.hull.is_point() {
             true => Vec::new(),

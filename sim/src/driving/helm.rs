@@ -59,8 +59,16 @@ impl Helm {
         standing: &'a [Footprint],
     ) -> Chassis<'a> {
         let kind = world.kind(entity);
+        // A hull that is in a minefield has to cross its edge.
+        let is_inside = world
+            .fieldworks
+            .bar(world.roster[entity].force.side(), self.state.position);
         Chassis {
-            terrain: &world.terrain,
+            terrain: if is_inside {
+                &world.terrain
+            } else {
+                world.known_ground(entity)
+            },
             hull: world.bodies[entity].hull,
             turn_radius_m: self.limits.radius_m,
             turn_radps: kind.turn_rate_radps,

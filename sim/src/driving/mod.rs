@@ -5,6 +5,7 @@ mod commands;
 mod damage;
 mod driver;
 mod drivers;
+mod fieldworks;
 mod handover;
 mod helm;
 mod journey;
@@ -27,7 +28,7 @@ mod throttle;
 mod traffic;
 mod trip;
 
-pub(crate) use ability::{check_able, check_fitted};
+pub(crate) use ability::{check_able, check_afoot, check_fitted};
 pub(crate) use drivers::Driving;
 pub(crate) use journey::{Convoy, UnitProfile};
 pub(crate) use lanes::TrafficSide;

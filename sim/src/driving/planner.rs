@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cgf_executive::BlockId;
-use cgf_terrain::{Preference, RouteError, Terrain};
+use cgf_terrain::{Preference, RouteError};
 use serde::{Deserialize, Serialize};
 
 use super::path::Node;
@@ -39,6 +39,13 @@ pub(super) struct Jobs {
     turns: u64,
     /// Whether a `Plan` message is on its way.
     running: bool,
+}
+
+impl Jobs {
+    /// Those whose routes wait.
+    pub(super) fn entities(&self) -> impl Iterator<Item = BlockId> {
+        self.waiting.values().map(|job| job.entity)
+    }
 }
 
 #[derive(Default)]
@@ -82,22 +89,32 @@ impl Planner {
         self.searches.remove(&ticket);
     }
 
+    /// Drops the work that has been done, as the ground has changed.
+    pub(super) fn start_again(&mut self) {
+        self.searches.clear();
+        self.jobs
+            .waiting
+            .values_mut()
+            .for_each(|job| job.slices = 0);
+    }
+
     /// Works one slice, and gives the route that it finished, if any.
     pub(super) fn work(
         &mut self,
         world: &mut World,
     ) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
         self.jobs.running = false;
-        let finished = self.slice(&world.terrain);
+        let finished = self.slice(world);
         self.keep_running(world);
         finished
     }
 
-    fn slice(&mut self, terrain: &Terrain) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
+    fn slice(&mut self, world: &World) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
         let active = self.jobs.waiting.len().min(SEARCHES_MAX) as u64;
         self.jobs.turns += 1;
         let turn = self.jobs.turns.checked_rem(active)? as usize;
         let (&ticket, job) = self.jobs.waiting.iter_mut().nth(turn)?;
+        let terrain = world.known_ground(job.entity);
         let search = self.searches.entry(ticket).or_insert_with(|| {
             let mut search = TripSearch::new(job.request.clone());
             for _ in 0..job.slices {

@@ -28,6 +28,11 @@ impl SavedDriving {
     pub(crate) fn is_valid(&self) -> bool {
         let mut journeys = self.drivers.iter().filter_map(Driver::journey);
         self.paths < 1 << 60
+            && self.routes.entities().all(|it| {
+                self.drivers
+                    .binary_search_by_key(&it, |own| own.entity)
+                    .is_ok()
+            })
             && journeys.all(|journey| journey.is_valid() && journey.path_number <= self.paths)
     }
 

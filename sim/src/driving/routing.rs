@@ -6,6 +6,7 @@ use cgf_terrain::{KeepOut, Preference, RoadUser, RouteError, RouteRequest};
 use glam::DVec2;
 
 use super::drivers::Driving;
+use super::fieldworks::way_out;
 use super::helm::Helm;
 use super::journey::{Planning, Purpose};
 use super::path::{Footprint, Node, line_from, mark_back_from, nearest_node, node_where};
@@ -162,7 +163,11 @@ impl Driving {
         let (start, arena) = (journey.path.curve.end(), world.terrain.arena());
         let mut user = road_user(kind, world.roster[entity].force);
         let mut route = RouteRequest::new(
-            arena.clamp(start.position.into()),
+            arena.clamp(
+                way_out(world, entity, &start)
+                    .unwrap_or(start.position)
+                    .into(),
+            ),
             start.position.into(),
             kind.mobility.clone(),
         );
@@ -254,6 +259,11 @@ impl Driving {
                 );
             }
         };
+        let start = self.drivers[entity].on_journey().path.curve.end();
+        if way_out(world, entity, &start).is_some() {
+            line[0].is_reverse = true;
+            line.insert(0, Node::new(start.position, 0.0));
+        }
         mark_back_from(&mut line, 0.0);
         let (length_m, straight_m) = (
             -line[0].mark_m,

@@ -164,6 +164,64 @@ events! {
         event_id: Option<String>,
     }
 
+    /// A person has taken a seat in a carrier.
+    Mounted = "mounted" {
+        /// The carrier's name.
+        carrier: String,
+    }
+    /// A person has left a carrier.
+    Dismounted = "dismounted" {
+        /// The carrier's name.
+        carrier: String,
+    }
+    /// An observer's call for fire has reached guns that can answer it.
+    FireCalled = "fire_called" {
+        /// The names of the guns.
+        guns: Vec<String>,
+        /// The munition's name.
+        munition: String,
+        /// Where the observer has reported the target, in metres east of the arena's corner.
+        x: f64,
+        /// The same, in metres north.
+        y: f64,
+    }
+    /// A vehicle has fired a salvo from its smoke launchers.
+    Smoke = "smoke"
+    /// An entity has found a minefield or an obstacle that its side did not know of.
+    Found = "found" {
+        /// `minefield` or `obstacle`.
+        kind: &'static str,
+        /// Its name, or its DIS id if it is another simulator's.
+        name: String,
+    }
+    /// An entity has opened a lane through a minefield or an obstacle.
+    Breached = "breached" {
+        /// As in `found`.
+        name: String,
+        /// Where the lane begins, as `[x, y]`.
+        from: [f64; 2],
+        /// Where the lane ends.
+        to: [f64; 2],
+    }
+    /// Supplies have passed between two entities, of which one or both are this node's.
+    Resupplied = "resupplied" {
+        /// The name of the entity that gave them.
+        supplier: String,
+        /// The name of the entity that took them.
+        receiver: String,
+        /// The litres of fuel.
+        fuel: f64,
+        /// The rounds of all munitions.
+        rounds: f64,
+    }
+    /// One entity has repaired another. One or both are this node's.
+    Repaired = "repaired" {
+        /// The name of the entity that made the repair.
+        supplier: String,
+        /// The name of the entity that was repaired.
+        receiver: String,
+    }
+
     /// An entity has become its unit's leader.
     TookCommand = "took_command" {
         /// The unit's name.

@@ -9,9 +9,11 @@ use cgf_pdu::{EntityId, Marking};
 
 use super::state::Exercise;
 use super::subsystems::Newcomer;
+use crate::engineering::withdraw_fieldworks;
 use crate::events::{EventData, OrderEnd};
 use crate::messages::{ConsoleMessage, ExerciseMessage, Message};
 use crate::motion::{Activity, Body};
+use crate::smoke::withdraw_clouds;
 use crate::units;
 
 use crate::kernel::Identity;
@@ -180,13 +182,15 @@ impl Exercise {
         }
     }
 
-    /// Cancels every mission and barrage, before all entities go.
+    /// Cancels every mission and barrage, and withdraws our clouds and objects, before all entities go.
     pub(crate) fn stand_all_down(&mut self) {
         let (entities, world) = (self.entities(), &mut self.world);
         self.units.wind_up(
             &mut units::Context::new(world, &mut self.driving),
             &entities,
         );
+        withdraw_clouds(world, &mut self.outbox);
+        withdraw_fieldworks(world, &mut self.outbox);
         for order in std::mem::take(&mut self.combat.barrages) {
             world.announce(EventData::Cancelled(OrderEnd::of(order)));
         }

@@ -29,6 +29,7 @@ impl Exercise {
             self.sensing.overhear(world, report, leader);
         }
         self.sensing.keep_scanning(world);
+        self.take_services();
         self.keep_expiring();
     }
 

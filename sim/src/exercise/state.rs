@@ -1,7 +1,12 @@
 //! The exercise: the world, and the subsystems that work on it.
 
 use crate::agents;
+use crate::artillery::Artillery;
 use crate::combat::Combat;
+use crate::engineering::Engineering;
+use crate::logistics::Logistics;
+use crate::mounting::Mounting;
+use crate::smoke::Smoke;
 use crate::tactics::Tactics;
 use crate::units::Units;
 use std::time::Duration;
@@ -36,6 +41,11 @@ pub(crate) struct Exercise {
     pub(crate) combat: Combat,
     pub(crate) tactics: Tactics,
     pub(crate) units: Units,
+    pub(crate) smoke: Smoke,
+    pub(crate) artillery: Artillery,
+    pub(crate) engineering: Engineering,
+    pub(crate) logistics: Logistics,
+    pub(crate) mounting: Mounting,
     pub(crate) agents: Agents,
     pub(crate) updates: Updates,
     pub(crate) display: Display,
@@ -65,6 +75,8 @@ impl Exercise {
             .map(Sensing::check_visibility)
             .transpose();
         visibility.map_err(|cause| KeyError::new("visibility", cause))?;
+        scenario.wind.velocity_mps()?;
+        scenario.fieldworks(&terrain)?;
         let (sources, areas) = (
             std::mem::take(&mut scenario.sources),
             scenario.resolve_areas(&terrain)?,
@@ -87,6 +99,11 @@ impl Exercise {
             combat: Combat::default(),
             tactics: Tactics::default(),
             units: Units::default(),
+            smoke: Smoke::default(),
+            artillery: Artillery::default(),
+            engineering: Engineering::default(),
+            logistics: Logistics::default(),
+            mounting: Mounting::default(),
             agents: Agents::new(library, sources, areas),
             updates: Updates::new(settings.update),
             display: Display::default(),
@@ -102,6 +119,8 @@ impl Exercise {
                 bodies: Bodies::new(terrain.arena().size_m().into()),
                 terrain,
                 tracker: Tracker::new(settings.tracker),
+                clouds: Default::default(),
+                fieldworks: Default::default(),
                 events: EventLog::default(),
                 height_offset_m: settings.height_offset_m,
             },
@@ -111,25 +130,21 @@ impl Exercise {
     }
 
     pub(crate) fn agent_access(&mut self) -> AgentAccess<'_> {
-        let Self {
-            world,
-            driving,
-            sensing,
-            combat,
-            tactics,
-            units,
-            agents,
-            ..
-        } = self;
         AgentAccess {
-            agents,
+            agents: &mut self.agents,
             cx: agents::Context {
-                world,
-                driving,
-                sensing,
-                combat,
-                tactics,
-                units,
+                world: &mut self.world,
+                driving: &mut self.driving,
+                sensing: &mut self.sensing,
+                combat: &mut self.combat,
+                tactics: &mut self.tactics,
+                units: &mut self.units,
+                smoke: &mut self.smoke,
+                artillery: &mut self.artillery,
+                engineering: &mut self.engineering,
+                logistics: &mut self.logistics,
+                mounting: &mut self.mounting,
+                outbox: &self.outbox,
             },
         }
     }

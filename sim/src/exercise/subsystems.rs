@@ -10,6 +10,7 @@ use crate::scenario::EntitySpec;
 use crate::sensing::Sensing;
 use crate::tactics::Tactics;
 use crate::units::{self, Units};
+use crate::world::Clouds;
 
 /// An entity that has just been put into the world.
 pub(super) struct Newcomer<'a> {
@@ -45,7 +46,20 @@ const NO_HOOKS: Subsystem = Subsystem {
     removing: |_, _| {},
 };
 
-const SUBSYSTEMS: &[Subsystem] = &[DRIVING, UPDATES, SENSING, UNITS, COMBAT, TACTICS, AGENTS];
+const SUBSYSTEMS: &[Subsystem] = &[
+    DRIVING,
+    UPDATES,
+    SENSING,
+    UNITS,
+    SMOKE,
+    COMBAT,
+    TACTICS,
+    ARTILLERY,
+    ENGINEERING,
+    LOGISTICS,
+    MOUNTING,
+    AGENTS,
+];
 
 const DRIVING: Subsystem = Subsystem {
     restart: |ex| ex.driving = Driving::new(ex.scenario.terrain.traffic_side),
@@ -68,6 +82,7 @@ const SENSING: Subsystem = Subsystem {
     restart: |ex| {
         let visibility_m = ex.scenario.visibility.unwrap_or(Sensing::CLEAR_M);
         ex.sensing = Sensing::new(ex.seed, visibility_m);
+        ex.sensing.is_night = ex.scenario.night;
     },
     spawned: |ex, new| {
         ex.sensing
@@ -128,8 +143,63 @@ const TACTICS: Subsystem = Subsystem {
     ..NO_HOOKS
 };
 
+const SMOKE: Subsystem = Subsystem {
+    restart: |ex| {
+        let wind_mps = ex.scenario.wind.velocity_mps().unwrap_or_default();
+        (ex.smoke, ex.world.clouds) = (
+            Default::default(),
+            Clouds {
+                wind_mps,
+                list: Vec::new(),
+            },
+        );
+    },
+    removing: |ex, entity| ex.smoke.reload(entity),
+    ..NO_HOOKS
+};
+
+const ARTILLERY: Subsystem = Subsystem {
+    restart: |ex| ex.artillery = Default::default(),
+    spawned: |ex, new| ex.artillery.add(&ex.world, new.entity),
+    removing: |ex, entity| ex.artillery.remove(entity),
+    ..NO_HOOKS
+};
+
+const ENGINEERING: Subsystem = Subsystem {
+    restart: Exercise::restart_fieldworks,
+    removing: |ex, entity| ex.engineering.cancel(entity, None),
+    ..NO_HOOKS
+};
+
+const LOGISTICS: Subsystem = Subsystem {
+    restart: |ex| ex.logistics = Default::default(),
+    spawned: |ex, new| ex.logistics.add(&mut ex.world, new.entity),
+    removing: |ex, entity| ex.logistics.remove(entity),
+    ..NO_HOOKS
+};
+
+const MOUNTING: Subsystem = Subsystem {
+    restart: |ex| ex.mounting = Default::default(),
+    spawned: |ex, new| {
+        if let Some(carrier) = new
+            .spec
+            .carrier
+            .as_ref()
+            .and_then(|name| ex.world.roster.find(name))
+        {
+            ex.driving.board(&mut ex.world, new.entity, carrier);
+        }
+    },
+    damaged: |ex, entity| ex.mounting.damaged(&mut ex.world, entity),
+    removing: |ex, entity| ex.mounting.remove(&mut ex.world, &mut ex.driving, entity),
+    ..NO_HOOKS
+};
+
 const AGENTS: Subsystem = Subsystem {
-    restart: |ex| ex.agents.restart(ex.seed),
+    restart: |ex| {
+        ex.agents.restart(ex.seed);
+        ex.restart_areas();
+    },
     destroyed: |ex, entity| {
         let AgentAccess { agents, mut cx } = ex.agent_access();
         agents.perish(&mut cx, entity);

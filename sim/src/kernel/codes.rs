@@ -92,7 +92,9 @@ codes! {
     Losses = "losses",
     /// The unit no longer knows where its target is.
     LostContact = "lost_contact",
-    /// An entity or a unit already has the name.
+    /// The entity rides in a carrier, and has to dismount first.
+    Mounted = "mounted",
+    /// An entity, a unit, an area, an obstacle or a minefield already has the name.
     NameTaken = "name_taken",
     /// The entity has no round left that can harm the target.
     NoAmmunition = "no_ammunition",
@@ -100,10 +102,16 @@ codes! {
     NoBehavior = "no_behavior",
     /// No enemy came while the unit waited for one.
     NoEnemy = "no_enemy",
+    /// There is no minefield or obstacle to breach at that place.
+    NoFieldwork = "no_fieldwork",
     /// The unit has no leader at present.
     NoLeader = "no_leader",
+    /// Nobody of those named can mount, or nobody of them rides.
+    NoRiders = "no_riders",
     /// The area of the behaviour `traffic` has no road that the entity may use.
     NoRoad = "no_road",
+    /// The carriers have too few free seats.
+    NoSeats = "no_seats",
     /// The entity cannot see its target.
     NoSight = "no_sight",
     /// No behaviour or mission has the name.
@@ -122,6 +130,8 @@ codes! {
     NoSuchType = "no_such_type",
     /// No unit has the name.
     NoSuchUnit = "no_such_unit",
+    /// The trucks have nothing left to give.
+    NoSupplies = "no_supplies",
     /// The type has no turret.
     NoTurret = "no_turret",
     /// The entity is in no unit, or does not command a unit on a mission.
@@ -134,7 +144,7 @@ codes! {
     NotAnEntity = "not_an_entity",
     /// The entity has no fuel left.
     OutOfFuel = "out_of_fuel",
-    /// The target is too far, or too near, for each weapon that can harm it.
+    /// The target is too far or too near for each weapon that can harm it, or a carrier is too far to mount.
     OutOfRange = "out_of_range",
     /// The place is outside the arena.
     OutsideArena = "outside_arena",

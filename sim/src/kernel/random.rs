@@ -21,6 +21,7 @@ pub(crate) enum Purpose {
     Damage,
     Command,
     Sweep,
+    Mines,
 }
 
 impl Random {
@@ -43,6 +44,12 @@ impl Random {
 
     pub(crate) fn chance(&mut self, probability: f64) -> bool {
         self.between(0.0, 1.0) < probability
+    }
+
+    /// A point whose two coordinates are independent, and normal with a deviation of 1 (Box and Muller).
+    pub(crate) fn normal(&mut self) -> DVec2 {
+        let radius = (-2.0 * libm::log(self.between(1e-9, 1.0))).sqrt();
+        DVec2::from_angle(self.between(0.0, std::f64::consts::TAU)) * radius
     }
 
     /// Stream number `stream` of a scenario's seed.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cgf_pdu::{
     Acknowledge, AggregateState, Body, ContactReport, EntityId, EntityState, Malformed, RadioId,
-    Received, Signal, Timestamp, any_management,
+    Received, Signal, Timestamp, any_environment, any_logistics, any_management,
 };
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,12 @@ pub(crate) struct Inbox {
     /// Each Detonation's shooter and geocentric place, for the caller to take.
     #[serde(skip)]
     pub(crate) bursts: Vec<(EntityId, [f64; 3])>,
+    /// The entities that say that they supply or repair, with their capabilities, for the caller to take.
+    #[serde(skip)]
+    pub(crate) suppliers: Vec<(EntityId, u32)>,
+    /// The PDUs of logistics and of the environment, with their timestamps, for the caller to take.
+    #[serde(skip)]
+    pub(crate) services: Vec<(Timestamp, Vec<u8>)>,
     /// Answers to our own requests, for the caller to take.
     #[serde(skip)]
     pub(crate) answers: Vec<Acknowledge>,
@@ -172,6 +178,11 @@ impl Inbox {
             any_management!() => self
                 .requests
                 .extend(Request::read(received, &body, world, link)),
+            any_logistics!(_) | any_environment!() => {
+                let mut bytes = Vec::new();
+                body.encode(header, &mut bytes);
+                self.services.push((header.timestamp, bytes));
+            }
             Body::Other(_) => {}
         }
     }
@@ -233,6 +244,9 @@ impl Inbox {
                 "entity {id} has our site and application; give each node its own network.application"
             );
             peer.fault(Fault::SameApplication, cause);
+        }
+        if report.state.capabilities != 0 && world.roster.len() > 0 {
+            self.suppliers.push((id, report.state.capabilities));
         }
         let now = world.link_now();
         match world.tracker.observe(report, now) {

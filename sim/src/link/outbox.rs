@@ -103,6 +103,18 @@ impl Outbox {
         })
     }
 
+    /// The protocol version of what is sent.
+    pub(crate) fn version(&self) -> u8 {
+        self.link.protocol.header(0, Timestamp(0)).version
+    }
+
+    /// Sends the state of a cloud or an object, unless the node is silent or its version has no such PDU.
+    pub(crate) fn send_environment(&mut self, world: &World, body: &Body) {
+        if !self.is_silent(world) && self.version() >= 6 {
+            self.send_body(world, body);
+        }
+    }
+
     fn pack(
         &mut self,
         world: &World,

@@ -11,4 +11,6 @@ pub(crate) enum ExerciseMessage {
     Damaged,
     /// To the initialization manager: sample the true states.
     Truth,
+    /// To the initialization manager: it is time for a subsystem's next tick.
+    Tick(super::Duty),
 }

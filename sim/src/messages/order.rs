@@ -161,3 +161,16 @@ impl OrderOutcome {
         }
     }
 }
+
+impl Itinerary {
+    /// The quickest way to a place.
+    pub(crate) fn direct(to: DVec2, speed_mps: f64) -> Self {
+        Self {
+            to,
+            speed_mps: Some(speed_mps),
+            via: Vec::new(),
+            preference: Preference::Fast,
+            threats: Vec::new(),
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The physical side of our entities.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 
 use cgf_executive::{BlockId, Time};
@@ -87,6 +88,8 @@ impl Body {
 pub(crate) struct Bodies {
     bodies: Slots<Body>,
     sweeps: Sweeps,
+    /// Those who ride in each carrier, in order. It follows from their models.
+    riders: BTreeMap<BlockId, Vec<BlockId>>,
     /// Those whose motion has changed since the update manager last looked.
     pub(crate) changed: Vec<BlockId>,
 }
@@ -96,16 +99,21 @@ impl Bodies {
         Self {
             bodies: Slots::default(),
             sweeps: Sweeps::new(size_m),
+            riders: BTreeMap::new(),
             changed: Vec::new(),
         }
     }
 
     pub(crate) fn insert(&mut self, body: Body) {
+        if let Some(carrier) = body.model.carrier() {
+            self.riders.entry(carrier).or_default().push(body.id);
+        }
         self.sweeps.insert(body.id, body.sweep);
         self.bodies.insert(body.id, body);
     }
 
     pub(crate) fn remove(&mut self, id: BlockId) {
+        self.leave_carrier(id);
         if let Some(body) = self.bodies.remove(id) {
             self.sweeps.remove(id, &body.sweep);
         }
@@ -135,6 +143,46 @@ impl Bodies {
         self.sweeps.remove(id, &body.sweep);
         body.sweep = next.sweep(body.hull.radius_m() + MARGIN_M);
         self.sweeps.insert(id, body.sweep);
+        for seat in 0..self.riders(id).len() {
+            self.begin(self.riders(id)[seat], next);
+        }
+    }
+
+    /// Those who ride in a carrier, the dead too.
+    pub(crate) fn riders(&self, carrier: BlockId) -> &[BlockId] {
+        self.riders.get(&carrier).map_or(&[], Vec::as_slice)
+    }
+
+    /// The body whose motion an entity has: its carrier's, or else its own.
+    pub(crate) fn moving(&self, id: BlockId) -> &Body {
+        let body = &self.bodies[id];
+        body.model
+            .carrier()
+            .map_or(body, |carrier| &self.bodies[carrier])
+    }
+
+    /// Seats a person in a carrier. A rider is a point, which other hulls pass through.
+    pub(crate) fn board(&mut self, rider: BlockId, carrier: BlockId) {
+        let riders = self.riders.entry(carrier).or_default();
+        riders.insert(riders.partition_point(|it| *it < rider), rider);
+        let body = &mut self.bodies[rider];
+        (body.model, body.hull) = (Model::carried_by(carrier), Hull::default());
+        body.stance = Stance::default();
+        self.begin(rider, self.bodies[carrier].activity);
+        self.changed.push(rider);
+    }
+
+    /// Takes a body off its carrier's list, and says whether it rode.
+    fn leave_carrier(&mut self, id: BlockId) -> bool {
+        let Some(carrier) = self.get(id).and_then(|body| body.model.carrier()) else {
+            return false;
+        };
+        let riders = self.riders.entry(carrier).or_default();
+        riders.retain(|rider| *rider != id);
+        if riders.is_empty() {
+            self.riders.remove(&carrier);
+        }
+        true
     }
 
     /// Stops a hull where it is, at once.
@@ -160,7 +208,7 @@ impl Bodies {
         self.changed.push(id);
     }
 
-    /// Moves an entity to a new place, given as an activity at rest.
+    /// Moves an entity to a new place, given as an activity at rest. A rider leaves its carrier.
     pub(crate) fn place(
         &mut self,
         id: BlockId,
@@ -168,7 +216,11 @@ impl Bodies {
         mut rest: Activity,
         terrain: &Terrain,
     ) {
+        let has_ridden = self.leave_carrier(id);
         let body = &mut self.bodies[id];
+        if has_ridden {
+            (body.model, body.hull) = (Model::new(kind), Hull::of(kind));
+        }
         let powered = body.has_power(rest.start);
         body.model.place(kind, &mut rest, terrain, powered);
         self.begin(id, rest);

@@ -8,6 +8,7 @@ use cgf_pdu::Force;
 use cgf_terrain::{CacheBudget, Position, Terrain};
 use serde::{Deserialize, Serialize};
 
+use super::fieldworks::{MinefieldEntry, Wind};
 use super::ground::TerrainChoice;
 use crate::catalog::{
     Definitions, Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition,
@@ -47,6 +48,8 @@ pub struct Scenario {
     pub(crate) start_time: Option<DateTime>,
     /// How many metres anything but a radar sees.
     pub(crate) visibility: Option<f64>,
+    pub(crate) night: bool,
+    pub(crate) wind: Wind,
     pub(crate) terrain: TerrainChoice,
     #[serde(rename = "area")]
     pub(crate) areas: Vec<AreaEntry>,
@@ -64,6 +67,8 @@ pub struct Scenario {
     pub(crate) crowds: Vec<CrowdEntry>,
     #[serde(rename = "obstacle")]
     pub(crate) obstacles: Vec<ObstacleEntry>,
+    #[serde(rename = "minefield")]
+    pub(crate) minefields: Vec<MinefieldEntry>,
     #[serde(rename = "order")]
     pub(crate) orders: Vec<OrderEntry>,
 }
@@ -144,6 +149,11 @@ pub(crate) struct AreaEntry {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ObstacleEntry {
+    /// An obstacle with a name or a force is published, and can be breached and removed. Any other is part
+    /// of the ground.
+    pub(crate) name: Option<String>,
+    /// Who built it, and so knows of it. With nobody, all know of it.
+    pub(crate) force: Option<Force>,
     pub(crate) polygon: Vec<Position>,
 }
 
@@ -245,7 +255,12 @@ impl Scenario {
     /// from `folder`. Generated ground follows the scenario's own seed, whatever seed a run is given.
     pub fn terrain(&self, folder: &Path, cache: CacheBudget) -> Result<Terrain, KeyError> {
         let mut terrain = self.terrain.open(folder, self.seed, cache)?;
-        for (index, obstacle) in self.obstacles.iter().enumerate() {
+        for (index, obstacle) in self
+            .obstacles
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.is_ground())
+        {
             let key = format!("obstacle[{index}].polygon");
             let corners = obstacle
                 .polygon

@@ -3,6 +3,7 @@
 mod authoring;
 mod behaviors;
 mod definitions;
+mod fieldworks;
 mod file;
 mod ground;
 mod partition;

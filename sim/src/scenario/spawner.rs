@@ -45,6 +45,8 @@ pub(crate) struct EntitySpec {
     /// The name of its radio net.
     pub(crate) net: Option<Arc<str>>,
     pub(crate) unit: Option<Arc<UnitSpec>>,
+    /// The name of the entity that it starts aboard, which is made before it.
+    pub(crate) carrier: Option<String>,
     /// A crowd shares one.
     pub(crate) behavior: Option<Arc<Assignment>>,
 }
@@ -64,6 +66,7 @@ impl EntitySpec {
             roe: None,
             net: None,
             unit: None,
+            carrier: None,
             behavior: None,
         }
     }
@@ -119,7 +122,7 @@ pub(crate) struct Spawner<'a> {
     /// The units so far, by name in lower case.
     pub(super) unit_specs: BTreeMap<String, Arc<UnitSpec>>,
     capacity: usize,
-    specs: Vec<EntitySpec>,
+    pub(super) specs: Vec<EntitySpec>,
     /// In lower case.
     names: HashSet<String>,
     numbers: HashSet<u16>,

@@ -171,6 +171,7 @@ impl Spawner<'_> {
         shared_net: Option<&Arc<str>>,
         places: &mut dyn Iterator<Item = Berth>,
     ) -> Result<(), KeyError> {
+        let first = self.specs.len();
         let spec = self.establish(UnitSpec {
             template: Some(template.name.clone()),
             spacing_m: template.spacing_m,
@@ -219,6 +220,45 @@ impl Spawner<'_> {
                 ..UnitSpec::new(&format!("{}.{}", spec.name, nth + 1), spec.force)
             };
             self.raise(entry, subunit, below, shared_net, places)?;
+        }
+        match template.is_mounted {
+            true => self.seat(first).map_err(at("template")),
+            false => Ok(()),
+        }
+    }
+
+    /// Seats the people among the entities from this one on in the carriers that come before them. A
+    /// squad stays together if it can.
+    fn seat(&mut self, first: usize) -> Result<(), String> {
+        let (catalog, specs) = (self.catalog, &mut self.specs[first..]);
+        let mut free: Vec<_> = specs
+            .iter()
+            .map(|it| usize::from(catalog[it.kind].seats))
+            .collect();
+        let mut last = None;
+        for place in 0..specs.len() {
+            let rider = &specs[place];
+            let is_mate = |other: &&EntitySpec| {
+                other.unit.as_ref().map(Arc::as_ptr) == rider.unit.as_ref().map(Arc::as_ptr)
+            };
+            let has_mate_before = specs[..place].last().is_some_and(|it| is_mate(&it));
+            let squad = specs[place..].iter().take_while(is_mate).count();
+            let rank = |&carrier: &usize| match &rider.carrier {
+                Some(name) => (specs[carrier].name != *name, false),
+                None => (
+                    !has_mate_before || last != Some(carrier),
+                    free[carrier] < squad,
+                ),
+            };
+            if catalog[rider.kind].can_ride() {
+                last = (0..place)
+                    .filter(|it| free[*it] > 0 && !catalog[specs[*it].kind].can_ride())
+                    .min_by_key(rank);
+                let carrier = last
+                    .ok_or_else(|| format!("no vehicle before {} has a seat for it", rider.name))?;
+                free[carrier] -= 1;
+                specs[place].carrier = Some(specs[carrier].name.clone());
+            }
         }
         Ok(())
     }

@@ -13,6 +13,8 @@ use crate::world::World;
 pub(crate) struct SavedSensing {
     seed: u64,
     visibility_m: f64,
+    #[serde(default)]
+    is_night: bool,
     knowledge: Vec<Knowledge>,
     nets: Nets,
     scanning: bool,
@@ -36,6 +38,7 @@ impl Sensing {
         SavedSensing {
             seed: self.seed,
             visibility_m: self.visibility_m,
+            is_night: self.is_night,
             knowledge: portion
                 .of(self.knowledge.iter())
                 .map(|it| (**it).clone())
@@ -47,6 +50,7 @@ impl Sensing {
 
     pub(crate) fn restore(saved: SavedSensing, world: &World) -> Self {
         let mut sensing = Self::new(saved.seed, saved.visibility_m);
+        sensing.is_night = saved.is_night;
         (sensing.nets, sensing.scanning) = (saved.nets.indexed(), saved.scanning);
         for knowledge in saved.knowledge {
             sensing

@@ -21,6 +21,8 @@ const KEPT_MAX: usize = 10;
 /// The part of a sensor's range at which it finds a person, and anything in cover.
 const PERSON_SHARE: f64 = 0.4;
 const HIDDEN_SHARE: f64 = 0.5;
+/// The part of its range that a sensor keeps at night, unless it is thermal.
+const NIGHT_SHARE: f64 = 0.25;
 /// The chance that one scan misses a new contact at the very edge of its range.
 const MISS_CHANCE: f64 = 0.7;
 /// What is left of a scan's chance to find something that is in cover.
@@ -44,7 +46,7 @@ impl Sensing {
         for body in world
             .bodies
             .iter()
-            .filter(|body| body.damage != Damage::Destroyed)
+            .filter(|body| body.damage != Damage::Destroyed && body.model.carrier().is_none())
         {
             let kind = &world.catalog[body.kind];
             if (tick + body.id.index() as u64).is_multiple_of(SWEEP_TICKS)
@@ -84,7 +86,7 @@ impl Sensing {
         if self.sides.iter().all(|count| *count < world.roster.len()) {
             for identity in world.roster.iter() {
                 let body = &world.bodies[identity.block];
-                if body.damage != Damage::Destroyed {
+                if body.damage != Damage::Destroyed && body.model.carrier().is_none() {
                     let (at, flies) = (world.state(body.id).position, !body.model.is_grounded());
                     census.add(
                         identity.force.side(),
@@ -228,6 +230,9 @@ impl Sensing {
     fn reach_m(&self, sensor: &Sensor) -> f64 {
         match sensor.radar {
             true => sensor.range,
+            false if self.is_night && !sensor.thermal => {
+                (NIGHT_SHARE * sensor.range).min(self.visibility_m)
+            }
             false => sensor.range.min(self.visibility_m),
         }
     }
@@ -266,6 +271,8 @@ impl Sensing {
         };
         let mut sensors = world.kind(entity).sensors.iter().filter(covers).peekable();
         sensors.peek().filter(|_| me.sees(world, other))?;
+        let is_screened = me.is_screened_from(world, other);
+        let sensors = sensors.filter(|sensor| sensor.radar || !is_screened);
 
         let is_hidden = !is_marked && other.is_in_cover(world, me);
         let (share, keenness) = if is_hidden {

@@ -22,6 +22,7 @@ pub(crate) struct Sensing {
     pub(crate) seed: u64,
     /// How far anything but a radar sees.
     pub(crate) visibility_m: f64,
+    pub(crate) is_night: bool,
     pub(super) knowledge: Slots<Box<Knowledge>>,
     pub(crate) nets: Nets,
     /// How many of our entities each side has.

@@ -28,6 +28,7 @@ impl Simulation {
                     outbox,
                     driving,
                     sensing,
+                    smoke: &mut exercise.smoke,
                     tracers: Vec::new(),
                 };
                 exercise.combat.handle(&mut cx, to, message);
@@ -43,6 +44,7 @@ impl Simulation {
             Message::Agents(message) => {
                 let AgentAccess { agents, mut cx } = exercise.agent_access();
                 agents.handle(&mut cx, to, message);
+                exercise.heed_fieldworks();
             }
             Message::Link(LinkMessage::Publish) => {
                 return 1 + exercise.updates.publish(world, outbox);
@@ -57,6 +59,7 @@ impl Simulation {
             Message::Exercise(ExerciseMessage::Alert) => exercise.alerted(to),
             Message::Exercise(ExerciseMessage::Damaged) => exercise.damaged(to),
             Message::Exercise(ExerciseMessage::Truth) => return 1 + self.sample_truth(),
+            Message::Exercise(ExerciseMessage::Tick(duty)) => exercise.tick(duty),
             Message::Console(message) => self.console.handle(exercise, message),
         }
         1

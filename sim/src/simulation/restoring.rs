@@ -88,6 +88,7 @@ fn hand_over_link(live: &mut Exercise, next: &mut Exercise) {
     new.executive.adopt_link(&mut old.executive);
     // The same ground, but with its cache filled.
     swap(&mut new.terrain, &mut old.terrain);
+    new.adopt_terrain();
     swap(&mut new.type_names, &mut old.type_names);
     swap(&mut new.tracker, &mut old.tracker);
     old.events.skip_to(new.events.count());

@@ -43,6 +43,18 @@ impl Sections {
             }
             _ => true,
         };
+        let has_agent = |entity| self.agents.has(entity);
+        let body = |entity| {
+            self.motion
+                .bodies
+                .get(entities.binary_search(&entity).ok()?)
+        };
+        let kind = |entity| body(entity).and_then(|it| self.catalog.types.get(it.kind.place()));
+        let is_seated = |rider: &Body| {
+            let carrier = rider.model.carrier();
+            carrier
+                .is_none_or(|it| body(it).is_some_and(|carrier| carrier.model.carrier().is_none()))
+        };
         let parts = [
             ("catalog", self.catalog.is_valid()),
             ("executive", queue.is_sound()),
@@ -77,11 +89,27 @@ impl Sections {
             ),
             ("sensing", self.sensing.is_valid(&is_entity)),
             ("combat", self.combat.is_valid(&is_entity)),
-            (
-                "tactics",
-                self.tactics.is_valid(&is_entity, &|it| self.agents.has(it)),
-            ),
+            ("tactics", self.tactics.is_valid(&is_entity, &has_agent)),
             ("units", self.units.is_valid(&is_entity)),
+            ("smoke", self.smoke.clouds.is_valid()),
+            (
+                "artillery",
+                self.artillery.is_valid(
+                    &|it| kind(it).map_or(0, |kind| kind.weapons.len()),
+                    &has_agent,
+                ),
+            ),
+            ("engineering", self.engineering.is_valid(&has_agent)),
+            (
+                "logistics",
+                self.logistics
+                    .is_valid(&is_entity, self.catalog.munitions.len()),
+            ),
+            (
+                "riders",
+                self.motion.bodies.iter().all(is_seated)
+                    && self.mounting.is_valid(&is_entity, &has_agent),
+            ),
             ("messages", queue.messages().all(fits)),
             (
                 "update manager",

@@ -9,24 +9,29 @@ use serde::{Deserialize, Serialize};
 use super::GRAMMAR_VERSION;
 use super::sectioned::sections;
 use crate::agents::{Agents, SavedAgents};
+use crate::artillery::Artillery;
 use crate::catalog::{Definitions, SavedCatalog};
 use crate::combat::{Combat, SavedCombat};
 use crate::console::{Console, Ledger};
 use crate::display::Display;
 use crate::driving::{Driving, SavedDriving};
+use crate::engineering::SavedEngineering;
 use crate::events::EventLog;
 use crate::exercise::Exercise;
 use crate::kernel::{DateTime, Identity, Roster};
 use crate::link::{Inbox, Outbox, SavedUpdates, Updates};
+use crate::logistics::Logistics;
 use crate::messages::Message;
 use crate::motion::{Bodies, Body};
+use crate::mounting::Mounting;
 use crate::scenario::Scenario;
 use crate::sensing::{SavedSensing, Sensing};
+use crate::smoke::SavedSmoke;
 use crate::tactics::Tactics;
 use crate::text::KeyError;
 use crate::tracker::{SavedTracker, Tracker};
 use crate::units::Units;
-use crate::world::{Managers, World};
+use crate::world::{Fieldworks, Managers, World};
 
 /// What is saved.
 pub(crate) struct Running<'a> {
@@ -56,6 +61,17 @@ sections! {
     combat: SavedCombat = "v1", hash: ByPortion, save: |run, portion| run.ex.combat.save(portion);
     tactics: Tactics = "v1", hash: ByPortion, save: |run, portion| run.ex.tactics.save(portion);
     units: Units = "v1", hash: ByPortion, save: |run, portion| run.ex.units.save(portion);
+    smoke: SavedSmoke = "v1", hash: Whole, save: |run, _| SavedSmoke {
+        clouds: run.ex.world.clouds.clone(),
+        launchers: run.ex.smoke.clone(),
+    };
+    artillery: Artillery = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.artillery);
+    engineering: SavedEngineering = "v1", hash: Whole, save: |run, _| SavedEngineering {
+        fieldworks: run.ex.world.fieldworks.list.clone(),
+        engineers: run.ex.engineering.clone(),
+    };
+    logistics: Logistics = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.logistics);
+    mounting: Mounting = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.mounting);
     agents: SavedAgents = "v1", hash: ByPortion, save: |run, portion| run.ex.agents.save(portion);
     updates: SavedUpdates = "v1", hash: ByPortion, save: |run, portion| run.ex.updates.save(portion);
     tracker: SavedTracks = "v1", hash: ByPortion, save: |run, portion| SavedTracks {
@@ -90,10 +106,23 @@ impl Sections {
             roster,
             bodies,
             tracker: Tracker::restore(self.tracker.table),
+            clouds: self.smoke.clouds,
+            fieldworks: Fieldworks::of(self.engineering.fieldworks),
             events: self.events,
             height_offset_m: self.ground.height_offset_m,
         };
+        world.adopt_terrain();
+        let mut artillery = self.artillery;
+        world
+            .roster
+            .iter()
+            .for_each(|it| artillery.add(&world, it.block));
         let exercise = Exercise {
+            smoke: self.smoke.launchers,
+            artillery,
+            engineering: self.engineering.engineers,
+            logistics: self.logistics,
+            mounting: self.mounting,
             scenario,
             seed: self.exercise.seed,
             start_time: self.exercise.start_time,

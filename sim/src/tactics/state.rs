@@ -103,20 +103,27 @@ impl Tactics {
         }
     }
 
+    /// Drops the work that has been done on a survey, as the ground has changed.
+    pub(crate) fn start_again(&mut self) {
+        self.survey = None;
+        self.jobs.iter_mut().for_each(|job| job.slices = 0);
+    }
+
     /// Handles a message, and says how many ordinary messages the work was worth.
     pub(crate) fn handle(&mut self, world: &mut World, message: TacticsMessage) -> usize {
         let TacticsMessage::Survey = message;
         self.running = false;
         if let Some(job) = self.jobs.front_mut() {
+            let terrain = world.known_ground(job.commander);
             let survey = self.survey.get_or_insert_with(|| {
                 let mut survey = Survey::new(job.request.clone());
                 for _ in 0..job.slices {
-                    survey.advance(&world.terrain);
+                    survey.advance(terrain);
                 }
                 survey
             });
             job.slices += 1;
-            if let Some(posts) = survey.advance(&world.terrain) {
+            if let Some(posts) = survey.advance(terrain) {
                 self.posts.extend(posts);
                 let (token, outcome) = (job.token, OrderOutcome::Completed);
                 let message = AgentMessage::OrderEnded { token, outcome };

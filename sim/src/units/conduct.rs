@@ -99,7 +99,8 @@ impl Units {
             all.truncate(usize::from(is_first));
             return all;
         };
-        let subunits = &self[unit].subunits;
+        let mut subunits = self[unit].subunits.clone();
+        subunits.retain(|it| !self[*it].apart && !self.is_aboard(world, *it));
         let rear: Vec<_> = match self.is_small(unit) && subunits.len() > 1 {
             true => subunits[subunits.len() / 2..]
                 .iter()

@@ -88,7 +88,7 @@ impl Follower {
         };
         Lane {
             guide,
-            terrain: &world.terrain,
+            terrain: world.known_ground(self.entity),
             mobility: &world.kind(self.entity).mobility,
             aside_m,
         }
@@ -108,8 +108,7 @@ impl Follower {
         let lane = self.lane(world, guide);
         let line = lane.line(abeam_m - if lane.aside_m == 0.0 { 50.0 } else { 0.0 }, to_m);
         let node_at = |mark_m: f64| node_where(&line, |node| node.mark_m, mark_m);
-        let can_drive =
-            |from: DVec2, to: DVec2| is_drivable(&world.terrain, from, to, lane.mobility);
+        let can_drive = |from: DVec2, to: DVec2| is_drivable(lane.terrain, from, to, lane.mobility);
 
         let (nearest, last) = (node_at(abeam_m), line[line.len() - 1]);
         let astray_m = nearest.at.distance(from.position);

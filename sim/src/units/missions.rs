@@ -112,8 +112,11 @@ impl Units {
         };
         let (handed_down, part) = (part.is_some(), part.unwrap_or_default());
         let centre = self.centre(cx.world, unit);
+        let is_aboard = self.is_aboard(cx.world, unit);
         let has_troops = |subunit: &UnitId| {
-            !self[*subunit].apart && !self.troops(cx.world, *subunit, true).is_empty()
+            !self[*subunit].apart
+                && !self.troops(cx.world, *subunit, true).is_empty()
+                && (is_aboard || !self.is_aboard(cx.world, *subunit))
         };
         let subunits: Vec<_> = self[unit]
             .subunits

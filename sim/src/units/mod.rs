@@ -19,6 +19,7 @@ mod missions;
 mod record;
 mod reporting;
 mod shelling;
+mod squads;
 mod succession;
 mod task_force;
 mod timers;

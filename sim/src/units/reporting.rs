@@ -88,7 +88,7 @@ impl Units {
         }
     }
 
-    pub(super) fn tell_operator(
+    pub(crate) fn tell_operator(
         &self,
         world: &mut World,
         unit: UnitId,

@@ -219,6 +219,14 @@ impl Units {
         self[unit].members.iter().copied().chain(below).collect()
     }
 
+    /// Whether all of a unit's troops ride, and it has some.
+    pub(super) fn is_aboard(&self, world: &World, unit: UnitId) -> bool {
+        let troops = self.troops(world, unit, true);
+        troops
+            .first()
+            .is_some_and(|first| world.carrier(*first).is_some())
+    }
+
     fn size(&self, unit: UnitId) -> usize {
         let below = self[unit]
             .subunits
@@ -234,7 +242,7 @@ impl Units {
     }
 
     /// The entities that are in the fight and obey a unit: its own members, and those of its subunits
-    /// too if it is small or `deep` is set.
+    /// too if it is small or `deep` is set. Riders count only if all ride.
     pub(super) fn troops(&self, world: &World, unit: UnitId, deep: bool) -> Vec<BlockId> {
         let obeys = |member: &BlockId| {
             !self.is_detached(*member) && world.bodies[*member].damage != Damage::Destroyed
@@ -247,11 +255,14 @@ impl Units {
                 .filter(|subunit| !self[**subunit].apart);
             troops.extend(subunits.flat_map(|subunit| self.troops(world, *subunit, true)));
         }
+        if troops.iter().any(|it| world.carrier(*it).is_none()) {
+            troops.retain(|it| world.carrier(*it).is_none());
+        }
         troops
     }
 
     /// The unit whose mission an entity is carrying out as its commander.
-    pub(super) fn commanded_by(&self, entity: BlockId) -> Option<UnitId> {
+    pub(crate) fn commanded_by(&self, entity: BlockId) -> Option<UnitId> {
         let runs = |unit: &UnitId| {
             self[*unit]
                 .mission

@@ -60,7 +60,8 @@ impl EntityView {
         let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
         let (state, kind) = (world.state(entity), &world.catalog[body.kind]);
         let ground_m = world.terrain.ground(state.position.into()).z_m;
-        let z_m = body.model.height_m(state.position, ground_m, world.now());
+        let model = &world.bodies.moving(entity).model;
+        let z_m = model.height_m(state.position, ground_m, world.now());
         Self {
             id: identity.id,
             side: identity.force.side(),
@@ -70,11 +71,11 @@ impl EntityView {
             direction: state.direction,
             velocity_mps: state.direction * state.speed_mps,
             height_m: kind.height_m,
-            airborne: !body.model.is_grounded() && z_m > ground_m + AIRBORNE_M,
+            airborne: !model.is_grounded() && z_m > ground_m + AIRBORNE_M,
             damage: body.damage,
             is_person: kind.is_person(),
             is_prone: body.stance.posture == Posture::Prone && state.speed_mps == 0.0,
-            is_hidden: false,
+            is_hidden: body.model.carrier().is_some(),
             has_surrendered: false,
             is_spared: false,
         }
@@ -135,7 +136,17 @@ impl EntityView {
                 || !world.terrain.is_visible(eye, hull))
     }
 
-    /// Whether the tops of two figures can see each other.
+    /// Whether smoke lies between the tops of two figures.
+    pub(crate) fn is_screened_from(&self, world: &World, other: &Self) -> bool {
+        let ground_m = |at: DVec2| world.terrain.ground(at.into()).z_m;
+        world.clouds.hide(
+            [self, other].map(|it| it.raised(1.0)),
+            world.now(),
+            ground_m,
+        )
+    }
+
+    /// Whether the ground and what stands on it let the tops of two figures see each other.
     pub(crate) fn sees(&self, world: &World, other: &Self) -> bool {
         let (eye, top) = (self.raised(1.0), other.raised(1.0));
         world.terrain.is_visible(eye.into(), top.into())

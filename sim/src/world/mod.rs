@@ -4,13 +4,21 @@
 //! `&mut World`.
 
 mod entity_view;
+mod fieldworks;
+mod polygon;
 mod prefetch;
 mod remotes;
 mod sample;
+mod smoke;
 mod state;
 
 pub(crate) use entity_view::{EntityView, HULL_PART, conceals};
+pub(crate) use fieldworks::{
+    CORNERS_MAX, FIELDWORKS_MAX, Fieldwork, FieldworkKind, Fieldworks, LANE_WIDTH_M,
+};
+pub(crate) use polygon::Polygon;
 pub(crate) use prefetch::BATCH;
 pub use sample::Sample;
 pub(crate) use sample::compass_deg;
+pub(crate) use smoke::{Cloud, Clouds};
 pub(crate) use state::{Managers, World};

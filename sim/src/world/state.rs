@@ -7,12 +7,16 @@ use cgf_terrain::Terrain;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::{Clouds, Fieldworks};
 use crate::catalog::{Catalog, PlatformType, TypeNames};
 use crate::events::{EventData, EventLog, OrderEnd};
 use crate::kernel::Roster;
-use crate::messages::{Message, OrderOutcome};
+use crate::messages::{AgentMessage, Duty, ExerciseMessage, Message, OrderOutcome, Waiter};
 use crate::motion::{Activity, Bodies, Pose, State};
 use crate::tracker::Tracker;
+
+/// An aircraft that is lower than this has landed.
+const LANDED_M: f64 = 2.5;
 
 /// The control blocks of the managers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +52,8 @@ pub(crate) struct World {
     pub(crate) roster: Roster,
     pub(crate) bodies: Bodies,
     pub(crate) tracker: Tracker,
+    pub(crate) clouds: Clouds,
+    pub(crate) fieldworks: Fieldworks,
     pub(crate) events: EventLog,
     /// Metres added to the heights that are sent.
     pub(crate) height_offset_m: f64,
@@ -83,6 +89,27 @@ impl World {
     ) -> Timer {
         let executive = &mut self.executive;
         executive.send_at(to, Priority::Low, Clock::Link, due, message.into())
+    }
+
+    /// Asks for a subsystem's next tick, unless `is_ticking` says that one is on its way.
+    pub(crate) fn keep_ticking(&mut self, duty: Duty, is_ticking: &mut bool) {
+        if !std::mem::replace(is_ticking, true) {
+            let due = self.now().plus_seconds(duty.period_s());
+            self.send_at(
+                self.managers.initialization,
+                due,
+                ExerciseMessage::Tick(duty),
+            );
+        }
+    }
+
+    /// Tells a behaviour how the order that it waits for has ended.
+    pub(crate) fn tell(&mut self, Waiter { entity, token }: Waiter, outcome: OrderOutcome) {
+        self.send(
+            entity,
+            Priority::Normal,
+            AgentMessage::OrderEnded { token, outcome },
+        );
     }
 
     /// Logs an event about one of our entities.
@@ -125,7 +152,7 @@ impl World {
     }
 
     pub(crate) fn pose(&self, entity: BlockId) -> Pose {
-        Pose::at(&self.bodies[entity], self.now(), &self.terrain)
+        Pose::at(self.bodies.moving(entity), self.now(), &self.terrain)
     }
 
     /// Moves an entity to a new place and stops it there. An aircraft that can fly is then flying.
@@ -164,9 +191,23 @@ impl World {
         ramp.end
     }
 
-    /// Whether an entity is of a type that moves, and has the power to.
+    /// What an entity rides in, if it does.
+    pub(crate) fn carrier(&self, entity: BlockId) -> Option<BlockId> {
+        self.bodies[entity].model.carrier()
+    }
+
+    /// Whether an entity stands still, and is not in the air.
+    pub(crate) fn is_parked(&self, entity: BlockId) -> bool {
+        let body = self.bodies.moving(entity);
+        !body.activity.travels()
+            && (body.model.is_grounded() || self.pose(entity).lift_m < LANDED_M)
+    }
+
+    /// Whether an entity is of a type that moves, has the power to, and does not ride.
     pub(crate) fn can_move(&self, entity: BlockId) -> bool {
-        self.kind(entity).top_speed_mps > 0.0 && self.bodies[entity].has_power(self.now())
+        self.kind(entity).top_speed_mps > 0.0
+            && self.bodies[entity].has_power(self.now())
+            && self.carrier(entity).is_none()
     }
 
     /// The litres that are left.

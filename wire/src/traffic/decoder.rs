@@ -70,6 +70,14 @@ pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
         Body::Signal(signal) => Some(signal.radio.entity),
         Body::Receiver(receiver) => Some(receiver.radio.entity),
         Body::AggregateState(aggregate) => Some(aggregate.id),
+        Body::EnvironmentalProcess(process) => Some(process.id),
+        Body::LinearObject(object) => Some(object.head.id),
+        Body::ArealObject(object) => Some(object.head.id),
+        Body::ServiceRequest(service)
+        | Body::ResupplyReceived(service)
+        | Body::ResupplyCancel(service)
+        | Body::RepairResponse(service) => Some(service.receiver),
+        Body::ResupplyOffer(service) | Body::RepairComplete(service) => Some(service.supplier),
         any_management!() | Body::Other(_) => None,
     }
 }

@@ -142,6 +142,27 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
             addressed(records.originator, records.receiver),
             json!({ "request": records.request }),
         ],
+        cgf_pdu::any_logistics!(service) => {
+            let supplies = service
+                .supplies()
+                .map(|it| json!({ "type": it.kind, "amount": it.amount }));
+            vec![
+                json!({ "receiver": service.receiver, "supplier": service.supplier }),
+                json!({ "code": service.code, "supplies": supplies.collect::<Value>() }),
+            ]
+        }
+        Body::EnvironmentalProcess(process) => vec![
+            json!({ "id": process.id, "process_type": process.kind, "status": process.status }),
+            json!({ "radius": process.first_sphere().map(|(_, radius_m)| radius_m) }),
+        ],
+        Body::LinearObject(object) => vec![
+            json!({ "id": object.head.id, "object_type": object.head.object_type }),
+            json!({ "force": object.head.force, "segments": object.segments().count() }),
+        ],
+        Body::ArealObject(object) => vec![
+            json!({ "id": object.head.id, "object_type": object.head.object_type }),
+            json!({ "force": object.head.force, "corners": object.records.len() }),
+        ],
         Body::Other(_) => Vec::new(),
     };
     merged(parts)

@@ -193,7 +193,10 @@ impl Clones {
                     *members = IdList::build(ids, storage);
                 }
             }
-            any_management!() | Body::Other(_) => return None,
+            cgf_pdu::any_logistics!(_)
+            | cgf_pdu::any_environment!()
+            | any_management!()
+            | Body::Other(_) => return None,
         }
         Some(body)
     }

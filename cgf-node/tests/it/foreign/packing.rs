@@ -43,6 +43,8 @@ impl Pack {
     pub fn pdu(self, pdu_type: u8) -> Vec<u8> {
         let family = match pdu_type {
             2 | 3 => 2,
+            5..=10 => 3,
+            41..=45 => 9,
             11..=22 => 5,
             25..=27 => 4,
             33 => 7,

@@ -34,13 +34,15 @@ fn a_column_deploys_before_it_fights() {
 
 #[test]
 fn an_attack_that_cannot_harm_the_enemy_fails_and_says_why() {
-    let attackers = ["us-squad", "m1a1-platoon"];
+    let attackers = ["us-riflemen", "m1a1-platoon"];
     holds(
         "fails as enemy_holds",
         Ground::Generated,
         attackers,
         |layout, attacker| {
             let start_m = layout.draw(-500.0, -250.0);
+            layout.text +=
+                "[[template]]\nname = 'us-riflemen'\nmembers = ['9 rifleman-us']\nspacing = 8\n";
             layout.add("Blue", attacker, [start_m, 0.0], "");
             layout.add("Red", "bmp2", [0.0, 0.0], "roe = 'hold'");
             layout.task("Blue attack {}", [0.0, 0.0]);

@@ -4,8 +4,17 @@
 mod attack;
 mod defense;
 mod drills;
+mod guns;
+mod mines;
 mod outcomes;
+mod riding;
+mod supply;
 
+use std::path::Path;
+
+use cgf_sim::Scenario;
+use cgf_sim::text::Document;
+use cgf_terrain::{CacheBudget, Surface, Terrain};
 use serde_json::Value;
 
 use crate::harness::Folder;
@@ -50,26 +59,60 @@ impl Layout {
     }
 
     /// The place that is so far along the axis from its middle, and so far to the right.
-    fn place(&self, [along_m, right_m]: [f64; 2]) -> String {
+    fn place(&self, at: [f64; 2]) -> String {
+        let [x, y] = self.in_plan(at);
+        format!("{x:.0},{y:.0}")
+    }
+
+    fn in_plan(&self, [along_m, right_m]: [f64; 2]) -> [f64; 2] {
         let (sin, cos) = self.bearing.to_radians().sin_cos();
         let [x, y] = self.middle;
-        let [x, y] = [
+        [
             x + along_m * sin + right_m * cos,
             y + along_m * cos - right_m * sin,
-        ];
-        format!("{x:.0},{y:.0}")
+        ]
     }
 
     /// The inverse of `place`.
     fn on_axis(&self, fix: &Fix) -> [f64; 2] {
+        self.along_axis([fix.x, fix.y])
+    }
+
+    fn along_axis(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let (sin, cos) = self.bearing.to_radians().sin_cos();
-        let (east, north) = (fix.x - self.middle[0], fix.y - self.middle[1]);
+        let (east, north) = (x - self.middle[0], y - self.middle[1]);
         [east * sin + north * cos, east * cos - north * sin]
     }
 
     fn distance_m(&self, fix: &Fix, [along_m, right_m]: [f64; 2]) -> f64 {
         let at = self.on_axis(fix);
         (at[0] - along_m).hypot(at[1] - right_m)
+    }
+
+    fn terrain(&self) -> Terrain {
+        let ground = &self.text[..self.text.find("[[").unwrap_or(self.text.len())];
+        let scenario = Scenario::parse(&Document::decode("s.toml", ground.as_bytes()).unwrap());
+        scenario
+            .unwrap()
+            .terrain(Path::new("."), CacheBudget::default())
+            .unwrap()
+    }
+
+    /// Lays the axis so that it leads from the arena's middle into a village, and gives the village's place.
+    fn village(&mut self) -> Option<[f64; 2]> {
+        let (terrain, random) = (self.terrain(), &mut self.random);
+        let mut places =
+            (0..100_000).map(|_| [(); 2].map(|()| 500.0 + (SIZE_M - 1_000.0) * random.f64()));
+        self.middle = places.find(|&at| terrain.ground(at).surface == Surface::Urban)?;
+        let [east, north] = self.middle.map(|at| at - SIZE_M / 2.0);
+        self.bearing = east.atan2(north).to_degrees().rem_euclid(360.0);
+        Some([0.0; 2])
+    }
+
+    /// The nearest place at which a person can stand.
+    fn free_near(&self, at: [f64; 2]) -> Option<[f64; 2]> {
+        let [x, y] = self.terrain().nearest_free(self.in_plan(at), 2.0, 100.0)?;
+        Some(self.along_axis([x, y]))
     }
 
     /// Adds a unit, or an entity if `what` is no template. Red faces back along the axis, and is the
@@ -101,8 +144,19 @@ impl Layout {
         );
     }
 
-    /// Nothing, if the seed has put a unit in a river or a house.
+    /// Nothing, if the seed has put a unit in a river or a house. The scenario is kept in the folder that
+    /// `CGF_TEST_KEEP` names, if it names one.
     fn run(&self, seconds: f64, period_s: usize) -> Option<Run> {
+        if let Some(kept) = std::env::var_os("CGF_TEST_KEEP") {
+            let test = std::thread::current().name().unwrap().replace("::", "-");
+            let seed = self
+                .text
+                .lines()
+                .find_map(|line| line.strip_prefix("seed = "))
+                .unwrap();
+            let file = Path::new(&kept).join(format!("{test}-{seed}-{}.toml", self.text.len()));
+            std::fs::write(file, &self.text).unwrap();
+        }
         match Run::try_of(&Folder::new(), &self.text, seconds, period_s) {
             Ok(run) => Some(run),
             Err(error) if error.contains("free ground") => None,

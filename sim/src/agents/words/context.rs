@@ -6,12 +6,18 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Context;
+use crate::artillery::Artillery;
 use crate::combat::Combat;
 use crate::driving::Driving;
-use crate::kernel::{Code, Random};
-use crate::messages::{Issuer, Order};
+use crate::engineering::Engineering;
+use crate::kernel::{Code, Random, Refusal};
+use crate::link::Outbox;
+use crate::logistics::Logistics;
+use crate::messages::{Issuer, Order, Waiter};
 use crate::motion::Bounds;
+use crate::mounting::Mounting;
 use crate::sensing::Sensing;
+use crate::smoke::Smoke;
 use crate::tactics::Tactics;
 use crate::text::values::within;
 use crate::units::Units;
@@ -53,6 +59,12 @@ pub(crate) struct WordContext<'a> {
     pub(crate) combat: &'a mut Combat,
     pub(crate) tactics: &'a mut Tactics,
     pub(crate) units: &'a mut Units,
+    pub(crate) smoke: &'a mut Smoke,
+    pub(crate) artillery: &'a mut Artillery,
+    pub(crate) engineering: &'a mut Engineering,
+    pub(crate) logistics: &'a mut Logistics,
+    pub(crate) mounting: &'a mut Mounting,
+    pub(crate) outbox: &'a Outbox,
     /// None for a scenario's condition, which can use only impersonal words.
     pub(crate) entity: Option<BlockId>,
     pub(crate) memory: &'a mut AgentMemory,
@@ -88,6 +100,12 @@ impl<'a> WordContext<'a> {
             combat: cx.combat,
             tactics: cx.tactics,
             units: cx.units,
+            smoke: cx.smoke,
+            artillery: cx.artillery,
+            engineering: cx.engineering,
+            logistics: cx.logistics,
+            mounting: cx.mounting,
+            outbox: cx.outbox,
             entity,
             memory,
         }
@@ -107,6 +125,12 @@ impl<'a> WordContext<'a> {
     pub(crate) fn next_token(&mut self) -> u64 {
         self.memory.orders += 1;
         self.memory.orders
+    }
+
+    /// The entity, with the token for a new order that its behaviour waits for.
+    pub(crate) fn waiter(&mut self) -> Waiter {
+        let (entity, token) = (self.me(), self.next_token());
+        Waiter { entity, token }
     }
 
     /// Gives the driver an order that the behaviour waits for.
@@ -174,4 +198,9 @@ pub(crate) fn measured(
 /// A position, or `nothing`.
 pub(crate) fn point(at: Option<impl Into<[f64; 2]>>) -> Value {
     at.map_or(Value::Nothing, |at| Value::Position(at.into()))
+}
+
+/// A refusal as an error that a behaviour can catch.
+pub(crate) fn fault(refusal: Refusal) -> Fault {
+    Fault::new(refusal.code, refusal.reason)
 }

@@ -1,5 +1,6 @@
 //! The node's whole vocabulary. To add a word, add an entry to one of these topics.
 
+mod arms;
 mod combat;
 mod command;
 mod context;
@@ -25,6 +26,7 @@ pub(super) static WORDS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(|| {
         ("Terrain", terrain::entries()),
         ("Posts", posts::entries()),
         ("Conducting a fight", command::entries()),
+        ("Combined arms", arms::entries()),
     ];
     let each = topics.into_iter();
     each.flat_map(|(topic, entries)| entries.into_iter().map(move |entry| (topic, entry)))

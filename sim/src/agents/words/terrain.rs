@@ -81,7 +81,7 @@ fn visible(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
 fn free_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let (near, hull) = (cx.place(&arguments[0])?, cx.world.bodies[cx.me()].hull);
     let room_m = hull.radius_m() + CLEARANCE_M;
-    Ok(point(cx.world.terrain.nearest_free(
+    Ok(point(cx.world.known_ground(cx.me()).nearest_free(
         near.into(),
         room_m,
         reach_m(&arguments[1])?,
@@ -144,7 +144,7 @@ fn road_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault>
 fn is_open(cx: &WordContext, to: DVec2) -> bool {
     let (world, entity) = (&*cx.world, cx.me());
     motion::is_open(
-        &world.terrain,
+        world.known_ground(entity),
         world.state(entity).position,
         to,
         world.bodies[entity].hull,

@@ -5,11 +5,11 @@ use glam::DVec2;
 
 use super::command::drill;
 use super::context::Entry::{self, Act, Ask};
-use super::context::{WordContext, point};
+use super::context::{WordContext, fault, point};
 use super::driving::itinerary;
 use super::entities;
 use crate::catalog::Damage;
-use crate::kernel::{Code, Refusal};
+use crate::kernel::Code;
 use crate::messages::Order;
 use crate::motion::Body;
 use crate::units;
@@ -36,10 +36,6 @@ pub(super) fn entries() -> Vec<Entry> {
             |cx, _| Ok(compass_deg(start_heading_rad(cx)).into())),
         Ask(Word::question("survivors(unit: text) -> number", "How many entities of the unit with this name, on this node, are not destroyed.").impersonal(), survivors),
     ]
-}
-
-fn fault(refusal: Refusal) -> Fault {
-    Fault::new(refusal.code, refusal.reason)
 }
 
 fn lead(cx: &mut WordContext, arguments: &[Value]) -> Result<Progress, Fault> {

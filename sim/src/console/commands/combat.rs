@@ -5,6 +5,7 @@ use std::time::Duration;
 use cgf_pdu::{EntityId, EntityType, Force};
 use serde::Serialize;
 
+use super::arms::fire_at_report;
 use super::orders::{EntityOrder, give};
 use crate::catalog::{Payload, Roe};
 use crate::console::call::Call;
@@ -58,6 +59,14 @@ fn fire(call: &mut Call, (name, target): (String, String)) -> Result<Accepted, R
             Code::BadValue,
             "an entity cannot fire at itself",
         ));
+    }
+    let mut munitions = world
+        .kind(shooter)
+        .weapons
+        .iter()
+        .map(|it| &world.catalog[it.munition]);
+    if munitions.all(|it| it.is_indirect()) {
+        return fire_at_report(call, (name, shooter), target);
     }
     let order = Order::Fire { target };
     give(call, EntityOrder { name, order })

@@ -3,6 +3,7 @@
 use cgf_pdu::EntityId;
 use serde::Serialize;
 
+use super::ground;
 use crate::console::call::Call;
 use crate::console::command::{Argument, Command, Rehearsal, Scope, Spec};
 use crate::console::line::bad;
@@ -20,7 +21,7 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("create NAME TYPE POS [heading A] [force F]", "Make an entity")
             .scope(Scope::Creator)
             .checked_steps(parse_create, check_create, create),
-        Spec::new("remove NAME", "Remove an entity or a unit, and tell other nodes")
+        Spec::new("remove NAME", "Remove an entity, a unit, an area, an obstacle or a minefield, and tell other nodes")
             .first(Argument::Entity)
             .steps(only_name, remove),
     ]
@@ -84,7 +85,9 @@ fn create(call: &mut Call, spec: EntitySpec) -> Result<Created, Refusal> {
 }
 
 fn remove(call: &mut Call, name: String) -> Result<(), Refusal> {
-    let entities = find_all(call.exercise, &name)?;
-    call.exercise.remove_all(&entities);
+    match find_all(call.exercise, &name) {
+        Ok(entities) => call.exercise.remove_all(&entities),
+        Err(refusal) => ground::remove(call.exercise, &name).unwrap_or(Err(refusal))?,
+    }
     Ok(())
 }

@@ -28,7 +28,7 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("repair NAME", "Take all damage away")
             .first(Argument::Entity)
             .steps(|parser| Ok((parser.name()?, Damage::None)), set_damage),
-        Spec::new("resupply NAME", "Fill up with fuel and ammunition")
+        Spec::new("resupply NAME", "Fill up with fuel, ammunition, smoke and cargo")
             .first(Argument::Entity)
             .steps(only_name, resupply),
     ]
@@ -80,6 +80,8 @@ fn set_damage(call: &mut Call, (name, damage): (String, Damage)) -> Result<(), R
 
 fn resupply(call: &mut Call, name: String) -> Result<(), Refusal> {
     for entity in find_all(call.exercise, &name)? {
+        call.exercise.smoke.reload(entity);
+        call.exercise.logistics.restock(entity);
         let Exercise { world, combat, .. } = call.exercise;
         combat.rearm(world, entity);
         world

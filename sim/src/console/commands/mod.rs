@@ -1,5 +1,6 @@
 //! The commands, in a file for each topic. To add a command, add a row to a file's `commands()`.
 
+mod arms;
 mod behaviors;
 mod combat;
 mod connection;
@@ -7,6 +8,7 @@ mod diagnosis;
 mod driving;
 mod entities;
 mod exercise;
+mod ground;
 mod instructor;
 mod listing;
 mod orders;
@@ -25,6 +27,8 @@ pub(super) const TOPICS: &[fn() -> Vec<Command>] = &[
     driving::commands,
     units::commands,
     combat::commands,
+    arms::commands,
+    ground::commands,
     instructor::commands,
     orders::commands,
     behaviors::commands,

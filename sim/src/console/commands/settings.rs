@@ -46,6 +46,7 @@ struct LiveNetwork {
 #[derive(Serialize, Deserialize)]
 struct LiveArena {
     visibility: f64,
+    night: bool,
 }
 
 fn live(exercise: &Exercise) -> Value {
@@ -56,7 +57,8 @@ fn live(exercise: &Exercise) -> Value {
             height_offset: exercise.world.height_offset_m
         },
         arena: LiveArena {
-            visibility: exercise.sensing.visibility_m
+            visibility: exercise.sensing.visibility_m,
+            night: exercise.sensing.is_night,
         },
         network: LiveNetwork {
             obey: exercise.outbox.link.obey
@@ -145,6 +147,7 @@ fn set(call: &mut Call, Change { key, value }: Change) -> Result<(), Refusal> {
     let exercise = &mut *call.exercise;
     let live = changed(exercise, &key, &value)?;
     exercise.sensing.visibility_m = live.arena.visibility;
+    exercise.sensing.is_night = live.arena.night;
     exercise.outbox.link.obey = live.network.obey;
     exercise.world.height_offset_m = live.terrain.height_offset;
     match key.split('.').next() {

@@ -163,7 +163,10 @@ fn check_task(
     checked.map_err(|refusal| refusal.reason)
 }
 
-fn task(call: &mut Call, Tasking { name, assignment }: Tasking) -> Result<Accepted, Refusal> {
+pub(super) fn task(
+    call: &mut Call,
+    Tasking { name, assignment }: Tasking,
+) -> Result<Accepted, Refusal> {
     let assignment = call.exercise.agents.name_arguments(&assignment)?;
     if call.exercise.world.roster.find(&name).is_some() {
         return behave(call, Tasking { name, assignment });

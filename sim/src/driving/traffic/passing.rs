@@ -147,7 +147,12 @@ impl Driving {
             standing
                 .iter()
                 .all(|thing| corridor.gap_m(thing) > 2.0 * BERTH_M)
-                && is_drivable(&world.terrain, from, *spot, &world.kind(entity).mobility)
+                && is_drivable(
+                    world.known_ground(entity),
+                    from,
+                    *spot,
+                    &world.kind(entity).mobility,
+                )
         };
         let reachable = spots
             .take_while(|spot| spot.distance(goal) < worth_m)

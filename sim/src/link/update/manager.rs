@@ -171,6 +171,10 @@ impl Updates {
     /// Takes note of the entities whose motion has changed.
     pub(crate) fn notice_changes(&mut self, world: &mut World) {
         while let Some(entity) = world.bodies.changed.pop() {
+            for seat in 0..world.bodies.riders(entity).len() {
+                let rider = world.bodies.riders(entity)[seat];
+                world.bodies.changed.push(rider);
+            }
             if self
                 .entries
                 .get(entity)

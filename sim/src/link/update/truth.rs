@@ -1,7 +1,7 @@
 //! All that is true of an entity and is published, and the Entity State that says it.
 
 use cgf_executive::BlockId;
-use cgf_pdu::{Algorithm, Appearance, BodyAxes, EntityState, Kinematics, Pdu};
+use cgf_pdu::{Algorithm, Appearance, BodyAxes, EntityId, EntityState, Kinematics, Parameter, Pdu};
 use glam::DVec3;
 
 use super::parts::Parts;
@@ -33,7 +33,7 @@ impl Truth {
             turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
             gun_rad: body.gun.value_at(now),
             gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
-            climbs: !frozen && body.model.is_climbing(now),
+            climbs: !frozen && world.bodies.moving(entity).model.is_climbing(now),
         }
     }
 
@@ -90,11 +90,15 @@ impl Truth {
             },
             appearance: self.appearance,
             marking: identity.marking,
+            capabilities: kind.cargo.capabilities(),
             ..EntityState::default()
         };
         Report {
             state,
             parts: kind.has_turret().then_some(parts),
+            carrier: world
+                .carrier(entity)
+                .map(|carrier| world.roster[carrier].id),
         }
     }
 }
@@ -104,15 +108,28 @@ impl Truth {
 pub(super) struct Report {
     state: EntityState<'static>,
     parts: Option<Parts>,
+    carrier: Option<EntityId>,
 }
 
 impl Report {
     pub(super) fn send(&self, world: &World, outbox: &mut Outbox) {
-        let (records, count) = self.parts.map(|parts| parts.records()).unwrap_or_default();
+        let (records, count) = match self.carrier {
+            Some(carrier) => ([association(carrier); 4], 1),
+            None => self.parts.map(|parts| parts.records()).unwrap_or_default(),
+        };
         let state = EntityState {
             parameters: &records[..count],
             ..self.state
         };
         outbox.send(world, &Pdu::EntityState(state));
     }
+}
+
+/// The Entity Association record of a rider: a physical association, of one that is mounted, unattached
+/// and supported, and in contact with its carrier.
+fn association(carrier: EntityId) -> Parameter {
+    let mut record = [4, 0, 1, 7, 0, 0, 0, 0, 0, 0, 0, 0, 11, 0, 0, 0];
+    let id = [carrier.site, carrier.application, carrier.entity].map(u16::to_be_bytes);
+    record[4..10].copy_from_slice(id.as_flattened());
+    record
 }

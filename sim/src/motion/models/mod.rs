@@ -5,9 +5,10 @@
 //! variant of [`Model`]. The compiler then names every match that must handle it.
 
 mod air;
+mod carried;
 mod ground;
 
-use cgf_executive::Time;
+use cgf_executive::{BlockId, Time};
 use cgf_pdu::Appearance;
 use cgf_terrain::{Ground, Terrain};
 use glam::DVec2;
@@ -20,6 +21,7 @@ use super::pose::Pose;
 use super::reaction::Limits;
 use crate::catalog::{Locomotion, PlatformType};
 use air::AirModel;
+use carried::CarriedModel;
 use ground::GroundModel;
 pub(crate) use ground::{Deck, RoadContact};
 
@@ -82,6 +84,7 @@ pub(crate) trait MotionModel {
 pub(crate) enum Model {
     Ground(GroundModel),
     Air(Box<AirModel>),
+    Carried(Box<CarriedModel>),
 }
 
 /// Calls a method of whichever model it is, with no dynamic dispatch.
@@ -90,6 +93,7 @@ macro_rules! delegate {
         match $self {
             Model::Ground(model) => model.$method($($argument),*),
             Model::Air(model) => model.$method($($argument),*),
+            Model::Carried(model) => model.$method($($argument),*),
         }
     };
 }
@@ -104,18 +108,30 @@ impl Model {
         }
     }
 
+    pub(super) fn carried_by(carrier: BlockId) -> Self {
+        Self::Carried(Box::new(CarriedModel { carrier }))
+    }
+
+    /// What the entity rides in, if it does.
+    pub(crate) fn carrier(&self) -> Option<BlockId> {
+        match self {
+            Self::Carried(model) => Some(model.carrier),
+            Self::Ground(_) | Self::Air(_) => None,
+        }
+    }
+
     /// The road that the hull is driving on or has stopped on, if its driver keeps to one.
     pub(crate) fn road(&self) -> Option<&RoadContact> {
         match self {
             Self::Ground(model) => model.road.as_deref(),
-            Self::Air(_) => None,
+            Self::Air(_) | Self::Carried(_) => None,
         }
     }
 
     pub(super) fn set_road(&mut self, road: Option<RoadContact>) {
         match self {
             Self::Ground(model) => model.set_road(road),
-            Self::Air(_) => {}
+            Self::Air(_) | Self::Carried(_) => {}
         }
     }
 
@@ -124,11 +140,11 @@ impl Model {
         self.road().map_or(0.0, |road| road.level)
     }
 
-    /// The same as [`Abilities::is_grounded`], for where the type is not at hand.
+    /// The same as [`Abilities::is_grounded`], for where the type is not at hand. A rider is not.
     pub(crate) fn is_grounded(&self) -> bool {
         match self {
             Self::Ground(_) => true,
-            Self::Air(_) => false,
+            Self::Air(_) | Self::Carried(_) => false,
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::picture::{Colour, Picture};
 
 const PAPER: Colour = [228, 231, 226];
 const GRID: Colour = [128, 140, 150];
+const FIELDWORK: [u8; 3] = [21, 122, 46];
 const SHOT: Colour = [255, 120, 0];
 const MARK: Colour = [130, 40, 170];
 /// With more symbols than this, names would hide the map.
@@ -106,6 +107,14 @@ impl Snapshot {
             for corners in &frame.obstacles {
                 picture.fill(std::slice::from_ref(corners), [70; 3], true);
             }
+            for work in &frame.fieldworks {
+                let ring = [&work.corners, &work.corners[..1]].concat();
+                if work.kind != "minefield" {
+                    let grey = if work.kind == "lane" { 240 } else { 70 };
+                    picture.fill(std::slice::from_ref(&ring), [grey; 3], true);
+                }
+                picture.line(&ring, FIELDWORK, 2.0);
+            }
             for Area { name, corners } in &frame.areas {
                 let ring = match corners[..] {
                     [a, b] => rectangle(a, b),
@@ -138,6 +147,14 @@ impl Snapshot {
 
     fn draw_forces(&self, picture: &mut Picture) {
         let frame = &self.frame;
+        for &[x, y, radius_m, _] in &frame.clouds {
+            let ring = placed(
+                picture,
+                [x, y],
+                &oval(|_| [radius_m / self.port.pixel_m; 2]),
+            );
+            picture.fill(std::slice::from_ref(&ring), [235; 3], true);
+        }
         for symbol in &frame.symbols {
             let route = [&[symbol.at], &symbol.route[..]].concat();
             picture.line(&route, colours(symbol.side)[1], 1.6);

@@ -10,6 +10,7 @@ import { linkTime, pose, shows, time, world } from "./world.js";
 /** @typedef {{key: string, symbol: Figure, at: number[], heading: number}} Placed On the screen. */
 
 const MARK = "#8228aa";
+const FIELDWORK = "#157a2e";
 /** With more symbols than this, names would hide the map. */
 const LABELS_MAX = 250;
 const SHOT_S = 4;
@@ -75,7 +76,7 @@ function drawAreas(pen) {
     pen.fillStyle = "#30343cc0";
     pen.fill();
   }
-  for (const { name, corners } of world.parts.ground.areas) {
+  for (const { name, corners } of world.parts.areas ?? []) {
     trace(pen, ring(corners));
     pen.closePath();
     pen.fillStyle = `${MARK}14`;
@@ -86,6 +87,37 @@ function drawAreas(pen) {
     const [x, y] = toScreen(ring(corners).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a)));
     label(pen, name, [x, y - 5], MARK);
   }
+}
+
+/** A minefield is dotted with mines, an obstacle is solid, and a lane is a pale strip. @param {Pen} pen */
+function drawFieldworks(pen) {
+  for (const { name, kind, side, corners } of world.parts.fieldworks ?? []) {
+    trace(pen, corners);
+    pen.closePath();
+    pen.fillStyle = { minefield: `${FIELDWORK}28`, obstacle: "#30343cc0" }[String(kind)] ?? "#f4f6ee";
+    pen.fill();
+    stroke(pen, kind === "lane" ? FIELDWORK : COLOURS[side][1], 1.4);
+    if (kind === "lane") continue;
+    if (kind === "minefield") {
+      pen.setLineDash([0, 14]);
+      stroke(pen, FIELDWORK, 7);
+      pen.setLineDash([]);
+    }
+    const [x, y] = toScreen(corners[0]);
+    label(pen, name, [x, y + 16], FIELDWORK);
+  }
+}
+
+/** @param {Pen} pen */
+function drawClouds(pen) {
+  for (const [x, y, radius, density] of world.parts.clouds ?? []) {
+    circle(pen, toScreen([x, y]), Math.max(3, radius / camera.pixel));
+    pen.globalAlpha = 0.75 * density;
+    pen.fillStyle = "#f2f2f2";
+    pen.fill();
+    stroke(pen, "#70757d", 1);
+  }
+  pen.globalAlpha = 1;
 }
 
 /** @param {Pen} pen */
@@ -233,6 +265,8 @@ export function drawMap(pen, sketch) {
     drawOverlays(pen);
     drawPatches(pen);
     if (shows("areas")) drawAreas(pen);
+    if (shows("areas")) drawFieldworks(pen);
+    drawClouds(pen);
   }
   if (shows("grid")) drawGrid(pen);
 

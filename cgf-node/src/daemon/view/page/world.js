@@ -15,6 +15,7 @@ import { post, Refusal } from "./node.js";
  * @property {number | null} turret
  * @property {number[] | null} strength
  * @property {string | null} [echelon] Only another simulator's unit has one.
+ * @property {number | null} [riders] How many people ride in it.
  * @property {number[][]} route
  * @property {number[] | null} fix
  */
