@@ -2,12 +2,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use serde_json::Value;
+
 use super::packing::{Pack, SITE};
 use super::{Exercise, entity};
 use crate::harness::{Folder, eventually};
 use crate::wire::distance_m;
 
-const SPEED: &str = "--speed 30";
+const SPEED: &str = "--speed 30 --events events";
 
 /// The start of an object of the other simulator's.
 fn object(force: u8) -> Pack {
@@ -17,20 +19,14 @@ fn object(force: u8) -> Pack {
 }
 
 /// Drives a tank east across x = 1500, and gives the events that it has.
-fn drive_across(exercise: &Exercise) -> Vec<String> {
-    std::thread::sleep(std::time::Duration::from_millis(100));
+fn drive_across(folder: &Folder, exercise: Exercise) -> Vec<String> {
     let order = exercise.node.ask("route Tank 2000,1000")["order"].clone();
     exercise.node.ctl(&format!("wait {order}"));
-    let events = exercise.node.ask("events");
-    let kinds = events
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|it| it["entity"] == "Tank");
-    kinds
-        .map(|it| it["event"].as_str().unwrap().to_owned())
-        .skip(1)
-        .collect()
+    exercise.node.stop();
+    let lines = folder.read("events");
+    let events = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let own = events.filter(|it| it["entity"] == "Tank" && it["event"] != "created");
+    own.map(|it| it["event"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
@@ -56,7 +52,9 @@ fn another_simulators_minefield_is_obeyed() {
             .iter()
             .fold(head, |pack, at| pack.world(exercise.at(*at, 0.0)))
             .pdu(45)]);
-        assert_eq!(drive_across(&exercise)[0], expected, "{force} {general}");
+        let events = drive_across(&folder, exercise);
+        let first = events.iter().find(|it| ["found", "arrived"].contains(&it.as_str()));
+        assert_eq!(first.unwrap(), expected, "{force} {general}");
     }
 }
 
@@ -72,7 +70,7 @@ fn another_simulators_ditch_is_found_and_driven_round() {
         .world(exercise.at([1_500.0, 700.0], 0.0));
     let segment = segment.floats(&[0.0, -FRAC_PI_2, 0.0, 600.0, 4.0, 0.0, 2.0, 0.0]);
     exercise.send(&[segment.pdu(44)]);
-    assert_eq!(drive_across(&exercise), ["found", "arrived"]);
+    assert_eq!(drive_across(&folder, exercise), ["found", "arrived"]);
 }
 
 #[test]

@@ -99,6 +99,12 @@ fn listings() -> BTreeMap<String, String> {
     all
 }
 
+/// Whether every line of `old` is still there. The fixtures show that what is new may be absent.
+fn has_only_grown(old: &str, new: &str) -> bool {
+    let mut lines = new.lines();
+    old.lines().all(|kept| lines.any(|line| line == kept))
+}
+
 #[test]
 fn every_section_is_stored_as_its_listing_says() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/store/schema");
@@ -110,7 +116,8 @@ fn every_section_is_stored_as_its_listing_says() {
         if committed.as_ref() == Some(text) {
             continue;
         }
-        let is_frozen = committed.is_some() && (name == "format-1.txt" || !is_draft);
+        let is_frozen = (committed.as_ref())
+            .is_some_and(|old| name == "format-1.txt" || !(is_draft || has_only_grown(old, text)));
         if may_write && !is_frozen {
             fs::write(folder.join(name), text).unwrap();
             continue;
@@ -127,7 +134,7 @@ fn every_section_is_stored_as_its_listing_says() {
                 "Users have files of this version. Leave it as it was: give the section's row in \
                 store/sections.rs the next version and an upgrade step from this one"
             }
-            false => "No release has written this version. See that store/upgrade/ still makes it",
+            false => "See that each new field has a default, and that store/upgrade/ makes it",
         };
         faults.push(format!(
             "{name}:{}: `{was}` is now `{is}`.\n{advice}, and then run\n    {REGENERATE}",
