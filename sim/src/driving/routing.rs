@@ -15,7 +15,7 @@ use super::trip::{RoadUse, TripRequest};
 use crate::catalog::PlatformType;
 use crate::events::EventData;
 use crate::messages::OrderOutcome;
-use crate::motion::Bounds;
+use crate::motion::{Bounds, is_open};
 use crate::world::World;
 
 /// How far around its start a route is planned round standing hulls, and how many of those count.
@@ -270,7 +270,12 @@ impl Driving {
             line[0].at.distance(line[line.len() - 1].at),
         );
         match &planning.onward {
-            Some((onward, mark_m)) => line = joined(line, onward, *mark_m),
+            Some((onward, mark_m)) => {
+                let (ground, hull) = (world.known_ground(entity), world.bodies[entity].hull);
+                line = joined(line, onward, *mark_m, |from, to| {
+                    to.road.is_some() || is_open(ground, from.at, to.at, hull)
+                });
+            }
             None => {
                 mark_back_from(&mut line, length_m);
                 let is_direct = line.iter().all(|node| !node.is_via)
@@ -312,9 +317,14 @@ impl Driving {
 }
 
 /// A route to a mark on a line, as far as where it first meets the line, and then the rest of the line.
-/// The route's own marks count up to zero.
-fn joined(mut route: Vec<Node>, onward: &[Node], mark_m: f64) -> Vec<Node> {
-    let meets = |node: &Node| {
+/// The route's own marks count up to zero. Meeting the line early shifts a leg, which must still be open.
+fn joined(
+    mut route: Vec<Node>,
+    onward: &[Node],
+    mark_m: f64,
+    is_open: impl Fn(&Node, &Node) -> bool,
+) -> Vec<Node> {
+    let meets = |before: &Node, node: &Node| {
         // Only a stretch that the route would go on to retrace is cut short.
         let near = onward.partition_point(|ahead| ahead.mark_m < mark_m - node.mark_m + 30.0);
         let (foot, distance_m) = nearest_node(
@@ -324,14 +334,14 @@ fn joined(mut route: Vec<Node>, onward: &[Node], mark_m: f64) -> Vec<Node> {
         )?;
         (distance_m < JOINED_M
             && foot.mark_m > onward[0].mark_m
-            && foot.mark_m < mark_m - node.mark_m + 30.0)
-            .then_some(foot.mark_m)
+            && foot.mark_m < mark_m - node.mark_m + 30.0
+            && is_open(before, &foot))
+        .then_some(foot.mark_m)
     };
     let found = route
-        .iter()
-        .enumerate()
-        .skip(1)
-        .find_map(|(index, node)| Some((index, meets(node)?)));
+        .windows(2)
+        .zip(1..)
+        .find_map(|(leg, index)| Some((index, meets(&leg[0], &leg[1])?)));
     let (index, mark_m) = found.unwrap_or((route.len() - 1, mark_m));
     route.truncate(index.max(1));
     let mut rest = line_from(onward, mark_m);

@@ -1,5 +1,7 @@
 //! The simulation's inputs and outputs.
 
+#[cfg(test)]
+mod decision_rate;
 mod dispatch;
 mod journaling;
 mod measuring;

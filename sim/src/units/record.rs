@@ -50,6 +50,7 @@ impl Mission {
                 let mut followers = march.followers.iter();
                 self.runner.is_some_and(|it| it.0 == march.commander)
                     && (0.0..1e4).contains(&march.speed_mps)
+                    && (1.0..1e4).contains(&march.spacing_m)
                     && march.guide.is_valid()
                     && followers.all(|it| {
                         is_entity(it.entity)

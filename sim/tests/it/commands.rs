@@ -50,8 +50,9 @@ fn every_command_has_one_row_with_its_help_and_its_usage() {
 
         if takes_entity(command) {
             let reason = rig.refusal(command).reason;
-            let usage = format!("is missing (usage: {command} NAME");
-            assert!(reason.contains(&usage), "{reason}");
+            let has_usage =
+                |first| reason.contains(&format!("is missing (usage: {command} {first}"));
+            assert!(has_usage("NAME") || has_usage("UNIT"), "{reason}");
         }
     }
 }

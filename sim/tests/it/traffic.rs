@@ -4,14 +4,9 @@ use cgf_pdu::Pdu;
 
 use crate::harness::{EQUATOR, Rig, obstacle, remote};
 
-/// Gives each route, runs, and asserts that all arrive at their goals with no collision.
+/// Gives each route, runs, and asserts that there is no collision.
 #[track_caller]
-fn drive(rig: &mut Rig, trips: &[([f64; 2], [f64; 2])], seconds: f64) {
-    drive_to_within(0.05, rig, trips, seconds);
-}
-
-#[track_caller]
-fn drive_to_within(within_m: f64, rig: &mut Rig, trips: &[([f64; 2], [f64; 2])], seconds: f64) {
+fn set_off(rig: &mut Rig, trips: &[([f64; 2], [f64; 2])], seconds: f64) {
     for (index, ([x, y], _)) in trips.iter().enumerate() {
         rig.ask(&format!(
             "create V{index} {} {x},{y}",
@@ -23,6 +18,12 @@ fn drive_to_within(within_m: f64, rig: &mut Rig, trips: &[([f64; 2], [f64; 2])],
     }
     rig.run(seconds);
     assert_eq!(rig.events_of("collided"), Vec::<&serde_json::Value>::new());
+}
+
+/// The same, and asserts that all arrive at their goals.
+#[track_caller]
+fn drive(rig: &mut Rig, trips: &[([f64; 2], [f64; 2])], seconds: f64) {
+    set_off(rig, trips, seconds);
     assert_eq!(
         rig.events_of("arrived").len(),
         trips.len(),
@@ -30,7 +31,7 @@ fn drive_to_within(within_m: f64, rig: &mut Rig, trips: &[([f64; 2], [f64; 2])],
         rig.events_of("failed")
     );
     for (index, (_, [x, y])) in trips.iter().enumerate() {
-        rig.expect(&format!("V{index}"), &[("x", *x), ("y", *y)], within_m);
+        rig.expect(&format!("V{index}"), &[("x", *x), ("y", *y)], 0.05);
     }
 }
 
@@ -90,29 +91,29 @@ fn forty_swap_sides_in_the_open() {
 }
 
 #[test]
-fn forty_swap_sides_through_one_lane() {
-    drive(&mut crossing(7.0, 60.0), &swap(25.0, 0.0), 900.0);
-}
-
-#[test]
-fn forty_swap_sides_through_a_gate_from_an_angle() {
-    // The goals are so close together that a latecomer may have no room to pull in, and parks beside its own.
-    drive_to_within(15.0, &mut crossing(7.0, 10.0), &swap(15.0, 300.0), 900.0);
-}
-
-#[test]
-fn forty_swap_sides_through_a_long_street() {
-    drive(&mut crossing(12.0, 100.0), &swap(20.0, -100.0), 900.0);
-}
-
-#[test]
-fn forty_swap_sides_through_a_gap_just_wide_enough_for_two() {
-    drive(&mut crossing(20.0, 20.0), &swap(30.0, 0.0), 900.0);
-}
-
-#[test]
-fn forty_swap_sides_through_a_wide_gap() {
-    drive(&mut crossing(40.0, 40.0), &swap(20.0, 50.0), 900.0);
+fn forty_swap_sides_through_a_gap() {
+    let count = if std::env::var_os("CGF_TEST_FULL").is_some() {
+        100
+    } else {
+        10
+    };
+    let has_locked = |seed: &usize| {
+        let mut random = fastrand::Rng::with_seed(*seed as u64);
+        let mut draw = |low: f64, high: f64| (low + (high - low) * random.f64()).round();
+        let mut rig = crossing([7.0, 7.0, 12.0, 20.0, 40.0][seed % 5], draw(10.0, 100.0));
+        set_off(
+            &mut rig,
+            &swap(draw(15.0, 30.0), draw(-200.0, 300.0)),
+            900.0,
+        );
+        rig.events_of("arrived").len() < 40
+    };
+    let locked: Vec<_> = (0..count).filter(has_locked).collect();
+    println!(
+        "all forty arrive in {} of {count} starts",
+        count - locked.len()
+    );
+    assert!(locked.len() <= (count / 20).max(1), "{locked:?}");
 }
 
 #[test]

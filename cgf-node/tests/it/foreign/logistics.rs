@@ -112,7 +112,11 @@ fn a_truck_supplies_another_simulator_and_nothing_is_made_or_lost() {
 fn another_simulators_truck_refuels_and_repairs_ours() {
     let folder = Folder::new();
     let tank = entity("Tank", "m1a1", [1_000.0; 2], "fuel = 100");
-    let exercise = Exercise::start(&folder, &tank, "--speed 20 --set tracker.timeout=1h");
+    let exercise = Exercise::start(
+        &folder,
+        &tank,
+        "--speed 20 --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
+    );
     let ids = [exercise.id("Tank"), THEIRS];
     exercise.send(&[neighbour(&exercise, "1.1.225.7.12", 0b1011)]);
 
@@ -141,7 +145,7 @@ fn a_truck_repairs_another_simulators_vehicle() {
     let exercise = Exercise::start(
         &folder,
         &entity("Truck", "truck", [1_000.0; 2], ""),
-        "--speed 100 --set tracker.timeout=1h",
+        "--speed 100 --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
     );
     let ids = [THEIRS, exercise.id("Truck")];
     exercise.send(&[

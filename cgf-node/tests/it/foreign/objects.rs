@@ -18,15 +18,21 @@ fn object(force: u8) -> Pack {
         .bytes(&[force])
 }
 
-/// Drives a tank east across x = 1500, and gives the events that it has.
+/// Drives a tank east across x = 1500, and tells what it finds and whether it arrives.
 fn drive_across(folder: &Folder, exercise: Exercise) -> Vec<String> {
     let order = exercise.node.ask("route Tank 2000,1000")["order"].clone();
     exercise.node.ctl(&format!("wait {order}"));
     exercise.node.stop();
     let lines = folder.read("events");
-    let events = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let own = events.filter(|it| it["entity"] == "Tank" && it["event"] != "created");
-    own.map(|it| it["event"].as_str().unwrap().to_owned()).collect()
+    let events = lines
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let own = events.filter(|it| {
+        it["entity"] == "Tank"
+            && ["found", "collided", "arrived"].contains(&it["event"].as_str().unwrap())
+    });
+    own.map(|it| it["event"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
@@ -52,9 +58,11 @@ fn another_simulators_minefield_is_obeyed() {
             .iter()
             .fold(head, |pack, at| pack.world(exercise.at(*at, 0.0)))
             .pdu(45)]);
-        let events = drive_across(&folder, exercise);
-        let first = events.iter().find(|it| ["found", "arrived"].contains(&it.as_str()));
-        assert_eq!(first.unwrap(), expected, "{force} {general}");
+        assert_eq!(
+            drive_across(&folder, exercise)[0],
+            expected,
+            "{force} {general}"
+        );
     }
 }
 

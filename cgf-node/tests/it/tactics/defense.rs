@@ -6,17 +6,16 @@ use super::{Ground, holds};
 
 #[test]
 fn a_unit_occupies_posts_that_cover_the_approach() {
-    let levels = ["average", "low"];
     holds(
         "most crews see the approach",
         Ground::Generated,
-        levels,
-        |layout, expertise| {
+        ["occupy", "move"],
+        |layout, mission| {
             layout.add("Blue", "m2a2-company", [-600.0, 0.0], "roe = 'hold'");
-            let order = format!(
-                "Blue occupy {{}} {} expertise={expertise}",
-                layout.place([2_000.0, 0.0])
-            );
+            let order = match mission {
+                "occupy" => format!("Blue occupy {{}} {}", layout.place([2_000.0, 0.0])),
+                _ => "Blue move {}".to_owned(),
+            };
             layout.task(&order, [0.0, 0.0]);
             for along_m in [500, 700, 900, 1_100] {
                 let at = layout.place([along_m.into(), 0.0]);
@@ -58,7 +57,7 @@ fn infantry_take_a_position_nearby_in_a_few_minutes() {
 fn a_defence_holds_its_fire_for_a_surer_shot() {
     let orders = ["defend", "occupy"];
     holds(
-        "opens fire with several guns",
+        "opens fire well within range",
         Ground::Flat,
         orders,
         |layout, mission| {
@@ -73,15 +72,11 @@ fn a_defence_holds_its_fire_for_a_surer_shot() {
                 &format!("task Red march {}", layout.place([300.0, 0.0])),
             );
             let run = layout.run(900.0, 60)?;
-            let opening =
-                |it: &&serde_json::Value| it["text"].as_str().unwrap().starts_with("opening fire");
-            let (Some(word), Some(shot)) = (
-                run.events_of("Blue", "report").find(opening),
-                run.events_of("Blue", "fired").next(),
-            ) else {
-                return Some(false);
-            };
-            Some(word["seq"].as_u64() < shot["seq"].as_u64())
+            let shot = run.events_of("Blue", "fired").next().unwrap();
+            let [from, to] =
+                ["from", "to"].map(|end| [0, 1].map(|axis| shot[end][axis].as_f64().unwrap()));
+            // The gun reaches 3,000 m.
+            Some((to[0] - from[0]).hypot(to[1] - from[1]) < 2_500.0)
         },
     );
 }

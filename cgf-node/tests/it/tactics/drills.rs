@@ -1,5 +1,7 @@
 //! What a unit does when something happens to it.
 
+use std::collections::BTreeSet;
+
 use super::{Ground, holds};
 use crate::runs::Fix;
 
@@ -46,7 +48,16 @@ fn a_unit_under_shellfire_reports_and_moves_out_of_it() {
                 let has_reported = run
                     .events_of("Blue", "report")
                     .any(|it| it["text"].as_str().unwrap().contains("shellfire"));
-                Some(has_reported && run.lives("Blue").filter(has_left).count() >= 2)
+                let stops = |hit: &&serde_json::Value| {
+                    hit["damage"] == "mobility" || hit["damage"] == "destroyed"
+                };
+                let stopped: BTreeSet<_> = run
+                    .events_of("Blue", "hit")
+                    .filter(stops)
+                    .map(|hit| hit["entity"].as_str())
+                    .collect();
+                let gone = run.lives("Blue").filter(has_left).count();
+                Some(has_reported && gone > 0 && gone + stopped.len() >= 4)
             },
         );
     }

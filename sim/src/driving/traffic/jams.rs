@@ -356,7 +356,10 @@ impl Driving {
                 places.map(|place_m| theirs.path.footprint_at(place_m, world.bodies[other].hull));
             if let Some(stop_m) = claimed.filter_map(clear_m).reduce(f64::max) {
                 tail_m = tail_m.max(stop_m);
+                // One that stands tail to tail with the hull would only back towards it.
+                let facing = theirs.path.curve.state_at(their_m).direction;
                 let can_back = theirs.stride.is_rest()
+                    && facing.dot(helm.state.direction) > -0.5
                     && theirs.claim.retreat.is_none()
                     && world.kind(other).reverse_speed_mps > 0.0;
                 pushed.extend(can_back.then_some((other, stop_m - retreat.to_m + 1.5)));

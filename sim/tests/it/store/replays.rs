@@ -86,7 +86,7 @@ fn a_true_replay_matches_every_hash_and_a_false_one_names_the_time_and_the_secti
 
 #[test]
 fn in_a_large_exercise_the_hashes_go_round_every_entity() {
-    let parked = "[[crowd]]\nprefix = 'T'\ntype = 'truck'\ncount = 4500\n";
+    let parked = "[[crowd]]\nprefix = 'T'\ntype = 'hmmwv'\ncount = 4500\n";
     let bytes = journal(&format!("{EQUATOR}{parked}"), 12, &[]);
     let times = [3_000, 3_001, 3_002].map(|entity| {
         let (time_s, sections) = replay(&bytes, |sections| {
