@@ -91,5 +91,6 @@ pub mod internal {
     pub use crate::catalog::TypeNames;
     pub use crate::console::{FileArgument, file_argument, split_words, takes_entity};
     pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
+    pub use crate::simulation::{EntityRecord, KnownContact, Perception};
     pub use crate::tactics::{Exposure, exposure};
 }

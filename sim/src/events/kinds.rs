@@ -222,6 +222,86 @@ events! {
         receiver: String,
     }
 
+    /// The node has begun to track another simulator's entity.
+    RemoteAppeared = "remote_appeared" {
+        /// The entity's DIS id.
+        id: String,
+        /// The entity's force.
+        force: String,
+        /// The entity's DIS type.
+        entity_type: String,
+        /// The damage that the entity shows.
+        damage: &'static str,
+    }
+    /// The node no longer tracks another simulator's entity.
+    RemoteLeft = "remote_left" {
+        /// The entity's DIS id.
+        id: String,
+        /// `deactivated` if its simulator said so, or `timed_out` if the entity fell silent.
+        reason: &'static str,
+    }
+    /// Another simulator has sent a Fire PDU.
+    RemoteFired = "remote_fired" {
+        /// The shooter's marking, or else its id. It is null if no entity fired the shot.
+        shooter: Option<String>,
+        /// The target's name. It is null if the PDU names no target.
+        target: Option<String>,
+        /// The munition's name, or its DIS type if the node does not know the munition.
+        munition: String,
+        /// Where the shot starts, as `[x, y]`. It is null if that is unknown, or far from the arena.
+        from: Option<[f64; 2]>,
+        /// The metres to the target, or else the range that the PDU gives. It is null if neither is known.
+        range: Option<f64>,
+        /// The shooter's DIS id, or null where `shooter` is null.
+        shooter_id: Option<String>,
+        /// The target's DIS id, or null where `target` is null.
+        target_id: Option<String>,
+        /// The event id in the PDU.
+        event_id: String,
+    }
+    /// Another simulator has sent a Detonation PDU.
+    RemoteDetonated = "remote_detonated" {
+        /// As in `remote_fired`.
+        shooter: Option<String>,
+        /// As in `remote_fired`.
+        target: Option<String>,
+        /// As in `remote_fired`.
+        munition: String,
+        /// Where the burst is, as `[x, y]`. It is null if that is unknown, or far from the arena.
+        at: Option<[f64; 2]>,
+        /// The PDU's detonation result, as the number of SISO-REF-010.
+        result: u8,
+        /// As in `remote_fired`.
+        shooter_id: Option<String>,
+        /// As in `remote_fired`.
+        target_id: Option<String>,
+        /// The event id in the PDU, which is usually that of the shot's `remote_fired` event.
+        event_id: String,
+    }
+    /// Another simulator's entity shows other damage than before, and is not destroyed.
+    RemoteDamaged = "remote_damaged" {
+        /// The entity's DIS id.
+        id: String,
+        /// The damage that the entity shows now. It is `none` after a repair.
+        damage: &'static str,
+    }
+    /// Another simulator's entity shows that it has been destroyed. DIS does not say by whom, so the node
+    /// [infers the shooter](debrief.md#who-killed-whom).
+    RemoteDestroyed = "remote_destroyed" {
+        /// The shooter's name. It is null if no detonation explains the loss, or if no entity fired it.
+        shooter: Option<String>,
+        /// The marking of the entity that was destroyed, or else its id.
+        target: String,
+        /// As in `remote_fired`. It is null if no detonation explains the loss.
+        munition: Option<String>,
+        /// The shooter's DIS id, or null where `shooter` is null.
+        shooter_id: Option<String>,
+        /// The target's DIS id.
+        target_id: String,
+        /// The event id of the detonation, or null where `munition` is null.
+        event_id: Option<String>,
+    }
+
     /// An entity has become its unit's leader.
     TookCommand = "took_command" {
         /// The unit's name.

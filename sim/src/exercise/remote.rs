@@ -36,6 +36,7 @@ impl Exercise {
     pub(crate) fn expire_tracks(&mut self) {
         self.expiry = None;
         self.world.tracker.expire(self.world.link_now());
+        self.inbox.witness.report_tracks(&mut self.world);
         self.keep_expiring();
     }
 

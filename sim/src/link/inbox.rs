@@ -15,6 +15,7 @@ use super::outbox::Outbox;
 use super::peers::{Fault, Peer, Peers};
 use super::radio::{RemoteRadio, RemoteRadios, RemoteReport};
 use super::warfare;
+use super::witness::Witness;
 use crate::tracker::{Outcome, Report, Sent};
 use crate::world::World;
 
@@ -47,6 +48,8 @@ pub(crate) struct Inbox {
     pub(crate) reports: Vec<RemoteReport>,
     #[serde(skip)]
     pub(crate) peers: Peers,
+    #[serde(skip)]
+    pub(crate) witness: Witness,
     /// The entities that have a new fix, for the caller to take.
     #[serde(skip)]
     pub(crate) fixed: Vec<EntityId>,
@@ -150,9 +153,13 @@ impl Inbox {
             }
             Body::Collision(collision) => warfare::collided(world, collision),
             Body::CollisionElastic(collision) => warfare::collided(world, &collision.plain()),
-            Body::Fire(fire) => warfare::fired(world, fire),
+            Body::Fire(fire) => {
+                self.witness.hear_fire(world, fire, received);
+                warfare::fired(world, fire);
+            }
             Body::Detonation(pdu) => {
                 self.bursts.push((pdu.shooter, pdu.position_m));
+                self.witness.hear_detonation(world, pdu, received);
                 warfare::detonated(world, pdu, header);
             }
             Body::Transmitter(pdu) => {
@@ -268,6 +275,7 @@ impl Inbox {
                 );
             }
         }
+        self.witness.report_tracks(world);
     }
 
     /// A copy of what the simulation depends on.

@@ -1,6 +1,7 @@
 //! The network manager's side inside the simulation: datagrams in and out, with no socket.
 
 mod aggregates;
+mod attribution;
 mod frame;
 mod inbox;
 mod management;
@@ -10,6 +11,7 @@ mod radio;
 mod recent;
 mod update;
 mod warfare;
+mod witness;
 
 pub(crate) use aggregates::{InPlan, RemoteAggregate, RemoteAggregates};
 pub(crate) use inbox::Inbox;

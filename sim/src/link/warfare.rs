@@ -88,7 +88,7 @@ pub(super) fn detonated(world: &mut World, pdu: &Detonation, header: Header) {
 }
 
 /// Reads the descriptor in the form that version 7's detonation type indicator selects.
-fn payload(descriptor: &Descriptor, header: Header) -> Payload {
+pub(super) fn payload(descriptor: &Descriptor, header: Header) -> Payload {
     match header.status >> 4 & 3 {
         1 if header.version >= 7 => Payload::Expendable,
         2 if header.version >= 7 => {

@@ -3,6 +3,8 @@
 mod dispatch;
 mod journaling;
 mod measuring;
+mod observing;
+mod perceiving;
 mod restoring;
 
 use std::collections::VecDeque;
@@ -29,6 +31,8 @@ use crate::text::KeyError;
 use crate::world::{BATCH, Sample};
 
 pub use journaling::{Journal, Played};
+pub use observing::{EntityRecord, KnownContact};
+pub use perceiving::Perception;
 
 /// One call of `advance` returns after about this many messages: a millisecond's work or two.
 const WORK_MAX: usize = 1_000;
@@ -40,6 +44,10 @@ pub struct Simulation {
     exercise: Exercise,
     console: Console,
     samples: VecDeque<Sample>,
+    /// The samples with all that is known of each entity, if those are wanted.
+    records: Option<VecDeque<EntityRecord>>,
+    /// The exercise time that the simulation does not run past.
+    hold: Time,
     /// The exercise times for which entities have been read ahead.
     prefetched: RangeInclusive<Time>,
     /// The inputs that have been noted and not yet polled, if they are being noted.
@@ -65,6 +73,8 @@ impl Simulation {
             exercise,
             console,
             samples: VecDeque::new(),
+            records: None,
+            hold: Time::NEVER,
             prefetched: Time::ZERO..=Time::ZERO,
             journal: None,
         }
@@ -102,12 +112,14 @@ impl Simulation {
     fn run(&mut self, link_time: Time, step_limit: Time) -> bool {
         let mut work = 0;
         while work < WORK_MAX {
+            let limit = self.link_limit(link_time);
             let executive = &mut self.exercise.world.executive;
-            let due = executive.advance(link_time);
+            let due = executive.advance(limit);
             match self.console.step {
                 _ if due => {}
-                None => return true,
-                Some(step) if executive.step(step.end.min(step_limit)) => {}
+                None => return limit == link_time,
+                Some(step) if executive.step(step.end.min(step_limit).min(self.hold)) => {}
+                Some(_) if self.is_held() => return false,
                 Some(_) if step_limit != Time::NEVER => return true,
                 Some(_) => self.console.finish_step(&mut self.exercise),
             }
@@ -352,6 +364,7 @@ impl Simulation {
         while let Some((to, message)) = self.exercise.world.executive.poll() {
             let time = self.exercise.world.now().seconds();
             tracing::trace!(target: "executive", time, to = to.index(), "{message:?}");
+            self.witness(&message);
             work += self.dispatch(to, message);
             if let Some(entity) = self.exercise.agents.broke.take() {
                 self.console.stop_at_break(&mut self.exercise, entity);

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod appearance;
+mod change;
 mod clock;
 mod grounds;
 mod index;
@@ -9,5 +10,6 @@ mod table;
 mod track;
 
 pub(crate) use appearance::Medium;
+pub(crate) use change::{Change, TrackChange};
 pub(crate) use table::{Outcome, Report, SavedTracker, Sent, Tracker};
 pub(crate) use track::Track;

@@ -9,10 +9,12 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::accuracy::Accuracy;
+use super::change::{Change, TrackChange};
 use super::clock::{DELAY_MAX_US, SenderClock};
 use super::grounds::{SenderGrounds, sender};
 use super::index::TrackIndex;
 use super::track::Track;
+use crate::catalog::Damage;
 use crate::kernel::{Portion, TrackerSettings};
 
 /// The most tracks. New entities past it are dropped and counted.
@@ -82,6 +84,8 @@ pub(crate) struct Tracker {
     live: usize,
     /// How many tracks have been started.
     started: u64,
+    /// What has become of tracks, for the caller to take.
+    pub(crate) changes: Vec<TrackChange>,
 }
 
 impl Tracker {
@@ -108,8 +112,16 @@ impl Tracker {
                 return Outcome::Stale;
             }
             if deactivates {
-                self.live -= usize::from(old.is_live());
+                let (was_live, damage) = (old.is_live(), old.damage());
                 (old.appearance, old.stamp, old.heard) = (state.appearance, stamp, now);
+                if was_live {
+                    self.live -= 1;
+                    // Some simulators tell of a loss only in the entity's last PDU.
+                    if old.damage() == Damage::Destroyed && damage != Damage::Destroyed {
+                        self.changes.push(TrackChange::of(old, Change::Damaged));
+                    }
+                    self.changes.push(TrackChange::of(old, Change::Deactivated));
+                }
                 self.index.remove(state.id);
                 place.inspect(|&place| self.note_expiry(place));
                 return Outcome::Deactivated;
@@ -169,8 +181,16 @@ impl Tracker {
         Self::index(&mut self.index, &self.settings, &track);
         let old = place.map(|place| &self.tracks[place]);
         match old.filter(|old| old.is_live()) {
-            Some(old) => self.accuracy.compare(old, &track),
-            None => (self.live, self.started) = (self.live + 1, self.started + 1),
+            Some(old) => {
+                self.accuracy.compare(old, &track);
+                if old.appearance != track.appearance && old.damage() != track.damage() {
+                    self.changes.push(TrackChange::of(&track, Change::Damaged));
+                }
+            }
+            None => {
+                (self.live, self.started) = (self.live + 1, self.started + 1);
+                self.changes.push(TrackChange::of(&track, Change::Appeared));
+            }
         }
         match place {
             Some(place) => self.tracks[place] = track,
@@ -221,7 +241,10 @@ impl Tracker {
 
     fn drop_track(&mut self, place: usize) {
         let gone = self.tracks.swap_remove(place);
-        self.live -= usize::from(gone.is_live());
+        if gone.is_live() {
+            self.live -= 1;
+            self.changes.push(TrackChange::of(&gone, Change::TimedOut));
+        }
         self.places.remove(&gone.id);
         self.index.remove(gone.id);
         if let Some(moved) = self.tracks.get(place) {
