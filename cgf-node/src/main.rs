@@ -8,14 +8,19 @@
     reason = "a picture may differ in its last bits"
 )]
 mod picture;
+mod report;
 mod system;
 mod terminal;
+
+mod interchange;
 
 mod storage;
 
 mod config;
 
 mod exercise;
+
+mod recording;
 
 mod daemon;
 mod experiments;

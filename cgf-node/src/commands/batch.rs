@@ -6,11 +6,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use cgf_text::printable;
+use serde_json::json;
 
+use crate::experiments::comparison::Comparison;
 use crate::experiments::laboratory::{COUNTED, Laboratory, Trial, TrialArgs, Variant};
+use crate::experiments::report;
 use crate::experiments::results::{Results, Run, plain, setup_name};
 use crate::experiments::seeds::{RUNS_MAX, Seeds, Shard, parse_seeds};
-use crate::storage::files::write_whole;
+use crate::storage::files::{folder_of, write_whole};
+use crate::storage::overwriting::{keep_apart, keep_distinct};
 use crate::terminal::output::{self, Exit};
 use crate::terminal::render;
 
@@ -43,8 +48,20 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE.csv")]
     output: Option<PathBuf>,
     /// Run nothing, and join these files of one batch's shards
-    #[arg(long, value_name = "FILE.csv", num_args = 1.., conflicts_with_all = ["scenario", "duration", "until", "seeds", "vary", "measure", "shard"])]
+    #[arg(long, value_name = "FILE.csv", num_args = 1.., conflicts_with_all = ["scenario", "duration", "until", "seeds", "vary", "measure", "shard", "record"])]
     merge: Vec<PathBuf>,
+    /// Also give each set of values' difference from the baseline, seed by seed
+    #[arg(long)]
+    compare: bool,
+    /// A key's value in the baseline [default: the first that --vary gives] (repeatable)
+    #[arg(long, value_name = "KEY=V", value_parser = key_and_value)]
+    baseline: Vec<(String, String)>,
+    /// Write a page with plots of the measures and of their differences
+    #[arg(long, value_name = "REPORT.html")]
+    report: Option<PathBuf>,
+    /// Write a capture of each run in this folder
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -63,6 +80,11 @@ fn key_and_values(text: &str) -> Result<(String, Vec<String>), String> {
     Ok((key.trim().to_lowercase(), values))
 }
 
+fn key_and_value(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+    Ok((key.trim().to_lowercase(), plain(value)))
+}
+
 fn name_and_code(text: &str) -> Result<(String, String), String> {
     let is_name = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_');
     match text.split_once('=') {
@@ -74,20 +96,76 @@ fn name_and_code(text: &str) -> Result<(String, String), String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let is_compared = args.compare || !args.baseline.is_empty();
+    if args.merge.is_empty() {
+        check_baseline(&args, is_compared)?;
+    }
+    if let Some(report) = &args.report {
+        keep_apart(report, args.merge.iter().chain(&args.trial.scenario))?;
+        keep_distinct([report].into_iter().chain(&args.output))?;
+        let folder = folder_of(report).metadata();
+        folder.with_context(|| format!("cannot write {}", report.display()))?;
+    }
     let results = match &args.merge[..] {
         [] => run_missing(&args)?,
         [first, others @ ..] => merge(first, others, args.output.as_deref())?,
     };
+    // The first value of a key counts, so the user's choices go first.
+    let first_values = (args.vary.iter()).map(|(key, values)| (key.clone(), values[0].clone()));
+    let wanted: Vec<_> = args.baseline.iter().cloned().chain(first_values).collect();
+    let comparison = match Comparison::of(&results, &wanted) {
+        Err(error) if is_compared => return Err(error),
+        comparison => comparison.ok(),
+    };
     let mut summary = results.summary();
-    if args.json {
-        return output::print_json(&summary);
-    }
     // Events that never happened, and forces that are not there, would only fill the screen.
     let happened = summary.iter().filter(|row| row.estimate.mean != Some(0.0));
     let mut shown: HashSet<_> = happened.map(|row| row.measure).collect();
     shown.extend(args.measure.iter().map(|(name, _)| name.as_str()));
+    if let Some(path) = &args.report {
+        let title = args.trial.scenario.as_ref().or(args.merge.first());
+        let title = title.and_then(|it| it.file_name()).unwrap_or_default();
+        let page = report::write(
+            &title.to_string_lossy(),
+            &results,
+            comparison.as_ref(),
+            &shown,
+        );
+        write_whole(path, page.as_bytes())?;
+    }
+    let comparison = comparison.filter(|_| is_compared);
+    let compared = comparison.map(|it| (results.values(it.baseline), it.differences()));
+    if args.json {
+        return output::print_json(&match compared {
+            Some((baseline, differences)) => {
+                json!({"summary": summary, "baseline": baseline, "differences": differences})
+            }
+            None => json!(summary),
+        });
+    }
     summary.retain(|row| shown.contains(row.measure));
-    output::print(render(&serde_json::to_value(summary)?).trim_end())
+    let mut text = render(&json!(summary));
+    if let Some((baseline, mut differences)) = compared {
+        differences.retain(|row| shown.contains(row.measure));
+        let (baseline, differences) = (render(&baseline.into()), render(&json!(differences)));
+        text += &format!("\nDifferences, seed by seed, from the baseline\n{baseline}{differences}");
+    }
+    output::print(text.trim_end())
+}
+
+/// Refuses a comparison that cannot be made, before anything is run.
+fn check_baseline(args: &Args, is_compared: bool) -> anyhow::Result<()> {
+    ensure!(
+        !is_compared || args.vary.iter().any(|(_, values)| values.len() > 1),
+        Exit::Usage("a comparison needs two or more values in --vary".into())
+    );
+    for (key, value) in &args.baseline {
+        let mut keys = args.vary.iter();
+        let cause = printable(&format!("--baseline: --vary does not give {key}={value}"));
+        let is_given = keys.any(|(varied, values)| varied == key && values.contains(value));
+        ensure!(is_given, Exit::Usage(cause));
+    }
+    Ok(())
 }
 
 fn merge(first: &Path, others: &[PathBuf], output: Option<&Path>) -> anyhow::Result<Results> {
@@ -115,8 +193,9 @@ fn run_missing(args: &Args) -> anyhow::Result<Results> {
     if let Some(twice) = keys.iter().chain(&measures).find(|it| !headings.insert(it)) {
         bail!(Exit::Usage(format!("there would be two columns `{twice}`")));
     }
-    let laboratory = Laboratory::open(&args.trial, codes)?;
+    let mut laboratory = Laboratory::open(&args.trial, codes)?;
     let variants = variants(args, &laboratory)?;
+    (args.record.iter()).try_for_each(|folder| laboratory.record_in(folder))?;
     let setup = Some(setup_name(laboratory.fingerprint()?));
     let mut results = Results {
         keys,

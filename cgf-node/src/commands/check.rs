@@ -64,6 +64,8 @@ const KINDS: &[Kind] = &[
             "update",
             "tracker",
             "view",
+            "cot",
+            "tacview",
             "cache",
             "height_offset",
         ],

@@ -4,13 +4,16 @@ mod batch;
 mod behavior;
 mod check;
 mod ctl;
+mod debrief;
 mod demo;
 mod evolve;
+mod export;
 mod gateway;
 mod generate;
 mod import_msdl;
 mod inspect;
 mod replay;
+mod review;
 mod run;
 mod simulate;
 mod soak;
@@ -53,6 +56,12 @@ enum Command {
     Run(Box<run::Args>),
     /// Run a scenario in virtual time, flat out, with no socket
     Simulate(Box<simulate::Args>),
+    /// Tell who fired at and killed whom in a capture or a journal
+    Debrief(Box<debrief::Args>),
+    /// Watch a capture or a journal in the plan view, with a timeline
+    Review(Box<review::Args>),
+    /// Write a capture or a journal for Tacview, or as tracks
+    Export(Box<export::Args>),
     /// Run a scenario over many seeds and values, on all cores
     Batch(Box<batch::Args>),
     /// Tune a behaviour's parameters with the genetic algorithm
@@ -102,6 +111,9 @@ pub fn main() -> ExitCode {
         Command::Demo(args) => demo::run(*args),
         Command::Run(args) => run::run(*args),
         Command::Simulate(args) => simulate::run(*args),
+        Command::Debrief(args) => debrief::run(*args),
+        Command::Review(args) => review::run(*args),
+        Command::Export(args) => export::run(*args),
         Command::Batch(args) => batch::run(*args),
         Command::Evolve(args) => evolve::run(*args),
         Command::Train(args) => train::run(*args),

@@ -75,6 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         simulation,
         journal,
     };
+    run.recordings.prepare(&mut run.simulation);
     let interrupted = block_on(run.flat_out());
     run.recordings.finish()?;
     if let Some(time) = run.journal.as_ref().and_then(Journal::diverged) {
@@ -208,8 +209,6 @@ impl Run {
         while let Some(event) = simulation.poll_event() {
             self.recordings.event(&event);
         }
-        while let Some(sample) = simulation.poll_sample() {
-            self.recordings.sample(&sample);
-        }
+        self.recordings.take_samples(simulation);
     }
 }

@@ -1,6 +1,7 @@
 //! A node's configuration.
 
 mod enumerations;
+mod feeds;
 mod layers;
 mod terrain;
 mod view;
@@ -11,6 +12,7 @@ use cgf_wire::network::NetworkSettings;
 use serde::Deserialize;
 
 pub use enumerations::type_names;
+pub use feeds::{CotAddress, CotSettings, TacviewSettings};
 pub use layers::{ConfigArgs, Validate};
 pub use terrain::TerrainSettings;
 pub use view::{Listen, ViewSettings};
@@ -24,6 +26,8 @@ pub struct Config {
     pub tracker: TrackerSettings,
     pub terrain: TerrainSettings,
     pub view: ViewSettings,
+    pub cot: CotSettings,
+    pub tacview: TacviewSettings,
 }
 
 impl Validate for Config {
@@ -31,6 +35,7 @@ impl Validate for Config {
         self.network.validate("network")?;
         self.update.validate()?;
         self.tracker.validate()?;
+        feeds::validate(&self.cot, &self.tacview)?;
         self.terrain.validate()
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use cgf_sim::{LinkReport, Request, Status};
 
 use super::control::{Inquiry, Server};
+use super::feeds::Feeds;
 use super::node::Node;
 use super::view::View;
 use crate::exercise::{ScenarioSource, resuming};
@@ -24,6 +25,7 @@ pub struct Daemon<'a> {
     pub node: Node,
     pub server: Server,
     pub view: View,
+    pub feeds: Feeds,
     pub persistence: Persistence,
 }
 
@@ -44,6 +46,7 @@ impl Daemon<'_> {
             let node = &mut self.node;
             let left = end
                 .saturating_sub(node.clock.now())
+                .min(self.feeds.idle_for())
                 .min(Duration::from_secs(3_600));
             let inquiry = tokio::select! {
                 () = signals.reached() => return "a signal",
@@ -72,6 +75,7 @@ impl Daemon<'_> {
                 self.node.report_link();
             }
             self.view.answer(&self.node.simulation);
+            self.feeds.tend(&self.node.simulation);
             self.persistence.checkpoints.tend(&self.node.simulation);
             if self.node.simulation.link_time() >= end {
                 return "the duration is over";
@@ -101,6 +105,7 @@ impl Daemon<'_> {
             server,
             view,
             persistence,
+            ..
         } = self;
         let mut shutdown = false;
         loop {

@@ -1,10 +1,11 @@
-//! The node that `run` and `demo` start: its loop, overload control, control socket and plan view.
+//! The node that `run` and `demo` start: its loop, overload control, control socket, plan view and feeds.
 
 pub mod control;
 mod event_loop;
+mod feeds;
 pub mod node;
 mod overload;
 mod start;
 pub mod view;
 
-pub use start::{DaemonArgs, serve};
+pub use start::{Branch, DaemonArgs, serve, serve_branch};

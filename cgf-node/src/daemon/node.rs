@@ -66,6 +66,7 @@ impl Node {
         clock: Clock,
     ) -> Self {
         simulation.set_epoch(clock.epoch);
+        recordings.prepare(&mut simulation);
         Self {
             simulation,
             network,
@@ -149,9 +150,7 @@ impl Node {
                     .datagram(time, self.network.source(), destination, datagram);
             }
         }
-        while let Some(sample) = self.simulation.poll_sample() {
-            self.recordings.sample(&sample);
-        }
+        self.recordings.take_samples(&mut self.simulation);
     }
 
     /// Records the simulation's events, and passes them to the console's watchers if there is a

@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use cgf_sim::{Saved, Scenario, Simulation};
+use cgf_terrain::Terrain;
 use cgf_text::parse_duration;
 use cgf_wire::network::Network;
 
 use super::control::{Server, default_socket};
 use super::event_loop::{Daemon, Persistence};
+use super::feeds::Feeds;
 use super::node::{Clock, Node};
 use super::view::{Scratch, View};
-use crate::config::{Config, type_names};
+use crate::config::{Config, Listen, type_names};
 use crate::exercise::resuming::{self, RestoreMode};
 use crate::exercise::{ExerciseArgs, ScenarioSource};
 use crate::storage::checkpoints::Checkpoints;
@@ -30,7 +33,7 @@ pub struct DaemonArgs {
     speed: f64,
     /// End after this long
     #[arg(long, value_name = "T", value_parser = parse_duration)]
-    duration: Option<Duration>,
+    pub duration: Option<Duration>,
     /// Where the control socket goes [default: named for the site and application]
     #[arg(long, value_name = "PATH")]
     socket: Option<PathBuf>,
@@ -38,17 +41,56 @@ pub struct DaemonArgs {
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
     #[command(flatten)]
-    exercise: ExerciseArgs,
+    pub exercise: ExerciseArgs,
     /// Whether the plan view is served when the configuration does not say.
     #[arg(skip)]
     pub shows_view: bool,
 }
 
+impl DaemonArgs {
+    /// The files that the node is to write.
+    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        let checkpoint = &self.exercise.checkpoints.checkpoint;
+        (self.exercise.recordings.paths())
+            .chain(checkpoint)
+            .chain(&self.journal)
+    }
+}
+
+/// A moment of a recording, for a node to carry on from.
+pub struct Branch<'a> {
+    pub saved: Saved,
+    pub terrain: Terrain,
+    /// Takes the address of the node's plan view, once the node has started.
+    pub on_ready: &'a mut dyn FnMut(&str),
+}
+
 /// Runs a node until it is told to end.
 pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
+    serve_from(source, args, None)
+}
+
+/// Runs a node from a moment of a review. The node starts paused, and its plan view takes any free
+/// port, as the review has the one that was set.
+pub fn serve_branch(
+    source: &ScenarioSource,
+    args: &DaemonArgs,
+    branch: Branch,
+) -> anyhow::Result<()> {
+    serve_from(source, args, Some(branch))
+}
+
+fn serve_from(
+    source: &ScenarioSource,
+    args: &DaemonArgs,
+    branch: Option<Branch>,
+) -> anyhow::Result<()> {
     let mut config: Config = args.exercise.config.load()?;
-    if args.shows_view {
+    if args.shows_view || branch.is_some() {
         config.view.turn_on_unless_set();
+    }
+    if let (Some(_), Listen::At(address)) = (&branch, &mut config.view.listen) {
+        address.set_port(0);
     }
     let scratch = Scratch::write_temp_copy(source, &config.view)?;
     let source = scratch.as_ref().map_or(source, |scratch| &scratch.source);
@@ -60,17 +102,28 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
     block_on(async {
         let mut signals = Ending::new(None)?;
         let mut settings = args.exercise.settings(&config);
-        settings.paused = args.paused;
-        let mut simulation = match &args.exercise.checkpoints.restore {
-            Some(path) => resuming::resume(source, path, &config, settings, RestoreMode::Network)?,
-            None => source.start(&config, settings)?,
+        settings.paused = args.paused || branch.is_some();
+        let mut on_ready = None;
+        let mut simulation = match (branch, &args.exercise.checkpoints.restore) {
+            (Some(branch), _) => {
+                on_ready = Some(branch.on_ready);
+                let mut simulation =
+                    Simulation::new(Scenario::default(), branch.terrain, settings)?;
+                simulation.handle_restore(branch.saved)?;
+                simulation
+            }
+            (None, Some(path)) => {
+                resuming::resume(source, path, &config, settings, RestoreMode::Network)?
+            }
+            (None, None) => source.start(&config, settings)?,
         };
         simulation.set_type_names(type_names(&config.network)?);
         let checkpoints = Checkpoints::new(&args.exercise.checkpoints, Duration::ZERO)?;
         let network = Network::open(&config.network)?;
         let server = Server::open(&socket)?;
         let view = View::open(&config.view, source, &simulation, server.history())?;
-        if args.exercise.checkpoints.restore.is_some() {
+        let feeds = Feeds::open(&config)?;
+        if args.exercise.checkpoints.restore.is_some() || on_ready.is_some() {
             args.exercise.recordings.keep_earlier()?;
         }
         let recordings = Recordings::create(&args.exercise.recordings)?;
@@ -89,11 +142,15 @@ pub fn serve(source: &ScenarioSource, args: &DaemonArgs) -> anyhow::Result<()> {
             checkpoints,
             journal: journal.transpose()?,
         };
+        if let Some((on_ready, address)) = on_ready.zip(view.address()) {
+            on_ready(address);
+        }
         let mut daemon = Daemon {
             source,
             node,
             server,
             view,
+            feeds,
             persistence,
         };
         let why = daemon.event_loop(&mut signals, args.duration).await;

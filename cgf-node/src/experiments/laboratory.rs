@@ -1,7 +1,7 @@
 //! Running trials of a scenario on all cores, and measuring how each ends.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
@@ -11,8 +11,10 @@ use anyhow::{Context, bail};
 use cgf_sim::{Code, EventKind, Request, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 use cgf_text::{parse_duration, printable};
+use cgf_wire::network::Address;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::run_capture::{Captures, RunCapture};
 use super::variation::{Change, Original};
 use crate::config::{Config, ConfigArgs};
 use crate::exercise::{ScenarioSource, settings};
@@ -82,6 +84,9 @@ pub struct Laboratory {
     /// The expressions that are evaluated at the end of each trial.
     measures: Vec<String>,
     jobs: usize,
+    /// The source and destination that datagrams are recorded with.
+    addresses: (Address, Address),
+    captures: Option<Captures>,
     /// The terrain of finished trials. Later trials reuse it, since its cache is already filled.
     grounds: Mutex<Vec<Terrain>>,
 }
@@ -112,8 +117,16 @@ impl Laboratory {
             until: args.until.clone(),
             measures,
             jobs: args.jobs.map_or(cores, usize::from),
+            addresses: config.network.nominal_addresses(),
+            captures: None,
             grounds: Mutex::new(vec![simulation.into_terrain()]),
         })
+    }
+
+    /// Has each trial write its capture in a folder.
+    pub fn record_in(&mut self, folder: &Path) -> anyhow::Result<()> {
+        self.captures = Some(Captures::create(folder, self.addresses)?);
+        Ok(())
     }
 
     /// A checksum of all that a trial's outcome depends on, apart from its changes and its seed.
@@ -200,17 +213,21 @@ impl Laboratory {
         let mut simulation =
             Simulation::new(variant.scenario.clone(), used.unwrap_or(fresh), settings)?;
 
+        let capture = (self.captures.as_ref()).map(|it| it.start(&variant.changes, seed));
+        let mut capture = capture.transpose()?;
         let mut counts = COUNTED.map(|kind| (kind.name(), 0.0));
         let stride = self.until.as_ref().map_or(self.duration, |_| UNTIL_PERIOD);
         loop {
             let stop = self.duration.min(simulation.link_time() + stride);
-            let goes_on = advance(&mut simulation, stop, &mut counts) && stop < self.duration;
+            let goes_on =
+                advance(&mut simulation, stop, &mut counts, &mut capture)? && stop < self.duration;
             let is_true =
                 |code: &String| simulation.measure(code, &counts).is_ok_and(|it| it != 0.0);
             if !goes_on || self.until.as_ref().is_some_and(is_true) {
                 break;
             }
         }
+        capture.map(RunCapture::finish).transpose()?;
         let measures = self
             .measures
             .iter()
@@ -226,10 +243,19 @@ impl Laboratory {
 }
 
 /// Runs to a link time, counting events, and says whether the scenario lets the run go on.
-fn advance(simulation: &mut Simulation, stop: Duration, counts: &mut [(&str, f64)]) -> bool {
+fn advance(
+    simulation: &mut Simulation,
+    stop: Duration,
+    counts: &mut [(&str, f64)],
+    capture: &mut Option<RunCapture>,
+) -> anyhow::Result<bool> {
     loop {
         let arrived = simulation.advance(stop);
-        while simulation.poll_datagram().is_some() {}
+        while let Some((time, datagram)) = simulation.poll_datagram() {
+            if let Some(capture) = capture {
+                capture.record(time, datagram)?;
+            }
+        }
         while let Some(event) = simulation.poll_event() {
             if let Some(index) = COUNTED.iter().position(|kind| event.kind() == Some(*kind)) {
                 let (_, count) = &mut counts[index];
@@ -239,7 +265,7 @@ fn advance(simulation: &mut Simulation, stop: Duration, counts: &mut [(&str, f64
         let mut replies = std::iter::from_fn(|| simulation.poll_reply());
         let shutdown = replies.any(|reply| reply.request == Some(Request::Shutdown));
         if arrived || shutdown {
-            return !shutdown;
+            return Ok(!shutdown);
         }
     }
 }

@@ -4,6 +4,11 @@
 pub mod statistics;
 pub mod variation;
 
+pub mod run_capture;
+
 pub mod laboratory;
 pub mod results;
 pub mod seeds;
+
+pub mod comparison;
+pub mod report;

@@ -180,19 +180,35 @@ impl Results {
     /// A row for each set of values and each measure. The runs must be sorted.
     pub fn summary(&self) -> Vec<SummaryRow<'_>> {
         let mut rows = Vec::new();
-        for group in self.runs.chunk_by(|a, b| a.values == b.values) {
+        for group in self.groups() {
             for (index, name) in self.measures.iter().enumerate() {
-                let value = |it: &String| number(it).map_or_else(|| json!(it), |it| json!(it));
-                let values = group[0].values.iter().map(value);
-                let keys = self.keys.iter().map(|key| printable(key));
-                let sample: Vec<_> = group.iter().filter_map(|run| run.measures[index]).collect();
                 rows.push(SummaryRow {
-                    values: keys.zip(values).collect(),
+                    values: self.values(group),
                     measure: name,
-                    estimate: Estimate::of(&sample),
+                    estimate: Estimate::of(&sample(group, index)),
                 });
             }
         }
         rows
     }
+
+    /// The runs of each set of values. The runs must be sorted.
+    pub fn groups(&self) -> impl Iterator<Item = &[Run]> {
+        self.runs.chunk_by(|a, b| a.values == b.values)
+    }
+
+    /// The value that each varied key has in a group.
+    pub fn values(&self, group: &[Run]) -> Map<String, Value> {
+        let value = |it: &String| number(it).map_or_else(|| json!(it), |it| json!(it));
+        let keys = self.keys.iter().map(|key| printable(key));
+        keys.zip(group[0].values.iter().map(value)).collect()
+    }
+}
+
+/// The values that a measure has in a group of runs.
+pub fn sample(group: &[Run], measure: usize) -> Vec<f64> {
+    group
+        .iter()
+        .filter_map(|run| run.measures[measure])
+        .collect()
 }

@@ -1,7 +1,7 @@
 //! Reading the files that users write, and writing files whole or not at all.
 
 use std::fs::{File, Permissions};
-use std::io::{Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,8 @@ struct StoredFormat {
     reader: &'static str,
 }
 
+const JOURNAL_MAGIC: &[u8] = b"CGFJRNL\n";
+
 const STORED_FORMATS: &[StoredFormat] = &[
     StoredFormat {
         magic: b"CGFT",
@@ -31,7 +33,7 @@ const STORED_FORMATS: &[StoredFormat] = &[
         reader: "--restore",
     },
     StoredFormat {
-        magic: b"CGFJRNL\n",
+        magic: JOURNAL_MAGIC,
         kind: "a journal",
         reader: "`simulate --journal`",
     },
@@ -43,15 +45,24 @@ fn stored_format(start: &[u8]) -> Option<&'static StoredFormat> {
         .find(|format| start.starts_with(format.magic))
 }
 
-/// Refuses to let some other output replace a terrain database, a checkpoint or a journal.
-pub fn spare_stored(path: &Path) -> anyhow::Result<()> {
+/// The first bytes of a regular file. Anything else has none.
+fn first_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut start = Vec::new();
     if path.is_file()
         && let Ok(file) = File::open(path)
     {
         file.take(8).read_to_end(&mut start)?;
     }
-    stored_format(&start).map_or(Ok(()), |StoredFormat { kind, .. }| {
+    Ok(start)
+}
+
+pub fn is_journal(path: &Path) -> bool {
+    first_bytes(path).is_ok_and(|start| start == JOURNAL_MAGIC)
+}
+
+/// Refuses to let some other output replace a terrain database, a checkpoint or a journal.
+pub fn spare_stored(path: &Path) -> anyhow::Result<()> {
+    stored_format(&first_bytes(path)?).map_or(Ok(()), |StoredFormat { kind, .. }| {
         bail!("it is {kind}, and would be lost")
     })
 }
@@ -89,20 +100,44 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Writes a file under another name beside `path`, and renames it once it is complete.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let is_stored = stored_format(bytes).is_some();
+    replace(path, is_stored, |out| Ok(out.write_all(bytes)?))
+}
+
+/// Like [`write_whole`], for content that is made a piece at a time.
+pub fn write_whole_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    replace(path, false, fill)
+}
+
+/// Only a file in one of the stored formats may replace another.
+fn replace(
+    path: &Path,
+    is_stored: bool,
+    fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let write = || -> anyhow::Result<()> {
         ensure!(path.is_file() || !path.exists(), "it is not a regular file");
-        if stored_format(bytes).is_none() {
+        if !is_stored {
             spare_stored(path)?;
         }
-        let mut file = tempfile::Builder::new()
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder_of(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
+        let file = temporary_beside(path)?;
+        let mut out = BufWriter::new(file.as_file());
+        fill(&mut out)?;
+        out.into_inner().map_err(|it| it.into_error())?.sync_all()?;
         file.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file that is removed when it is dropped, unless it has been renamed to `path`.
+pub fn temporary_beside(path: &Path) -> std::io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder_of(path))
 }
 
 /// Reads and checks behaviour files that belong together.

@@ -9,15 +9,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use cgf_sim::{Event, Sample};
+use cgf_sim::{Event, Simulation};
 use cgf_text::parse_duration;
-use cgf_text::table::csv_text;
 use cgf_wire::capture::Recorder;
 use cgf_wire::network::Address;
 
 use super::files::{folder_of, keep_as_old, spare_stored};
 use super::overwriting::keep_distinct;
 use super::rotation::Rotation;
+use crate::interchange::csv;
 use crate::terminal::output::json_line;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -32,13 +32,20 @@ pub struct RecordingArgs {
     #[arg(long, value_name = "FILE.csv")]
     truth: Option<PathBuf>,
     /// The exercise time between rows of --truth
-    #[arg(long, value_name = "T", default_value = "1s", value_parser = truth_period)]
+    #[arg(long, value_name = "T", default_value = "1s", value_parser = sample_period)]
     truth_period: Duration,
+    /// Give --truth rows for remote entities too
+    #[arg(long, requires = "truth")]
+    truth_remote: bool,
+    /// Give --truth the further columns force, type, unit, damage, id and local
+    #[arg(long, requires = "truth")]
+    truth_details: bool,
     #[command(flatten)]
     rotation: Rotation,
 }
 
-fn truth_period(text: &str) -> Result<Duration, String> {
+/// Reads the time between samples.
+pub fn sample_period(text: &str) -> Result<Duration, String> {
     let period = parse_duration(text)?;
     let long_enough = period >= Duration::from_millis(1);
     long_enough
@@ -119,6 +126,9 @@ pub struct Recordings {
     capture: Option<Recorder>,
     events: Option<TextFile>,
     truth: Option<TextFile>,
+    /// Whether the true states have remote entities, and whether they have the further columns.
+    has_remotes: bool,
+    has_details: bool,
     rotation: Rotation,
     /// Why the first recording that was given up failed.
     failure: Option<anyhow::Error>,
@@ -157,10 +167,12 @@ impl Recordings {
             file.transpose()
         };
         Ok(Self {
-            truth: text(
-                &args.truth,
-                "time,name,x,y,z,lat,lon,alt,heading,speed,fuel\n",
-            )?,
+            truth: match args.truth_details {
+                true => text(&args.truth, csv::DETAILED_HEADING)?,
+                false => text(&args.truth, csv::HEADING)?,
+            },
+            has_remotes: args.truth_remote,
+            has_details: args.truth_details,
             capture: args.record.as_deref().map(create_capture).transpose()?,
             events: text(&args.events, "")?,
             rotation: args.rotation.clone(),
@@ -194,25 +206,30 @@ impl Recordings {
         });
     }
 
-    pub fn sample(&mut self, sample: &Sample) {
-        let Sample {
-            time,
-            x,
-            y,
-            z,
-            lat,
-            lon,
-            alt,
-            heading,
-            speed,
-            fuel,
-            ..
-        } = sample;
-        let name = csv_text(&sample.name);
+    /// Has a simulation keep what the true states need beyond its samples.
+    pub fn prepare(&self, simulation: &mut Simulation) {
+        if self.has_remotes || self.has_details {
+            simulation.keep_records();
+        }
+    }
+
+    /// Takes the true states that a simulation has sampled.
+    pub fn take_samples(&mut self, simulation: &mut Simulation) {
+        while let Some(sample) = simulation.poll_sample() {
+            if !self.has_remotes && !self.has_details {
+                self.truth_row(&csv::sample_row(&sample));
+            }
+        }
+        while let Some(record) = simulation.poll_record() {
+            if self.has_remotes || record.is_local() {
+                self.truth_row(&csv::record_row(record.time_s, &record, self.has_details));
+            }
+        }
+    }
+
+    fn truth_row(&mut self, row: &str) {
         attempt(&mut self.truth, &mut self.failure, |file| {
-            let row =
-                format!("{time},{name},{x},{y},{z},{lat},{lon},{alt},{heading},{speed},{fuel}");
-            file.line(&self.rotation, &row)
+            file.line(&self.rotation, row)
         });
     }
 

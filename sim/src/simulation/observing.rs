@@ -82,6 +82,11 @@ impl EntityRecord {
         self.damage == Damage::Destroyed.name()
     }
 
+    /// Whether this node simulates the entity.
+    pub fn is_local(&self) -> bool {
+        self.fuel.is_some()
+    }
+
     fn local(exercise: &Exercise, entity: BlockId) -> Self {
         let Exercise { world, units, .. } = exercise;
         let (identity, kind, pose) = (
@@ -190,6 +195,12 @@ impl Simulation {
             EntityRecord::remote(world, track, unit)
         };
         (world.roster.iter().map(local)).chain(tracks.into_iter().map(remote))
+    }
+
+    /// How many entities there are, local and remote.
+    pub fn entity_count(&self) -> usize {
+        let world = &self.exercise.world;
+        world.roster.len() + world.tracker.len()
     }
 
     /// One entity as it is now, without the aggregate that a remote entity may be in.

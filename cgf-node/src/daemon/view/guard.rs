@@ -43,6 +43,11 @@ impl Guard {
         })
     }
 
+    /// A path of the page, as a route.
+    pub fn under(&self, path: &str) -> String {
+        format!("/{}/{path}", self.token)
+    }
+
     /// Whether a request's `Host` is ours. This stops another site that points its own name at this
     /// machine.
     fn knows_host(&self, authority: &str) -> bool {

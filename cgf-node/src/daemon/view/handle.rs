@@ -14,7 +14,7 @@ use super::editor::Workspace;
 use super::export_jobs::export_job;
 use super::frames::Frames;
 use super::link::{Call, FIRST_TICKET, Link, Look};
-use super::routes::Site;
+use super::routes::{Ground, Site, router};
 use super::server::Server;
 use crate::config::ViewSettings;
 use crate::daemon::control::{History, Inquiry};
@@ -73,9 +73,14 @@ impl View {
                 frames: Frames::new(history),
                 painter: view.painter(simulation).clone(),
                 workspace: Workspace::new(&view.folder, scenario),
+            };
+            let ground = Ground {
+                painter: site.painter.clone(),
                 arena: simulation.terrain().arena().clone(),
             };
-            view.server = Some(Server::start(settings, site)?);
+            view.server = Some(Server::start(settings, |guard| {
+                router(site, ground, guard)
+            })?);
         }
         Ok(view)
     }
@@ -89,7 +94,7 @@ impl View {
         }
     }
 
-    fn address(&self) -> Option<&str> {
+    pub fn address(&self) -> Option<&str> {
         self.server.as_ref().map(|server| server.address.as_str())
     }
 

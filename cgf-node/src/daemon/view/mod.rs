@@ -16,6 +16,7 @@ mod handle;
 mod laydown;
 mod link;
 mod listener;
+pub mod review;
 mod routes;
 mod scratch;
 mod server;

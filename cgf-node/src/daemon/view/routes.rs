@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use cgf_sim::{Refusal, Viewport};
-use cgf_terrain::Arena;
+use cgf_terrain::{Arena, Terrain};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ const PAGE: &[(&str, &str)] = embedded! {
     "index.html" "style.css" "icon.svg" "main.js" "node.js" "dom.js" "world.js" "camera.js"
     "tiles.js" "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
     "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
-    "palette.js" "templates.js"
+    "palette.js" "templates.js" "review.html" "review.css" "review.js" "player.js" "timeline.js"
 };
 
 pub struct Site {
@@ -39,13 +39,27 @@ pub struct Site {
     pub frames: Frames,
     pub painter: Painter,
     pub workspace: Workspace,
+}
+
+/// What any page needs to draw the ground, and to say where a point is.
+pub struct Ground {
+    pub painter: Painter,
     pub arena: Arena,
+}
+
+impl Ground {
+    pub fn of(terrain: &Terrain) -> Self {
+        Self {
+            painter: Painter::start(terrain),
+            arena: terrain.arena().clone(),
+        }
+    }
 }
 
 type Shared = State<Arc<Site>>;
 
 /// A result in the form of the control socket's JSON replies.
-struct Answer(Result<Value, Refusal>);
+pub struct Answer(pub Result<Value, Refusal>);
 
 impl IntoResponse for Answer {
     fn into_response(self) -> Response {
@@ -57,25 +71,32 @@ impl IntoResponse for Answer {
     }
 }
 
-pub fn router(site: Site, guard: Guard) -> Router {
-    let home = format!("/{}/", guard.token);
-    let under = |path: &str| format!("{home}{path}");
+pub fn router(site: Site, ground: Ground, guard: Guard) -> Router {
+    let routes = Router::new()
+        .route("/metrics", get(metrics))
+        .route(&guard.under("api/frame"), post(frame))
+        .route(&guard.under("api/command"), post(command))
+        .route(&guard.under("api/overlay"), post(overlay))
+        .route(&guard.under("api/library"), post(library))
+        .route(&guard.under("api/draft"), post(draft))
+        .route(&guard.under("api/save"), post(save))
+        .route(&guard.under("api/file"), get(file))
+        .with_state(Arc::new(site));
+    with_page(routes, "index.html", ground, guard)
+}
+
+/// Adds the page's files and the ground to some routes, and puts them all behind the guard.
+pub fn with_page(routes: Router, first_file: &'static str, ground: Ground, guard: Guard) -> Router {
+    let home = guard.under("");
     let to_home = Redirect::temporary(&home);
     Router::new()
-        .route("/metrics", get(metrics))
         .route(home.trim_end_matches('/'), get(|| async { to_home }))
-        .route(&home, get(|| asset(Path("index.html".into()))))
-        .route(&under("{name}"), get(asset))
-        .route(&under("tiles/{level}/{column}/{row}"), get(tiles))
-        .route(&under("api/frame"), post(frame))
-        .route(&under("api/command"), post(command))
-        .route(&under("api/place"), post(place))
-        .route(&under("api/overlay"), post(overlay))
-        .route(&under("api/library"), post(library))
-        .route(&under("api/draft"), post(draft))
-        .route(&under("api/save"), post(save))
-        .route(&under("api/file"), get(file))
-        .with_state(Arc::new(site))
+        .route(&home, get(|| asset(Path(first_file.into()))))
+        .route(&guard.under("{name}"), get(asset))
+        .route(&guard.under("tiles/{level}/{column}/{row}"), get(tiles))
+        .route(&guard.under("api/place"), post(place))
+        .with_state(Arc::new(ground))
+        .merge(routes)
         .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
         .layer(middleware::from_fn_with_state(
             Arc::new(guard),
@@ -103,13 +124,16 @@ async fn metrics(State(site): Shared) -> Response {
     }
 }
 
-async fn tiles(State(site): Shared, Path((level, column, row)): Path<(i8, u32, u32)>) -> Response {
+async fn tiles(
+    State(ground): State<Arc<Ground>>,
+    Path((level, column, row)): Path<(i8, u32, u32)>,
+) -> Response {
     // The token, and so the address, is new in every run.
     let headers = [
         (header::CONTENT_TYPE, "image/png"),
         (header::CACHE_CONTROL, "private, max-age=86400, immutable"),
     ];
-    match site
+    match ground
         .painter
         .ask(move |terrain| tile(terrain, level, [column, row]))
         .await
@@ -139,8 +163,8 @@ async fn command(State(site): Shared, Json(Line { line }): Json<Line>) -> Answer
 }
 
 /// Where the middle of a viewport is on earth.
-async fn place(State(site): Shared, Json(port): Json<Viewport>) -> Answer {
-    let plane = port.far_plane().unwrap_or_else(|| site.arena.clone());
+async fn place(State(ground): State<Arc<Ground>>, Json(port): Json<Viewport>) -> Answer {
+    let plane = port.far_plane().unwrap_or_else(|| ground.arena.clone());
     let [x, y] = port.center;
     if libm::hypot(x, y) > 2e6 {
         return Answer(Ok(Value::Null));

@@ -6,11 +6,11 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::Context;
+use axum::Router;
 use tokio::sync::watch;
 
 use super::guard::Guard;
 use super::listener::Listener;
-use super::routes::{Site, router};
 use crate::config::{Listen, ViewSettings};
 use crate::system::block_on;
 
@@ -26,7 +26,10 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start(settings: &ViewSettings, site: Site) -> anyhow::Result<Self> {
+    pub fn start(
+        settings: &ViewSettings,
+        router: impl FnOnce(Guard) -> Router,
+    ) -> anyhow::Result<Self> {
         let socket = bind(settings.listen)?;
         let mut local = socket.local_addr()?;
         let guard = Guard::new(local.ip(), &settings.hosts)?;
@@ -42,6 +45,7 @@ impl Server {
             _ => {}
         }
         let address = format!("http://{local}/{}/", guard.token);
+        let router = router(guard);
         let (stop, stopped) = watch::channel(());
         let serve = async move {
             socket.set_nonblocking(true)?;
@@ -53,7 +57,7 @@ impl Server {
                     tokio::time::sleep(wait).await;
                 }
             };
-            let serving = axum::serve(listener, router(site, guard));
+            let serving = axum::serve(listener, router);
             tokio::select! {
                 served = serving.with_graceful_shutdown(after(Duration::ZERO)) => Ok(served?),
                 () = after(FAREWELL) => Ok(()),

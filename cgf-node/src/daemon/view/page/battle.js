@@ -1,8 +1,6 @@
 // The order of battle: units and entities by force, and the remote units and entities.
 
 import { byId, control, h, render } from "./dom.js";
-import { jumpTo } from "./map.js";
-import { inquire, word } from "./node.js";
 import { lookAgain, on, select, world } from "./world.js";
 
 /** @import { Reply } from "./world.js" */
@@ -12,12 +10,15 @@ const OPEN_MAX = 20;
 /** @type {Map<string, boolean>} The branches that the operator has opened or closed. */
 const opened = new Map();
 
+/** @type {(key: string) => unknown} Goes to what a row stands for. */
+let goTo = () => {};
+
 /** @param {string} key @param {Reply} it @param {string} note */
 function row(key, it, note) {
   const click = async (/** @type {MouseEvent} */ event) => {
     event.preventDefault();
     select(key);
-    jumpTo(await inquire(`show ${word(key)}`));
+    await goTo(key);
   };
   return h(
     "button",
@@ -71,15 +72,13 @@ function tree({ units, local, remote, aggregates, more }) {
     remote.length > 0 && branch("remote", "Remote", remote.map(entity), true),
     more && h("p", { class: "dim" }, "There are more. Type part of a name to find one."),
     isEmpty &&
-      h(
-        "p",
-        { class: "dim" },
-        world.find ? "No name has that in it." : "There is nothing yet. Place something on the map.",
-      ),
+      h("p", { class: "dim" }, world.find ? "No name has that in it." : (byId("roll").dataset.empty ?? "")),
   ];
 }
 
-export function startBattle() {
+/** @param {typeof goTo} go What a click on a row does, after it has selected. */
+export function startBattle(go) {
+  goTo = go;
   on("roll view selection", () => {
     const { roll, selection } = world.parts;
     if (!roll) return;

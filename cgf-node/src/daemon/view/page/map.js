@@ -52,10 +52,16 @@ export async function pickMany(prompt) {
   return points;
 }
 
+/** Shows the whole arena, or in a review, all the ground that the entities were on. */
 export function fitArena() {
-  const [width, height] = world.parts.ground?.size ?? [1000, 1000];
+  const [west, south, east, north] = world.parts.extent ?? [
+    0,
+    0,
+    ...(world.parts.ground?.size ?? [1000, 1000]),
+  ];
+  const pixel = 1.08 * Math.max((east - west) / camera.width, (north - south) / camera.height);
   [camera.origin, follows] = [null, false];
-  aim(width / 2, height / 2, 1.08 * Math.max(width / camera.width, height / camera.height));
+  aim((west + east) / 2, (south + north) / 2, pixel);
   lookAgain();
 }
 

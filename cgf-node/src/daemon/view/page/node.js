@@ -1,11 +1,25 @@
 // Talking to the node. The token is in the page's path, so every relative address carries it.
 
+import { toast } from "./dom.js";
+
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {
     super(message);
     this.code = code;
   }
+}
+
+/** Has whatever the operator did and the node refused end in a message. */
+export function showRefusals() {
+  /** @param {Event} event @param {unknown} error */
+  const complain = (event, error) => {
+    if (!(error instanceof Refusal)) return;
+    event.preventDefault();
+    toast("bad", error.message);
+  };
+  addEventListener("unhandledrejection", (event) => complain(event, event.reason));
+  addEventListener("error", (event) => complain(event, event.error));
 }
 
 /**

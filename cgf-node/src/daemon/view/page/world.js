@@ -101,7 +101,7 @@ export function pose({ course: [start, x, y, direction, v, a, w, crab], local })
 }
 
 /** @param {Reply} frame */
-function apply({ symbols = {}, clusters = {}, ...parts }) {
+export function apply({ symbols = {}, clusters = {}, ...parts }) {
   received = performance.now();
   if (!(received - pace.since < PACING_MS && pace.link >= 0)) {
     const rate = ((parts.link_time - pace.link) * 1000) / (received - pace.since);
@@ -129,19 +129,22 @@ function apply({ symbols = {}, clusters = {}, ...parts }) {
   if (Object.keys(symbols).length + Object.keys(clusters).length > 0) emit("symbols");
 }
 
+/** What the page looks at, as a frame is asked for. */
+export const viewport = () => ({
+  center: [camera.x, camera.y],
+  pixel_m: camera.pixel,
+  pixels: [camera.width, camera.height],
+  origin: camera.origin,
+  selected: world.selected,
+  find: world.find,
+  network: world.network,
+});
+
 /** Asks for one frame after another, for as long as the page is open and shown. */
 export async function follow() {
   document.addEventListener("visibilitychange", lookAgain);
   for (;;) {
-    const view = {
-      center: [camera.x, camera.y],
-      pixel_m: camera.pixel,
-      pixels: [camera.width, camera.height],
-      origin: camera.origin,
-      selected: world.selected,
-      find: world.find,
-      network: world.network,
-    };
+    const view = viewport();
     hurried = false;
     try {
       if (!document.hidden) {
