@@ -361,11 +361,14 @@ impl Ledger {
         fields: Fields,
     ) -> Option<Entry<'_>> {
         let to = fields.to.or_else(|| position(simulation, fields.target_id));
+        // A barrage's rounds come from no gun, and so from nowhere in particular.
+        let from = fields.shooter_id.and(fields.from);
+        let range = fields.range.or(distance_m(from, to));
         let shot = Shot {
             engagement: self.engagement(simulation, time_s, &fields),
-            range: fields.range.or(distance_m(fields.from, to)),
+            range: fields.shooter_id.and(range),
             outcome: None,
-            from: fields.from,
+            from,
             to,
         };
         if let Some(shooter) = self.entity_mut(fields.shooter_id) {
@@ -498,5 +501,5 @@ fn position(simulation: &Simulation, id: Option<EntityId>) -> Option<[f64; 2]> {
 
 fn distance_m(from: Option<[f64; 2]>, to: Option<[f64; 2]>) -> Option<f64> {
     let (from, to) = (from?, to?);
-    Some(rounded(libm::hypot(to[0] - from[0], to[1] - from[1]), 1))
+    Some(rounded(libm::hypot(to[0] - from[0], to[1] - from[1]), 0))
 }

@@ -78,3 +78,22 @@ export async function browse(script, viewport = { width: 1366, height: 768 }) {
     await browser.close();
   }
 }
+
+/** Types a time into a review, and waits until that moment has been drawn. @param {import("playwright-core").Page} page @param {string} text */
+export async function goTo(page, text) {
+  await page.locator("#moment").fill(text);
+  await page.locator("#moment").press("Enter");
+  await page.evaluate(async () => {
+    const [{ now }, { world }] = await Promise.all([import("./player.js"), import("./world.js")]);
+    do await new Promise(requestAnimationFrame);
+    while (world.parts.status.time !== now());
+    await new Promise(requestAnimationFrame);
+  });
+}
+
+/** Where each symbol is on the ground, by name. @param {import("playwright-core").Page} page */
+export const places = (page) =>
+  page.evaluate(async () => {
+    const { pose, world } = await import("./world.js");
+    return Object.fromEntries([...world.symbols.values()].map((it) => [it.name, [pose(it).x, pose(it).y]]));
+  });

@@ -3,9 +3,11 @@
 mod harness;
 mod runs;
 
+mod after;
 mod behaviors;
 mod capture_forms;
 mod checkpoints;
+mod comparing;
 mod console_clients;
 mod daemon;
 mod driving;

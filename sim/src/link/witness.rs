@@ -43,7 +43,7 @@ impl Witness {
             target: name(world, fire.target),
             munition: munition_name(world, fire.descriptor.munition, class),
             from,
-            range: measured_m.or(given_m).map(|m| rounded(m, 1)),
+            range: measured_m.or(given_m).map(|m| rounded(m, 0)),
             shooter_id: id_text(fire.shooter),
             target_id: id_text(fire.target),
             event_id: fire.event.to_string(),

@@ -31,7 +31,7 @@ fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
 }
 
 /// Runs a script, which ends itself if it takes too long.
-fn browse(script: &str, address: &str) {
+pub fn browse(script: &str, address: &str) {
     let script = shipped(&format!("cgf-node/tests/browser/{script}"));
     let run = Command::new("node")
         .args([&script, address])

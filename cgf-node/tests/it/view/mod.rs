@@ -1,6 +1,6 @@
 //! The plan view: its server over plain HTTP, its files, and its page in a browser.
 
-mod browser;
+pub mod browser;
 mod editing;
 mod files;
 mod safety;
