@@ -74,7 +74,7 @@ class VectorEnv(Console, gymnasium.vector.VectorEnv[Floats, NDArray[np.integer[A
         if seed is None:
             seeds = [draw_seed(random) for random in self._randoms]
         else:
-            seeds = [int(it) for it in (seed + np.arange(self.num_envs) if isinstance(seed, int) else seed)]
+            seeds = list(range(seed, seed + self.num_envs) if isinstance(seed, int) else seed)
         start = self.core.reset(seeds)
         if seed is not None:
             self._randoms = [np.random.default_rng(it) for it in seeds]

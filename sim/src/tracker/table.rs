@@ -19,6 +19,8 @@ use crate::kernel::{Portion, TrackerSettings};
 
 /// The most tracks. New entities past it are dropped and counted.
 const TRACKS_MAX: usize = 2_000_000;
+/// With more tracks than this, their comings and goings are no news.
+const REPORTED_MAX: usize = 100_000;
 /// The most senders whose clocks are estimated. Others' fixes count from their arrival.
 const CLOCKS_MAX: usize = 10_000;
 /// A sender's clock is forgotten after this long a silence.
@@ -120,7 +122,8 @@ impl Tracker {
                     if old.damage() == Damage::Destroyed && damage != Damage::Destroyed {
                         self.changes.push(TrackChange::of(old, Change::Damaged));
                     }
-                    self.changes.push(TrackChange::of(old, Change::Deactivated));
+                    let departure = TrackChange::of(old, Change::Deactivated);
+                    self.report_presence(departure);
                 }
                 self.index.remove(state.id);
                 place.inspect(|&place| self.note_expiry(place));
@@ -189,7 +192,7 @@ impl Tracker {
             }
             None => {
                 (self.live, self.started) = (self.live + 1, self.started + 1);
-                self.changes.push(TrackChange::of(&track, Change::Appeared));
+                self.report_presence(TrackChange::of(&track, Change::Appeared));
             }
         }
         match place {
@@ -200,6 +203,12 @@ impl Tracker {
             }
         }
         self.note_expiry(place.unwrap_or(self.tracks.len() - 1));
+    }
+
+    fn report_presence(&mut self, change: TrackChange) {
+        if self.live <= REPORTED_MAX {
+            self.changes.push(change);
+        }
     }
 
     /// Must be called when a track may have come to expire sooner.
@@ -243,7 +252,7 @@ impl Tracker {
         let gone = self.tracks.swap_remove(place);
         if gone.is_live() {
             self.live -= 1;
-            self.changes.push(TrackChange::of(&gone, Change::TimedOut));
+            self.report_presence(TrackChange::of(&gone, Change::TimedOut));
         }
         self.places.remove(&gone.id);
         self.index.remove(gone.id);

@@ -281,5 +281,8 @@ fn a_journal_is_told_in_exercise_time_which_goes_on_through_a_reset() {
     folder.write("cut.cgfj", &bytes[..reset]);
     let cut = debrief(&folder, "cut.cgfj");
     assert!(cut["missing"].to_string().contains("cut short"), "{cut}");
-    assert_eq!(list(&cut, "kills"), &list(&account, "kills")[..told.len() / 2]);
+    assert_eq!(
+        list(&cut, "kills"),
+        &list(&account, "kills")[..told.len() / 2]
+    );
 }
