@@ -102,7 +102,9 @@ def main() -> None:
             process.terminate()
             process.wait()
     for name, (wall, cpu), (wall_gain, cpu_gain) in zip(ways, rates, rates / rates[0]):
-        print(f"{name}: {wall:.0f} steps a second ({wall_gain:.1f} times), {cpu:.0f} a CPU second ({cpu_gain:.1f} times)")
+        print(
+            f"{name}: {wall:.0f} steps a second ({wall_gain:.1f} times), {cpu:.0f} a CPU second ({cpu_gain:.1f} times)"
+        )
 
 
 if __name__ == "__main__":

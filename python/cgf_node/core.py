@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from . import _native
@@ -49,7 +49,7 @@ class Transition(NamedTuple):
     truncated: NDArray[np.bool_]
 
 
-def unit_box(*shape: int) -> Box:
+def unit_box(*shape: int) -> Space[Floats]:
     return Box(-1.0, 1.0, shape, np.float32)
 
 

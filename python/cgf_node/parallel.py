@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-import pettingzoo
+import pettingzoo  # type: ignore[import-untyped]
 from gymnasium.spaces import Dict, Discrete, MultiBinary
 from numpy.typing import NDArray
 
@@ -14,7 +14,7 @@ Observations = dict[str, dict[str, NDArray[Any]]]
 Infos = dict[str, dict[str, Any]]
 
 
-class ParallelEnv(Console, pettingzoo.ParallelEnv[str, dict[str, NDArray[Any]], int]):
+class ParallelEnv(Console, pettingzoo.ParallelEnv[str, dict[str, NDArray[Any]], int]):  # type: ignore[misc]
     """The agents have their entities' names. An agent is terminated when its entity is destroyed."""
 
     def __init__(self, **options: Any) -> None:
@@ -23,7 +23,7 @@ class ParallelEnv(Console, pettingzoo.ParallelEnv[str, dict[str, NDArray[Any]], 
         self.metadata = {"name": "cgf_node_battle_v0", "render_modes": []}
         self.render_mode = None
         self.possible_agents = list(self.core.agents)
-        self.agents = []
+        self.agents: list[str] = []
         features, actions = len(self.core.features), len(self.core.actions)
         self.observation_spaces = {
             agent: Dict({"observation": unit_box(features), "action_mask": MultiBinary(actions)})

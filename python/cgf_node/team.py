@@ -5,7 +5,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Box, MultiDiscrete
+from gymnasium.spaces import MultiDiscrete, Space
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from .core import Console, Core, Floats, Masks, Options, Transition, draw_seed, 
 Info = dict[str, Any]
 
 
-def spaces(core: Core) -> tuple[Box, MultiDiscrete]:
+def spaces(core: Core) -> tuple[Space[Floats], MultiDiscrete]:
     """The spaces of a team's observations and actions."""
     agents = len(core.agents)
     return unit_box(agents, len(core.features)), MultiDiscrete([len(core.actions)] * agents)
@@ -45,7 +45,7 @@ class Env(Console, gymnasium.Env[Floats, NDArray[np.integer[Any]]]):
         """The agents' masks end to end, as maskable policies ask for them."""
         if self._masks is None:
             raise SimulationError("there is no mask yet; call reset()")
-        return self._masks.ravel() != 0
+        return self._masks.ravel().astype(np.bool_)
 
     def close(self) -> None:
         self.core.native.finish()

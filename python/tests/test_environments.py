@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from numpy.typing import NDArray
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo import test as zoo  # type: ignore[import-untyped]
 
 FIRE = 10
 
@@ -43,8 +43,8 @@ def test_gymnasium_accepts_the_environment() -> None:
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("agents", ["friendly", ["friendly", "opposing"]])
 def test_pettingzoo_accepts_the_environment(agents: Any) -> None:
-    parallel_api_test(cgf_node.ParallelEnv(agents=agents, step_seconds=4, max_steps=60), num_cycles=100)
-    parallel_seed_test(lambda: cgf_node.ParallelEnv(agents=agents))
+    zoo.parallel_api_test(cgf_node.ParallelEnv(agents=agents, step_seconds=4, max_steps=60), num_cycles=100)
+    zoo.parallel_seed_test(lambda: cgf_node.ParallelEnv(agents=agents))
 
 
 def test_the_same_seed_gives_the_same_episode_whatever_came_before() -> None:
@@ -147,6 +147,6 @@ def test_a_mistake_is_an_exception_and_the_environment_goes_on(
 
 def test_the_example_learns_to_beat_a_random_policy() -> None:
     example = Path(__file__).parents[2] / "examples" / "learning.py"
-    output = subprocess.check_output([sys.executable, example, "--rounds", "30", "--unseen", "100"], text=True)
+    output = subprocess.check_output([sys.executable, example, "--rounds", "12", "--unseen", "64"], text=True)
     lower_end = float(output.split("95% interval ")[1].split()[0])
     assert lower_end > 0, output

@@ -12,7 +12,9 @@ objects = {
         "callsign": it.get_value("CallSign"),
         "type": it.get_value("Tags"),
         "removed": it.removed_at,
-        "places": [[time, it.latitude(time), it.longitude(time), it.altitude(time), it.yaw(time)] for time in acmi.timeframes],
+        "places": [
+            [time, it.latitude(time), it.longitude(time), it.altitude(time), it.yaw(time)] for time in acmi.timeframes
+        ],
     }
     for it in acmi.objects.values()
 }
