@@ -30,6 +30,8 @@ fn moments(truth: &str) -> anyhow::Result<String> {
         let place = [cells[2].parse()?, cells[3].parse()?];
         moments.entry(cells[0]).or_default().insert(cells[1], place);
     }
+    // At time 0 a large crowd has not all been announced.
+    moments.remove("0");
     let mut moments = Vec::from_iter(moments);
     fastrand::Rng::with_seed(1).shuffle(&mut moments);
     Ok(serde_json::to_string(&moments)?)
