@@ -130,7 +130,7 @@ fn a_real_battle_has_its_fires_detonations_and_kills() {
 }
 
 /// Compares a debrief with its nodes' events. Returns the number of kills, and of those whose shooter
-/// is wrong. A shooter may be wrong only if it too struck the target just before the loss showed.
+/// is wrong. A shooter may be wrong only if its round came with the fatal one, or between that and the news of the loss.
 fn compare(account: &Value, events: &[Value]) -> [usize; 2] {
     let of = |kind: &'static str| events.iter().filter(move |event| event["event"] == kind);
     let sorted = |mut rows: Vec<String>| {
@@ -169,7 +169,7 @@ fn compare(account: &Value, events: &[Value]) -> [usize; 2] {
         let real = of("destroyed")
             .find(|it| it["target"] == kill["target"])
             .unwrap();
-        assert!((burst_s(kill) - burst_s(real)).abs() < 0.5, "{kill} {real}");
+        assert!(burst_s(kill) > burst_s(real) - 0.5, "{kill} {real}");
     }
     [kills.len(), wrong.count()]
 }
@@ -194,8 +194,8 @@ fn the_capture_of_a_fight_on_one_node_agrees_with_its_events() {
             assert_near(&kill["time"], event["time"].as_f64().unwrap(), 0.11);
         }
         assert_eq!(
-            columns(list(&account, "units"), &["unit", "entities"]).len(),
-            2
+            columns(list(&account, "units"), &["unit", "entities"]),
+            ["Blue 4", "Red 4"]
         );
         // The control: another seed's fight is another story.
         assert_ne!(
@@ -239,7 +239,7 @@ fn the_capture_and_the_journal_of_a_fight_on_two_nodes_agree_with_both_nodes_eve
         (kills, wrong) = (kills + counts[0], wrong + counts[1]);
     }
     println!("{seeds} fights on two nodes: {kills} kills, {wrong} with another shooter");
-    assert!(kills >= 2 * seeds, "{kills}");
+    assert!(kills >= 2 * seeds && wrong * 4 <= kills, "{kills} {wrong}");
 }
 
 #[test]

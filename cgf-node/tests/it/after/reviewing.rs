@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{FIGHT, HOSTILE, after_phrase, columns, duel_folder, journal, list};
 use crate::harness::{Folder, PATIENCE, Running, free_port};
 use crate::view::browser::browse;
-use crate::wire::{assert_near, words};
+use crate::wire::{assert_near, convoy, words};
 
 struct Review {
     _process: Running,
@@ -93,6 +93,23 @@ fn any_moment_of_a_capture_has_the_recorded_places_and_losses() {
         ["Gunner", HOSTILE, "Lone"]
     );
     assert_eq!(review.call("live", json!({"time": 5}))["code"], "forbidden");
+}
+
+#[test]
+fn a_crowd_is_counted_until_the_view_comes_close() {
+    let folder = Folder::new();
+    folder.write("big.pcap", convoy(2_500, 2));
+    let review = Review::open(&folder, "big.pcap");
+    let counts = |pixel_m: f64| {
+        let view = json!({"center": [7e4, 1e4], "pixel_m": pixel_m, "pixels": [1_000, 1_000]});
+        let frame = &review.call("frame", json!({"time": 0.5, "view": view}))["result"];
+        let clusters = frame["clusters"].as_object().unwrap().values();
+        let counted: u64 = clusters.map(|cluster| cluster[3].as_u64().unwrap()).sum();
+        (frame["symbols"].as_object().unwrap().len() as u64, counted)
+    };
+    let (far, near) = (counts(200.0), counts(1.0));
+    assert!(far.0 < 10 && far.0 + far.1 == 2_500, "{far:?}");
+    assert!((20..25).contains(&near.0) && near.1 == 0, "{near:?}");
 }
 
 #[test]
