@@ -122,6 +122,9 @@ apply({
     ? backdrop.ground
     : { ...backdrop.ground, size: [0, 0], sources: ["not given"] },
   camera: { ...backdrop.camera, layers, moves: 0, selected: null },
+  // The backdrop is of the recording's end, so whatever changes with time is left out.
+  fieldworks: [],
+  clouds: [],
   symbols: {},
   clusters: {},
 });
