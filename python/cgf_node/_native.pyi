@@ -2,6 +2,8 @@ from typing import final
 
 from .core import Options
 
+__all__ = ["ALLY", "CONTACT", "MANEUVERS", "OWN", "SimulationError", "Simulations"]
+
 OWN: list[str]
 ALLY: list[str]
 CONTACT: list[str]
