@@ -6,6 +6,7 @@ use std::time::Duration;
 use cgf_executive::BlockId;
 use toml::{Table, Value};
 
+use super::ground_laydown::ground_changes;
 use super::sharing::our_orders;
 use super::state::Console;
 use crate::catalog::{Damage, Template};
@@ -47,6 +48,7 @@ impl Console {
             .collect();
 
         let (mut rows, mut made) = (Laydown::default(), HashSet::new());
+        rows.setup = ground_changes(exercise);
         for (number, unit) in units.iter() {
             if !made.contains(&unit.name) {
                 let entry = entries.get(unit.name.as_str()).copied().flatten();
@@ -181,9 +183,17 @@ impl Laydown {
             self.setup
                 .push(format!("{verb} \"{}\" {rest}", world.roster[block].name));
         };
-        if units.unit_of(block).is_some() {
-            let (at, heading) = place(exercise, block);
-            command("place", format!("{at} heading {heading}"));
+        if let Some(unit) = units.unit_of(block) {
+            let mut templates = units
+                .chain(unit)
+                .into_iter()
+                .filter_map(|it| units[it].template.as_ref());
+            let starts_aboard = world.carrier(block).is_some()
+                && templates.any(|name| world.catalog.template(name).is_ok_and(|it| it.is_mounted));
+            if !starts_aboard {
+                let (at, heading) = place(exercise, block);
+                command("place", format!("{at} heading {heading}"));
+            }
         } else {
             self.entities.push(entity(exercise, block, spec));
             // A `speed` order has ended once that speed is reached.
@@ -204,9 +214,25 @@ impl Laydown {
     }
 }
 
-/// An entity's position as text, and its heading.
+/// An entity's position as text, and its heading. Riders stand in a file behind their carrier.
 fn place(exercise: &Exercise, block: BlockId) -> (String, f64) {
-    let Sample { x, y, heading, .. } = Sample::of(&exercise.world, block);
+    let world = &exercise.world;
+    let Sample {
+        mut x,
+        mut y,
+        heading,
+        ..
+    } = Sample::of(world, block);
+    if let Some(carrier) = world.carrier(block) {
+        let before = world
+            .bodies
+            .riders(carrier)
+            .iter()
+            .take_while(|it| **it != block);
+        let behind_m = world.bodies[carrier].hull.half_length_m + 1.5 * (1 + before.count()) as f64;
+        let state = world.state(carrier);
+        [x, y] = (state.position - state.direction * behind_m).into();
+    }
     (
         format!("{},{}", rounded(x, 2), rounded(y, 2)),
         rounded(heading, 1),

@@ -33,6 +33,7 @@ mod syntax;
 
 // The exercise as a viewer's frame, and as a scenario.
 mod frames;
+mod ground_laydown;
 mod laydown;
 mod roll;
 

@@ -165,3 +165,24 @@ fn each_scope_sends_an_order_to_its_nodes() {
         assert_eq!(ours, expected, "application {application}");
     }
 }
+
+#[test]
+fn a_laydown_keeps_the_riders_and_what_was_built_or_removed() {
+    let tables = "[[minefield]]\nname = 'Old'\npolygon = ['100,100', '200,200']\n\
+        [[minefield]]\nname = 'Kept'\npolygon = ['100,300', '200,400']\n\
+        [[unit]]\nname = 'P'\ntemplate = 'us-mech-platoon'\nat = '3000,3000'\n";
+    let mut rig = Rig::new(&format!("{EQUATOR}{tables}"));
+    rig.tell(&[
+        "remove Old",
+        "minefield New 700,700 800,800 force opposing",
+        "area Ford 10,10 90,90",
+        "dismount P.1",
+    ]);
+    rig.run(60.0);
+    let mut again = Rig::new(&rig.simulation.laydown().to_string());
+    again.run(1.0);
+    assert_eq!(again.ask("show P.2-1")["carrier"], "P-2");
+    assert!(again.ask("show P.1-1")["carrier"].is_null());
+    again.tell(&["remove Kept", "remove New", "remove Ford"]);
+    again.refusal("remove Old");
+}
