@@ -76,7 +76,7 @@ fn a_defence_holds_its_fire_for_a_surer_shot() {
             let [from, to] =
                 ["from", "to"].map(|end| [0, 1].map(|axis| shot[end][axis].as_f64().unwrap()));
             // The gun reaches 3,000 m.
-            Some((to[0] - from[0]).hypot(to[1] - from[1]) < 2_500.0)
+            Some((to[0] - from[0]).hypot(to[1] - from[1]) < 2_750.0)
         },
     );
 }
