@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use crate::encoding;
 use crate::position::Position;
+use crate::tokens;
 use crate::words::{explain_unknown, printable};
 
 /// What is wrong with a file, and where. Shown as `file:line:column: key: cause`.
@@ -79,7 +80,10 @@ impl Document {
             Ok(text) => encoding::normalized(&text),
             Err(valid) => {
                 document.text = valid.into_owned();
-                let cause = "this is not UTF-8 text; save the file as UTF-8";
+                let cause = match encoding::is_utf16(bytes) {
+                    true => "this is not valid UTF-16 text; save the file as UTF-8",
+                    false => "this is not UTF-8 text; save the file as UTF-8",
+                };
                 return Err(document.error_at(Some(document.text.len()), "", cause));
             }
         };
@@ -98,7 +102,8 @@ impl Document {
 
     /// Reads the file into `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
-        serde_path_to_error::deserialize(Deserializer::from(self.table()?)).map_err(|error| {
+        let text = tokens::with_plain_spaces(&self.text);
+        serde_path_to_error::deserialize(Deserializer::from(self.table(&text)?)).map_err(|error| {
             let key = error.path().to_string();
             let offset = error.inner().span().map(|span| span.start);
             let cause = explain_unknown(error.inner().message());
@@ -108,7 +113,10 @@ impl Document {
 
     /// Finds the line of the blamed value, or of the nearest table around it.
     pub fn locate(&self, error: &KeyError) -> FileError {
-        let root = self.table().map(|table| DeValue::Table(table.into_inner()));
+        let text = tokens::with_plain_spaces(&self.text);
+        let root = self
+            .table(&text)
+            .map(|table| DeValue::Table(table.into_inner()));
         let mut value = root.as_ref().ok();
         let mut offset = None;
         for step in error.key.split(['.', '[', ']']).filter(|s| !s.is_empty()) {
@@ -122,8 +130,10 @@ impl Document {
         self.error_at(offset, &error.key, &error.cause)
     }
 
-    fn table(&self) -> Result<Spanned<DeTable<'_>>, FileError> {
-        let mut table = DeTable::parse(&self.text).map_err(|error| {
+    /// Parses `text`, whose offsets are those of the document.
+    fn table<'a>(&self, text: &'a str) -> Result<Spanned<DeTable<'a>>, FileError> {
+        tokens::check_size(text).map_err(|cause| self.error_at(None, "", &cause))?;
+        let mut table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map(|span| span.start);
             self.error_at(offset, "", &explain_unknown(error.message()))
         })?;

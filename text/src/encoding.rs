@@ -4,19 +4,39 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8};
 
-/// Decodes UTF-8, or UTF-16 with a byte-order mark. An error is the text before the first byte
-/// that is not UTF-8.
+/// Decodes UTF-8, or UTF-16 with a byte-order mark. An error is the text before the first
+/// character that is not valid.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Cow<'_, str>> {
-    let (mut text, encoding, has_errors) = UTF_8.decode(bytes);
-    if encoding == UTF_8 && has_errors {
-        let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
-        return Err(String::from_utf8_lossy(valid));
-    }
     // Unix tools end a UTF-16 file with a line end of one byte, which is no character.
-    if encoding != UTF_8 && bytes.len() % 2 == 1 {
-        text.to_mut().pop();
+    let is_uneven = is_utf16(bytes) && bytes.len() % 2 == 1;
+    let bytes = bytes
+        .strip_suffix(b"\n")
+        .filter(|_| is_uneven)
+        .unwrap_or(bytes);
+    match UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text),
+        (text, ..) => {
+            let valid = text.split(char::REPLACEMENT_CHARACTER).next();
+            Err(valid.unwrap_or_default().to_owned().into())
+        }
     }
-    Ok(text)
+}
+
+/// XML as UTF-8 if it declares an encoding of one byte a character, such as ISO-8859-1, and
+/// otherwise as it is.
+pub fn xml_as_unicode(xml: &[u8]) -> Cow<'_, [u8]> {
+    let declared = || {
+        let declaration = xml
+            .strip_prefix(b"<?xml")?
+            .split(|byte| *byte == b'>')
+            .next()?;
+        let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
+        Encoding::for_label(rest.split(['"', '\'']).nth(1)?.as_bytes())
+    };
+    match declared().filter(|encoding| encoding.is_single_byte()) {
+        Some(encoding) => encoding.decode(xml).0.into_owned().into_bytes().into(),
+        None => xml.into(),
+    }
 }
 
 /// Whether the bytes start with the byte-order mark of UTF-16.

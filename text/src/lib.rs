@@ -11,6 +11,7 @@ pub mod histogram;
 mod position;
 #[cfg(feature = "table")]
 pub mod table;
+pub mod tokens;
 pub mod values;
 pub mod words;
 

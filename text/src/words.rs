@@ -5,11 +5,18 @@ const QUOTED_CHARS_MAX: usize = 60;
 /// With more valid words than this, a message suggests a near word but does not list them all.
 const LISTED_WORDS_MAX: usize = 12;
 
+/// Whether a character acts on the text around it: a control character, a line separator, or a
+/// mark that turns the direction of writing.
+pub fn is_active(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The text with control characters escaped, so that it cannot act on a terminal or split a line.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() {
+        if is_active(character) {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

@@ -91,7 +91,8 @@ pub(super) fn parse(file: usize, text: &str) -> Checked<Node> {
     }
     let breaks = text.match_indices('\n').map(|it| it.0).collect();
     let reader = Reader { file, text, breaks };
-    let table = DeTable::parse(text).map_err(|error| {
+    let plain = cgf_text::tokens::with_plain_spaces(text);
+    let table = DeTable::parse(&plain).map_err(|error| {
         let spot = reader.spot(error.span().map_or(0, |span| span.start));
         spot.problem(error.message().trim().replace('\n', "; "))
     })?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use cgf_sim::{Behaviors, Scenario};
-use cgf_text::Document;
+use cgf_text::{Document, printable};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use toml::Table;
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             (Err(error), true) => output::print_json(
                 &json!({"file": file, "ok": false, "error": format!("{error:#}")}),
             )?,
-            (Ok(kind), false) => output::print(format!("{file}: ok ({kind})"))?,
+            (Ok(kind), false) => output::print(format!("{}: ok ({kind})", printable(&file)))?,
             (Err(error), false) => output::report(error),
         }
     }

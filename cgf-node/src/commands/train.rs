@@ -86,9 +86,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .context("cannot write a net of that name and size; give another --name")?;
     check_replaceable(&args.output, &untrained, 2)?;
 
+    let headings: Vec<_> = args
+        .inputs
+        .iter()
+        .chain(&args.outputs)
+        .map(String::as_str)
+        .collect();
     let (mut samples, mut rows) = (Vec::new(), 0);
     for path in &args.files {
-        let table = Table::parse(&path.display().to_string(), &read_document(path)?)?;
+        let table = Table::parse(
+            &path.display().to_string(),
+            &read_document(path)?,
+            &headings,
+        )?;
         rows += table.rows.len();
         samples.extend(samples_of(&table, &args)?);
     }

@@ -45,6 +45,7 @@ impl ConfigArgs {
             document.parse::<T>()?;
             tables.push(document.parse::<Table>()?);
         }
+        warn_of_single_underscores::<T>();
         let overrides = self.overrides();
         for layer in &overrides {
             tables.push(layer.table::<T>()?);
@@ -98,13 +99,23 @@ impl ConfigArgs {
 }
 
 impl Override {
-    /// The setting as a table. Its value is read as TOML if that suits the key, or else as text.
+    /// The setting as a table. Its value is read as TOML, as text or as a switch: the first of
+    /// those that suits the key.
     fn table<T: DeserializeOwned>(&self) -> anyhow::Result<Table> {
         if self.key.split('.').count() > 8 {
             bail!("{}: no key has so many parts", self.source);
         }
         let text = self.value.trim();
-        let readings = text.parse::<Value>().into_iter().chain([text.into()]);
+        let switch = match &*text.to_lowercase() {
+            "true" | "1" | "yes" | "on" => Some(true.into()),
+            "false" | "0" | "no" | "off" => Some(false.into()),
+            _ => None,
+        };
+        let readings = text
+            .parse::<Value>()
+            .into_iter()
+            .chain([text.into()])
+            .chain(switch);
         let mut first_error = None;
         for value in readings {
             let nest = |inner, name: &str| Value::Table(Table::from_iter([(name.into(), inner)]));
@@ -116,6 +127,26 @@ impl Override {
         }
         let error = first_error.expect("the value was at least tried as text");
         bail!("{}: {}", self.source, explain_unknown(error.message()))
+    }
+}
+
+/// Warns of each variable that would name a table of `T` if it had two underscores after the table.
+fn warn_of_single_underscores<T: DeserializeOwned>() {
+    for (name, _) in std::env::vars_os() {
+        let name = name.to_string_lossy();
+        let Some(rest) = name.strip_prefix("CGF_").filter(|it| !it.contains("__")) else {
+            continue;
+        };
+        let is_table = |end: &usize| {
+            let empty = Table::from_iter([(rest[..*end].to_lowercase(), Table::new().into())]);
+            empty.try_into::<T>().is_ok()
+        };
+        if let Some(end) = rest.rmatch_indices('_').map(|it| it.0).find(is_table) {
+            let (table, key) = rest.split_at(end);
+            let advice =
+                format!("{name} is ignored; write CGF_{table}_{key}, with two underscores");
+            tracing::warn!("{}", printable(&advice));
+        }
     }
 }
 

@@ -59,7 +59,11 @@ fn number(value: &str) -> Option<f64> {
 
 impl Results {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let table = Table::parse(&path.display().to_string(), &read_document(path)?)?;
+        let table = Table::parse(
+            &path.display().to_string(),
+            &read_document(path)?,
+            &["seed", "setup"],
+        )?;
         let columns = table
             .column("seed")
             .and_then(|seed| Ok((seed, table.column("setup")?)));

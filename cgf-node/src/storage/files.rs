@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use cgf_sim::{Behaviors, Scenario};
-use cgf_text::Document;
+use cgf_text::encoding::xml_as_unicode;
+use cgf_text::{Document, printable};
 
 /// One of the program's own binary formats.
 struct StoredFormat {
@@ -77,19 +78,36 @@ pub fn keep_as_old(path: &Path) -> std::io::Result<()> {
     }
 }
 
-/// Reads a TOML file, up to the limit on its size.
+/// Reads a TOML or CSV file, up to the limit on its size.
 pub fn read_document(path: &Path) -> anyhow::Result<Document> {
-    let mut bytes = Vec::new();
+    Ok(Document::decode(
+        &path.display().to_string(),
+        &read_bytes(path)?,
+    )?)
+}
+
+/// Reads an XML file, in the encoding that it declares.
+pub fn read_xml(path: &Path) -> anyhow::Result<Document> {
+    let name = path.display().to_string();
+    Ok(Document::decode(
+        &name,
+        &xml_as_unicode(&read_bytes(path)?),
+    )?)
+}
+
+/// The bytes of a file that should be text, to one byte past the limit.
+fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let (name, mut bytes) = (printable(&path.display().to_string()), Vec::new());
     File::open(path)
         .and_then(|file| {
             file.take(Document::BYTES_MAX as u64 + 1)
                 .read_to_end(&mut bytes)
         })
-        .with_context(|| format!("cannot read {}", path.display()))?;
+        .with_context(|| format!("cannot read {name}"))?;
     if let Some(StoredFormat { kind, reader, .. }) = stored_format(&bytes) {
-        bail!("{} is {kind}, not text: it is for {reader}", path.display());
+        bail!("{name} is {kind}, not text: it is for {reader}");
     }
-    Ok(Document::decode(&path.display().to_string(), &bytes)?)
+    Ok(bytes)
 }
 
 /// The folder that a file is in, or is to be in.

@@ -6,6 +6,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use cgf_text::printable;
+use cgf_text::words::is_active;
 use serde::Serialize;
 
 /// A failure with an exit status other than 1.
@@ -44,10 +46,10 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
 /// controls, which act on a terminal.
 pub fn json_line(value: &impl Serialize) -> serde_json::Result<String> {
     let line = serde_json::to_string(value)?;
-    if !line.contains(char::is_control) {
+    if !line.contains(is_active) {
         return Ok(line);
     }
-    let escape = |it: char| match it.is_control() {
+    let escape = |it: char| match is_active(it) {
         true => format!("\\u{:04x}", u32::from(it)),
         false => it.to_string(),
     };
@@ -59,8 +61,10 @@ pub fn report(error: &anyhow::Error) {
     if crate::terminal::logging::is_json() {
         return tracing::error!("{error:#}");
     }
+    // A message can quote a path or a library's error, with anything in it.
+    let lines: Vec<_> = format!("{error:#}").split('\n').map(printable).collect();
     // With standard error gone too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
+    let _ = writeln!(io::stderr(), "error: {}", lines.join("\n"));
 }
 
 /// Reports a failure, and gives the status to end with.

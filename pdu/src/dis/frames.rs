@@ -1,7 +1,7 @@
 //! Splitting a datagram into its PDUs.
 
-use super::entity_state::EntityState;
 use super::header::Header;
+use super::implied_length::implied_length;
 use super::pdu::Pdu;
 use crate::malformed::Malformed;
 use crate::values::pdu_type::PduType;
@@ -67,16 +67,6 @@ impl<'a> Frame<'a> {
 
 pub(crate) fn is_version(byte: u8) -> bool {
     (4..=7).contains(&byte)
-}
-
-/// The length of a PDU whose sender did not fill it in; 0 if there is no telling.
-#[cold]
-fn implied_length(pdu_type: PduType, rest: &[u8]) -> usize {
-    match pdu_type {
-        PduType::ENTITY_STATE => EntityState::implied_length(rest).min(rest.len()),
-        PduType(1..) if pdu_type.row().is_some() && rest.len() > Header::SIZE => rest.len(),
-        _ => 0,
-    }
 }
 
 /// The PDUs of a DIS datagram, in order. Padding between and after them is skipped. An error is

@@ -9,6 +9,7 @@ pub(crate) mod entity_state;
 pub(crate) mod environment;
 pub(crate) mod frames;
 pub(crate) mod header;
+mod implied_length;
 pub(crate) mod layout;
 pub(crate) mod logistics;
 pub(crate) mod management;

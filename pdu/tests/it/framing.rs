@@ -60,6 +60,57 @@ fn length_zero_on_a_whole_pdu_is_read_and_flagged() {
 }
 
 #[test]
+fn a_bundle_with_no_lengths_is_split_by_the_sizes_of_its_pdus() {
+    let expected: Vec<_> = samples()
+        .into_iter()
+        .filter(|pdu| !matches!(pdu, Pdu::Other(_)))
+        .collect();
+    for alignment in [1, 8] {
+        let mut datagram = Vec::new();
+        for pdu in &expected {
+            datagram.resize(datagram.len().next_multiple_of(alignment), 0);
+            datagram.extend(with_length(encoded(pdu, header(7)), 0));
+        }
+        assert_eq!(
+            read(&datagram),
+            expected.iter().copied().map(Ok).collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn pdus_with_records_and_no_length_end_where_their_counts_say() {
+    // A type, its size, and the bytes that count its records.
+    let cases: [(u8, usize, &[(usize, u8)]); 12] = [
+        (5, 28 + 2 * 12, &[(25, 2)]),
+        (6, 28 + 12, &[(24, 1)]),
+        (23, 28 + 20 + 52 + 8, &[(25, 1), (29, 1), (93, 1)]),
+        (24, 88, &[]),
+        (25, 104 + 8, &[(100, 8)]),
+        (26, 32 + 12, &[(29, 72)]),
+        (28, 60 + 52, &[(46, 0b110), (63, 52)]),
+        (33, 136 + 8 + 12, &[(127, 1), (129, 1)]),
+        (44, 40 + 64, &[(27, 1)]),
+        (45, 48 + 3 * 24, &[(39, 3)]),
+        (60, 40 + 8 + 16, &[(35, 1), (39, 1), (55, 24)]),
+        (67, 72 + 16, &[(19, 1)]),
+    ];
+    for (pdu_type, size, counts) in cases {
+        let mut datagram = [
+            vec![7, 1, pdu_type],
+            vec![0; size - 3],
+            bytes_of(PduType::FIRE),
+        ]
+        .concat();
+        counts.iter().for_each(|&(at, count)| datagram[at] = count);
+        let sizes: Vec<_> = Frames::new(&datagram)
+            .map(|frame| frame.unwrap().bytes.len())
+            .collect();
+        assert_eq!(sizes, [size, 96], "type {pdu_type}");
+    }
+}
+
+#[test]
 fn a_fault_keeps_the_pdus_before_it() {
     let (good, fire) = (bytes_of(PduType::ENTITY_STATE), bytes_of(PduType::FIRE));
     for (bad, fault) in [

@@ -11,7 +11,7 @@ use pcap_file::pcap::{PcapReader, PcapTsResolution};
 use pcap_file::pcapng::blocks::{ENHANCED_PACKET_BLOCK, PACKET_BLOCK, SIMPLE_PACKET_BLOCK};
 use pcap_file::pcapng::{Block, PcapNgReader};
 
-use super::dislog::Dislog;
+use super::log::{Log, is_log};
 
 /// The largest record of a pcap or pcapng file: eight times the largest snap length in use.
 const RECORD_BYTES_MAX: usize = 2 << 20;
@@ -34,7 +34,7 @@ pub struct Record {
 pub enum Container {
     Pcap(PcapReader<Input>),
     PcapNg(PcapNgReader<Input>),
-    Dislog(Dislog<BufReader<Input>>),
+    Log(Log<BufReader<Input>>),
     /// Bare PDUs with no container, and the bytes that have been read ahead.
     Raw(Input, Vec<u8>),
 }
@@ -71,9 +71,9 @@ impl Container {
             _ if cgf_text::encoding::is_utf16(&start) => {
                 bail!("it is UTF-16 text; save the log as UTF-8")
             }
-            _ if super::dislog::is_text(&start) => Self::Dislog(Dislog::new(BufReader::new(input))),
+            _ if is_log(&start) => Self::Log(Log::new(BufReader::new(input))),
             _ if Protocol::of(&start).is_some() => Self::Raw(input, Vec::new()),
-            _ => bail!("it is not pcap, pcapng, an Open-DIS log or a raw PDU"),
+            _ => bail!("it is not pcap, pcapng, a log of Open-DIS or KDIS, or a raw PDU"),
         })
     }
 
@@ -83,9 +83,9 @@ impl Container {
         match self {
             Self::Pcap(reader) => read_pcap(reader, record),
             Self::PcapNg(reader) => read_pcapng(reader, record),
-            Self::Dislog(log) => Ok(log
-                .read(&mut record.bytes)?
-                .map(|time| record.time = time)
+            Self::Log(log) => Ok(log
+                .read()?
+                .map(|entry| (record.time, record.bytes) = entry)
                 .is_some()),
             Self::Raw(input, ahead) => read_raw(input, ahead, record),
         }
@@ -100,7 +100,7 @@ impl Container {
         let mut rest = match self {
             Self::Pcap(reader) => reader.into_inner(),
             Self::PcapNg(reader) => reader.into_inner(),
-            Self::Dislog(_) | Self::Raw(..) => return early_end,
+            Self::Log(_) | Self::Raw(..) => return early_end,
         };
         early_end && !matches!(rest.read(&mut [0]), Ok(1))
     }

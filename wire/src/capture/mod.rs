@@ -2,9 +2,10 @@
 
 mod container;
 mod datagram;
-mod dislog;
 mod fragments;
 mod layers;
+mod log;
+mod log_lines;
 mod reader;
 mod recorder;
 mod selection;

@@ -143,10 +143,8 @@ fn wrap(
     frame.extend_from_slice(payload);
 
     let mut ethernet = MutableEthernetPacket::new(frame).expect(ROOM);
-    if let (Address::Mac(source), Address::Mac(destination)) = (source, destination) {
-        ethernet.set_source(source.into());
-        ethernet.set_destination(destination.into());
-    }
+    ethernet.set_source(mac(source).into());
+    ethernet.set_destination(mac(destination).into());
     if raw {
         ethernet.set_ethertype(EtherType(cgf_pdu::simnet::ETHER_TYPE));
         return Ok(());
@@ -174,4 +172,19 @@ fn wrap(
     udp.set_destination(destination.port());
     udp.set_length(ip_length - IP_BYTES as u16);
     Ok(())
+}
+
+/// The Ethernet address that goes with an address. A host's own is not known, so it is made up
+/// from the host's IP address, in the range that no maker uses.
+fn mac(address: Address) -> [u8; 6] {
+    let ip = match address {
+        Address::Mac(mac) => return mac,
+        Address::Ip(SocketAddr::V4(address)) => *address.ip(),
+        Address::Ip(_) => Ipv4Addr::UNSPECIFIED,
+    };
+    match ip.octets() {
+        [224..=239, b, c, d] => [0x01, 0x00, 0x5E, b & 0x7F, c, d],
+        [.., 255] => [0xFF; 6],
+        [a, b, c, d] => [0x02, 0x00, a, b, c, d],
+    }
 }

@@ -36,7 +36,7 @@ impl Udp {
         let (ip, name, port) = (interface.subnet()?.ip(), interface.name(), settings.port);
         let receiver = receiver(interface, port, settings.receive_buffer).map_err(|error| {
             let advice = match error.kind() {
-                ErrorKind::AddrInUse => ", which another program holds without sharing it",
+                ErrorKind::AddrInUse => ", which another program holds without sharing it with this user (it must set SO_REUSEADDR, or set SO_REUSEPORT and run as the same user)",
                 ErrorKind::PermissionDenied => ", which needs privileges",
                 _ => "",
             };

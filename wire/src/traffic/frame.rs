@@ -82,13 +82,8 @@ pub fn rows(axes: Axes) -> [[f64; 3]; 3] {
 
 /// Reads a position that does not depend on an arena.
 pub fn place(text: &str) -> Result<Geodetic, String> {
-    let position = text
-        .trim()
-        .parse::<Position>()
-        .map_err(|error| error.to_string())?;
-    position
-        .geodetic()
-        .ok_or_else(|| format!("{position} is in metres; give a place, like 50.01N,11.55E"))
+    let position = text.parse::<Position>();
+    position.map_err(|error| error.to_string())?.on_earth()
 }
 
 /// The straight-line distance between two points.
