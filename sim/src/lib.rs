@@ -88,9 +88,10 @@ pub use {
 /// What the program `cgf-node` needs beyond the released interface. It may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalog::TypeNames;
+    pub use crate::catalog::{TypeNames, built_in_names};
     pub use crate::console::{FileArgument, file_argument, split_words, takes_entity};
     pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
+    pub use crate::scenario::doubts;
     pub use crate::simulation::{EntityRecord, KnownContact, Perception};
     pub use crate::tactics::{Exposure, exposure};
 }

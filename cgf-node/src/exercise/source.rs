@@ -136,6 +136,9 @@ impl ScenarioSource {
         }
         scenario.set_behaviors(behaviors);
         let terrain = self.terrain(&scenario, CacheBudget::Bytes(config.terrain.cache))?;
+        for doubt in cgf_sim::internal::doubts(&scenario, terrain.arena()) {
+            tracing::warn!("{}", self.document.locate(&doubt));
+        }
         let simulation = Simulation::new(scenario, terrain, settings);
         Ok(simulation.map_err(|error| self.document.locate(&error))?)
     }

@@ -185,6 +185,14 @@ impl Catalog {
     }
 }
 
+/// The names of the built-in types, and those of the built-in templates.
+pub fn built_in_names() -> [Vec<String>; 2] {
+    [
+        BUILT_IN.iter().map(|it| it.name.to_string()).collect(),
+        BUILT_IN.templates().map(|it| it.name.clone()).collect(),
+    ]
+}
+
 impl Index<TypeIndex> for Catalog {
     type Output = PlatformType;
 

@@ -22,6 +22,7 @@ pub(crate) use arm::Arm;
 pub(crate) use classes::{ANTI_AIR, Class, Payload};
 pub(crate) use equipment::{Radio, Sensor};
 pub(crate) use formation::Formation;
+pub use lookup::built_in_names;
 pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};
 

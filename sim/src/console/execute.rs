@@ -9,6 +9,7 @@ use crate::events::{EventData, OrderEnd};
 use crate::exercise::{AgentAccess, Exercise, WHEN_PERIOD};
 use crate::kernel::Refusal;
 use crate::messages::ConsoleMessage;
+use crate::scenario::doubt_in;
 use crate::text::printable;
 use crate::text::words::quoted;
 
@@ -20,7 +21,7 @@ impl Console {
         match message {
             ConsoleMessage::Freeze(transition) => self.make_transition(exercise, transition),
             ConsoleMessage::Command { ticket, line } => match self.obey(exercise, ticket, &line) {
-                Ok(answer) => self.answer(ticket, answer),
+                Ok(answer) => self.answer(ticket, with_doubt(answer, &line, exercise)),
                 Err(refusal) => self.refuse(ticket, refusal),
             },
             ConsoleMessage::ScenarioOrder(index) => self.scenario_order(exercise, index),
@@ -97,4 +98,16 @@ impl Console {
             }
         }
     }
+}
+
+/// Adds a `warning` to the result of a line whose metres look like degrees. A list has no place
+/// for one, so the warning is logged too.
+fn with_doubt(mut answer: Answer, line: &str, exercise: &Exercise) -> Answer {
+    if let Some(doubt) = doubt_in(line, exercise.world.terrain.arena()) {
+        tracing::warn!("{doubt}");
+        if let Answer::Result(result @ (Value::Null | Value::Object(_))) = &mut answer {
+            result["warning"] = doubt.into();
+        }
+    }
+    answer
 }

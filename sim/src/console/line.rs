@@ -1,5 +1,6 @@
 //! The console's one tokenizer: a command line as words, taken one at a time.
 
+use cgf_terrain::{Position, PositionError};
 use cgf_text::encoding::without_mark;
 
 use crate::kernel::{Code, Refusal};
@@ -92,6 +93,24 @@ impl<'a> Words<'a> {
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Refusal> {
         read(self.word(what)?).map_err(bad)
+    }
+
+    /// The position that the next words make, and how many words it takes.
+    pub(super) fn peek_position(&self) -> Option<(Position, usize)> {
+        Position::leading(self.left.iter().rev().map(|word| word.text))
+    }
+
+    /// The next position, which may take several words.
+    pub(super) fn position(&mut self) -> Result<Position, Refusal> {
+        let Some((position, count)) = self.peek_position() else {
+            let read = |word: &str| {
+                word.parse()
+                    .map_err(|error: PositionError| error.to_string())
+            };
+            return self.read("the position", read);
+        };
+        self.left.truncate(self.left.len() - count);
+        Ok(position)
     }
 
     /// The meaning of the next word, which must be in the table.

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use cgf_terrain::Position;
 use glam::DVec2;
 
 use super::line::Words;
@@ -50,14 +49,14 @@ impl Parser<'_> {
 
     /// A position in the arena.
     pub(super) fn position(&mut self) -> Result<DVec2, Refusal> {
-        let position: Position = self.words.read("the position", from_text)?;
+        let position = self.words.position()?;
         let inside = position_in(self.world.terrain.arena(), &position);
         inside.map_err(|cause| Refusal::of(Code::OutsideArena, cause))
     }
 
     /// A position in or near the arena.
     pub(super) fn place(&mut self) -> Result<DVec2, Refusal> {
-        let position: Position = self.words.read("the position", from_text)?;
+        let position = self.words.position()?;
         let near = self.world.terrain.arena().resolve(&position);
         near.map(DVec2::from)
             .map_err(|error| Refusal::of(Code::OutsideArena, error.to_string()))

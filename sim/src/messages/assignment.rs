@@ -1,5 +1,6 @@
 //! A behaviour with its arguments and descriptors, as a scenario or the console gives it.
 
+use cgf_terrain::Position;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -89,10 +90,32 @@ fn read_pairs(text: &str, loose: bool) -> Result<Vec<(String, String)>, String> 
             Some(quote @ ('"' | '\'')) => after[1..]
                 .split_once(quote)
                 .ok_or("a quote is not closed")?,
-            _ => after.split_once(char::is_whitespace).unwrap_or((after, "")),
+            _ => unquoted_value(after),
         };
         pairs.push((key.to_lowercase(), value.to_owned()));
         rest = after.trim_start();
     }
     Ok(pairs)
+}
+
+/// The first word, or the words of a position, and the text after that.
+fn unquoted_value(text: &str) -> (&str, &str) {
+    let first_words = |count: usize| {
+        let skip_word = |rest: &str| {
+            rest.trim_start()
+                .trim_start_matches(|c: char| !c.is_whitespace())
+                .len()
+        };
+        let end = (0..count).fold(0, |end, _| text.len() - skip_word(&text[end..]));
+        text.split_at(end)
+    };
+    // Two plain numbers are two arguments, and `N1 E2` is two names.
+    let is_unmistakable = |(value, _): &(&str, &str)| {
+        let is_plain = |c: char| c.is_ascii_digit() || c.is_whitespace() || "+-.".contains(c);
+        value.matches(|c: char| c.is_ascii_digit()).count() >= 5 && !value.chars().all(is_plain)
+    };
+    let position = Position::leading(text.split_whitespace()).map(|(_, count)| first_words(count));
+    position
+        .filter(is_unmistakable)
+        .unwrap_or_else(|| first_words(1))
 }

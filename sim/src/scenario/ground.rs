@@ -73,10 +73,8 @@ impl TerrainChoice {
     fn arena(&self) -> Result<Arena, KeyError> {
         let size_m = within(self.size.unwrap_or(SIZE_M), 10.0..=Arena::MAX_SIZE_M, "m");
         let size_m = [size_m.map_err(|cause| fault("size", cause))?; 2];
-        let place = |key, position: &Position| {
-            let cause = "give a latitude and longitude, like 50.0N,11.5E, or MGRS";
-            position.geodetic().ok_or_else(|| fault(key, cause))
-        };
+        let place =
+            |key, position: &Position| position.on_earth().map_err(|cause| fault(key, cause));
         let (key, arena) = match (&self.origin, &self.center) {
             (Some(_), Some(_)) => {
                 return Err(fault("center", "give `origin` or `center`, not both"));

@@ -3,6 +3,7 @@
 mod authoring;
 mod behaviors;
 mod definitions;
+mod doubts;
 mod fieldworks;
 mod file;
 mod ground;
@@ -12,6 +13,8 @@ mod units;
 
 pub use authoring::Finding;
 pub use behaviors::{BehaviorError, Behaviors};
+pub(crate) use doubts::doubt_in;
+pub use doubts::doubts;
 pub use file::Scenario;
 pub(crate) use file::UnitEntry;
 pub(crate) use partition::Owners;

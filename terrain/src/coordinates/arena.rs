@@ -228,6 +228,28 @@ impl Arena {
         }
     }
 
+    /// A warning if a position in metres would lie in the arena as degrees, in either order.
+    #[doc(hidden)]
+    pub fn doubt(&self, position: &Position) -> Option<String> {
+        let Position::Local([x, y]) = *position else {
+            return None;
+        };
+        let places = [[x, y], [y, x]].map(|pair| Position::Local(pair).on_earth());
+        let is_inside = |place: &Geodetic| {
+            self.from_geodetic(*place)
+                .is_some_and(|at| self.contains(at))
+        };
+        let place = places
+            .into_iter()
+            .flatten()
+            .find(is_inside)
+            .filter(|_| [x, y] != [0.0; 2])?;
+        Some(format!(
+            "{position} is taken as metres from the arena's south-west corner; if it is degrees, write {}",
+            Position::Geographic(place)
+        ))
+    }
+
     /// The x and y of a geocentric point on the ellipsoid.
     fn project(&self, surface: DVec3) -> DVec2 {
         let [x, y, _] = self.plane.to_local((surface - self.corner).into());

@@ -3,16 +3,22 @@
 use std::fmt;
 use std::str::FromStr;
 
-use geoconvert::{LatLon, Mgrs};
+use geoconvert::LatLon;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::degrees;
 use super::geodetic::Geodetic;
+use super::grid_reference::{mgrs, utm};
 
 /// The largest arena coordinate that can be written.
 const MAX_COORDINATE_M: f64 = 1e6;
-const FORMS: &str = "write metres (1200,800), degrees (50.01N,11.55E) or MGRS (32UPA8275043100)";
+/// The most words of one position: a letter and three numbers for each angle, and a comma.
+const MAX_WORDS: usize = 9;
+const FORMS: &str = "write metres (1200,800), degrees (50.01N,11.55E or 50°00'36\"N 11°33'E), \
+    MGRS (32UPA8275043100) or UTM (32U 682750 5543100)";
 
-/// A position as one word: `1200,800`, `50.01N,11.55E` or MGRS `32UPA8275043100`.
+/// A position as people write it: metres (`1200,800`), degrees (`50.01N,11.55E`, `-33.9°,151.2°`,
+/// `50°00'36"N 11°33'E`), MGRS (`32UPA8275043100`) or UTM (`32U 682750 5543100`).
 ///
 /// An MGRS reference stands for the middle of its square.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,6 +48,27 @@ impl Position {
             Self::Geographic(place) => Some(place),
         }
     }
+
+    /// The place that is meant where there is no arena. Two plain numbers are then a latitude and
+    /// a longitude.
+    #[doc(hidden)]
+    pub fn on_earth(&self) -> Result<Geodetic, String> {
+        match *self {
+            Self::Geographic(place) => Ok(place),
+            Self::Local([lat_deg, lon_deg]) => degrees::checked(lat_deg, lon_deg).map_err(|_| {
+                format!("{self} is in metres; give a latitude and longitude, like 50.01N,11.55E, or MGRS or UTM")
+            }),
+        }
+    }
+
+    /// The position that some words start with, and how many words it takes: the first word if
+    /// that is a position, and otherwise as many as can be.
+    #[doc(hidden)]
+    pub fn leading<'a>(words: impl Iterator<Item = &'a str>) -> Option<(Self, usize)> {
+        let words: Vec<_> = words.take(MAX_WORDS).collect();
+        let mut counts = std::iter::once(1).chain((2..=words.len()).rev());
+        counts.find_map(|count| Some((words.get(..count)?.join(" ").parse().ok()?, count)))
+    }
 }
 
 impl Geodetic {
@@ -68,79 +95,37 @@ impl FromStr for Position {
     type Err = PositionError;
 
     fn from_str(text: &str) -> Result<Self, PositionError> {
-        let word = text.replace('°', "").to_ascii_uppercase();
-        match word.split_once(',') {
-            Some((first, second)) => pair(first.trim(), second.trim()),
-            None => grid_reference(&word.replace(char::is_whitespace, "")),
-        }
-        .map_err(|cause| PositionError {
-            text: text.chars().take(60).collect(),
-            cause,
-        })
-    }
-}
-
-fn pair(first: &str, second: &str) -> Result<Position, String> {
-    let latitude = |text| degrees(text, 'N', 'S');
-    let longitude = |text| degrees(text, 'E', 'W');
-    let place = latitude(first)
-        .zip(longitude(second))
-        .or(latitude(second).zip(longitude(first)));
-    if let Some((lat_deg, lon_deg)) = place {
-        return if lat_deg.abs() > 90.0 {
-            Err("a latitude is at most 90 degrees".into())
-        } else if lon_deg.abs() > 180.0 {
-            Err("a longitude is at most 180 degrees".into())
-        } else {
-            Ok(Position::Geographic(Geodetic::new(lat_deg, lon_deg, 0.0)))
+        let spaced = text
+            .replace(char::is_whitespace, " ")
+            .replace(['−', '–'], "-");
+        let upper = spaced.trim().to_ascii_uppercase();
+        let inner = upper.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+        let plain = inner.unwrap_or(&upper).trim();
+        let on_earth = || {
+            let place = degrees::parse(plain)
+                .or_else(|| mgrs(plain))
+                .or_else(|| utm(plain));
+            Some(place?.map(Self::Geographic))
         };
-    }
-    match number(first).zip(number(second)) {
-        Some((x, y)) if x.abs().max(y.abs()) <= MAX_COORDINATE_M => Ok(Position::Local([x, y])),
-        Some(_) => Err("metres count from the arena's south-west corner, up to 1000000".into()),
-        None => Err(FORMS.into()),
+        let position = metres(plain).or_else(on_earth);
+        position
+            .unwrap_or_else(|| Err(FORMS.into()))
+            .map_err(|cause| PositionError {
+                text: text.chars().take(60).collect(),
+                cause,
+            })
     }
 }
 
-fn number(text: &str) -> Option<f64> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|value: &f64| value.is_finite())
-}
-
-/// Reads unsigned degrees that end in one of two hemisphere letters.
-fn degrees(text: &str, positive: char, negative: char) -> Option<f64> {
-    let value = number(text.strip_suffix([positive, negative])?).filter(|value| *value >= 0.0)?;
-    Some(if text.ends_with(negative) {
-        -value
-    } else {
-        value
+/// Reads two plain numbers around a comma. `None` if the text is not of that form.
+fn metres(text: &str) -> Option<Result<Position, String>> {
+    let number = |text: &str| text.trim().parse().ok().filter(|it: &f64| it.is_finite());
+    let (x, y) = text.split_once(',')?;
+    let (x, y) = (number(x)?, number(y)?);
+    Some(match x.abs().max(y.abs()) <= MAX_COORDINATE_M {
+        true => Ok(Position::Local([x, y])),
+        false => Err("metres count from the arena's south-west corner, up to 1000000".into()),
     })
-}
-
-fn grid_reference(word: &str) -> Result<Position, String> {
-    // The shape is checked here because `geoconvert` overflows on long runs of digits.
-    let square = word.trim_start_matches(|c: char| c.is_ascii_digit());
-    let digits = square.trim_start_matches(|c: char| c.is_ascii_uppercase());
-    if word.len() - square.len() > 2
-        || square.len() - digits.len() != 3
-        || digits.is_empty()
-        || !digits.bytes().all(|byte| byte.is_ascii_digit())
-    {
-        return Err(FORMS.into());
-    }
-    if digits.len() > 12 || digits.len() % 2 == 1 {
-        return Err("an MGRS reference ends in an even number of digits, 12 at most".into());
-    }
-    let place = Mgrs::parse_str(word)
-        .map_err(|error| error.to_string())?
-        .to_latlon();
-    Ok(Position::Geographic(Geodetic::new(
-        place.latitude(),
-        place.longitude(),
-        0.0,
-    )))
 }
 
 impl fmt::Display for Position {

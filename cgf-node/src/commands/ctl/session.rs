@@ -2,7 +2,8 @@
 
 use anyhow::bail;
 use cgf_sim::internal::split_words;
-use serde_json::Value;
+use cgf_text::printable;
+use serde_json::{Map, Value};
 
 use super::connection::Connection;
 use super::paths::anchor;
@@ -31,12 +32,15 @@ impl Session {
             }
             return Ok(());
         }
-        let accepted = result
-            .as_object()
-            .filter(|fields| self.wait && fields.len() == 1);
+        let is_bare =
+            |fields: &&Map<_, _>| fields.keys().all(|key| key == "order" || key == "warning");
+        let accepted = result.as_object().filter(is_bare).filter(|_| self.wait);
         let Some(order) = accepted.and_then(|fields| fields.get("order")) else {
             return self.print(&result);
         };
+        if let Some(warning) = result["warning"].as_str() {
+            tracing::warn!("{}", printable(warning));
+        }
         let end = self.connection.ask(&format!("wait {order}"))?;
         self.print(&end)?;
         match (end["event"].as_str(), end["reason"].as_str()) {

@@ -38,11 +38,7 @@ pub struct Args {
 }
 
 fn on_earth(text: &str) -> Result<String, String> {
-    let position = text
-        .parse::<Position>()
-        .map_err(|error| error.to_string())?;
-    let place = position.geodetic().map(|_| text.trim().to_owned());
-    place.ok_or("give a latitude and longitude, like 50.0N,11.5E, or MGRS".into())
+    Ok(Position::Geographic(cgf_wire::traffic::place(text)?).to_string())
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<()> {

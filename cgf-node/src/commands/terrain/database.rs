@@ -20,6 +20,9 @@ impl Database {
     /// The x and y of a position, which must be in the arena.
     pub fn locate(&self, position: &Position) -> anyhow::Result<[f64; 2]> {
         let (at, [width_m, height_m]) = (self.arena().resolve(position)?, self.arena().size_m());
+        if let Some(doubt) = self.arena().doubt(position) {
+            tracing::warn!("{doubt}");
+        }
         let nearest = self.arena().clamp(at);
         // A corner that is written in degrees can miss by its rounding.
         ensure!(
@@ -71,16 +74,6 @@ pub fn print(as_json: bool, value: &Value, text: String) -> anyhow::Result<()> {
     } else {
         output::print(text)
     }
-}
-
-/// Reads a latitude and longitude, or an MGRS reference.
-pub fn parse_place(text: &str) -> Result<Geodetic, String> {
-    let position = text
-        .parse::<Position>()
-        .map_err(|error| error.to_string())?;
-    position
-        .geodetic()
-        .ok_or_else(|| "write degrees with their hemispheres, as in 50.01N,11.55E, or MGRS".into())
 }
 
 /// Reads a length in metres, or in kilometres if it ends in `km`.

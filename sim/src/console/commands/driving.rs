@@ -123,17 +123,14 @@ fn route(parser: &mut Parser) -> Result<Order, Refusal> {
     Ok(Order::Route(Box::new(itinerary)))
 }
 
-/// One position or more, up to the next option. No position is all letters.
+/// One position or more, up to the next option.
 fn points<'a>(
     parser: &mut Parser<'a>,
     read: fn(&mut Parser<'a>) -> Result<DVec2, Refusal>,
 ) -> Result<Vec<DVec2>, Refusal> {
     let mut points = vec![read(parser)?];
-    while parser
-        .words
-        .peek()
-        .is_some_and(|word| !word.chars().all(char::is_alphabetic))
-    {
+    let is_no_option = |word: &str| !word.chars().all(char::is_alphabetic);
+    while parser.words.peek().is_some_and(is_no_option) || parser.words.peek_position().is_some() {
         points.push(read(parser)?);
     }
     Ok(points)

@@ -45,7 +45,7 @@ fn parse_unit(parser: &mut Parser) -> Result<UnitEntry, Refusal> {
         .template(parser.words.word("the template")?);
     let template = template.map_err(|cause| Refusal::of(Code::NoSuchTemplate, cause))?;
     // The entry keeps the position as it was written.
-    let at = parser.words.peek().and_then(|word| word.parse().ok());
+    let at = parser.words.peek_position().map(|(position, _)| position);
     parser.position()?;
     let mut entry = UnitEntry {
         name: name.to_owned(),

@@ -8,7 +8,6 @@ use glam::DVec2;
 use crate::console::call::{Answer, Call};
 use crate::console::command::{Command, Spec};
 use crate::console::describe::{Description, EntityDescription};
-use crate::console::line::bad;
 use crate::console::parser::Parser;
 use crate::console::reply::Request;
 use crate::display::{Camera, Layer};
@@ -76,14 +75,12 @@ fn offset(word: &str) -> Result<DVec2, String> {
 }
 
 fn parse_center(parser: &mut Parser) -> Result<Action, Refusal> {
-    let word = parser.words.word("the position")?;
-    match word.parse::<Position>() {
-        Ok(position) => match parser.world.terrain.arena().resolve(&position) {
-            Ok(at) => Ok(Action::Center(at.into())),
-            Err(error) => Err(Refusal::of(Code::OutsideArena, error.to_string())),
-        },
-        Err(error) if word.contains(',') => Err(bad(error.to_string())),
-        Err(_) => Ok(Action::CenterOn(word.to_owned())),
+    let has_comma = parser.words.peek().is_some_and(|word| word.contains(','));
+    match has_comma || parser.words.peek_position().is_some() {
+        true => parser.place().map(Action::Center),
+        false => Ok(Action::CenterOn(
+            parser.words.word("the position")?.to_owned(),
+        )),
     }
 }
 
