@@ -1,13 +1,18 @@
 //! Makes a terrain file from elevation and map data.
 
+mod crs;
 mod elevation;
+mod format;
+mod gdal;
 mod options;
 mod source;
+mod unpacking;
 mod vector;
 
 use std::path::{Path, PathBuf};
 
-pub use options::{Crs, Geoid, ImportOptions};
+pub use crs::Crs;
+pub use options::{Geoid, ImportOptions};
 
 use crate::cache::CacheBudget;
 use crate::coordinates::{Arena, Geodetic};
@@ -18,7 +23,9 @@ use crate::roads;
 use crate::source::file::{self, Description};
 use crate::terrain::Terrain;
 use elevation::{GeoidGrid, Mosaic};
-use source::{Format, Source};
+use format::Format;
+use gdal::NeedsGdal;
+use source::Source;
 use vector::Map;
 
 /// Why a source cannot be read, in words for the user.
@@ -63,11 +70,14 @@ pub fn import(
         .transpose()
         .map_err(|error| fail(&error))?;
     let mut inputs = Inputs {
-        mosaic: Mosaic::new(bounded.clone()),
-        map: Map::new(bounded.as_ref()),
+        mosaic: Mosaic::new(bounded.clone(), options),
+        map: Map::new(bounded.as_ref(), options),
         ..Inputs::default()
     };
-    for path in sources {
+    for path in sources
+        .iter()
+        .filter(|path| !unpacking::is_sidecar(path, sources))
+    {
         if path
             .canonicalize()
             .is_ok_and(|path| output.canonicalize().is_ok_and(|output| path == output))
@@ -77,11 +87,18 @@ pub fn import(
                 path.display()
             )));
         }
-        source::unpack(path, &mut |source| {
+        let skipped = unpacking::unpack(path, &mut |source| {
             progress(Progress::Reading(&source.name));
             inputs.read(source, options)
         })
         .map_err(|cause| ImportError(format!("{}: {cause}", path.display())))?;
+        if let Some(first) = skipped.first() {
+            inputs.warnings.push(format!(
+                "{}: {} members that only GDAL reads were skipped, such as {first}; to use one, unpack it and name it",
+                path.display(),
+                skipped.len()
+            ));
+        }
     }
     let Inputs {
         mosaic,
@@ -93,18 +110,25 @@ pub fn import(
     map.assemble(&mut warnings);
     let arena = match bounded {
         Some(arena) => arena,
-        None => enclosing(mosaic.outline().unwrap_or_else(|| map.outline()))?,
+        None => enclosing(mosaic.outline().unwrap_or_else(|| map.outline()))?
+            .ok_or_else(|| nothing_made(&names, "", &warnings))?,
     };
     mosaic
         .check_cover(&arena, &mut warnings)
         .map_err(|cause| fail(&cause))?;
+    let geoid = GeoidGrid::new(&arena, options.geoid);
     let post_m = |[column, row]: [usize; 2]| {
-        mosaic.height_m(arena.to_geodetic([column as f64 * POST_M, row as f64 * POST_M, 0.0]))
+        let [x, y] = [column, row].map(|index| index as f64 * POST_M);
+        mosaic.height_m(arena.to_geodetic([x, y, 0.0]), || geoid.at([x, y]))
     };
     let mut network = map.network(&arena).map_err(|cause| fail(&cause))?;
     let features = map
         .features(&arena, &post_m, &mut warnings)
         .map_err(|cause| fail(&cause))?;
+
+    if features.is_empty() && mosaic.outline().is_none() {
+        return Err(nothing_made(&names, " within the bounds", &warnings));
+    }
 
     let mut description = Description::new(arena.clone(), names);
     credits.extend(options.credits.iter().cloned());
@@ -119,14 +143,16 @@ pub fn import(
             .or_default() += 1;
     }
 
-    let (layout, geoid) = (Layout::of(&arena), GeoidGrid::new(&arena, options.geoid));
+    let layout = Layout::of(&arena);
     let mut cutter = Cutter::new(layout, &features);
     let content = |number| {
         progress(Progress::Writing(number as u64, layout.count() as u64));
         let place @ [column, row] = layout.place(number);
         Ok(Content {
             posts: Posts::from_fn(|[x, y]| post_m([column * CELLS + x, row * CELLS + y])),
-            geoid_m: [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| geoid.at([column + x, row + y])),
+            geoid_m: [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| {
+                geoid.at([column + x, row + y].map(|index| index as f64 * PATCH_M)) as f32
+            }),
             features: cutter.take(place),
         })
     };
@@ -160,33 +186,17 @@ struct Inputs {
 
 impl Inputs {
     fn read(&mut self, mut source: Source, options: &ImportOptions) -> Result<(), Cause> {
-        match source.format {
-            Format::Hgt => self
-                .mosaic
-                .add(elevation::hgt::read(&mut source, &self.mosaic)?),
-            Format::Dted => self
-                .mosaic
-                .add(elevation::dted::read(&mut source, &self.mosaic)?),
-            Format::GeoTiff => self.mosaic.add(elevation::geotiff::read(
-                &mut source,
-                &self.mosaic,
-                options,
-            )?),
-            Format::AsciiGrid => {
-                self.mosaic.add(elevation::ascii::read(
-                    &mut source,
-                    &self.mosaic,
-                    options,
-                    &mut self.warnings,
-                )?);
-            }
-            Format::OsmXml => self.map.read_xml(&source.file)?,
-            Format::OsmPbf => self.map.read_pbf(&source.file)?,
-            Format::GeoJson => self.map.read_geojson(&source, &mut self.warnings)?,
+        match self
+            .read_directly(&mut source, options)
+            .map_err(|cause| cause.downcast::<NeedsGdal>())
+        {
+            Ok(()) => {}
+            Err(Ok(why)) => self.read_with_gdal(&source, &why.0, options)?,
+            Err(Err(cause)) => return Err(cause),
         }
         self.credits.extend(match source.format {
             Format::Hgt => Some("SRTM: NASA, public domain".into()),
-            Format::OsmXml | Format::OsmPbf => {
+            Format::OsmXml | Format::OsmPbf | Format::OverpassJson => {
                 Some("Map data © OpenStreetMap contributors, ODbL 1.0".into())
             }
             _ => None,
@@ -194,13 +204,64 @@ impl Inputs {
         self.names.push(source.name);
         Ok(())
     }
+
+    fn read_directly(&mut self, source: &mut Source, options: &ImportOptions) -> Result<(), Cause> {
+        let (mosaic, warnings) = (&self.mosaic, &mut self.warnings);
+        let raster = match source.format {
+            Format::Hgt => elevation::hgt::read(source, mosaic)?,
+            Format::Dted => elevation::dted::read(source, mosaic)?,
+            Format::GeoTiff => elevation::geotiff::read(source, mosaic, options, warnings)?,
+            Format::AsciiGrid => elevation::ascii::read(source, mosaic, options, warnings)?,
+            Format::OsmXml => return self.map.read_xml(source, warnings),
+            Format::OsmPbf => return self.map.read_pbf(&source.file),
+            Format::OverpassJson => return self.map.read_overpass(source, warnings),
+            Format::GeoJson => return self.map.read_geojson(source, options, warnings),
+            Format::Shapefile => return self.map.read_shapefile(source, options, warnings),
+            Format::GdalRaster | Format::GdalVector => {
+                return Err(NeedsGdal("only GDAL reads this format".into()).into());
+            }
+        };
+        self.mosaic.add(raster);
+        Ok(())
+    }
+
+    fn read_with_gdal(
+        &mut self,
+        source: &Source,
+        why: &str,
+        options: &ImportOptions,
+    ) -> Result<(), Cause> {
+        let converted = match source.format {
+            // A GeoPackage may hold heights in place of features.
+            Format::GdalVector => match gdal::VECTOR.convert(source, why) {
+                Ok(features) if features.0.length > 0 => Ok(features),
+                features => gdal::RASTER.convert(source, why).or(features),
+            },
+            _ => gdal::RASTER.convert(source, why),
+        };
+        let (mut converted, _folder) = converted?;
+        self.read_directly(&mut converted, options)
+    }
 }
 
-/// The arena that holds some places, each a longitude and a latitude.
-fn enclosing(places: Vec<Point>) -> Result<Arena, ImportError> {
-    let first = *places
-        .first()
-        .ok_or_else(|| ImportError("the sources hold no heights and no features".into()))?;
+/// The error of an import that found nothing. The warnings may say why.
+fn nothing_made(names: &[String], place: &str, warnings: &[String]) -> ImportError {
+    let reasons: String = warnings
+        .iter()
+        .filter(|it| names.iter().any(|name| it.starts_with(name)))
+        .map(|it| format!("; {it}"))
+        .collect();
+    ImportError(format!(
+        "the sources ({}) hold no heights and no features{place}{reasons}; check the files and any --bounds, or add an elevation source",
+        names.join(", ")
+    ))
+}
+
+/// The arena that holds some places, each a longitude and a latitude, if there are any.
+fn enclosing(places: Vec<Point>) -> Result<Option<Arena>, ImportError> {
+    let Some(&first) = places.first() else {
+        return Ok(None);
+    };
     let beside_first =
         |place: Point| place.with_x(first.x + elevation::wrap_deg(place.x - first.x));
     let Rect { min, max } = Rect::holding(places.into_iter().map(beside_first));
@@ -211,11 +272,13 @@ fn enclosing(places: Vec<Point>) -> Result<Arena, ImportError> {
     };
     let [south_west, north_east] =
         [min - margin_deg, max + margin_deg].map(|corner| Geodetic::new(corner.y, corner.x, 0.0));
-    Arena::from_bounds(south_west, north_east).map_err(|error| {
-        ImportError(format!(
-            "the sources cover too much ground ({error}); choose a part with --bounds"
-        ))
-    })
+    Arena::from_bounds(south_west, north_east)
+        .map(Some)
+        .map_err(|error| {
+            ImportError(format!(
+                "the sources cover too much ground ({error}); choose a part with --bounds"
+            ))
+        })
 }
 
 /// Cuts features into patches, a row of patches at a time.

@@ -5,21 +5,22 @@ use std::path::{Path, PathBuf};
 use cgf_terrain::import::{self, Crs, Geoid, ImportOptions};
 use cgf_terrain::{Arena, CacheBudget, Geodetic, Terrain};
 use cgf_text::printable;
+use cgf_wire::traffic::place;
 
-use super::database::{Database, parse_metres, parse_place, print};
+use super::database::{Database, parse_metres, print};
 use super::query::summary;
 use crate::terminal::Progress;
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// DTED, SRTM .hgt, GeoTIFF, ESRI ASCII, OpenStreetMap or GeoJSON files; plain, gzipped or zipped
+    /// DTED, SRTM .hgt, GeoTIFF, ESRI ASCII, OpenStreetMap, GeoJSON or shapefiles, plain or packed; with GDAL installed, more
     #[arg(required = true, value_name = "FILE")]
     sources: Vec<PathBuf>,
     /// The database to write
     #[arg(short, long, value_name = "OUT.cgft")]
     output: PathBuf,
     /// The south-west and north-east corners [default: all the elevation data]
-    #[arg(long, num_args = 2, value_names = ["SW", "NE"], value_parser = parse_place, action = clap::ArgAction::Set)]
+    #[arg(long, num_args = 2, value_names = ["SW", "NE"], value_parser = place, action = clap::ArgAction::Set)]
     bounds: Vec<Geodetic>,
     /// What to add to heights to put them on the ellipsoid
     #[arg(
@@ -29,7 +30,7 @@ pub struct ImportArgs {
         allow_negative_numbers = true
     )]
     geoid: Geoid,
-    /// The coordinate system of elevation files that name none or an unknown one: EPSG:N, or a PROJ string
+    /// The coordinate system of files that name none or an unknown one: EPSG:N, or a PROJ string
     #[arg(long)]
     crs: Option<Crs>,
     /// Read heights as feet in GeoTIFF and ASCII files that name no unit
@@ -38,6 +39,9 @@ pub struct ImportArgs {
     /// A credit to store with the database; may be repeated
     #[arg(long, value_name = "TEXT")]
     credit: Vec<String>,
+    /// The memory that the limits on the size of the sources are made for [default: 2GB]
+    #[arg(long, value_name = "SIZE", value_parser = cgf_text::values::parse_size)]
+    memory: Option<usize>,
 }
 
 #[derive(clap::Args)]
@@ -52,10 +56,10 @@ pub struct GenerateArgs {
     #[arg(long, value_name = "M", default_value = "20000", value_parser = parse_metres)]
     size: f64,
     /// The south-west corner
-    #[arg(long, value_name = "POS", default_value = "50.0N,11.5E", value_parser = parse_place)]
+    #[arg(long, value_name = "POS", default_value = "50.0N,11.5E", value_parser = place)]
     origin: Geodetic,
     /// The centre, in place of --origin
-    #[arg(long, value_name = "POS", value_parser = parse_place, conflicts_with = "origin")]
+    #[arg(long, value_name = "POS", value_parser = place, conflicts_with = "origin")]
     center: Option<Geodetic>,
 }
 
@@ -64,6 +68,7 @@ pub fn import(args: &ImportArgs, as_json: bool) -> anyhow::Result<()> {
     options.bounds = args.bounds.as_slice().try_into().ok();
     (options.geoid, options.crs) = (args.geoid, args.crs.clone());
     (options.feet, options.credits) = (args.feet, args.credit.clone());
+    options.memory_bytes = args.memory;
     let mut progress = Progress::new();
     let imported = import::import(
         &args.sources,

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Bytes, Read};
-use std::path::Path;
 
 use super::mosaic::Mosaic;
-use super::raster::{FOOT_M, Frame, Raster};
+use super::raster::{Frame, Raster};
 use crate::geometry::Point;
 use crate::import::Cause;
-use crate::import::options::{Crs, ImportOptions};
+use crate::import::options::ImportOptions;
 use crate::import::source::Source;
 
 const KEYS: [&str; 10] = [
@@ -71,22 +70,14 @@ pub(in crate::import) fn read(
         center("y", step.y)? + (rows as f64 - 1.0) * step.y,
     );
 
-    let crs = match options.crs.clone().or_else(|| source.path.as_deref().and_then(sidecar)) {
-        Some(crs) => crs,
-        None if first.x.abs() <= 360.0 && first.y.abs() <= 90.0 && step.max_element() < 0.1 => {
-            warnings.push(format!("{} names no coordinate system, and is read as WGS 84 degrees; --crs sets another", source.name));
-            Crs::DEGREES
-        }
-        None => return Err("it names no coordinate system that is known, and is not in degrees; give one with --crs".into()),
-    };
+    let is_degrees = first.x.abs() <= 360.0 && first.y.abs() <= 90.0 && step.max_element() < 0.1;
+    let crs = source.crs(None, is_degrees, options, warnings)?;
+    let unit_m = crs.heights.factor(options.feet);
     let mut raster = mosaic.blank(
         Frame::upright(size, first, step * Point::new(1.0, -1.0), crs),
         source.length,
     )?;
-    let (no_data, unit_m) = (
-        header.get("nodata_value").copied(),
-        if options.feet { FOOT_M } else { 1.0 },
-    );
+    let no_data = header.get("nodata_value").copied();
     for index in 0..columns * rows {
         if words.word.is_empty() {
             return Err(format!(
@@ -111,54 +102,6 @@ pub(in crate::import) fn read(
         .into());
     }
     Ok(raster)
-}
-
-/// The system in the `.prj` file beside a grid, if it has an EPSG code or is a usual UTM zone.
-fn sidecar(grid: &Path) -> Option<Crs> {
-    let path = ["prj", "PRJ"]
-        .map(|end| grid.with_extension(end))
-        .into_iter()
-        .find(|path| path.is_file())?;
-    let mut text = String::new();
-    File::open(path)
-        .ok()?
-        .take(1 << 16)
-        .read_to_string(&mut text)
-        .ok()?;
-    let text: String = text
-        .to_ascii_uppercase()
-        .chars()
-        .filter(|c| !c.is_whitespace() && !"_\"".contains(*c))
-        .collect();
-    // Only a code that closes the text belongs to the whole system.
-    if let Some(code) = text
-        .strip_suffix("]]")
-        .and_then(|rest| rest.rsplit_once("[EPSG,")?.1.parse().ok())
-    {
-        return Crs::from_epsg(code).ok();
-    }
-    let is_modern = ["WGS1984", "WGS84", "ETRS", "NAD1983", "NAD83"]
-        .iter()
-        .any(|datum| text.contains(datum));
-    match text.split_once("UTMZONE") {
-        _ if !is_modern => None,
-        Some((_, zone)) => {
-            let (number, hemisphere) = zone.split_at(zone.find(|c: char| !c.is_ascii_digit())?);
-            let base = if hemisphere.starts_with('S') {
-                32700
-            } else {
-                32600
-            };
-            Crs::from_epsg(
-                base + number
-                    .parse()
-                    .ok()
-                    .filter(|zone: &u16| (1..=60).contains(zone))?,
-            )
-            .ok()
-        }
-        None => text.starts_with("GEOGCS").then_some(Crs::DEGREES),
-    }
 }
 
 /// The words of a file, one at a time.

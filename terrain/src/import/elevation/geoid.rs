@@ -36,12 +36,10 @@ impl GeoidGrid {
         }
     }
 
-    /// The height at the south-west corner of the patch at a column and row.
-    pub fn at(&self, place: [usize; 2]) -> f32 {
-        interpolate(
-            &self.heights_m,
-            self.size,
-            place.map(|index| index as f64 / STRIDE as f64),
-        ) as f32
+    /// The height at a point of the arena.
+    pub fn at(&self, point: [f64; 2]) -> f64 {
+        let along =
+            |axis: usize| (point[axis] / PATCH_M / STRIDE as f64).min((self.size[axis] - 1) as f64);
+        interpolate(&self.heights_m, self.size, [along(0), along(1)])
     }
 }

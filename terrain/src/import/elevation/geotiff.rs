@@ -7,29 +7,25 @@ use glam::DAffine2;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
+use super::geokeys::GeoKeys;
 use super::mosaic::Mosaic;
-use super::raster::{FOOT_M, Frame, Raster};
+use super::raster::{Frame, Raster};
 use crate::geometry::Point;
 use crate::import::Cause;
-use crate::import::options::{Crs, ImportOptions};
+use crate::import::crs::unit_by_name;
+use crate::import::gdal::NeedsGdal;
+use crate::import::options::ImportOptions;
 use crate::import::source::Source;
 
-const MODEL_TYPE: u16 = 1024;
-const RASTER_TYPE: u16 = 1025;
-const GEOGRAPHIC_CRS: u16 = 2048;
-const PROJECTED_CRS: u16 = 3072;
-const VERTICAL_CRS: u16 = 4096;
-const VERTICAL_UNITS: u16 = 4099;
-const USER_DEFINED: u16 = 32767;
 const GDAL_METADATA: u16 = 42112;
-const SURVEY_FOOT_M: f64 = 1200.0 / 3937.0;
 
 type Tiff<'a> = Decoder<BufReader<&'a File>>;
 
 pub(in crate::import) fn read(
-    source: &mut Source,
+    source: &Source,
     mosaic: &Mosaic,
     options: &ImportOptions,
+    warnings: &mut Vec<String>,
 ) -> Result<Raster, Cause> {
     let broken = |error| format!("the TIFF is cut, damaged or too large: {error}");
     let mut tiff = Decoder::new(BufReader::new(&source.file)).map_err(broken)?;
@@ -41,17 +37,36 @@ pub(in crate::import) fn read(
     {
         return Err("it has several bands, so it may be a picture; keep the heights with `gdal_translate -b 1`".into());
     }
-    let keys = Keys(
-        tiff.get_tag_u16_vec(Tag::GeoKeyDirectoryTag)
+    let keys = GeoKeys {
+        directory: tiff
+            .get_tag_u16_vec(Tag::GeoKeyDirectoryTag)
             .unwrap_or_default(),
-    );
-    let size = <[u32; 2]>::from(tiff.dimensions()?).map(|side| side as usize);
-    let frame = Frame {
-        size,
-        to_world: placement(&mut tiff, &keys)?,
-        crs: keys.crs(options)?,
+        doubles: tiff
+            .get_tag_f64_vec(Tag::GeoDoubleParamsTag)
+            .unwrap_or_default(),
+        text: tiff
+            .get_tag_ascii_string(Tag::GeoAsciiParamsTag)
+            .unwrap_or_default(),
     };
-    let mut raster = mosaic.blank(frame, source.length)?;
+    let size = <[u32; 2]>::from(tiff.dimensions()?).map(|side| side as usize);
+    let to_world = placement(&mut tiff, &keys, source)?;
+    let mut crs = match keys.named() {
+        Some(Ok(crs)) => source.accept(crs, warnings),
+        named => {
+            let declared = named.or_else(|| keys.spelt_out());
+            source.crs(declared, keys.is_geographic(), options, warnings)?
+        }
+    };
+    crs.heights = keys.heights()?.or(crs.heights);
+    let mut heights = crs.heights;
+    let mut raster = mosaic.blank(
+        Frame {
+            size,
+            to_world,
+            crs,
+        },
+        source.length,
+    )?;
 
     let no_data = tiff
         .get_tag_ascii_string(Tag::GdalNodata)
@@ -75,10 +90,17 @@ pub(in crate::import) fn read(
             .and_then(|text| text.parse().ok())
             .unwrap_or(plain)
     });
-    let unit_m = keys
-        .unit_m()
-        .or(item("unittype").and_then(unit_m))
-        .unwrap_or(if options.feet { FOOT_M } else { 1.0 });
+    if let Some(name) = item("unittype").filter(|name| heights.unit_m.is_none() && !name.is_empty())
+    {
+        heights.unit_m = unit_by_name(name);
+        if heights.unit_m.is_none() {
+            warnings.push(format!(
+                "{}: its unit of height, {name:.40}, is not known, and is ignored",
+                source.name
+            ));
+        }
+    }
+    let unit_m = heights.factor(options.feet);
 
     let chunk = <[u32; 2]>::from(tiff.chunk_dimensions()).map(|side| (side as usize).max(1));
     let across = size[0].div_ceil(chunk[0]);
@@ -112,7 +134,7 @@ pub(in crate::import) fn read(
     Ok(raster)
 }
 
-fn check_compression(code: u16) -> Result<(), String> {
+fn check_compression(code: u16) -> Result<(), NeedsGdal> {
     let name = match code {
         1 | 5 | 8 | 32773 | 32946 | 50000 => return Ok(()),
         6 | 7 => "JPEG".into(),
@@ -121,9 +143,7 @@ fn check_compression(code: u16) -> Result<(), String> {
         50001 => "WebP".into(),
         other => format!("number {other}"),
     };
-    Err(format!(
-        "its compression, {name}, is not supported; convert it with `gdal_translate -co COMPRESS=DEFLATE`"
-    ))
+    Err(NeedsGdal(format!("its compression is {name}")))
 }
 
 fn each_value(chunk: DecodingResult, mut take: impl FnMut(usize, f64)) {
@@ -140,7 +160,7 @@ fn each_value(chunk: DecodingResult, mut take: impl FnMut(usize, f64)) {
 }
 
 /// Turns a column and row into the coordinates of that sample's centre.
-fn placement(tiff: &mut Tiff, keys: &Keys) -> Result<DAffine2, &'static str> {
+fn placement(tiff: &mut Tiff, keys: &GeoKeys, source: &Source) -> Result<DAffine2, Cause> {
     let [scale, tie, matrix] = [
         Tag::ModelPixelScaleTag,
         Tag::ModelTiepointTag,
@@ -157,76 +177,20 @@ fn placement(tiff: &mut Tiff, keys: &Keys) -> Result<DAffine2, &'static str> {
             y + row * down,
         ]),
         (_, _, &[a, b, _, x, c, d, _, y, ..]) => DAffine2::from_cols_array(&[a, c, b, d, x, y]),
+        _ if ["tfw", "tifw", "wld"]
+            .iter()
+            .any(|it| source.sidecar(it).is_some()) =>
+        {
+            return Err(NeedsGdal("a world file places it".into()).into());
+        }
         _ => {
             return Err(
-                "the TIFF does not say where it lies; place it with `gdal_translate -a_ullr`",
+                "the TIFF does not say where it lies; place it with `gdal_translate -a_ullr`"
+                    .into(),
             );
         }
     };
     // Unless a pixel is a point, raster coordinates count from the first pixel's corner.
-    let to_center = if keys.get(RASTER_TYPE) == Some(2) {
-        0.0
-    } else {
-        0.5
-    };
+    let to_center = if keys.has_point_pixels() { 0.0 } else { 0.5 };
     Ok(to_world * DAffine2::from_translation(Point::splat(to_center)))
-}
-
-fn unit_m(name: &str) -> Option<f64> {
-    match name.to_ascii_lowercase().as_str() {
-        "m" | "metre" | "meter" | "metres" | "meters" => Some(1.0),
-        "ft" | "foot" | "feet" => Some(FOOT_M),
-        "us survey foot" | "us-ft" | "ftus" | "foot_us" => Some(SURVEY_FOOT_M),
-        _ => None,
-    }
-}
-
-/// The GeoKey directory.
-struct Keys(Vec<u16>);
-
-impl Keys {
-    fn get(&self, key: u16) -> Option<u16> {
-        self.0
-            .as_chunks()
-            .0
-            .iter()
-            .skip(1)
-            .find_map(|&[id, place, _, value]| (id == key && place == 0).then_some(value))
-    }
-
-    fn crs(&self, options: &ImportOptions) -> Result<Crs, String> {
-        let code = |key| {
-            self.get(key)
-                .filter(|&code| code != USER_DEFINED && code != 0)
-        };
-        let named = match (
-            self.get(MODEL_TYPE),
-            code(PROJECTED_CRS),
-            code(GEOGRAPHIC_CRS),
-        ) {
-            (Some(2), _, Some(code)) | (_, Some(code), _) => Crs::from_epsg(code),
-            (Some(2), ..) => Ok(options.crs.clone().unwrap_or(Crs::DEGREES)),
-            _ => Err("it names no coordinate system by an EPSG code".into()),
-        };
-        named.or_else(|cause| {
-            options
-                .crs
-                .clone()
-                .ok_or(format!("{cause}; give one with --crs"))
-        })
-    }
-
-    fn unit_m(&self) -> Option<f64> {
-        let by_system = || match self.get(VERTICAL_CRS)? {
-            5702 | 6360 | 8052 => Some(9003),
-            5754 | 6130..=6132 | 8050 | 8228 => Some(9002),
-            _ => None,
-        };
-        match self.get(VERTICAL_UNITS).or_else(by_system)? {
-            9001 => Some(1.0),
-            9002 => Some(FOOT_M),
-            9003 => Some(SURVEY_FOOT_M),
-            _ => None,
-        }
-    }
 }

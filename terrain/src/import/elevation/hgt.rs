@@ -6,7 +6,7 @@ use super::mosaic::Mosaic;
 use super::raster::{Frame, Raster};
 use crate::geometry::Point;
 use crate::import::Cause;
-use crate::import::options::Crs;
+use crate::import::crs::Crs;
 use crate::import::source::Source;
 
 pub(in crate::import) fn read(source: &mut Source, mosaic: &Mosaic) -> Result<Raster, Cause> {

@@ -3,6 +3,7 @@
 pub(super) mod ascii;
 pub(super) mod dted;
 mod geoid;
+mod geokeys;
 pub(super) mod geotiff;
 pub(super) mod hgt;
 mod mosaic;

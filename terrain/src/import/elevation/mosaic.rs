@@ -4,12 +4,12 @@ use super::raster::{Frame, Raster};
 use super::voids;
 use crate::coordinates::{Arena, Geodetic, Position};
 use crate::geometry::{Point, Rect};
-use crate::import::Cause;
+use crate::import::{Cause, ImportOptions};
 
 /// The most samples along a source's side.
 const MAX_SIDE: usize = 2_000_000;
-/// The most samples that are kept from all sources.
-const MAX_SAMPLES: usize = 1 << 29;
+/// The most samples that are kept from all sources, in the usual amount of memory.
+const MAX_SAMPLES: usize = 250_000_000;
 /// No compression packs more samples than this into a byte.
 const MAX_SAMPLES_PER_BYTE: usize = 2000;
 /// How many samples are kept around the arena, for filling voids at its edge.
@@ -34,6 +34,8 @@ pub(in crate::import) struct Mosaic {
     layers: Vec<Layer>,
     /// Longitudes and latitudes on the outlines of all sources.
     outline: Vec<Point>,
+    /// The most samples that are kept.
+    max_samples: usize,
 }
 
 /// The points of a grid of `count` by `count` that spans a box.
@@ -48,9 +50,10 @@ fn degrees(place: Geodetic) -> Point {
 }
 
 impl Mosaic {
-    pub fn new(arena: Option<Arena>) -> Self {
+    pub fn new(arena: Option<Arena>, options: &ImportOptions) -> Self {
         Self {
             arena,
+            max_samples: options.scaled(MAX_SAMPLES),
             ..Self::default()
         }
     }
@@ -88,9 +91,9 @@ impl Mosaic {
             .map(|layer| layer.raster.heights_m.len())
             .sum::<usize>()
             + size[0] * size[1]
-            > MAX_SAMPLES
+            > self.max_samples
         {
-            return Err(format!("its {columns} by {rows} samples take the import over its limit of {MAX_SAMPLES}; choose a part with --bounds").into());
+            return Err(format!("its {columns} by {rows} samples take the import over its limit of {}; choose a part with --bounds, or allow more --memory", self.max_samples).into());
         }
         Ok(Raster {
             frame,
@@ -115,11 +118,7 @@ impl Mosaic {
         let grain = (near(Point::X) - near(Point::ZERO))
             .perp_dot(near(Point::Y) - near(Point::ZERO))
             .abs();
-        let mut was_void = Vec::new();
-        if raster.heights_m.iter().any(|z| z.is_nan()) {
-            was_void.extend(raster.heights_m.iter().map(|z| z.is_nan()));
-            voids::fill(&mut raster.heights_m, raster.size);
-        }
+        let was_void = voids::fill(&mut raster.heights_m, raster.size);
         let index = self
             .layers
             .partition_point(|layer| layer.grain <= grain * 1.01);
@@ -213,7 +212,8 @@ impl Mosaic {
     }
 
     /// The height at a place: from the finest raster that measured it, or else a blend of the nearest.
-    pub fn height_m(&self, place: Geodetic) -> f32 {
+    /// It counts from sea level, which is `geoid_m` above the ellipsoid.
+    pub fn height_m(&self, place: Geodetic, geoid_m: impl Fn() -> f64) -> f32 {
         // Weighing by nearness makes the strip between two tiles the same as if they were one.
         let (mut seam, mut distant) = (Point::ZERO, Point::ZERO);
         for Reading {
@@ -223,7 +223,10 @@ impl Mosaic {
             was_void,
         } in self.readings(degrees(place))
         {
-            let height_m = voids::interpolate(&raster.heights_m, raster.size, nearest.into());
+            let mut height_m = voids::interpolate(&raster.heights_m, raster.size, nearest.into());
+            if raster.frame.crs.heights.is_ellipsoidal {
+                height_m -= geoid_m();
+            }
             if beyond == 0.0 && !was_void {
                 return height_m as f32;
             }

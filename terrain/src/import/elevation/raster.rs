@@ -3,10 +3,7 @@
 use glam::DAffine2;
 
 use crate::geometry::Point;
-use crate::import::options::Crs;
-
-/// The length of a foot.
-pub(super) const FOOT_M: f64 = 0.3048;
+use crate::import::crs::Crs;
 
 /// An angle from -180 up to 180.
 pub(in crate::import) fn wrap_deg(angle_deg: f64) -> f64 {

@@ -16,13 +16,12 @@ pub(super) fn interpolate(heights: &[f32], [columns, rows]: [usize; 2], [x, y]: 
 
 /// Replaces each NaN by a smooth surface that meets the known heights, of which there must be one.
 /// It starts from a filled grid of half the resolution, so a wide void takes few sweeps.
-pub(super) fn fill(heights: &mut [f32], size @ [columns, rows]: [usize; 2]) {
-    let voids: Vec<u32> = (0..heights.len() as u32)
-        .filter(|&index| heights[index as usize].is_nan())
-        .collect();
-    if voids.is_empty() {
-        return;
+/// Returns whether each sample was a void, or nothing if none was.
+pub(super) fn fill(heights: &mut [f32], size @ [columns, rows]: [usize; 2]) -> Vec<bool> {
+    if !heights.iter().any(|z| z.is_nan()) {
+        return Vec::new();
     }
+    let was_void: Vec<bool> = heights.iter().map(|z| z.is_nan()).collect();
     let half = size.map(|count| count.div_ceil(2));
     let mean = |index: usize| {
         let (column, row) = (index % half[0] * 2, index / half[0] * 2);
@@ -36,13 +35,8 @@ pub(super) fn fill(heights: &mut [f32], size @ [columns, rows]: [usize; 2]) {
     let mut coarse: Vec<f32> = (0..half[0] * half[1]).map(mean).collect();
     fill(&mut coarse, half);
     let places = || {
-        voids.iter().map(|&index| {
-            (
-                index as usize,
-                index as usize % columns,
-                index as usize / columns,
-            )
-        })
+        let voids = was_void.iter().enumerate().filter(|(_, is_void)| **is_void);
+        voids.map(|(index, _)| (index, index % columns, index / columns))
     };
     for (index, column, row) in places() {
         heights[index] = interpolate(
@@ -58,4 +52,5 @@ pub(super) fn fill(heights: &mut [f32], size @ [columns, rows]: [usize; 2]) {
             + heights[index + columns * usize::from(row + 1 < rows)];
         heights[index] = (across + along) / 4.0;
     }
+    was_void
 }

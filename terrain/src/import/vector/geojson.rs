@@ -1,129 +1,141 @@
 //! GeoJSON whose properties are OpenStreetMap tags, or the `kind` that export writes.
 
-use std::io::BufReader;
-
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::tags::{Drawing, Shape, Tags};
+use super::layer::{Geometry, Layer};
+use super::streaming::{self, Part};
+use super::tags::Drawing;
 use crate::import::Cause;
+use crate::import::crs::Crs;
+use crate::import::options::ImportOptions;
 use crate::import::source::Source;
 
-const MAX_BYTES: u64 = 256 << 20;
-
-/// A feature collection, a feature or a geometry.
+/// A feature or a geometry.
 #[derive(Deserialize)]
 struct Object {
     #[serde(rename = "type")]
     kind: String,
-    features: Option<Vec<Object>>,
     geometry: Option<Box<Object>>,
     geometries: Option<Vec<Object>>,
-    properties: Option<serde_json::Map<String, Value>>,
-    coordinates: Option<Value>,
+    properties: Option<Map<String, Value>>,
+    #[serde(default)]
+    coordinates: Value,
 }
 
 pub(super) fn read(
     source: &Source,
+    options: &ImportOptions,
     drawing: &mut Drawing,
     warnings: &mut Vec<String>,
 ) -> Result<(), Cause> {
-    if source.length > MAX_BYTES {
-        return Err("a GeoJSON source is at most 256 MiB; split it".into());
-    }
-    let root: Object = serde_json::from_reader(BufReader::new(&source.file))
-        .map_err(|error| format!("it is cut or is not GeoJSON: {error}"))?;
-    let features = root
-        .features
-        .as_deref()
-        .unwrap_or(std::slice::from_ref(&root));
-    let mut unknown = 0;
-    for (index, feature) in features.iter().enumerate() {
-        let properties = feature.properties.iter().flatten();
-        // Some converters keep the tags in an object of their own.
-        let nested = properties
-            .clone()
-            .filter(|(key, _)| *key == "tags")
-            .filter_map(|(_, tags)| tags.as_object())
-            .flatten();
-        let as_text = |value: &Value| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), String::from)
+    let (mut layer, mut system, mut is_cut) = (Layer::new(drawing, options), Value::Null, false);
+    streaming::read(&source.file, "features", &mut |part| {
+        let feature = match part {
+            Part::Item(feature) => feature,
+            Part::End(rest) => {
+                let members = Value::Object(rest.members);
+                if !members["crs"].is_null() {
+                    system = members["crs"].clone();
+                }
+                is_cut |= is_cut_short(&members);
+                if rest.has_list {
+                    return Ok(());
+                }
+                serde_json::from_value(members)
+                    .map_err(|error| format!("it is not GeoJSON: {error}"))?
+            }
         };
-        let texts: Vec<_> = nested
-            .chain(properties)
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key, as_text(value)))
-            .collect();
-        let tags: Vec<_> = texts
-            .iter()
-            .map(|(key, value)| (key.as_str(), value.as_str()))
-            .collect();
-        let count = |drawing: &Drawing| drawing.shapes.len() + drawing.roads.len();
-        let before = count(drawing);
-        if let Some(geometry) = if feature.kind.eq_ignore_ascii_case("feature") {
-            feature.geometry.as_deref()
-        } else {
-            Some(feature)
-        } {
-            add(geometry, &Tags(&tags), drawing)
-                .map_err(|cause| format!("feature {}: {cause}", index + 1))?;
-        }
-        unknown += usize::from(count(drawing) == before);
-    }
-    if unknown > 0 {
+        let number = layer.next_number();
+        Ok(add(&feature, &mut layer).map_err(|cause| format!("feature {number}: {cause}"))?)
+    })?;
+    if is_cut {
         warnings.push(format!(
-            "{}: {unknown} of {} features were skipped, having no `kind` or OpenStreetMap tags that suit their geometry",
-            source.name,
-            features.len()
+            "{}: the server says that it left features out; download smaller parts",
+            source.name
         ));
     }
-    Ok(())
+    let crs = match (declared(&system), layer.first_projected, &options.crs) {
+        (Some(Ok(crs)), ..) => crs,
+        (None, None, _) => Crs::DEGREES,
+        (.., Some(given)) => given.clone(),
+        (Some(Err(cause)), ..) => return Err(format!("{cause}; give its coordinate system with --crs").into()),
+        (None, Some((number, [x, y])), _) => return Err(format!(
+            "feature {number}: {x}, {y} is not a longitude and a latitude; give the file's coordinate system with --crs, or convert it with `ogr2ogr -t_srs EPSG:4326`"
+        ).into()),
+    };
+    Ok(layer.finish(&source.accept(crs, warnings), &source.name, warnings)?)
 }
 
-fn add(geometry: &Object, tags: &Tags, drawing: &mut Drawing) -> Result<(), String> {
-    let single = std::slice::from_ref(geometry.coordinates.as_ref().unwrap_or(&Value::Null));
-    let kind = geometry.kind.to_ascii_lowercase();
-    let (kind, parts) = match kind.strip_prefix("multi") {
-        Some(kind) => (kind, list(&single[0])?),
-        None => (kind.as_str(), single),
+/// The system of a `crs` member. Whatever its name says of axes, GeoJSON puts east first.
+fn declared(crs: &Value) -> Option<Result<Crs, String>> {
+    let properties = &crs["properties"];
+    let name = [
+        &properties["name"],
+        &properties["code"],
+        &properties["href"],
+        crs,
+    ];
+    Some(Crs::from_name(&as_text(
+        name.into_iter().find(|it| !it.is_null())?,
+    )))
+}
+
+/// Whether ArcGIS or a feature service says that there are more features than it sent.
+fn is_cut_short(members: &Value) -> bool {
+    let count = |key: &str| members[key].as_u64();
+    members["exceededTransferLimit"] == true
+        || members["properties"]["exceededTransferLimit"] == true
+        || count("numberMatched")
+            .zip(count("numberReturned"))
+            .is_some_and(|(all, sent)| all > sent)
+}
+
+fn as_text(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), String::from)
+}
+
+fn add(feature: &Object, layer: &mut Layer) -> Result<(), String> {
+    let properties = feature.properties.iter().flatten();
+    // Some converters keep the tags in an object of their own.
+    let nested = properties.clone().filter(|(key, _)| key.ends_with("tags"));
+    let nested = nested.filter_map(|(_, tags)| tags.as_object()).flatten();
+    let texts: Vec<_> = nested
+        .chain(properties)
+        .filter(|(_, value)| !value.is_null())
+        .map(|(key, value)| (key.clone(), as_text(value)))
+        .collect();
+    let geometry = match feature.kind.eq_ignore_ascii_case("feature") {
+        true => feature.geometry.as_deref(),
+        false => Some(feature),
     };
-    for part in parts {
-        let (class, lines) = match kind {
-            "point" => (tags.point(), vec![vec![position(part)?]]),
-            "linestring" => {
-                let points = line(part)?;
-                if let Some(road) = tags.road() {
-                    drawing.add_road(road, points.clone(), Vec::new());
-                }
-                let is_closed = points.first() == points.last();
-                (
-                    tags.line().or_else(|| tags.area().filter(|_| is_closed)),
-                    vec![points],
-                )
+    let mut parts = Vec::new();
+    geometry.map_or(Ok(()), |geometry| collect(geometry, &mut parts))?;
+    layer.add(parts, &texts)
+}
+
+fn collect(geometry: &Object, parts: &mut Vec<Geometry>) -> Result<(), String> {
+    let kind = geometry.kind.to_ascii_lowercase();
+    let (kind, values) = match kind.strip_prefix("multi") {
+        Some(kind) => (kind, list(&geometry.coordinates)?),
+        None => (kind.as_str(), std::slice::from_ref(&geometry.coordinates)),
+    };
+    for value in values {
+        let part = match kind {
+            "point" => Geometry::Point(position(value)?),
+            "linestring" => Geometry::Line(line(value)?),
+            "polygon" => {
+                Geometry::Polygon(list(value)?.iter().map(line).collect::<Result<_, _>>()?)
             }
-            "polygon" => (
-                tags.area().or_else(|| tags.line()),
-                list(part)?.iter().map(line).collect::<Result<_, _>>()?,
-            ),
             "geometrycollection" => {
-                return geometry
-                    .geometries
-                    .iter()
-                    .flatten()
-                    .try_for_each(|inner| add(inner, tags, drawing));
+                let mut inner = geometry.geometries.iter().flatten();
+                return inner.try_for_each(|inner| collect(inner, parts));
             }
-            _ => {
-                return Err(format!(
-                    "{:?} is not a GeoJSON geometry",
-                    geometry.kind.chars().take(40).collect::<String>()
-                ));
-            }
+            _ => return Err(format!("`{:.40}` is not a GeoJSON geometry", geometry.kind)),
         };
-        drawing
-            .shapes
-            .extend(class.map(|class| Shape { class, lines }));
+        parts.push(part);
     }
     Ok(())
 }
@@ -140,11 +152,7 @@ fn line(value: &Value) -> Result<Vec<[f64; 2]>, String> {
 }
 
 fn position(value: &Value) -> Result<[f64; 2], String> {
-    match (value[0].as_f64(), value[1].as_f64()) {
-        (Some(lon_deg @ -360.0..=360.0), Some(lat_deg @ -90.0..=90.0)) => Ok([lon_deg, lat_deg]),
-        (Some(x), Some(y)) => Err(format!(
-            "{x}, {y} is not a longitude and a latitude; convert the file with `ogr2ogr -t_srs EPSG:4326`"
-        )),
-        _ => Err("a position is not a list of two numbers".into()),
-    }
+    let pair = value[0].as_f64().zip(value[1].as_f64());
+    pair.map(Into::into)
+        .ok_or_else(|| "a position is not a list of two numbers".into())
 }

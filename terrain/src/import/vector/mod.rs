@@ -2,18 +2,25 @@
 
 mod bridges;
 mod geojson;
+mod layer;
 mod osm;
+mod osm_element;
 mod osm_xml;
+mod overpass;
+mod passages;
 mod placing;
 mod rings;
 mod road_tags;
 mod sea;
+mod shapefiles;
+mod streaming;
 mod tags;
 mod walls;
 
 use std::fs::File;
 
 use super::Cause;
+use super::options::ImportOptions;
 use super::source::Source;
 use crate::coordinates::{Arena, Geodetic};
 use crate::feature::Feature;
@@ -37,16 +44,27 @@ pub(super) struct Map {
 }
 
 impl Map {
-    pub fn new(arena: Option<&Arena>) -> Self {
+    pub fn new(arena: Option<&Arena>, options: &ImportOptions) -> Self {
         Self {
-            extract: Extract::new(arena),
+            extract: Extract::new(arena, options),
             ..Self::default()
         }
     }
 
-    pub fn read_xml(&mut self, file: &File) -> Result<(), Cause> {
+    pub fn read_xml(&mut self, source: &Source, warnings: &mut Vec<String>) -> Result<(), Cause> {
         self.has_sources = true;
-        osm_xml::read(file, &mut self.extract)
+        osm_xml::read(&source.file, &mut self.extract)?.tell(&source.name, warnings);
+        Ok(())
+    }
+
+    pub fn read_overpass(
+        &mut self,
+        source: &Source,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Cause> {
+        self.has_sources = true;
+        overpass::read(&source.file, &mut self.extract)?.tell(&source.name, warnings);
+        Ok(())
     }
 
     pub fn read_pbf(&mut self, file: &File) -> Result<(), Cause> {
@@ -57,10 +75,21 @@ impl Map {
     pub fn read_geojson(
         &mut self,
         source: &Source,
+        options: &ImportOptions,
         warnings: &mut Vec<String>,
     ) -> Result<(), Cause> {
         self.has_sources = true;
-        geojson::read(source, &mut self.drawing, warnings)
+        geojson::read(source, options, &mut self.drawing, warnings)
+    }
+
+    pub fn read_shapefile(
+        &mut self,
+        source: &Source,
+        options: &ImportOptions,
+        warnings: &mut Vec<String>,
+    ) -> Result<(), Cause> {
+        self.has_sources = true;
+        shapefiles::read(source, options, &mut self.drawing, warnings)
     }
 
     /// Turns the OpenStreetMap elements into features, once all sources are read.

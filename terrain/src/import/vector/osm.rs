@@ -11,11 +11,11 @@ use super::road_tags::RoadTags;
 use super::tags::{Class, Drawing, Shape, Tags};
 use crate::coordinates::Arena;
 use crate::geometry::Point;
-use crate::import::Cause;
 use crate::import::elevation::wrap_deg;
+use crate::import::{Cause, ImportOptions};
 
-/// The most nodes, references and members that are kept.
-const MAX_ELEMENTS: usize = 100_000_000;
+/// The most nodes, references and members that are kept, in the usual amount of memory.
+const MAX_ELEMENTS: usize = 20_000_000;
 /// How far beyond the arena nodes are kept, so that the outlines of woods and lakes stay closed.
 const MARGIN_M: f64 = 30_000.0;
 const DEGREE_M: f64 = 110_000.0;
@@ -53,10 +53,12 @@ pub(super) struct Extract {
     multipolygons: BTreeMap<i64, Multipolygon>,
     /// How many nodes, references and members have been kept.
     count: usize,
+    /// How many may be.
+    max_count: usize,
 }
 
 impl Extract {
-    pub fn new(arena: Option<&Arena>) -> Self {
+    pub fn new(arena: Option<&Arena>, options: &ImportOptions) -> Self {
         let window = arena.map(|arena| {
             let (center, reach_deg) = (
                 arena.center(),
@@ -70,14 +72,15 @@ impl Extract {
         });
         Self {
             window,
+            max_count: options.scaled(MAX_ELEMENTS),
             ..Self::default()
         }
     }
 
     fn spend(&mut self, count: usize) -> Result<(), Cause> {
         self.count += count;
-        if self.count > MAX_ELEMENTS {
-            return Err(format!("it has over {MAX_ELEMENTS} nodes and references; use a smaller extract, or PBF with --bounds").into());
+        if self.count > self.max_count {
+            return Err(format!("it has over {} nodes and references; use a smaller extract or PBF with --bounds, or allow more --memory", self.max_count).into());
         }
         Ok(())
     }
@@ -245,8 +248,15 @@ impl Extract {
                 }
             }
         }
+        // With bounds, the nodes that are far from them were dropped on purpose.
+        let is_placeless =
+            |way: &&Way| way.line.or(way.area).is_some() && points(&way.nodes).is_empty();
+        let placeless = self.ways.values().filter(is_placeless).count();
+        if placeless > 0 && (self.window.is_none() || self.nodes.is_empty()) {
+            warnings.push(format!("{placeless} ways were skipped, since none of their nodes is in the map sources or near the bounds; end an Overpass query with `out geom;`"));
+        }
         let shapes = &mut drawing.shapes;
-        let mut cut_areas = 0;
+        let (mut cut_areas, mut hollow) = (0, 0);
         let mut absorbed = FxHashSet::default();
         for relation in self.multipolygons.values() {
             let members: Vec<_> = relation
@@ -293,6 +303,12 @@ impl Extract {
                         .collect(),
                 });
             }
+            hollow += usize::from(members.is_empty());
+        }
+        if hollow > 0 && self.window.is_none() {
+            warnings.push(format!(
+                "{hollow} areas were skipped, since none of their ways is in the map sources"
+            ));
         }
         for (id, way) in &self.ways {
             if let Some(class) = way

@@ -8,7 +8,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::osm::Extract;
-use super::tags::Tags;
+use super::osm_element::{Corner, Element, Member, Remarks};
 use crate::geometry::Point;
 use crate::import::Cause;
 
@@ -18,24 +18,21 @@ const MAX_EVENT_BYTES: u64 = 1 << 20;
 const MAX_CHILDREN: usize = 200_000;
 const MAX_DEPTH: usize = 16;
 
-/// The node, way or relation that is being read.
+/// What has been read of a child of the root.
 #[derive(Default)]
-struct Element {
-    /// Its id, unless it is deleted or is something else.
-    id: Option<i64>,
-    /// Its longitude and latitude, if it is a node.
-    degrees: Point,
-    /// Its tags.
-    tags: Vec<[String; 2]>,
-    /// Its nodes, if it is a way.
-    nodes: Vec<i64>,
-    /// Its ways and whether they are inner ones, if it is a relation.
-    ways: Vec<(i64, bool)>,
+struct Open {
+    /// The node, way or relation, unless it is deleted or is something else.
+    element: Option<Element>,
+    /// How many elements it holds.
+    children: usize,
+    /// Its text, if it is a remark.
+    remark: Option<String>,
 }
 
-pub(super) fn read(file: &File, extract: &mut Extract) -> Result<(), Cause> {
+pub(super) fn read(file: &File, extract: &mut Extract) -> Result<Remarks, Cause> {
+    let mut remarks = Remarks::default();
     let mut reader = Reader::from_reader(BufReader::new(file).take(0));
-    let (mut buffer, mut element, mut depth, mut line) = (Vec::new(), Element::default(), 0, 1);
+    let (mut buffer, mut open, mut depth, mut line) = (Vec::new(), Open::default(), 0, 1);
     loop {
         buffer.clear();
         reader.get_mut().set_limit(MAX_EVENT_BYTES);
@@ -45,16 +42,29 @@ pub(super) fn read(file: &File, extract: &mut Extract) -> Result<(), Cause> {
                 .map_err(|error| format!("the XML is cut or damaged: {error}"))?;
             if let Event::Start(tag) | Event::Empty(tag) = &event {
                 depth += 1;
-                element.open(tag, depth, extract)?;
+                open.take(tag, depth)?;
             }
             let name = match &event {
                 Event::Empty(tag) => tag.name(),
                 Event::End(tag) => tag.name(),
                 Event::Eof => return Err("the XML is cut short: it ends before </osm>".into()),
+                Event::Text(text) => {
+                    open.remark
+                        .iter_mut()
+                        .filter(|it| it.len() < 1000)
+                        .for_each(|it| it.push_str(text));
+                    return Ok(false);
+                }
                 _ => return Ok(false),
             };
             if depth == 2 {
-                std::mem::take(&mut element).close(name.as_ref(), extract)?;
+                let Open {
+                    element, remark, ..
+                } = std::mem::take(&mut open);
+                element.map_or(Ok(()), |it| it.add_to(name.as_ref(), extract, &mut remarks))?;
+                remark
+                    .into_iter()
+                    .for_each(|remark| remarks.remark = remark);
             }
             depth = depth.saturating_sub(1);
             Ok(depth == 0)
@@ -64,69 +74,74 @@ pub(super) fn read(file: &File, extract: &mut Extract) -> Result<(), Cause> {
             return Err(format!("line {line}: a tag or a text is longer than 1 MiB").into());
         }
         if outcome.map_err(|cause| format!("line {line}: {cause}"))? {
-            return Ok(());
+            return Ok(remarks);
         }
         line += buffer.iter().filter(|&&byte| byte == b'\n').count();
     }
 }
 
-impl Element {
-    fn open(&mut self, tag: &BytesStart, depth: usize, extract: &mut Extract) -> Result<(), Cause> {
-        if depth > MAX_DEPTH || self.tags.len() + self.nodes.len() + self.ways.len() > MAX_CHILDREN
-        {
+impl Open {
+    /// Takes in an opening tag. The root's depth is 1.
+    fn take(&mut self, tag: &BytesStart, depth: usize) -> Result<(), Cause> {
+        self.children += usize::from(depth > 2);
+        if depth > MAX_DEPTH || self.children > MAX_CHILDREN {
             return Err(format!(
                 "an element is nested over {MAX_DEPTH} deep or has over {MAX_CHILDREN} children"
             )
             .into());
         }
-        let degrees = || Ok::<_, Cause>(Point::new(number(tag, "lon")?, number(tag, "lat")?));
-        match (depth, tag.name().as_ref()) {
-            (1, "osm") => {}
-            (1, other) => {
+        match (depth, tag.name().as_ref(), &mut self.element) {
+            (1, "osm", _) => {}
+            (1, other, _) => {
                 return Err(
                     format!("the document is <{}>, not <osm>", other.escape_debug()).into(),
                 );
             }
-            (2, name @ ("node" | "way" | "relation"))
+            (2, "remark" | "error", _) => self.remark = Some(String::new()),
+            (2, "node" | "way" | "relation", _)
                 if text(tag, "action")? != "delete" && text(tag, "visible")? != "false" =>
             {
-                self.id = Some(number(tag, "id")?);
-                self.degrees = if name == "node" {
-                    degrees()?
-                } else {
-                    Point::ZERO
-                };
+                let (id, degrees) = (number(tag, "id")?, degrees(tag)?);
+                self.element = Some(Element {
+                    id,
+                    degrees,
+                    ..Element::default()
+                });
             }
-            (3, "tag") => self.tags.push([text(tag, "k")?, text(tag, "v")?]),
-            (3, "nd") => {
-                let id = number(tag, "ref")?;
-                self.nodes.push(id);
-                // Overpass can put each node's place in the way itself.
-                if !text(tag, "lat")?.is_empty() {
-                    extract.node(id, degrees()?, &Tags(&[]))?;
+            (3, "tag", Some(element)) => element.tags.push((text(tag, "k")?, text(tag, "v")?)),
+            (3, "nd", Some(element)) => element.corners.push(corner(tag)?),
+            (3, "member", Some(element)) if text(tag, "type")? == "way" => {
+                element.members.push(Member {
+                    id: number(tag, "ref")?,
+                    is_inner: text(tag, "role")? == "inner",
+                    corners: Vec::new(),
+                });
+            }
+            (4, "nd", Some(element)) => {
+                if let Some(member) = element.members.last_mut() {
+                    member.corners.push(corner(tag)?);
                 }
             }
-            (3, "member") if text(tag, "type")? == "way" => self
-                .ways
-                .push((number(tag, "ref")?, text(tag, "role")? == "inner")),
             _ => {}
         }
         Ok(())
     }
+}
 
-    fn close(self, name: &str, extract: &mut Extract) -> Result<(), Cause> {
-        let tags: Vec<_> = self
-            .tags
-            .iter()
-            .map(|[key, value]| (key.as_str(), value.as_str()))
-            .collect();
-        match (self.id, name) {
-            (Some(id), "node") => extract.node(id, self.degrees, &Tags(&tags)),
-            (Some(id), "way") => extract.way(id, self.nodes, &Tags(&tags)),
-            (Some(id), _) => extract.relation(id, self.ways, &Tags(&tags)),
-            (None, _) => Ok(()),
-        }
+fn corner(tag: &BytesStart) -> Result<Corner, Cause> {
+    let has_id = tag.try_get_attribute("ref")?.is_some();
+    Ok((
+        has_id.then(|| number(tag, "ref")).transpose()?,
+        degrees(tag)?,
+    ))
+}
+
+/// The longitude and latitude in a tag, if it has them.
+fn degrees(tag: &BytesStart) -> Result<Option<Point>, Cause> {
+    if tag.try_get_attribute("lat")?.is_none() {
+        return Ok(None);
     }
+    Ok(Some(Point::new(number(tag, "lon")?, number(tag, "lat")?)))
 }
 
 /// An attribute's value; empty if it is absent.

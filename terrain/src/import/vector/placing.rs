@@ -3,11 +3,12 @@
 use super::bridges::{self, Way};
 use super::sea::Sea;
 use super::tags::Class;
-use super::{rings, walls};
+use super::{passages, rings, walls};
 use crate::barrier::BarrierKind;
 use crate::feature::Feature;
 use crate::geometry::{Point, Rect, Segment, ring};
 use crate::import::Cause;
+use crate::roads::{RoadClass, RoadStructure};
 use crate::surface::Surface;
 
 /// A river in a tunnel shorter than this still bars the way, as at a mill or under an embankment.
@@ -26,6 +27,8 @@ pub(super) struct Placing {
     features: Vec<Feature>,
     /// The roads, tracks and paths above ground.
     ways: Vec<Way>,
+    /// The roads that run through buildings, with their widths.
+    passages: Vec<(Vec<[f64; 2]>, f64)>,
     /// The pieces of coastline.
     coast: Vec<Vec<[f64; 2]>>,
     /// The walls and cliffs.
@@ -69,6 +72,10 @@ impl Placing {
                 self.features.push(Feature::Treeline { line, height_m })
             }
             Class::Way { profile, width_m } => {
+                let is_roofed = profile.structure == RoadStructure::Roofed && profile.layer == 0;
+                if is_roofed && profile.class != RoadClass::Path {
+                    self.passages.push((line.clone(), width_m));
+                }
                 self.ways
                     .push(Way::of_road(line.clone(), &profile, width_m));
                 self.features.push(Feature::Strip {
@@ -116,6 +123,7 @@ impl Placing {
             .retain(|feature| feature.bounds().overlaps(&extent));
         self.add_sea(extent, &ground_m, warnings)?;
         let mut features = self.features;
+        passages::open(&mut features, &self.passages);
         features.extend(walls::clear_of_ways(
             &self.walls,
             &extent,

@@ -80,6 +80,7 @@ impl Tags<'_> {
         match &*self.get("tunnel") {
             "building_passage" | "avalanche_protector" | "passage" => (RoadStructure::Roofed, 0),
             "" if self.has("bridge") => (RoadStructure::Bridge, if layer == 0 { 1 } else { layer }),
+            "" if self.get("location") == "underground" => (RoadStructure::Tunnel, layer.min(-1)),
             "" if self.has("covered") => (RoadStructure::Roofed, layer),
             "" => (RoadStructure::Ground, layer),
             _ => (RoadStructure::Tunnel, if layer == 0 { -1 } else { layer }),
@@ -112,11 +113,19 @@ impl Tags<'_> {
             "path" | "footway" | "cycleway" | "bridleway" | "steps" => (Surface::Track, 2.0),
             _ => return None,
         };
-        let is_unpaved = matches!(
-            &*self.get("surface"),
-            "unpaved" | "gravel" | "dirt" | "ground" | "earth" | "grass" | "sand" | "compacted"
-        );
-        Some((if is_unpaved { Surface::Track } else { surface }, width_m))
+        let surface = match &*self.get("surface") {
+            "unpaved" | "gravel" | "fine_gravel" | "pebblestone" | "compacted" | "dirt"
+            | "ground" | "earth" | "mud" | "clay" | "grass" | "grass_paver" | "sand" | "rock"
+            | "woodchips" => Surface::Track,
+            "paved" | "asphalt" | "chipseal" | "concrete" | "concrete:lanes"
+            | "concrete:plates" | "paving_stones" | "sett"
+                if kind == "track" =>
+            {
+                Surface::Road
+            }
+            _ => surface,
+        };
+        Some((surface, width_m))
     }
 }
 

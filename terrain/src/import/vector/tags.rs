@@ -64,6 +64,8 @@ pub(super) struct Drawing {
     pub shapes: Vec<Shape>,
     /// The roads.
     pub roads: Vec<CentreLine>,
+    /// How many points have come from GeoJSON and shapefiles.
+    pub layer_points: usize,
 }
 
 impl Drawing {
@@ -119,6 +121,19 @@ impl Tags<'_> {
         length_m(&self.get(key)).or_else(|| length_m(&self.get(&format!("{key}_m"))))
     }
 
+    /// Whether a thing lies below the ground or under a cover, so that the ground above it is free.
+    fn is_underground(&self) -> bool {
+        let is_below = self.get("layer").starts_with('-');
+        let is_parking = self.get("amenity") == "parking" || self.get("building") == "parking";
+        let is_water = self.get("natural") == "water"
+            || self.has("waterway")
+            || matches!(&*self.get("landuse"), "reservoir" | "basin");
+        self.get("location") == "underground"
+            || self.get("parking") == "underground" && (is_below || !self.has("building:levels"))
+            || is_parking && is_below
+            || is_water && (self.has("tunnel") || self.has("covered"))
+    }
+
     /// What they make of a point.
     pub fn point(&self) -> Option<Class> {
         if matches!(
@@ -135,12 +150,21 @@ impl Tags<'_> {
 
     /// What they make of a closed outline.
     pub fn area(&self) -> Option<Class> {
-        if matches!(&*self.get("building"), "roof" | "carport" | "bridge") {
+        if self.is_underground() {
+            return None;
+        }
+        let is_raised = self
+            .size_m("min_height")
+            .is_some_and(|height_m| height_m >= STOREY_M)
+            || length_m(&self.get("building:min_level")).is_some();
+        if matches!(
+            &*self.get("building"),
+            "roof" | "carport" | "bridge" | "canopy"
+        ) || self.has("building") && is_raised
+        {
             return Some(Class::Roof);
         }
-        if (self.has("building") && self.get("location") != "underground")
-            || self.get("kind") == "building"
-        {
+        if self.has("building") || self.get("kind") == "building" {
             let by_storeys =
                 length_m(&self.get("building:levels")).map(|storeys| storeys * STOREY_M + 1.5);
             let is_low = matches!(
@@ -211,7 +235,7 @@ impl Tags<'_> {
             Class::Waterway {
                 surface,
                 width_m,
-                is_tunnel: self.has("tunnel"),
+                is_tunnel: self.has("tunnel") || self.is_underground(),
             }
         };
         let row = |height_m| Class::Treeline {
@@ -223,7 +247,8 @@ impl Tags<'_> {
                 "rail" | "light_rail" | "narrow_gauge" | "subway" | "preserved"
             );
         if is_railway && !self.has("highway") {
-            return (!self.has("tunnel") && !self.has("bridge")).then_some(Class::Railway);
+            let is_on_ground = !self.has("tunnel") && !self.has("bridge") && !self.is_underground();
+            return is_on_ground.then_some(Class::Railway);
         }
         self.way().or_else(|| {
             Some(

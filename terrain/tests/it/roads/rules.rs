@@ -151,7 +151,9 @@ fn houses_narrow_a_street_but_roofs_and_passages_do_not_block_it() {
             .unwrap()
             .point;
         assert_eq!((point.is_covered, point.deck_m), (is_covered, None));
-        assert_eq!(terrain.is_free([500.0; 2], 3.0), !is_covered);
+        let is_open = road != "highway=secondary" || building == "building=roof";
+        assert_eq!(terrain.is_free([500.0; 2], 3.0), is_open);
+        assert_eq!(terrain.is_free([500.0, 512.0], 3.0), !is_covered);
     }
 }
 
