@@ -3,6 +3,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 // Each module uses only those in the groups above it.
+mod orbat;
 #[allow(
     clippy::disallowed_methods,
     reason = "a picture may differ in its last bits"

@@ -10,6 +10,7 @@ mod evolve;
 mod export;
 mod gateway;
 mod generate;
+mod import_c2sim;
 mod import_msdl;
 mod inspect;
 mod replay;
@@ -21,11 +22,13 @@ mod terrain;
 mod train;
 
 // Options that several subcommands share.
+mod import_args;
 mod traffic_args;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+use cgf_terrain::Position;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::terminal::{logging, output};
@@ -70,6 +73,8 @@ enum Command {
     Train(Box<train::Args>),
     /// Turn an MSDL order of battle into a scenario
     ImportMsdl(import_msdl::Args),
+    /// Turn a C2SIM initialization and its orders into a scenario
+    ImportC2sim(import_c2sim::Args),
     /// Command a running node
     Ctl(ctl::Args),
     /// Check configs, scenarios and behaviours without running them
@@ -90,15 +95,16 @@ enum Command {
     Generate(generate::Args),
 }
 
-/// The program's arguments. After `ctl`, a word like `-5km/h` gets a leading space, so that the
-/// parser takes it for a value and not for a flag.
+/// The program's arguments. A position like `-33.9,151.2` gets a leading space, so that the parser
+/// takes it for a value and not for a flag. So does any word like `-5km/h` after `ctl`.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.get(1).is_some_and(|first| first == "ctl") {
-        for argument in &mut arguments {
-            if let [b'-', b'0'..=b'9' | b'.', ..] = argument.as_encoded_bytes() {
-                *argument = format!(" {}", argument.display()).into();
-            }
+    let is_ctl = arguments.get(1).is_some_and(|first| first == "ctl");
+    for argument in &mut arguments {
+        if let [b'-', b'0'..=b'9' | b'.', ..] = argument.as_encoded_bytes()
+            && (is_ctl || argument.to_string_lossy().parse::<Position>().is_ok())
+        {
+            *argument = format!(" {}", argument.display()).into();
         }
     }
     arguments
@@ -118,6 +124,7 @@ pub fn main() -> ExitCode {
         Command::Evolve(args) => evolve::run(*args),
         Command::Train(args) => train::run(*args),
         Command::ImportMsdl(args) => import_msdl::run(args),
+        Command::ImportC2sim(args) => import_c2sim::run(args),
         Command::Ctl(args) => ctl::run(args),
         Command::Check(args) => check::run(args),
         Command::Behavior(args) => behavior::run(args),

@@ -44,25 +44,66 @@ impl Element {
 
     /// The children with this name, in any letter case.
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
-        self.children
-            .iter()
-            .filter(move |it| it.name.eq_ignore_ascii_case(name))
+        self.children.iter().filter(move |it| it.is(name))
+    }
+
+    pub fn children(&self) -> &[Self] {
+        &self.children
+    }
+
+    /// This element and all that it holds, in the order of the file.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let element = waiting.pop()?;
+            waiting.extend(element.children.iter().rev());
+            Some(element)
+        })
+    }
+
+    /// Whether the element has this name, in any letter case.
+    pub fn is(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// The first element of a name at any depth, which may be this one.
+    pub fn find(&self, name: &str) -> Option<&Self> {
+        self.descendants().find(|it| it.is(name))
+    }
+
+    /// The trimmed text of the first element of a name at any depth, or nothing.
+    pub fn find_text(&self, name: &str) -> &str {
+        self.find(name).map_or("", Self::own_text)
+    }
+
+    pub fn own_text(&self) -> &str {
+        self.text.trim()
+    }
+
+    /// The text at a path in lower case, as handles and UUIDs are compared.
+    pub fn handle(&self, path: &str) -> String {
+        self.text(path).to_lowercase()
     }
 
     /// The first element at the end of a path such as `Disposition/Location`.
     pub fn at(&self, path: &str) -> Option<&Self> {
         path.split('/').try_fold(self, |element, name| {
-            element
-                .children
-                .iter()
-                .find(|it| it.name.eq_ignore_ascii_case(name))
+            element.children.iter().find(|it| it.is(name))
         })
     }
 
     /// The trimmed text of the element at a path. It is empty if there is no such element.
     pub fn text(&self, path: &str) -> &str {
-        self.at(path).map_or("", |element| element.text.trim())
+        self.at(path).map_or("", Self::own_text)
     }
+}
+
+/// A number, with a decimal point or a decimal comma.
+pub fn number(text: &str) -> Option<f64> {
+    text.replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|it: &f64| it.abs() < 1e8)
 }
 
 #[derive(Default)]
@@ -90,7 +131,10 @@ impl Tree {
                 });
             }
             Event::End(_) => match (self.open.pop(), self.open.last_mut()) {
-                (Some(closed), Some(parent)) => parent.children.push(closed),
+                (Some(mut closed), Some(parent)) => {
+                    closed.children.shrink_to_fit();
+                    parent.children.push(closed);
+                }
                 (root, _) => return Ok(root),
             },
             Event::Text(text) => self.add(&text)?,
