@@ -8,6 +8,12 @@ cd "$work"
 
 if [[ $program == *.deb ]]; then
     dpkg-deb --extract "$program" .
+    dpkg-deb --control "$program" control
+    grep -Eq '^Maintainer: .+ <.+@.+>$' control/control
+    zcat usr/share/doc/cgf-node/changelog.gz | dpkg-parsechangelog -l- -S Version | grep -q .
+    test -f usr/lib/systemd/system/cgf-node.service
+    grep -q try-restart control/postinst
+    sh -n control/postrm
     program=$work/usr/bin/cgf-node
     "$program" check etc/cgf-node/*.toml
     zgrep -q -e 'rotate' usr/share/man/man1/cgf-node-run.1.gz

@@ -15,7 +15,7 @@ root=$work/debian/cgf-node
 share=$root/usr/share
 
 install -Ds "$program" "$root/usr/bin/cgf-node"
-install -Dm644 -t "$root/lib/systemd/system" "$source/packaging/cgf-node.service"
+install -Dm644 -t "$root/usr/lib/systemd/system" "$source/packaging/cgf-node.service"
 install -Dm644 -t "$share/doc/cgf-node" "$source/README.md" "$source"/LICENSE-*
 cp -r --no-preserve=mode "$source"/{docs,configs,scenarios} "$share/doc/cgf-node"
 cat "$source"/LICENSE-* > "$share/doc/cgf-node/copyright"
@@ -39,6 +39,15 @@ touch "$work/debian/control"
 depends=$(cd "$work" && dpkg-shlibdeps -O "$root/usr/bin/cgf-node")
 version=$("$program" --version | cut -d' ' -f2)
 architecture=$(dpkg --print-architecture)
+# The project has no mailbox, so the default address is one that can never exist.
+maintainer="${DEBFULLNAME:-The cgf-node project} <${DEBEMAIL:-cgf-node@maintainer.invalid}>"
+gzip -9n > "$share/doc/cgf-node/changelog.gz" <<END
+cgf-node ($version) unstable; urgency=medium
+
+  * Package of cgf-node $version.
+
+ -- $maintainer  $(date -R -d "@${SOURCE_DATE_EPOCH:-$(date -r "$program" +%s)}")
+END
 size=$(du -sk "$root" | cut -f1)
 mkdir "$root/DEBIAN"
 (cd "$root" && find etc -type f -printf '/%p\n') > "$root/DEBIAN/conffiles"
@@ -46,7 +55,7 @@ cat > "$root/DEBIAN/control" <<END
 Package: cgf-node
 Version: $version
 Architecture: $architecture
-Maintainer: ${DEBFULLNAME:-The cgf-node project}${DEBEMAIL:+ <$DEBEMAIL>}
+Maintainer: $maintainer
 Installed-Size: $size
 Depends: ${depends#shlibs:Depends=}
 Section: net
@@ -58,17 +67,30 @@ Description: computer-generated-forces node for DIS and SIMNET networks
 END
 cat > "$root/DEBIAN/prerm" <<'END'
 #!/bin/sh
+set -e
 if [ "$1" = remove ] && [ -d /run/systemd/system ]; then
     systemctl disable --now cgf-node.service || true
 fi
 END
 cat > "$root/DEBIAN/postinst" <<'END'
 #!/bin/sh
-if [ -d /run/systemd/system ]; then
+set -e
+if [ "$1" = configure ] && [ -d /run/systemd/system ]; then
+    systemctl daemon-reload || true
+    # After an upgrade, a service that is running goes over to the new program.
+    if [ -n "$2" ]; then
+        systemctl try-restart cgf-node.service || true
+    fi
+fi
+END
+cat > "$root/DEBIAN/postrm" <<'END'
+#!/bin/sh
+set -e
+if [ "$1" = remove ] && [ -d /run/systemd/system ]; then
     systemctl daemon-reload || true
 fi
 END
-chmod 755 "$root"/DEBIAN/{prerm,postinst}
+chmod 755 "$root"/DEBIAN/{prerm,postinst,postrm}
 
 mkdir -p "$folder"
 package=$folder/cgf-node_${version}_$architecture.deb
