@@ -1,6 +1,6 @@
 //! Any bytes as a capture, and as an address or a size: `cargo fuzz run -s none capture`.
 //!
-//! Seed it with small pcap, pcapng and `.dislog` files.
+//! Seed it with small pcap and pcapng files, and with logs of Open-DIS, text and binary, and of KDIS.
 
 #![no_main]
 

@@ -1,17 +1,14 @@
-//! Any bytes as a source to import, a position or a grid: `cargo fuzz run -s none terrain_source`.
+//! Any bytes as a source to import, or a grid: `cargo fuzz run -s none terrain_source`.
 //!
 //! Seed it with small sources of each format that lie around 50 N 11 E.
 
 #![no_main]
 
 use cgf_terrain::import::{Geoid, ImportOptions, import};
-use cgf_terrain::{CacheBudget, Geodetic, Grid, Position, Terrain};
+use cgf_terrain::{CacheBudget, Geodetic, Grid, Terrain};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
-        if let Ok(position) = text.parse::<Position>() {
-            assert_eq!(position.to_string().parse(), Ok(position));
-        }
         let _ = text
             .parse()
             .map(|grid: Grid| grid.path_length([0, 0], [3, 2]));

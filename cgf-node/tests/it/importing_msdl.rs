@@ -88,7 +88,7 @@ fn sides_and_the_table_decide_what_is_made_and_the_rest_is_listed() {
         &[
             equipment("A &amp; \"B\"", "S-G-EVAT------G", "b", PLACES[0]),
             equipment("a &#38; b", "S-G-EVAT------G", "army", PLACES[0]),
-            equipment("Ship", "S-S-CL--------S", "b", PLACES[0]),
+            equipment("Ship", "S-U-S---------S", "b", PLACES[0]),
             equipment("Stray", "S-G-EVAT------G", "b", &far),
             equipment("Nobody's", "S-G-EVAT------G", "x", PLACES[0]),
         ]
@@ -129,7 +129,7 @@ fn sides_and_the_table_decide_what_is_made_and_the_rest_is_listed() {
     let table = folder.run(&words("import-msdl --print-table")).ok();
     folder.write(
         "t.csv",
-        table.replacen('\n', "\nS*S,,,,,t72\n", 1).replace(',', ";"),
+        table.replacen('\n', "\nS*U,,,,,t72\n", 1).replace(',', ";"),
     );
     import(&folder, &text, "--table t.csv --friendly red").ok();
     assert_eq!(
@@ -226,15 +226,103 @@ fn units_keep_their_chain_of_command() {
 }
 
 #[test]
+fn a_servers_file_is_read_as_far_as_it_can_be() {
+    let unit = |name: &str, symbol: &str, place: &str| {
+        format!(
+            "<Unit><ObjectHandle>{name}</ObjectHandle><Name>{name}</Name><SymbolIdentifier>{symbol}</SymbolIdentifier>\
+             <UnitSymbolModifiers><Echelon>COMPANY</Echelon></UnitSymbolModifiers>\
+             <Disposition><Location><CoordinateChoice>GDC</CoordinateChoice><CoordinateData/>{place}</Location></Disposition></Unit>\n"
+        )
+    };
+    let file = |units: &[String]| {
+        format!(
+            "<MilitaryScenario><Organizations><Units>\n{}</Units></Organizations></MilitaryScenario>",
+            units.concat()
+        )
+    };
+    let lost = unit(
+        "Lost",
+        "SFGPUCA--------",
+        &PLACES[0].replace("Longitude", "East"),
+    );
+    let folder = Folder::new();
+    import(&folder, file(std::slice::from_ref(&lost)), "")
+        .fails(1, &["in.xml:2: Lost", "its GDC has no <Longitude>"]);
+    assert!(!folder.path("s.toml").exists());
+
+    let units = [
+        unit(
+            "Süd",
+            "SFGPUCA----D---",
+            &PLACES[0].replace("Longitude", "Longitute"),
+        ),
+        unit("Guns", "SHGPUCF--------", PLACES[0]),
+        unit("Drone", "SFAPMFQ--------", PLACES[0]),
+        lost,
+    ];
+    let latin: Vec<_> = file(&units).chars().map(|it| it as u8).collect();
+    let report = import(
+        &folder,
+        [b"<?xml version='1.0' encoding='ISO-8859-1'?>", &latin[..]].concat(),
+        "",
+    )
+    .json();
+    let made = entries(&folder, "unit", &["name", "template"]);
+    assert_eq!(made[0], "Süd m1a1-platoon");
+    assert_eq!(entries(&folder, "entity", &["name", "type"]), ["Drone rq7"]);
+    let notes = report["notes"].to_string();
+    assert!(
+        notes.contains("<Longitute> is read as <Longitude>") && notes.contains("one `rq7`"),
+        "{notes}"
+    );
+    assert!(made[1] == "Guns 2s19-battery" || notes.contains("no template `2s19-battery`"));
+}
+
+#[test]
+fn the_dis_type_comes_first_and_a_model_must_suit_the_symbol() {
+    let item = |name: &str, symbol: &str, model: &str, dis: &str| {
+        let more = format!(
+            "<EquipmentSymbolModifiers><EquipmentType>{model}</EquipmentType></EquipmentSymbolModifiers><Model><EntityType>{dis}</EntityType></Model><Name>"
+        );
+        equipment(name, symbol, "b", PLACES[0]).replace("<Name>", &more)
+    };
+    let items = [
+        item("A", "S-G-EVU-------G", "", "1.1.225.1.1.2.0"),
+        item("B", "", "Soviet T-72B3", ""),
+        item("C", "S-G-EWR-------G", "M2A1", ""),
+        item("D", "", "M2A1 machine gun", ""),
+        item("E", "", "Agricultural tractor", ""),
+    ];
+    let folder = Folder::new();
+    import(&folder, document(&items.concat()), "").ok();
+    assert_eq!(
+        entries(&folder, "entity", &["name", "type"]),
+        ["A m1a1", "B t72", "C rifleman-us"]
+    );
+
+    folder.write(
+        "t.csv",
+        "symbol,force,echelon,model,template,type\n,,,tractor,,tractor|truck\n,,,T72,,t90\n",
+    );
+    let report = import(&folder, document(&items.concat()), "--table t.csv").json();
+    assert_eq!(
+        report["notes"][0]["reason"],
+        "this build has no type `tractor`, so `truck` stands in"
+    );
+    assert_eq!(
+        report["unmapped"][1]["reason"],
+        "this build has no type `t90`"
+    );
+}
+
+#[test]
 #[ignore = "needs the third-party test data"]
 fn real_files_import_and_run() {
     let folder = Folder::new();
-    // Counted in the files: units with a location and nothing under them, tanks, and items left out.
-    for (file, units, entities, unmapped) in [
-        ("simple", 3, 1, 2),
-        ("netn", 3, 1, 1),
-        ("sides-only", 0, 0, 0),
-    ] {
+    let sides_only = fs::read(data("msdl/msdllib-sides-only.xml")).unwrap();
+    import(&folder, sides_only, "").fails(1, &["nothing to import"]);
+    // Counted in the files: units with a location and no subunits, tanks, and items left out.
+    for (file, units, entities, unmapped) in [("simple", 4, 1, 2), ("netn", 4, 1, 1)] {
         let bytes = fs::read(data(&format!("msdl/msdllib-{file}.xml"))).unwrap();
         let report: Value = import(&folder, bytes, "").json();
         assert!(
@@ -245,14 +333,10 @@ fn real_files_import_and_run() {
         let status = folder
             .run(&words("simulate s.toml --duration 2m --json --events e"))
             .json();
-        assert!(
-            status["local_entities"].as_u64() >= Some(10 * units + entities),
-            "{status}"
-        );
-        assert_eq!(
-            folder.read("e").contains("\"detected\""),
-            units > 0,
-            "{file}"
-        );
+        // Three companies of 14, and the tank that is the fourth unit's only equipment.
+        assert_eq!(status["local_entities"], 43);
+        assert!(folder.read("e").contains("\"detected\""), "{file}");
+        let scenario = folder.read("s.toml");
+        assert!(scenario.contains("spacing = 250.0") && scenario.contains("heading = 175.4"));
     }
 }

@@ -174,7 +174,7 @@ fn bounds_with_no_data_say_where_the_data_is() {
     with("40N,11E 40.1N,11.1E").fails(1, &["50.000N,11.000E to 51.000N,12.000E", "--bounds"]);
     with("50.2N,11.2E 50.1N,11.1E").fails(1, &["south-west corner, then"]);
     with("40N,1E 60N,21E").fails(1, &["500 km"]);
-    with("50.1,11.1 50.2,11.2").fails(2, &["hemispheres"]);
+    with("500,100 900,800").fails(2, &["is in metres"]);
     assert!(!folder.path("t.cgft").exists());
     with("49.98N,11.1E 50.02N,11.2E").fails(0, &["% of the arena has no measured heights"]);
 }

@@ -39,14 +39,9 @@ fn heights_match_gdal_within_two_metres() {
         worst_m = worst_m.max((found_m - expected_m).abs());
     }
     println!("worst: {worst_m:.2} m");
-    terrain(
-        &folder,
-        &format!(
-            "import {} -o t.cgft",
-            data("terrain/variants/bayreuth_f32_lerc.tif")
-        ),
-    )
-    .fails(1, &["LERC"]);
+    // GDAL converts what is compressed with LERC.
+    let lerc = import(&folder, &data("terrain/variants/bayreuth_f32_lerc.tif"));
+    assert_eq!(lerc["voids_filled"], 0);
 }
 
 /// The area in square degrees of polygons, each an outer ring and its holes.
