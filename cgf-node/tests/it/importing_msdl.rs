@@ -275,7 +275,7 @@ fn a_servers_file_is_read_as_far_as_it_can_be() {
         notes.contains("<Longitute> is read as <Longitude>") && notes.contains("one `rq7`"),
         "{notes}"
     );
-    assert!(made[1] == "Guns 2s19-battery" || notes.contains("no template `2s19-battery`"));
+    assert_eq!(made[1], "Guns 2s19-battery");
 }
 
 #[test]

@@ -57,6 +57,9 @@ pub fn doubts(scenario: &Scenario, arena: &Arena) -> Vec<KeyError> {
     for (index, obstacle) in scenario.obstacles.iter().enumerate() {
         check("obstacle", index, "polygon", &obstacle.polygon, None);
     }
+    for (index, minefield) in scenario.minefields.iter().enumerate() {
+        check("minefield", index, "polygon", &minefield.polygon, None);
+    }
     for (index, order) in scenario.orders.iter().enumerate() {
         check("order", index, "command", &[], Some(&order.command));
     }

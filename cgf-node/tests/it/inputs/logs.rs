@@ -8,6 +8,9 @@ use super::{samples, tool};
 use crate::harness::{Finished, Folder};
 use crate::wire::{assert_near, json_lines, state_at, tank, words};
 
+/// Writes a record as text.
+type Form<'a> = &'a dyn Fn(&Vec<u8>) -> String;
+
 fn summary(folder: &Folder, file: &str) -> Finished {
     folder.run(&["inspect", file, "--summary", "--json"])
 }
@@ -77,7 +80,7 @@ fn a_cut_last_record_before_the_closing_comment_is_a_warning() {
     let joined = |bytes: &[u8], glue, word: fn(&u8) -> String| {
         bytes.iter().map(word).collect::<Vec<_>>().join(glue)
     };
-    let forms: [&dyn Fn(&Vec<u8>) -> String; 3] = [
+    let forms: [Form; 3] = [
         &|record| STANDARD.encode(record),
         &|record| joined(record, ",", |byte| (*byte as i8).to_string()),
         &|record| {
