@@ -80,8 +80,9 @@ fn a_bundle_with_no_lengths_is_split_by_the_sizes_of_its_pdus() {
 
 #[test]
 fn pdus_with_records_and_no_length_end_where_their_counts_say() {
+    type Counts = &'static [(usize, u8)];
     // A type, its size, and the bytes that count its records.
-    let cases: [(u8, usize, &[(usize, u8)]); 12] = [
+    let cases: [(u8, usize, Counts); 12] = [
         (5, 28 + 2 * 12, &[(25, 2)]),
         (6, 28 + 12, &[(24, 1)]),
         (23, 28 + 20 + 52 + 8, &[(25, 1), (29, 1), (93, 1)]),
