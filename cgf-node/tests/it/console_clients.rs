@@ -192,7 +192,15 @@ fn the_prompt_completes_and_remembers() {
         &format!("timeout --foreground 60 {ctl}; echo again; timeout --foreground 60 {ctl}"),
     ]);
     shows("cgf>");
-    tmux(&["send-keys", "cre", "Tab", "Alpha m1a", "Tab", "5,5", "Enter"]);
+    tmux(&[
+        "send-keys",
+        "cre",
+        "Tab",
+        "Alpha m1a",
+        "Tab",
+        "5,5",
+        "Enter",
+    ]);
     shows("id: 1:1:1\ncgf>");
     tmux(&["send-keys", "hal", "Tab", "al", "Tab", "Enter"]);
     shows("cgf> halt Alpha\norder: 1\ncgf>");

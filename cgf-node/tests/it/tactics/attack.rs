@@ -166,3 +166,37 @@ fn an_enemy_that_nobody_has_sensed_changes_no_decision() {
         },
     );
 }
+
+#[test]
+fn an_attack_that_is_losing_backs_off_behind_smoke() {
+    holds(
+        "backs off",
+        Ground::Flat,
+        ["average", "low"],
+        |layout, expertise| {
+            layout.add(
+                "Blue",
+                "t72-company",
+                [-3_500.0, 0.0],
+                &format!("expertise = '{expertise}'"),
+            );
+            layout.add(
+                "Red",
+                "m1a1-company",
+                [500.0, 0.0],
+                "formation = 'line'\nroe = 'free'",
+            );
+            layout.task("Blue attack {}", [500.0, 0.0]);
+            let run = layout.run(600.0, 5)?;
+            let Some(smoke) = run.events_of("Blue", "smoke").next() else {
+                return Some(false);
+            };
+            let then = run.index_of(smoke);
+            let gains_m = run.lives("Blue").filter_map(|life| {
+                Some(layout.on_axis(life.get(then + 5)?)[0] - layout.on_axis(&life[then + 1])[0])
+            });
+            let gains_m: Vec<_> = gains_m.collect();
+            Some(gains_m.len() >= 4 && gains_m.iter().sum::<f64>() < 20.0 * gains_m.len() as f64)
+        },
+    );
+}
