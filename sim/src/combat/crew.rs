@@ -56,9 +56,16 @@ impl Combat {
         );
     }
 
+    /// How long a crew has been watching a sector from about where it is.
+    pub(super) fn watched_s(&self, entity: BlockId, here: DVec2, now: Time) -> Option<f64> {
+        const SAME_PLACE_M: f64 = 10.0;
+        let (place, since) = self.gunners.get(entity)?.range_card?;
+        (place.distance(here) < SAME_PLACE_M).then(|| now.seconds_since(since))
+    }
+
     /// Handles the message that it is time for a crew to look about: a turret begins its next sweep.
     pub(super) fn sweep(
-        &self,
+        &mut self,
         world: &mut World,
         driving: &Driving,
         sensing: &Sensing,
@@ -69,6 +76,9 @@ impl Combat {
         }
         let (now, state) = (world.now(), world.state(entity));
         let sector = self.gunners.get(entity).and_then(|gunner| gunner.sector);
+        if sector.is_some() && self.watched_s(entity, state.position, now).is_none() {
+            self.gunner(entity).range_card = Some((state.position, now));
+        }
         let is_parked = sector.is_none() && state.speed_mps == 0.0;
         let turret_rad = world.bodies[entity].turret.value_at(now);
         if is_parked && (turret_rad == 0.0 || sensing.threats(world, entity).next().is_some())

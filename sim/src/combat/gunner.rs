@@ -30,6 +30,8 @@ const TRIES_MAX: usize = 4;
 const SHARING: f64 = 0.6;
 /// What is left of the chance to hit while near misses keep a crew's heads down.
 const SUPPRESSED: f64 = 0.5;
+/// What the chance to hit is multiplied by once a crew has taken the ranges in its sector.
+const RANGE_CARD: f64 = 1.4;
 
 impl Combat {
     /// Handles the message that an entity has news, an order to fire, or new rules.
@@ -115,6 +117,7 @@ impl Combat {
             return self.think_at(cx.world, entity, ready);
         }
 
+        let has_ranges = self.watched_s(entity, me.position(), now) > Some(SETTLED_S);
         let (is_suppressed, gunner) = (self.is_suppressed(entity, now), self.gunner(entity));
         let weapon = cx.world.kind(entity).weapons[solution.weapon];
         let left = weapon.rounds - gunner.spent[solution.weapon];
@@ -122,7 +125,9 @@ impl Combat {
         let reload_s = weapon.reload.as_secs_f64() * random.between(1.0, 1.2);
         gunner.spent[solution.weapon] += rounds;
         gunner.loaded[solution.weapon] = now.plus_seconds(reload_s);
-        let skill = gunner.skill.unwrap_or(1.0) * if is_suppressed { SUPPRESSED } else { 1.0 };
+        let skill = gunner.skill.unwrap_or(1.0)
+            * if is_suppressed { SUPPRESSED } else { 1.0 }
+            * if has_ranges { RANGE_CARD } else { 1.0 };
         let flight_s = launch(
             cx,
             &me,

@@ -37,6 +37,9 @@ pub(super) struct Gunner {
     /// The place that it scans towards while it has no target.
     #[serde(default)]
     pub(super) sector: Option<DVec2>,
+    /// The place from which it has been watching a sector, and since when.
+    #[serde(default)]
+    pub(super) range_card: Option<(DVec2, Time)>,
     /// Until when a near miss keeps it from firing well.
     #[serde(default)]
     pub(super) suppressed: Option<Time>,
@@ -73,6 +76,7 @@ impl Combat {
                 target: None,
                 timer: None,
                 sector: None,
+                range_card: None,
                 suppressed: None,
                 skill: None,
             };
