@@ -30,6 +30,8 @@ pub struct Terrain {
     pub(crate) layout: Layout,
     /// Where the patches come from.
     source: Source,
+    /// Whether flat terrain is water.
+    is_sea: bool,
     /// The patches in memory.
     cache: RefCell<Cache>,
     /// The memory that the patch cache and the tile cache may use together.
@@ -98,6 +100,33 @@ impl Terrain {
         )
     }
 
+    /// Open water at the height of the ellipsoid.
+    #[doc(hidden)]
+    pub fn sea(arena: Arena, budget: CacheBudget) -> Self {
+        let patch = Patch::new(
+            Layout::square_at([0; 2]),
+            Content::level(0.0, 0.0),
+            Surface::Water,
+        );
+        let description = Description::new(arena, vec!["open sea".to_owned()]);
+        // No flat ground has a height with these bits.
+        let mut sea = Self::new(
+            description,
+            Source::Flat(0.0, Arc::new(patch)),
+            u64::MAX,
+            budget,
+        );
+        sea.is_sea = true;
+        sea
+    }
+
+    /// Whether it is all open water.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_sea(&self) -> bool {
+        self.is_sea
+    }
+
     /// Hills, woods, a river, roads and villages, made from a seed as they are needed.
     pub fn generated(arena: Arena, seed: u64, budget: CacheBudget) -> Self {
         let source = Source::Generated(Generator::new(&arena, seed));
@@ -145,6 +174,7 @@ impl Terrain {
             ),
             description,
             layout,
+            is_sea: false,
             source,
             cache: RefCell::new(Cache::new(layout.count(), patches)),
             budget,
@@ -164,6 +194,7 @@ impl Terrain {
             lasting: self.lasting.clone(),
             network: Arc::clone(&self.network),
             fingerprint: self.fingerprint,
+            is_sea: self.is_sea,
             ..Self::new(self.description.clone(), self.source.clone(), 0, budget)
         }
     }

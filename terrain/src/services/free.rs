@@ -49,6 +49,8 @@ impl Terrain {
         let (point, number, _) = self.locate(at);
         if self.obstacles.cover(point) {
             return Some(BarrierKind::Obstacle);
+        } else if self.is_sea() {
+            return Some(BarrierKind::Water);
         }
         self.with_patch(number, |patch| patch.solid_at(point))
             .or_else(|| {

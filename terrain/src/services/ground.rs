@@ -68,7 +68,11 @@ impl Terrain {
                 z_m,
                 gradient: [0.0; 2],
                 geoid_m: 0.0,
-                surface: Surface::Firm,
+                surface: if self.is_sea() {
+                    Surface::Water
+                } else {
+                    Surface::Firm
+                },
                 closed: false,
             };
         }

@@ -79,16 +79,23 @@ impl Terrain {
     pub fn is_visible(&self, from: [f64; 3], to: [f64; 3]) -> bool {
         // Walking in one fixed direction makes the answer symmetric, even with rounding.
         let (first, second) = if from <= to { (from, to) } else { (to, from) };
-        self.walk(first, second).is_none()
+        self.walk(first, second, EARTH_M).is_none()
+    }
+
+    /// The same for a radar's beam, which the air bends as if the earth were a third larger.
+    #[doc(hidden)]
+    pub fn is_in_radar_sight(&self, from: [f64; 3], to: [f64; 3]) -> bool {
+        let (first, second) = if from <= to { (from, to) } else { (to, from) };
+        self.walk(first, second, EARTH_M * 4.0 / 3.0).is_none()
     }
 
     /// The first thing that hides `to` from `from`; `None` if and only if they can see each other.
     pub fn obstruction(&self, from: [f64; 3], to: [f64; 3]) -> Option<Obstruction> {
         if from <= to {
-            return self.walk(from, to);
+            return self.walk(from, to, EARTH_M);
         }
-        self.walk(to, from)
-            .map(|last| self.walk(from, to).unwrap_or(last))
+        self.walk(to, from, EARTH_M)
+            .map(|last| self.walk(from, to, EARTH_M).unwrap_or(last))
     }
 
     /// The cells within `range_m` of an eye in which something `target_m` tall can be seen.
@@ -120,12 +127,12 @@ impl Terrain {
     }
 
     /// Follows a sight line from patch to patch. Nothing blocks the line outside the arena.
-    fn walk(&self, from: [f64; 3], to: [f64; 3]) -> Option<Obstruction> {
+    fn walk(&self, from: [f64; 3], to: [f64; 3], earth_m: f64) -> Option<Obstruction> {
         let path = Segment::new([from[0], from[1]], [to[0], to[1]]);
         let arena = Rect::new([0.0; 2], self.arena().size_m());
         let range = path.within(&arena).filter(|_| path.span().is_finite())?;
         let length_m = path.length();
-        let sag_m = length_m * length_m / (2.0 * EARTH_M);
+        let sag_m = length_m * length_m / (2.0 * earth_m);
         let mut ray = Ray {
             path,
             length_m,
