@@ -46,6 +46,7 @@ pub use dis::{
     action::Action,
     aggregate::{AggregateMarking, AggregateState, IdList, SilentSystems},
     contact_report::{ContactReport, ReportedContact},
+    emission::{Beam, Emission, EmitterSystem, Iff},
     environment::EnvironmentalProcess,
     logistics::{Service, Supply},
     objects::{ArealObject, LinearObject, LinearSegment, ObjectHead},

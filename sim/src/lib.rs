@@ -50,6 +50,7 @@ mod tactics;
 mod units;
 
 mod artillery;
+mod avionics;
 mod engineering;
 mod logistics;
 mod mounting;

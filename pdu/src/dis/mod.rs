@@ -5,6 +5,7 @@ pub(crate) mod aggregate;
 pub(crate) mod collision_elastic;
 pub(crate) mod contact_report;
 pub(crate) mod datums;
+pub(crate) mod emission;
 pub(crate) mod entity_state;
 pub(crate) mod environment;
 pub(crate) mod frames;

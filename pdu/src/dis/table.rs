@@ -8,7 +8,8 @@ use super::header::Header;
 use super::layout::{Layout, put_whole};
 use super::reliable::{Records, Reliable};
 use super::{
-    action, aggregate, entity_state, environment, logistics, management, objects, radio, warfare,
+    action, aggregate, emission, entity_state, environment, logistics, management, objects, radio,
+    warfare,
 };
 use crate::malformed::Malformed;
 use crate::values::family::Family;
@@ -107,12 +108,12 @@ table! {
     20 "Data" Management 4 => DATA, Data(management::Data<'a>);
     21 "Event Report" Management 4 => EVENT_REPORT, EventReport(management::EventReport<'a>);
     22 "Comment" Management 4 => COMMENT, Comment(management::Comment<'a>);
-    23 "Electromagnetic Emission" Emission 4;
+    23 "Electromagnetic Emission" Emission 4 => EMISSION, Emission(emission::Emission<'a>);
     24 "Designator" Emission 4;
     25 "Transmitter" Radio 4 => TRANSMITTER, Transmitter(radio::Transmitter<'a>);
     26 "Signal" Radio 4 => SIGNAL, Signal(radio::Signal<'a>);
     27 "Receiver" Radio 4 => RECEIVER, Receiver(radio::Receiver);
-    28 "IFF" Emission 6;
+    28 "IFF" Emission 6 => IFF, Iff(emission::Iff<'a>);
     29 "Underwater Acoustic" Emission 6;
     30 "Supplemental Emission/Entity State" Emission 6;
     31 "Intercom Signal" Radio 6;

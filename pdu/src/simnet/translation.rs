@@ -155,6 +155,8 @@ impl<F: FlatFrame + ?Sized> Translator<'_, F> {
             | dis::Body::Signal(_)
             | dis::Body::Receiver(_)
             | dis::Body::AggregateState(_)
+            | dis::Body::Emission(_)
+            | dis::Body::Iff(_)
             | crate::any_logistics!(_)
             | crate::any_environment!()
             | crate::any_management!()

@@ -1,6 +1,7 @@
 //! What behaviours work on.
 
 use crate::artillery::Artillery;
+use crate::avionics::Avionics;
 use crate::combat::Combat;
 use crate::driving::Driving;
 use crate::engineering::Engineering;
@@ -23,6 +24,7 @@ pub(crate) struct Context<'a> {
     pub(crate) units: &'a mut Units,
     pub(crate) smoke: &'a mut Smoke,
     pub(crate) artillery: &'a mut Artillery,
+    pub(crate) avionics: &'a Avionics,
     pub(crate) engineering: &'a mut Engineering,
     pub(crate) logistics: &'a mut Logistics,
     pub(crate) mounting: &'a mut Mounting,

@@ -45,7 +45,7 @@ const RELEASED_ANSWERS: &[&str] = &[
 
 /// A file that brings new names lists them in its `overrides`, so that a user's edited copy of the
 /// file replaces them.
-pub(crate) const BUILT_IN: [(&str, &str); 9] = [
+pub(crate) const BUILT_IN: [(&str, &str); 10] = [
     (
         "built-in common.toml",
         include_str!("behaviors/common.toml"),
@@ -55,6 +55,10 @@ pub(crate) const BUILT_IN: [(&str, &str); 9] = [
         include_str!("behaviors/drills.toml"),
     ),
     ("built-in arms.toml", include_str!("behaviors/arms.toml")),
+    (
+        "built-in air_and_sea.toml",
+        include_str!("behaviors/air_and_sea.toml"),
+    ),
     ("built-in crews.toml", include_str!("behaviors/crews.toml")),
     (
         "built-in attack.toml",

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::airframe::Emitter;
 use crate::kernel::keywords;
 use crate::text::KeyError;
 use crate::text::values::{duration, within};
@@ -46,6 +47,9 @@ pub(crate) struct Sensor {
     /// Whether it sees as far by night as by day.
     #[serde(default)]
     pub(crate) thermal: bool,
+    /// What a radar shows of itself on the network.
+    #[serde(default)]
+    pub(crate) emitter: Option<Emitter>,
 }
 
 fn all_round() -> f64 {
@@ -76,6 +80,15 @@ impl Sensor {
         check("identify", self.identify_m(), 0.0..=self.range, "m")?;
         check("field", self.field, 1.0..=360.0, "degrees")?;
         check("period", self.period.as_secs_f64(), 0.25..=30.0, "s")?;
+        if let Some(emitter) = &self.emitter {
+            emitter.check()?;
+            if !self.radar {
+                return Err(KeyError::new(
+                    "emitter",
+                    "only a radar has one; give `radar = true`",
+                ));
+            }
+        }
         Ok(self.clone())
     }
 }

@@ -53,6 +53,7 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         include_str!("builtin/munitions.toml"),
         include_str!("builtin/types.toml"),
         include_str!("builtin/templates.toml"),
+        include_str!("builtin/air_and_sea.toml"),
     ];
     let document = Document::decode("built-in types", text.concat().as_bytes());
     let definitions = document.and_then(|it| it.parse());

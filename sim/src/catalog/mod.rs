@@ -1,8 +1,10 @@
 //! Entity types, munitions and unit templates: the built-in ones, and a scenario's own.
 
+mod airframe;
 mod classes;
 mod equipment;
 mod formation;
+mod guidance;
 mod lookup;
 mod names;
 mod platform;
@@ -18,10 +20,12 @@ mod template;
 mod type_names;
 mod weapon;
 
+pub(crate) use airframe::{Airframe, Transponder};
 pub(crate) use arm::Arm;
 pub(crate) use classes::{ANTI_AIR, Class, Payload};
 pub(crate) use equipment::{Radio, Sensor};
 pub(crate) use formation::Formation;
+pub(crate) use guidance::{Guidance, Seeker};
 pub use lookup::built_in_names;
 pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::classes::GUIDED;
 use super::equipment::{TargetClass, check};
+use super::guidance::{Guidance, Seeker};
 use super::prefix::TypePrefix;
 use super::shell::{Screen, Shell};
 use crate::kernel::keywords;
@@ -135,6 +136,7 @@ pub(crate) struct MunitionDefinition {
     elevation: Option<f64>,
     dispersion: Option<f64>,
     smoke: Option<Screen>,
+    guidance: Option<Guidance>,
     #[serde(default)]
     pub(super) damage: BTreeMap<String, Effect>,
 }
@@ -162,12 +164,19 @@ pub(crate) struct Munition {
     pub(super) damage: BTreeMap<String, Effect>,
     #[serde(default)]
     pub(crate) shell: Shell,
+    /// With this it flies as an entity, and its flight decides whether it hits.
+    #[serde(default)]
+    pub(crate) guidance: Option<Guidance>,
 }
 
 impl Munition {
     /// Whether it is fired at a place, and never aimed at an entity: it has no chance to hit one.
     pub(crate) fn is_indirect(&self) -> bool {
-        self.hit == [0.0; 2]
+        self.hit == [0.0; 2] || self.is_bomb()
+    }
+
+    pub(crate) fn is_bomb(&self) -> bool {
+        self.guidance.is_some_and(|it| it.seeker == Seeker::None)
     }
 
     pub(crate) fn is_guided(&self) -> bool {
@@ -265,7 +274,12 @@ impl MunitionDefinition {
             dispersion: self.dispersion.unwrap_or(inherited.dispersion),
             smoke: self.smoke.or(inherited.smoke),
         };
+        // A table that gives its own chances to hit means them to decide.
+        let flown = like
+            .and_then(|it| it.guidance)
+            .filter(|_| self.hit.is_none());
         Ok(Munition {
+            guidance: self.guidance.or(flown).map(Guidance::checked).transpose()?,
             shell: shell.checked()?,
             name: self.name.trim().to_owned(),
             dis: either("dis", self.dis, like.map(|it| it.dis))?,

@@ -6,6 +6,7 @@ use cgf_pdu::EntityType;
 use cgf_terrain::{Mobility, Surface, SurfaceFactors};
 use serde::{Deserialize, Serialize};
 
+use super::airframe::{Airframe, Transponder};
 use super::equipment::{Cargo, FITTINGS_MAX, Radio, Sensor};
 use super::munition::MunitionIndex;
 use super::weapon::{Weapon, WeaponDefinition};
@@ -26,6 +27,7 @@ keywords! {
         Foot = "foot",
         Rotary = "rotary",
         Fixed = "fixed",
+        Ship = "ship",
     }
 }
 
@@ -77,6 +79,8 @@ pub(crate) struct TypeDefinition {
     seats: Option<u8>,
     smoke_salvos: Option<u8>,
     cargo: Option<Cargo>,
+    flight: Option<Airframe>,
+    transponder: Option<Transponder>,
 }
 
 /// What all entities of a type have in common.
@@ -133,6 +137,11 @@ pub(crate) struct PlatformType {
     pub(crate) smoke_salvos: u8,
     #[serde(default)]
     pub(crate) cargo: Cargo,
+    /// Only an aircraft has one.
+    #[serde(default)]
+    pub(crate) flight: Option<Airframe>,
+    #[serde(default)]
+    pub(crate) transponder: Transponder,
 }
 
 impl PlatformType {
@@ -144,6 +153,11 @@ impl PlatformType {
     /// Whether it can take a seat in a carrier.
     pub(crate) fn can_ride(&self) -> bool {
         self.moves == Locomotion::Foot
+    }
+
+    /// Whether it is a fixed wing that flies within an airframe's limits.
+    pub(crate) fn is_airplane(&self) -> bool {
+        self.flight.is_some() && self.moves == Locomotion::Fixed
     }
 
     pub(crate) fn has_turret(&self) -> bool {
@@ -183,11 +197,16 @@ impl TypeDefinition {
         let cruise = value!(cruise_speed => cruise_speed_mps, 0.1..=400.0, SPEED, top_speed_mps);
         // A type that stands still has no cruising speed to pass on.
         let cruise = if cruise > 0.0 { cruise } else { top_speed_mps };
-        let length_m = value!(length => length_m, 0.0..=50.0, METRES);
-        let width_m = value!(width => width_m, 0.0..=50.0, METRES);
-        let max_slope_rad = value!(max_slope => max_slope_rad, 1.0..=80.0, DEGREES, FRAC_PI_6);
-        let height_m = value!(height => height_m, 0.1..=50.0, METRES, 2.5);
         let moves = self.moves.or(like.map(|it| it.moves)).unwrap_or_default();
+        // The greatest size, mass and turning radius.
+        let (size_m, mass_kg, radius_m) = match moves {
+            Locomotion::Ship => (500.0, 1e9, 5_000.0),
+            _ => (50.0, 1e7, 100.0),
+        };
+        let length_m = value!(length => length_m, 0.0..=size_m, METRES);
+        let width_m = value!(width => width_m, 0.0..=size_m, METRES);
+        let max_slope_rad = value!(max_slope => max_slope_rad, 1.0..=80.0, DEGREES, FRAC_PI_6);
+        let height_m = value!(height => height_m, 0.1..=size_m, METRES, 2.5);
         let armor = self.armor.or(like.map(|it| it.armor)).unwrap_or_default();
         let (fuel, range_m) = match moves {
             Locomotion::Foot => (0.0, ON_FOOT_M),
@@ -205,6 +224,25 @@ impl TypeDefinition {
         let weapons = fittings("weapons", &self.weapons, |it| {
             it.resolve(munition(&it.munition).map_err(|cause| KeyError::new("munition", cause))?)
         })?;
+        let flies = matches!(moves, Locomotion::Rotary | Locomotion::Fixed);
+        if self.flight.is_some() && !flies {
+            return Err(KeyError::new(
+                "flight",
+                "only a `rotary` or a `fixed` type flies",
+            ));
+        }
+        let flight = self
+            .flight
+            .or(like.and_then(|it| it.flight))
+            .filter(|_| flies);
+        let flight = flight.map(Airframe::checked).transpose()?;
+        let altitude_m = value!(altitude => altitude_m, 5.0..=20_000.0, METRES, 100.0);
+        if let Some(flight) = flight.filter(|it| altitude_m > it.ceiling) {
+            return Err(KeyError::new(
+                "altitude",
+                format!("it is above the ceiling of {} m", flight.ceiling),
+            ));
+        }
         let name = self.name.trim();
         Ok(PlatformType {
             name: name.to_owned(),
@@ -214,7 +252,7 @@ impl TypeDefinition {
             length_m,
             width_m,
             height_m,
-            mass_kg: value!(mass => mass_kg, 1.0..=1e7, ("kg", 1.0), 1_000.0),
+            mass_kg: value!(mass => mass_kg, 1.0..=mass_kg, ("kg", 1.0), 1_000.0),
             top_speed_mps,
             cruise_speed_mps: cruise.min(top_speed_mps),
             reverse_speed_mps: value!(reverse_speed => reverse_speed_mps, 0.0..=400.0, SPEED, 2.0),
@@ -222,9 +260,9 @@ impl TypeDefinition {
             braking_mps2: value!(braking => braking_mps2, 0.01..=1e9, ACCELERATION),
             turn_rate_radps: value!(turn_rate => turn_rate_radps, 0.1..=720.0, RATE),
             max_slope_rad,
-            turn_radius_m: value!(turn_radius => turn_radius_m, 1.0..=100.0, METRES, 8.0),
+            turn_radius_m: value!(turn_radius => turn_radius_m, 1.0..=radius_m, METRES, 8.0),
             min_speed_mps,
-            altitude_m: value!(altitude => altitude_m, 5.0..=20_000.0, METRES, 100.0),
+            altitude_m,
             climb_rate_mps: value!(climb_rate => climb_rate_mps, 0.1..=400.0, SPEED, 5.0),
             mobility: mobility(moves, [length_m, width_m, height_m], max_slope_rad),
             fuel,
@@ -238,6 +276,8 @@ impl TypeDefinition {
             sensors: (sensors.or_else(|| like.map(|it| it.sensors.clone()))).unwrap_or_default(),
             weapons: (weapons.or_else(|| like.map(|it| it.weapons.clone()))).unwrap_or_default(),
             radio: (self.radio.or(like.map(|it| it.radio)).unwrap_or_default()).checked()?,
+            flight,
+            transponder: (self.transponder.or(like.map(|it| it.transponder))).unwrap_or_default(),
             seats: self.seats.or(like.map(|it| it.seats)).unwrap_or(0),
             smoke_salvos: (self.smoke_salvos.or(like.map(|it| it.smoke_salvos))).unwrap_or(0),
             cargo: (self.cargo.or(like.map(|it| it.cargo)).unwrap_or_default()).checked()?,

@@ -106,6 +106,7 @@ impl PlatformType {
             && self.weapons.iter().all(|weapon| weapon.checked().is_ok())
             && self.radio.checked().is_ok()
             && self.cargo.checked().is_ok()
+            && self.flight.is_none_or(|it| it.checked().is_ok())
     }
 }
 
@@ -117,5 +118,6 @@ impl Munition {
             && (0.0..=1e4).contains(&self.blast_m)
             && self.burst > 0
             && self.shell.checked().is_ok()
+            && self.guidance.is_none_or(|it| it.checked().is_ok())
     }
 }

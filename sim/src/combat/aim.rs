@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use cgf_executive::BlockId;
 use glam::DVec3;
 
+use super::missiles::check_envelope;
 use super::state::Combat;
 use crate::catalog::{Aspect, Damage, Munition};
 use crate::kernel::{Code, Refusal};
@@ -72,6 +73,8 @@ impl Combat {
                 );
             } else if !(munition.min_range_m..=munition.range_m).contains(&course.length()) {
                 why_not = (Code::OutOfRange, "the target is out of range");
+            } else if let Err(reason) = check_envelope(world, me, target, munition) {
+                why_not = (Code::OutOfRange, reason);
             } else {
                 let worth = harm * munition.hit_chance(course.length());
                 // A quick weapon with many rounds is preferred, where it is good enough.
@@ -102,7 +105,11 @@ pub(super) fn check_line(
     munition: &Munition,
 ) -> Result<(), Refusal> {
     // Fire at an aircraft may be directed by radar.
-    if !me.sees(world, target) || !target.airborne && me.is_screened_from(world, target) {
+    let is_clear = match munition.guidance {
+        Some(_) => me.is_in_radar_sight(world, target),
+        None => me.sees(world, target),
+    };
+    if !is_clear || !target.airborne && me.is_screened_from(world, target) {
         return Err(Refusal::of(Code::NoSight, "it cannot see the target"));
     }
     let (from, to) = (me.raised(0.8), target.raised(0.5));

@@ -4,7 +4,9 @@ use cgf_executive::BlockId;
 use glam::DVec2;
 
 use super::barrage::fire_barrage;
+use super::damage::inflict;
 use super::state::Combat;
+use crate::catalog::Damage;
 use crate::driving::Driving;
 use crate::link::Outbox;
 use crate::messages::CombatMessage;
@@ -43,6 +45,8 @@ impl Combat {
                 cx.smoke.notice_burst(cx.world, &burst);
                 self.receive_detonation(cx.world, cx.sensing, &burst)
             }
+            CombatMessage::Crash => inflict(cx.world, to, Damage::Destroyed, None),
+            CombatMessage::Release => self.release_bomb(cx, to),
             CombatMessage::Thaw => self.thaw(cx.world, cx.sensing),
         }
     }

@@ -7,7 +7,7 @@ use cgf_pdu::{EntityId, EventId};
 
 use super::aim::aspect;
 use super::context::Context;
-use super::shot::{id_of, land, name_of};
+use super::shot::{Ending, id_of, land, name_of};
 use super::state::Combat;
 use crate::catalog::{Aspect, Class, Damage, Munition, Payload};
 use crate::events::{EventData, OrderEnd};
@@ -41,7 +41,12 @@ pub(crate) struct Cause<'a> {
 impl Combat {
     /// Handles the message that one of our shots has flown its course.
     pub(crate) fn apply_impact(&mut self, cx: &mut Context, shot: &Shot) {
-        let burst = land(cx.world, cx.outbox, shot);
+        self.detonate(cx, shot, None);
+    }
+
+    /// Ends a shot. One that has flown as an entity says how.
+    pub(super) fn detonate(&mut self, cx: &mut Context, shot: &Shot, ending: Option<Ending>) {
+        let burst = land(cx.world, cx.outbox, shot, ending);
         let munition = cx.world.catalog[shot.munition].clone();
         if let Some(screen) = munition.shell.smoke {
             cx.smoke.release(cx.world, cx.outbox, burst.at, screen);

@@ -7,6 +7,7 @@ use cgf_pdu::EntityId;
 
 use super::aim::{Solution, check_line};
 use super::context::Context;
+use super::missiles::is_engaged;
 use super::shot::launch;
 use super::state::Combat;
 use crate::catalog::{Damage, Roe};
@@ -50,7 +51,7 @@ impl Combat {
         }
     }
 
-    fn think_at(&mut self, world: &mut World, entity: BlockId, due: Time) {
+    pub(super) fn think_at(&mut self, world: &mut World, entity: BlockId, due: Time) {
         let timer = world.send_at(entity, due, CombatMessage::Aim);
         let old = self.gunner(entity).timer.replace(timer);
         old.map(|timer| world.executive.cancel(timer));
@@ -174,6 +175,10 @@ impl Combat {
                 .filter(|target| target.damage != Damage::Destroyed)
                 .filter(|target| !target.is_spared && !target.is_hidden)?;
             let solution = self.solve(world, entity, me, &target).ok()?;
+            let munition = &world.catalog[world.kind(entity).weapons[solution.weapon].munition];
+            if munition.guidance.is_some() && is_engaged(world, me, target.id) {
+                return None;
+            }
             let salt = Time::from_micros(target.id.entity.into());
             let leaning = Random::at(sensing.seed, Purpose::Choice, me.id, salt).between(0.8, 1.0);
             let danger = if target.damage.can_fire() { 1.0 } else { 0.3 };

@@ -9,18 +9,26 @@ use glam::{DMat3, DVec2, DVec3};
 use super::aim::hit_chance;
 use super::barrage;
 use super::context::{Context, Tracer};
+use super::missiles::let_fly;
 use crate::catalog::{MunitionIndex, Payload};
 use crate::events::EventData;
 use crate::kernel::Random;
 use crate::link::Outbox;
 use crate::messages::{Burst, CombatMessage, DetonationResult, Shot};
-use crate::motion::{Hull, State};
+use crate::motion::{GRAVITY_MPS2, Hull, State};
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
 
-const GRAVITY_MPS2: f64 = 9.81;
 /// How far from its target a miss lands: at the least and at the most.
 const MISS_M: Range<f64> = 8.0..40.0;
+
+/// The end of a munition that has flown as an entity.
+#[derive(Clone, Copy)]
+pub(super) struct Ending {
+    pub(super) munition: EntityId,
+    pub(super) velocity_mps: DVec3,
+    pub(super) result: DetonationResult,
+}
 
 /// Fires at a target, and says how long the shot will fly. The chance to hit is multiplied by `skill`.
 pub(super) fn launch(
@@ -35,7 +43,8 @@ pub(super) fn launch(
     let world = &*cx.world;
     let (from, kind) = (me.raised(0.8), &world.catalog[munition]);
     let flight_s = from.distance(target.raised(0.5)) / kind.speed_mps;
-    let hits = random.chance(skill * hit_chance(world, me, target, kind));
+    let is_flown = kind.guidance.is_some();
+    let hits = is_flown || random.chance(skill * hit_chance(world, me, target, kind));
     let mut to = target.raised(0.5) + target.velocity_mps.extend(0.0) * flight_s;
     if !hits {
         let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));
@@ -53,27 +62,55 @@ pub(super) fn launch(
         airborne: target.airborne,
         order: None,
     };
-    fire(cx, shot, flight_s);
+    match is_flown {
+        true => let_fly(cx, me, shot, random),
+        false => fire(cx, shot, flight_s),
+    }
     flight_s
 }
 
 /// Tells of a shot, and has it land when its flight is over.
 pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
+    announce(
+        cx,
+        &shot,
+        EntityId::NONE,
+        velocities_mps(cx.world, &shot)[0],
+    );
+    cx.tracers.push(Tracer {
+        from: in_plan(shot.from).into(),
+        to: in_plan(shot.to).into(),
+    });
+    let due = cx.world.now().plus_seconds(flight_s.max(0.001));
+    cx.world.send_at(
+        cx.world.managers.network,
+        due,
+        CombatMessage::ShotImpact(Box::new(shot)),
+    );
+}
+
+fn in_plan(at: DVec3) -> [f64; 2] {
+    [rounded(at.x, 1), rounded(at.y, 1)]
+}
+
+/// Sends a shot's Fire, and logs it. `munition` is the entity that it flies as, if it does.
+pub(super) fn announce(cx: &mut Context, shot: &Shot, munition: EntityId, velocity_mps: DVec3) {
     let world = &mut *cx.world;
-    let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocities_mps(world, &shot)[0]);
+    let (position_m, velocity_mps) = on_the_wire(world, shot.from, velocity_mps);
     let pdu = Fire {
         shooter: shot.shooter,
         target: shot.target,
+        munition,
         event: shot.event,
         position_m,
-        descriptor: descriptor(world, &shot),
+        descriptor: descriptor(world, shot),
         velocity_mps,
         range_m: shot.from.distance(shot.to) as f32,
         ..Fire::default()
     };
     cx.outbox.send(world, &Pdu::Fire(pdu));
     let shooter = name_of(world, shot.shooter);
-    let [from, to] = [shot.from, shot.to].map(|at| [rounded(at.x, 1), rounded(at.y, 1)]);
+    let [from, to] = [shot.from, shot.to].map(in_plan);
     let fired = EventData::Fired {
         shooter: shooter.clone(),
         target: name_of(world, shot.target),
@@ -85,16 +122,6 @@ pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
         event_id: shot.event.to_string(),
     };
     world.events.log(world.now(), shooter.as_deref(), fired);
-    cx.tracers.push(Tracer {
-        from: from.into(),
-        to: to.into(),
-    });
-    let due = world.now().plus_seconds(flight_s.max(0.001));
-    world.send_at(
-        world.managers.network,
-        due,
-        CombatMessage::ShotImpact(Box::new(shot)),
-    );
 }
 
 /// The name of a shooter or a target. Entity number 0 is no entity: a barrage has neither.
@@ -108,20 +135,32 @@ pub(super) fn id_of(id: EntityId) -> Option<String> {
 }
 
 /// Sends a shot's Detonation, and gives the burst as any node would take it.
-pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
+pub(super) fn land(
+    world: &World,
+    outbox: &mut Outbox,
+    shot: &Shot,
+    ending: Option<Ending>,
+) -> Burst {
     let struck = EntityView::find(world, shot.target).filter(|_| shot.hits);
     let (at, result) = match struck {
         Some(target) => (target.raised(0.5), DetonationResult::ENTITY_IMPACT),
-        None => miss(world, shot),
+        None => ending
+            .filter(|_| shot.airborne)
+            .map_or_else(|| miss(world, shot), |it| (shot.to, it.result)),
     };
-    let course = velocities_mps(world, shot)[1];
+    let course = ending.map_or_else(|| velocities_mps(world, shot)[1], |it| it.velocity_mps);
+    let beside = EntityView::find(world, shot.target).filter(|_| result.is_near_entity());
     let (position_m, velocity_mps) = on_the_wire(world, at, course);
     let wound = struck.map(|target| wound(world, &target, shot.from));
-    let (position_m, target_offset_m) = wound.unwrap_or((position_m, [0.0; 3]));
+    let (position_m, target_offset_m) = wound.unwrap_or((
+        position_m,
+        beside.map_or([0.0; 3], |target| in_axes(&target, at)),
+    ));
     let descriptor = descriptor(world, shot);
     let pdu = Detonation {
         shooter: shot.shooter,
-        target: struck.map_or(EntityId::NONE, |target| target.id),
+        target: struck.or(beside).map_or(EntityId::NONE, |target| target.id),
+        munition: ending.map_or(EntityId::NONE, |it| it.munition),
         event: shot.event,
         velocity_mps,
         position_m,
@@ -146,6 +185,12 @@ pub(super) fn land(world: &World, outbox: &mut Outbox, shot: &Shot) -> Burst {
         event: shot.event,
         serial: 0,
     }
+}
+
+/// A point as it lies from a level entity: ahead, to the right, and below.
+fn in_axes(target: &EntityView, at: DVec3) -> [f32; 3] {
+    let (offset_m, ahead) = (at - target.foot, target.direction.extend(0.0));
+    [ahead, ahead.cross(DVec3::Z), DVec3::NEG_Z].map(|axis| offset_m.dot(axis) as f32)
 }
 
 /// Where a shot that hits no entity ends, and how.
@@ -215,7 +260,7 @@ fn descriptor(world: &World, shot: &Shot) -> Descriptor {
 }
 
 /// A point in the terrain's datum and a velocity there, both made geocentric.
-fn on_the_wire(world: &World, at: DVec3, velocity_mps: DVec3) -> ([f64; 3], [f32; 3]) {
+pub(super) fn on_the_wire(world: &World, at: DVec3, velocity_mps: DVec3) -> ([f64; 3], [f32; 3]) {
     let geoid_m = world.terrain.ground(at.truncate().into()).geoid_m;
     let at = at + DVec3::Z * (geoid_m + world.height_offset_m);
     let (position_m, axes) = world.terrain.arena().to_geocentric(at.into());

@@ -135,6 +135,11 @@ impl Combat {
             .is_some_and(|gunner| gunner.target.is_some())
     }
 
+    /// What an entity's gunner is laying on.
+    pub(crate) fn target(&self, entity: BlockId) -> Option<EntityId> {
+        Some(self.gunners.get(entity)?.target?.0)
+    }
+
     /// The rounds that are left, by weapon.
     pub(crate) fn rounds<'a>(
         &self,

@@ -39,6 +39,9 @@ pub(super) struct EntityDescription {
     entity_type: EntityType,
     /// The type in words.
     description: String,
+    /// The code of a transponder that is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    squawk: Option<String>,
     #[serde(flatten)]
     details: Details,
 }
@@ -70,6 +73,11 @@ enum Details {
         cargo_fuel: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         cargo_ammunition: Option<f64>,
+        /// Whether its radars are on, if it has any.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        emitting: Option<bool>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        decoys: Option<u8>,
     },
     Remote {
         frozen: bool,
@@ -130,6 +138,7 @@ impl EntityDescription {
             damage: body.damage,
             entity_type: kind.dis,
             description: world.type_names.describe(kind.dis),
+            squawk: world.squawk(identity.id).map(|code| format!("{code:04o}")),
             details: Details::Local {
                 unit: units.unit_of(entity).map(|unit| units[unit].name.clone()),
                 roe: combat.roe(entity),
@@ -147,6 +156,12 @@ impl EntityDescription {
                 carrier: world.carrier(entity).as_ref().map(name),
                 riders: world.bodies.riders(entity).iter().map(name).collect(),
                 smoke_salvos: (kind.smoke_salvos > 0).then(|| exercise.smoke.salvos(world, entity)),
+                emitting: kind
+                    .sensors
+                    .iter()
+                    .any(|it| it.radar)
+                    .then(|| world.radiates(entity)),
+                decoys: exercise.avionics.decoys(world, entity),
                 cargo_fuel: cargo.map(|[fuel, _]| rounded(fuel, 1)),
                 cargo_ammunition: cargo.map(|[_, kg]| rounded(kg, 1)),
             },
@@ -187,6 +202,7 @@ impl EntityDescription {
             damage: track.damage(),
             entity_type: track.entity_type,
             description: world.type_names.describe(track.entity_type),
+            squawk: world.squawk(track.id).map(|code| format!("{code:04o}")),
             details: Details::Remote {
                 frozen: track.appearance.has(Appearance::FROZEN),
                 age: Some(rounded(now.seconds_since(track.heard), 3)),

@@ -13,7 +13,7 @@ use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
 use crate::display::{
     Area, CameraDescription, Layer, Scene, Snapshot, Stage, Viewer, Viewport, clouds, fieldworks,
-    survey,
+    missiles, survey,
 };
 use crate::exercise::Exercise;
 use crate::kernel::{UnitId, to_json};
@@ -99,6 +99,7 @@ impl Console {
         show("areas", to_json(&areas(exercise)));
         show("fieldworks", to_json(&fieldworks(world)));
         show("clouds", to_json(&clouds(world)));
+        show("missiles", to_json(&missiles(world)));
         show("patches", to_json(&contents.patches));
         show(
             "unit",

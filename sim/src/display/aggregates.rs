@@ -91,6 +91,8 @@ fn symbol(stage: Stage, aggregate: &RemoteAggregate, place: &InPlan) -> Symbol {
         strength: None,
         echelon: Some(aggregate.echelon().unwrap_or("unit")),
         riders: None,
+        height: None,
+        radar: None,
         route: Vec::new(),
         fix: None,
     }

@@ -18,7 +18,7 @@ mod viewer;
 
 pub(crate) use camera::{Camera, CameraDescription, Layer};
 pub use overlays::DrawnFieldwork;
-pub(crate) use overlays::{clouds, fieldworks};
+pub(crate) use overlays::{clouds, fieldworks, missiles};
 pub use scene::Cluster;
 pub(crate) use scene::{AGGREGATE_PREFIX, Scene};
 pub use snapshot::{Area, DrawnSymbol, Snapshot};

@@ -1,4 +1,4 @@
-//! Minefields, obstacles, lanes and smoke, as a map draws them.
+//! Minefields, obstacles, lanes, smoke and missiles, as a map draws them.
 
 use serde::Serialize;
 
@@ -61,4 +61,12 @@ pub(crate) fn clouds(world: &World) -> Vec<[f64; 4]> {
         ]
     });
     drawn.collect()
+}
+
+/// Each of our missiles and bombs as `[x, y, east, north]`: its place, and its velocity in plan.
+pub(crate) fn missiles(world: &World) -> Vec<[f64; 4]> {
+    let bodies = world.sky.missiles.iter().map(|it| &it.body);
+    bodies
+        .map(|it| [it.at.x, it.at.y, it.velocity_mps.x, it.velocity_mps.y].map(f64::round))
+        .collect()
 }

@@ -18,7 +18,8 @@ use super::viewer::Viewport;
 use crate::catalog::Damage;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
-use crate::tracker::Track;
+use crate::tracker::{Medium, Track};
+use crate::world::EntityView;
 use crate::world::World;
 
 /// With more entities than this in view, those that share a cell are sent as a count.
@@ -206,6 +207,14 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
         echelon: None,
         riders: Some(world.bodies.riders(entity).len())
             .filter(|count| *count > 0 && body.damage != Damage::Destroyed),
+        height: kind
+            .abilities()
+            .keeps_altitude
+            .then(|| shown_height_m(EntityView::local(world, entity).foot.z)),
+        radar: (kind.sensors.iter())
+            .filter(|it| it.emitter.is_some() && world.radiates(entity))
+            .map(|it| [it.range, it.field])
+            .max_by(|a, b| a[0].total_cmp(&b[0])),
         route: stage.route(entity, with_route),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
@@ -230,7 +239,7 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
 
 fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
     let now = stage.world.link_now();
-    let ([x, y, _], axes) = plane.from_geocentric(track.position_m(now).into())?;
+    let ([x, y, alt_m], axes) = plane.from_geocentric(track.position_m(now).into())?;
     let velocity_mps = DVec3::from(axes.to_local(track.velocity_mps(now).into())).truncate();
     let attitude = track.axes(now).attitude([axes.east, axes.north, axes.up]);
     let fix = plane.from_geocentric(track.fix.position_m);
@@ -249,11 +258,19 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
         strength: None,
         echelon: None,
         riders: None,
+        height: (track.medium() == Medium::Air)
+            .then(|| shown_height_m(alt_m - stage.world.terrain.ground([x, y]).geoid_m)),
+        radar: None,
         route: Vec::new(),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
             .map(|([x, y, _], _)| [0.0, rounded(x, 2), rounded(y, 2), 0.0, 0.0, 0.0, 0.0]),
     })
+}
+
+fn shown_height_m(z_m: f64) -> f64 {
+    let step_m = if z_m < 1_000.0 { 10.0 } else { 100.0 };
+    (z_m / step_m).round() * step_m
 }
 
 fn whole_degrees(angle_rad: f64) -> f64 {

@@ -58,6 +58,12 @@ frame_triggering! {
     /// How many people ride in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     riders: Option<usize>,
+    /// An aircraft's height above sea level, in steps that grow with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height: Option<f64>,
+    /// The range in metres and the field in degrees of its longest radar, while that is on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    radar: Option<[f64; 2]>,
     /// The points that the entity has yet to drive through.
     route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.

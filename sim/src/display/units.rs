@@ -85,6 +85,8 @@ impl Collapsed {
             strength: Some([self.members.len(), self.entities]),
             echelon: None,
             riders: None,
+            height: None,
+            radar: None,
             route: stage.route(leader, with_route),
             fix: None,
         }

@@ -35,9 +35,39 @@ pub(crate) fn check_fitted(world: &World, entity: BlockId, order: &Order) -> Res
         let reason = format!("type {} has no turret", kind.name);
         return Err(Refusal::of(Code::NoTurret, reason));
     }
-    if matches!(order, Order::Altitude { .. }) && !kind.abilities().keeps_altitude {
-        let reason = format!("type {} does not fly", kind.name);
-        return Err(Refusal::of(Code::CannotFly, reason));
+    let heights: Vec<_> = match order {
+        Order::Altitude { m, .. } => vec![*m],
+        Order::Fly(points) => points.iter().filter_map(|it| Some(it.height?.0)).collect(),
+        Order::Land { .. } | Order::TakeOff | Order::Wing { .. } => Vec::new(),
+        _ => return Ok(()),
+    };
+    let needs_airframe = !matches!(order, Order::Altitude { .. } | Order::Fly(_));
+    let reason = match kind.flight {
+        _ if !kind.abilities().keeps_altitude => "does not fly".to_owned(),
+        None if needs_airframe => "has no `flight` table, which this order needs".to_owned(),
+        Some(flight) if heights.iter().any(|m| *m > flight.ceiling) => {
+            format!("cannot climb above its ceiling of {} m", flight.ceiling)
+        }
+        _ => return check_field(world, order),
+    };
+    Err(Refusal::of(
+        Code::CannotFly,
+        format!("type {} {reason}", kind.name),
+    ))
+}
+
+/// Refuses a landing in water or on a building.
+fn check_field(world: &World, order: &Order) -> Result<(), Refusal> {
+    if let Order::Land { at } = order
+        && let Some(kind) = world.terrain.blocked_by((*at).into(), 0.0)
+    {
+        let reason = format!(
+            "{:.0},{:.0} is not free ground: {}",
+            at.x,
+            at.y,
+            kind.name()
+        );
+        return Err(Refusal::of(Code::GoalBlocked, reason));
     }
     Ok(())
 }

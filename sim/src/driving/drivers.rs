@@ -4,6 +4,7 @@ use cgf_executive::{BlockId, Clock, Priority, Time};
 use glam::DVec2;
 
 use super::ability::check_able;
+use super::aviator::{evasion, holding};
 use super::driver::Driver;
 use super::helm::Helm;
 use super::journey::{Purpose, UnitProfile};
@@ -15,10 +16,11 @@ use super::planner::Planner;
 use super::routing::Avoiding;
 use super::task::Task;
 use super::traffic::Traffic;
+use super::voyage::Voyage;
 use crate::events::EventData;
 use crate::kernel::{Code, Slots};
 use crate::messages::{
-    Control, DrivingMessage, ExerciseMessage, Issuer, Itinerary, Order, OrderOutcome,
+    Control, DrivingMessage, ExerciseMessage, Issuer, Itinerary, Order, OrderOutcome, Waypoint,
 };
 use crate::motion::Activity;
 use crate::motion::interference::{Scene, foresee};
@@ -115,7 +117,9 @@ impl Driving {
         world.begin(entity, activity);
         let position = activity.from.position.into();
         let region = Some(world.terrain.patch_number(position));
-        if activity.travels() && self.drivers[entity].region != region {
+        // A fast aircraft would load far more ground than it looks at.
+        let is_aloft = world.bodies[entity].model.flight().is_some();
+        if activity.travels() && !is_aloft && self.drivers[entity].region != region {
             self.drivers[entity].region = region;
             world.terrain.fetch_region(position);
         }
@@ -142,7 +146,24 @@ impl Driving {
     fn decide(&mut self, world: &mut World, entity: BlockId) -> Option<Activity> {
         let driver = &mut self.drivers[entity];
         let helm = Helm::new(world, entity, driver.acceleration_mps2);
+        if let Some(activity) = evasion(world, entity, &helm) {
+            return Some(activity);
+        }
         let (progress, after_mps) = match &mut driver.task {
+            Task::Sortie(_) => match self.fly_sortie(world, entity, &helm) {
+                Ok(progress) => (progress, 0.0),
+                Err(outcome) => {
+                    self.give_up(world, entity, &outcome);
+                    return None;
+                }
+            },
+            Task::Voyage(voyage) => match voyage.steer(world, entity, &helm) {
+                Ok(progress) => (progress, voyage.speed_mps * f64::from(voyage.through)),
+                Err(outcome) => {
+                    self.give_up(world, entity, &outcome);
+                    return None;
+                }
+            },
             Task::Goto(leg) => (leg.steer(&helm, f64::INFINITY), leg.end_speed_mps),
             Task::Flight(course) => (
                 course.steer(&helm),
@@ -167,7 +188,8 @@ impl Driving {
                 }
             },
             Task::Manual(manual) => {
-                let activity = manual.steer(&helm);
+                let activity =
+                    holding(world, entity, &helm, manual).unwrap_or_else(|| manual.steer(&helm));
                 let cannot_turn = manual.heading_rad.is_some() && activity.is_rest();
                 if manual.speed_mps != 0.0 && !activity.travels() || cannot_turn {
                     (Progress::Stalled, 0.0)
@@ -287,7 +309,13 @@ impl Driving {
     ) {
         let (kind, helm) = (world.kind(entity), self.helm(world, entity));
         let speed_mps = itinerary.speed_mps.unwrap_or(kind.cruise_speed_mps);
-        if !kind.abilities().plans_routes {
+        if kind.abilities().floats {
+            let points = itinerary.via.into_iter().chain([itinerary.to]).collect();
+            return self.set_task(
+                entity,
+                Task::Voyage(Box::new(Voyage::new(helm.now, points, speed_mps, false))),
+            );
+        } else if !kind.abilities().plans_routes {
             let points = itinerary.via.into_iter().chain([itinerary.to]).collect();
             return self.set_task(
                 entity,
@@ -337,6 +365,13 @@ impl Driving {
             };
             return self.give_up(world, entity, &outcome);
         }
+        if let Some(flight) = world
+            .bodies
+            .flight_mut(entity)
+            .filter(|_| order.drives_hull())
+        {
+            flight.is_lifting = matches!(order, Order::TakeOff);
+        }
         match order {
             Order::Acceleration { mps2 } => {
                 driver.acceleration_mps2 = Some(mps2);
@@ -355,8 +390,8 @@ impl Driving {
                 driver.target = Some(target);
                 world.send(entity, Priority::Normal, ExerciseMessage::Alert);
             }
-            Order::Altitude { m } => {
-                world.bodies.set_altitude(entity, m);
+            Order::Altitude { m, is_msl } => {
+                world.bodies.set_altitude(entity, m, is_msl);
                 driver.tell(world, issuer, &OrderOutcome::Completed);
             }
             Order::Route(itinerary) => self.set_off(world, entity, *itinerary, None),
@@ -370,12 +405,14 @@ impl Driving {
     }
 }
 
-/// Whether an aircraft is outside the arena, and not on its way back.
+/// Whether an aircraft is further outside the arena than it may be, and not on its way back.
 fn is_flying_off(world: &World, entity: BlockId) -> bool {
-    if world.bodies[entity].model.is_grounded() {
+    let (model, state) = (&world.bodies[entity].model, world.state(entity));
+    if model.is_on_surface()
+        || model.flight().is_some() && Waypoint::is_in_reach(world.terrain.arena(), state.position)
+    {
         return false;
     }
-    let state = world.state(entity);
     let outward = state.position - DVec2::from(world.terrain.arena().clamp(state.position.into()));
     outward.dot(state.direction) * state.speed_mps > 0.0
 }

@@ -31,6 +31,12 @@ impl Driving {
                 .0
                 .split_last()
                 .map_or(&[], |it| it.1),
+            Task::Voyage(voyage) => voyage
+                .points
+                .as_slices()
+                .0
+                .split_last()
+                .map_or(&[], |it| it.1),
             _ => &[],
         }
     }

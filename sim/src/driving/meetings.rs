@@ -47,13 +47,18 @@ impl Driving {
                 let outcome = OrderOutcome::failed(Code::OutOfFuel, "it ran out of fuel");
                 self.give_up(world, entity, &outcome);
             }
+            Meeting::Ground => self.meet_ground(world, entity),
             Meeting::Edge => self.reach_edge(world, entity),
             Meeting::Barrier => {
                 let at = world.state(entity).position;
                 let reach_m = world.bodies[entity].hull.radius_m() + 0.1;
                 let kind = world.terrain.blocked_by(at.into(), reach_m);
+                let name = match world.kind(entity).abilities().floats {
+                    true => "shore",
+                    false => kind.map_or("obstacle", |kind| kind.name()),
+                };
                 let obstacle = Obstacle {
-                    name: kind.map_or("obstacle", |kind| kind.name()).to_owned(),
+                    name: name.to_owned(),
                     id: EntityId::NONE,
                     mover: None,
                 };
@@ -129,7 +134,11 @@ impl Driving {
         let goal = match &self.drivers[entity].task {
             Task::Goto(leg) => Some(leg.to),
             Task::Journey(journey) => Some(journey.path.curve.end().position),
-            Task::Manual(_) | Task::Route(_) | Task::Flight(_) => None,
+            Task::Manual(_)
+            | Task::Route(_)
+            | Task::Flight(_)
+            | Task::Sortie(_)
+            | Task::Voyage(_) => None,
         };
         // A point on the edge is reached as the hull is stopped, a few millimetres short.
         if goal.is_none_or(|goal| goal.distance(position) > ARRIVAL_M) {

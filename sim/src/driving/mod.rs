@@ -1,10 +1,12 @@
 //! Drivers: they take orders, and turn them into influences on their hulls.
 
 mod ability;
+mod aviator;
 mod commands;
 mod damage;
 mod driver;
 mod drivers;
+mod fairway;
 mod fieldworks;
 mod handover;
 mod helm;
@@ -21,15 +23,18 @@ mod queries;
 mod record;
 mod roadside;
 mod routing;
+mod seamanship;
 mod shunting;
 mod station;
 mod task;
 mod throttle;
 mod traffic;
 mod trip;
+mod voyage;
 
 pub(crate) use ability::{check_able, check_afoot, check_fitted};
 pub(crate) use drivers::Driving;
+pub(crate) use fairway::Waters;
 pub(crate) use journey::{Convoy, UnitProfile};
 pub(crate) use lanes::TrafficSide;
 pub(crate) use path::{Node, line_from, mark_back_from, nearest_node, node_where};

@@ -20,6 +20,8 @@ impl Driving {
                 .map(|node| node.at)
                 .collect(),
             Task::Flight(course) => course.points.iter().copied().collect(),
+            Task::Sortie(sortie) => sortie.way_ahead(),
+            Task::Voyage(voyage) => voyage.way_ahead(),
             Task::Manual(_) | Task::Route(_) => Vec::new(),
         }
     }

@@ -28,6 +28,10 @@ impl SavedDriving {
     pub(crate) fn is_valid(&self) -> bool {
         let mut journeys = self.drivers.iter().filter_map(Driver::journey);
         self.paths < 1 << 60
+            && self
+                .drivers
+                .iter()
+                .all(|it| !matches!(&it.task, Task::Voyage(voyage) if !voyage.is_valid()))
             && self.routes.entities().all(|it| {
                 self.drivers
                     .binary_search_by_key(&it, |own| own.entity)

@@ -7,10 +7,9 @@ use super::drivers::Driving;
 use super::journey::{Convoy, Purpose, UnitProfile};
 use super::manual::Manual;
 use super::path::{Node, node_where};
-use super::pilot::Course;
 use super::routing::Avoiding;
 use super::task::Task;
-use crate::messages::{Control, Issuer, Itinerary, OrderOutcome};
+use crate::messages::{Control, Issuer, Itinerary, Order, OrderOutcome};
 use crate::motion::State;
 use crate::world::World;
 
@@ -18,7 +17,7 @@ use crate::world::World;
 const TOO_FAST_MPS: f64 = 0.8;
 
 impl Driving {
-    fn take_for_unit(&mut self, world: &mut World, entity: BlockId) {
+    pub(super) fn take_for_unit(&mut self, world: &mut World, entity: BlockId) {
         let driver = &mut self.drivers[entity];
         driver.end(world, Control::HULL, &OrderOutcome::Cancelled);
         driver.holders[..Control::HULL.len()].fill(Some(Issuer::Unit));
@@ -101,17 +100,24 @@ impl Driving {
         self.steer(world, entity);
     }
 
-    /// Has an aircraft fly to a point for its unit.
+    /// Has an aircraft fly, or a ship sail, to a point for its unit.
     pub(crate) fn fly_to(&mut self, world: &mut World, entity: BlockId, to: DVec2, speed_mps: f64) {
         if !self.drives_for(entity, Issuer::Unit) {
             self.take_for_unit(world, entity);
         }
-        let course = Course {
-            points: [to].into(),
-            speed_mps,
+        if let Task::Voyage(voyage) = &mut self.drivers[entity].task {
+            return voyage.divert(to);
+        }
+        let order = Order::Goto {
+            to,
+            speed_mps: Some(speed_mps),
             through: false,
         };
-        self.set_task(entity, Task::Flight(Box::new(course)));
+        let task =
+            self.drivers[entity]
+                .task
+                .ordered(order, &self.helm(world, entity), world.kind(entity));
+        self.set_task(entity, task);
         self.steer(world, entity);
     }
 
@@ -166,7 +172,12 @@ impl Driving {
                 course.speed_mps = speed_mps;
                 self.steer(world, entity);
             }
-            Task::Flight(_) | Task::Manual(_) | Task::Goto(_) | Task::Route(_) => {}
+            Task::Voyage(voyage) => voyage.speed_mps = speed_mps,
+            Task::Sortie(_)
+            | Task::Flight(_)
+            | Task::Manual(_)
+            | Task::Goto(_)
+            | Task::Route(_) => {}
         }
     }
 

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::aviator::Sortie;
 use super::helm::Helm;
 use super::journey::Journey;
 use super::leg::Leg;
 use super::manual::Manual;
 use super::pilot::Course;
+use super::voyage::Voyage;
 use crate::catalog::PlatformType;
 use crate::messages::{Itinerary, Order};
 
@@ -19,6 +21,8 @@ pub(super) enum Task {
     /// A route that becomes a journey when the driver next decides.
     Route(Box<Itinerary>),
     Flight(Box<Course>),
+    Sortie(Box<Sortie>),
+    Voyage(Box<Voyage>),
 }
 
 impl Task {
@@ -42,6 +46,34 @@ impl Task {
             | Order::Turret { .. }
             | Order::Gun { .. }
             | Order::Fire { .. } => self.clone(),
+            Order::Fly(points) => Self::Sortie(Box::new(Sortie::Plan {
+                points: points.into(),
+                speed_mps: kind.cruise_speed_mps,
+            })),
+            Order::Land { at } => Self::Sortie(Box::new(Sortie::Landing {
+                at,
+                is_outbound: false,
+                is_final: false,
+            })),
+            Order::Wing { leader, station } => {
+                Self::Sortie(Box::new(Sortie::Wing { leader, station }))
+            }
+            Order::TakeOff => Self::Manual(Manual::straight(
+                kind.cruise_speed_mps * f64::from(kind.is_airplane()),
+            )),
+            Order::Goto {
+                to,
+                speed_mps,
+                through,
+            } if kind.abilities().floats => {
+                let speed_mps = speed_mps.unwrap_or(kind.cruise_speed_mps);
+                Self::Voyage(Box::new(Voyage::new(
+                    helm.now,
+                    [to].into(),
+                    speed_mps,
+                    through,
+                )))
+            }
             Order::Goto {
                 to,
                 speed_mps,

@@ -301,6 +301,35 @@ events! {
         /// The event id of the detonation, or null where `munition` is null.
         event_id: Option<String>,
     }
+    /// An aircraft has touched down.
+    Landed = "landed"
+    /// An aircraft, or its wreck, has hit the ground.
+    Crashed = "crashed"
+    /// An aircraft hears an enemy's radar, or that radar has become more dangerous.
+    RadarWarning = "radar_warning" {
+        /// The name of the entity that has the radar.
+        emitter: String,
+        /// `search`, `track` or `guidance`.
+        mode: &'static str,
+        /// That entity's DIS id.
+        emitter_id: String,
+    }
+    /// An aircraft has noticed a missile that is coming for it, and flees.
+    MissileWarning = "missile_warning" {
+        /// The missile's DIS id.
+        missile_id: String,
+    }
+    /// An aircraft has put out a flare and a bundle of chaff.
+    Dispensed = "dispensed"
+    /// A decoy has drawn off an entity's missile.
+    Decoyed = "decoyed" {
+        /// The name of the entity that the missile was fired at.
+        target: String,
+        /// As in the missile's `fired`.
+        event_id: String,
+    }
+    /// A ship has altered its course or its speed, to keep clear of another ship or of the shore.
+    KeptClear = "kept_clear"
 
     /// An entity has become its unit's leader.
     TookCommand = "took_command" {

@@ -4,6 +4,7 @@ use cgf_pdu::{Body, Pdu, any_logistics};
 
 use super::state::{AgentAccess, Exercise};
 use crate::agents::{Areas, load};
+use crate::avionics::notice_iff;
 use crate::combat;
 use crate::kernel::{Code, Refusal};
 use crate::messages::Duty;
@@ -22,6 +23,8 @@ impl Exercise {
         match duty {
             Duty::Mounting => self.mounting.tick(cx.world, cx.driving),
             Duty::Artillery => self.artillery.tick(&mut cx, combat),
+            Duty::Missiles => combat.fly_missiles(&mut cx, self.updates.settings()),
+            Duty::Avionics => self.avionics.tick(&mut cx, combat),
             Duty::Smoke => cx.smoke.tick(cx.world, cx.outbox),
             Duty::Engineering => self.engineering.tick(&mut cx, combat, &self.units),
             Duty::Logistics => self.logistics.tick(&mut cx, combat),
@@ -32,7 +35,7 @@ impl Exercise {
         self.heed_fieldworks();
     }
 
-    /// Hands the inbox's clouds, objects and logistics to their subsystems.
+    /// Hands the inbox's clouds, objects, emissions and logistics to their subsystems.
     pub(super) fn take_services(&mut self) {
         let (world, outbox) = (&mut self.world, &mut self.outbox);
         for (id, capabilities) in self.inbox.suppliers.drain(..) {
@@ -45,6 +48,10 @@ impl Exercise {
                 }
                 Ok(Body::ArealObject(object)) => self.engineering.notice_area(world, &object),
                 Ok(Body::LinearObject(object)) => self.engineering.notice_line(world, &object),
+                Ok(Body::Iff(iff)) => notice_iff(world, &iff),
+                Ok(Body::Emission(emission)) if !world.executive.is_paused() => self
+                    .avionics
+                    .hear_radar(world, emission.emitter, &emission.systems()),
                 // Frozen entities take no part.
                 Ok(body @ any_logistics!(_)) if !world.executive.is_paused() => {
                     self.logistics.serve(world, outbox, &body, stamp);

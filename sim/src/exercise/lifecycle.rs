@@ -11,6 +11,7 @@ use super::state::Exercise;
 use super::subsystems::Newcomer;
 use crate::engineering::withdraw_fieldworks;
 use crate::events::{EventData, OrderEnd};
+use crate::link::{News, publish_projectiles};
 use crate::messages::{ConsoleMessage, ExerciseMessage, Message};
 use crate::motion::{Activity, Body};
 use crate::smoke::withdraw_clouds;
@@ -182,13 +183,14 @@ impl Exercise {
         }
     }
 
-    /// Cancels every mission and barrage, and withdraws our clouds and objects, before all entities go.
+    /// Cancels every mission and barrage, and withdraws our missiles, clouds and objects, before all entities go.
     pub(crate) fn stand_all_down(&mut self) {
         let (entities, world) = (self.entities(), &mut self.world);
         self.units.wind_up(
             &mut units::Context::new(world, &mut self.driving),
             &entities,
         );
+        publish_projectiles(world, &mut self.outbox, News::Gone);
         withdraw_clouds(world, &mut self.outbox);
         withdraw_fieldworks(world, &mut self.outbox);
         for order in std::mem::take(&mut self.combat.barrages) {
@@ -229,6 +231,9 @@ impl Exercise {
                 false => EventData::Resumed,
             });
             self.updates.announce_all(world);
+            if paused {
+                publish_projectiles(world, &mut self.outbox, News::Frozen);
+            }
         }
     }
 

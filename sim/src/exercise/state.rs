@@ -2,6 +2,7 @@
 
 use crate::agents;
 use crate::artillery::Artillery;
+use crate::avionics::Avionics;
 use crate::combat::Combat;
 use crate::engineering::Engineering;
 use crate::logistics::Logistics;
@@ -43,6 +44,7 @@ pub(crate) struct Exercise {
     pub(crate) units: Units,
     pub(crate) smoke: Smoke,
     pub(crate) artillery: Artillery,
+    pub(crate) avionics: Avionics,
     pub(crate) engineering: Engineering,
     pub(crate) logistics: Logistics,
     pub(crate) mounting: Mounting,
@@ -101,6 +103,7 @@ impl Exercise {
             units: Units::default(),
             smoke: Smoke::default(),
             artillery: Artillery::default(),
+            avionics: Avionics::default(),
             engineering: Engineering::default(),
             logistics: Logistics::default(),
             mounting: Mounting::default(),
@@ -120,6 +123,7 @@ impl Exercise {
                 terrain,
                 tracker: Tracker::new(settings.tracker),
                 clouds: Default::default(),
+                sky: Default::default(),
                 fieldworks: Default::default(),
                 events: EventLog::default(),
                 height_offset_m: settings.height_offset_m,
@@ -141,6 +145,7 @@ impl Exercise {
                 units: &mut self.units,
                 smoke: &mut self.smoke,
                 artillery: &mut self.artillery,
+                avionics: &self.avionics,
                 engineering: &mut self.engineering,
                 logistics: &mut self.logistics,
                 mounting: &mut self.mounting,

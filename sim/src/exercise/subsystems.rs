@@ -58,6 +58,7 @@ const SUBSYSTEMS: &[Subsystem] = &[
     ENGINEERING,
     LOGISTICS,
     MOUNTING,
+    AVIONICS,
     AGENTS,
 ];
 
@@ -65,6 +66,14 @@ const DRIVING: Subsystem = Subsystem {
     restart: |ex| ex.driving = Driving::new(ex.scenario.terrain.traffic_side),
     spawned: |ex, new| {
         ex.world.bodies.set_road(new.entity, new.spec.road);
+        if let Some(flight) = ex
+            .world
+            .bodies
+            .flight_mut(new.entity)
+            .filter(|_| new.spec.is_landed)
+        {
+            flight.touch_down();
+        }
         ex.driving.add(&mut ex.world, new.entity);
     },
     damaged: |ex, entity| ex.driving.damaged(&mut ex.world, entity),
@@ -192,6 +201,13 @@ const MOUNTING: Subsystem = Subsystem {
     },
     damaged: |ex, entity| ex.mounting.damaged(&mut ex.world, entity),
     removing: |ex, entity| ex.mounting.remove(&mut ex.world, &mut ex.driving, entity),
+    ..NO_HOOKS
+};
+
+const AVIONICS: Subsystem = Subsystem {
+    restart: |ex| (ex.avionics, ex.world.sky) = Default::default(),
+    spawned: |ex, new| ex.avionics.add(&mut ex.world, new.entity),
+    removing: |ex, entity| ex.avionics.remove(&mut ex.world, entity),
     ..NO_HOOKS
 };
 

@@ -142,6 +142,8 @@ codes! {
     NoWeapon = "no_weapon",
     /// The order is for an entity, and the name is a unit's.
     NotAnEntity = "not_an_entity",
+    /// The type does not have the equipment that the command needs.
+    NotFitted = "not_fitted",
     /// The entity has no fuel left.
     OutOfFuel = "out_of_fuel",
     /// The target is too far or too near for each weapon that can harm it, or a carrier is too far to mount.

@@ -22,6 +22,7 @@ pub(crate) enum Purpose {
     Command,
     Sweep,
     Mines,
+    Decoy,
 }
 
 impl Random {

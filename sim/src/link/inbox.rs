@@ -59,7 +59,7 @@ pub(crate) struct Inbox {
     /// The entities that say that they supply or repair, with their capabilities, for the caller to take.
     #[serde(skip)]
     pub(crate) suppliers: Vec<(EntityId, u32)>,
-    /// The PDUs of logistics and of the environment, with their timestamps, for the caller to take.
+    /// The PDUs of logistics, emissions and the environment, with their timestamps, for the caller to take.
     #[serde(skip)]
     pub(crate) services: Vec<(Timestamp, Vec<u8>)>,
     /// Answers to our own requests, for the caller to take.
@@ -185,7 +185,7 @@ impl Inbox {
             any_management!() => self
                 .requests
                 .extend(Request::read(received, &body, world, link)),
-            any_logistics!(_) | any_environment!() => {
+            any_logistics!(_) | any_environment!() | Body::Emission(_) | Body::Iff(_) => {
                 let mut bytes = Vec::new();
                 body.encode(header, &mut bytes);
                 self.services.push((header.timestamp, bytes));

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cgf_executive::Time;
-use cgf_pdu::{Appearance, Body, Codec, Collision, EventId, Header, Pdu, Protocol, Timestamp};
+use cgf_pdu::{
+    Appearance, Body, Codec, Collision, EventId, Fire, Header, Pdu, Protocol, Timestamp,
+};
 use serde::{Deserialize, Serialize};
 
 use super::frame::ArenaFrame;
@@ -101,6 +103,14 @@ impl Outbox {
         self.pack(world, |codec, header, frame, out| {
             codec.encode_body(header, body, frame, out)
         })
+    }
+
+    /// Sends the Fire of a flare or of chaff, which version 7 marks in its header.
+    pub(crate) fn send_expendable(&mut self, world: &World, fire: Fire) {
+        self.pack(world, |codec, mut header, frame, out| {
+            header.status |= u8::from(header.version >= 7) << 4;
+            header.version >= 5 && codec.encode(header, &Pdu::Fire(fire), frame, out)
+        });
     }
 
     /// The protocol version of what is sent.

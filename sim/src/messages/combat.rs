@@ -21,6 +21,10 @@ pub(crate) enum CombatMessage {
     RemoteDetonation(Box<Burst>),
     /// To the network manager: exercise time runs again, so the detonations of a pause take effect.
     Thaw,
+    /// To an aircraft: it has hit the ground.
+    Crash,
+    /// To an aircraft: it lets a bomb go.
+    Release,
 }
 
 /// A round or a burst of ours, in flight. Its points are in the terrain's datum.
@@ -75,6 +79,7 @@ pub(crate) struct DetonationResult(pub(crate) u8);
 
 impl DetonationResult {
     pub(crate) const ENTITY_IMPACT: Self = Self(1);
+    pub(crate) const ENTITY_PROXIMATE: Self = Self(2);
     pub(crate) const GROUND_IMPACT: Self = Self(3);
     pub(crate) const NO_DETONATION: Self = Self(6);
     pub(crate) const WATER_IMPACT: Self = Self(24);

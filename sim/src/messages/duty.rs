@@ -12,13 +12,16 @@ pub(crate) enum Duty {
     Smoke,
     Engineering,
     Logistics,
+    Missiles,
+    Avionics,
 }
 
 impl Duty {
     /// The time between its ticks.
     pub(crate) fn period_s(self) -> f64 {
         match self {
-            Self::Engineering => 0.5,
+            Self::Missiles => 0.05,
+            Self::Engineering | Self::Avionics => 0.5,
             Self::Mounting | Self::Artillery | Self::Smoke | Self::Logistics => 1.0,
         }
     }

@@ -29,7 +29,7 @@ pub(crate) use driving::{DrivingMessage, RemoteCollision};
 pub(crate) use duty::{Duty, Waiter};
 pub(crate) use exercise::ExerciseMessage;
 pub(crate) use link::{Broadcast, Impact, LinkMessage};
-pub(crate) use order::{Control, Failure, Issuer, Itinerary, Order, OrderOutcome};
+pub(crate) use order::{Control, Failure, Issuer, Itinerary, Order, OrderOutcome, Waypoint};
 pub(crate) use sensing::SensingMessage;
 pub(crate) use tactics::TacticsMessage;
 pub(crate) use units::{Role, UnitMessage, UnitTimer};

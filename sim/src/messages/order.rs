@@ -1,7 +1,7 @@
 //! Orders: what an entity can be told to do, who told it, and how that ended.
 
 use cgf_pdu::EntityId;
-use cgf_terrain::Preference;
+use cgf_terrain::{Arena, Preference};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -46,14 +46,42 @@ pub(crate) enum Order {
     Gun {
         rad: f64,
     },
-    /// Fly this high above the ground.
+    /// Fly this high above the ground, or above sea level.
     Altitude {
         m: f64,
+        #[serde(default)]
+        is_msl: bool,
+    },
+    Fly(Vec<Waypoint>),
+    Land {
+        at: DVec2,
+    },
+    TakeOff,
+    /// Keep a station that is to the right of another aircraft, and ahead of it.
+    Wing {
+        leader: EntityId,
+        station: DVec2,
     },
     /// Fire one shot or burst.
     Fire {
         target: EntityId,
     },
+}
+
+/// A point of a flight plan.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Waypoint {
+    pub(crate) at: DVec2,
+    /// The height for the leg to it, and whether that is above sea level.
+    pub(crate) height: Option<(f64, bool)>,
+    pub(crate) speed_mps: Option<f64>,
+}
+
+impl Waypoint {
+    /// Whether an aircraft may be at a point, which is up to 400 km beyond the arena's edge.
+    pub(crate) fn is_in_reach(arena: &Arena, at: DVec2) -> bool {
+        at.distance(arena.clamp(at.into()).into()) <= 400_000.0
+    }
 }
 
 /// Where a route is to go, and how.
@@ -102,6 +130,7 @@ impl Order {
             Self::Speed { .. } => &[Control::Throttle],
             Self::Turn { .. } | Self::Heading { .. } => &[Control::Steering],
             Self::Goto { .. } | Self::Back { .. } | Self::Route(_) | Self::Halt => Control::HULL,
+            Self::Fly(_) | Self::Land { .. } | Self::TakeOff | Self::Wing { .. } => Control::HULL,
             Self::Turret { .. } => &[Control::Turret],
             Self::Gun { .. } | Self::Fire { .. } => &[Control::Gun],
         }

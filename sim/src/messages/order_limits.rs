@@ -12,7 +12,12 @@ impl Order {
     }
 
     pub(crate) fn altitude(height_m: f64) -> Result<Self, String> {
-        within(height_m, 5.0..=20_000.0, "m").map(|m| Self::Altitude { m })
+        Self::height(height_m).map(|m| Self::Altitude { m, is_msl: false })
+    }
+
+    /// Checks a height to fly at.
+    pub(crate) fn height(height_m: f64) -> Result<f64, String> {
+        within(height_m, 5.0..=20_000.0, "m")
     }
 
     /// To the right if the rate is positive, and straight on if the rate is 0.

@@ -12,7 +12,7 @@ use super::activity::{Activity, Bounds, State};
 use super::appearance::Stance;
 use super::contact::Mover;
 use super::hull::Hull;
-use super::models::{Model, MotionModel, RoadContact};
+use super::models::{FlightModel, Model, MotionModel, RoadContact};
 use super::ramp::Ramp;
 use super::sweeps::Sweeps;
 use crate::catalog::{Damage, PlatformType, TypeIndex};
@@ -250,9 +250,17 @@ impl Bodies {
         model.set_road(road);
     }
 
-    pub(crate) fn set_altitude(&mut self, id: BlockId, altitude_m: f64) {
-        self.bodies[id].model.set_altitude(altitude_m);
+    pub(crate) fn set_altitude(&mut self, id: BlockId, altitude_m: f64, is_msl: bool) {
+        self.bodies[id].model.set_altitude(altitude_m, is_msl);
         self.changed.push(id);
+    }
+
+    /// The state of an aircraft that has a `flight` table. Its driver must then decide again.
+    pub(crate) fn flight_mut(&mut self, id: BlockId) -> Option<&mut FlightModel> {
+        match &mut self.bodies[id].model {
+            Model::Flight(model) => Some(model),
+            _ => None,
+        }
     }
 
     pub(crate) fn set_turret(&mut self, id: BlockId, turret: Ramp) {

@@ -208,7 +208,7 @@ impl Transfer {
         for &carrier in &self.landed {
             world
                 .bodies
-                .set_altitude(carrier, world.kind(carrier).altitude_m);
+                .set_altitude(carrier, world.kind(carrier).altitude_m, false);
             driving.steer(world, carrier);
         }
     }
@@ -219,7 +219,7 @@ fn land(world: &mut World, driving: &mut Driving, carrier: BlockId, landed: &mut
     let hovers = !world.bodies[carrier].activity.travels() && !world.is_parked(carrier);
     if hovers && !landed.contains(&carrier) {
         landed.push(carrier);
-        world.bodies.set_altitude(carrier, 0.0);
+        world.bodies.set_altitude(carrier, 0.0, false);
         driving.steer(world, carrier);
     }
 }

@@ -87,6 +87,9 @@ pub(crate) struct EntityEntry {
     pub(crate) number: Option<u16>,
     /// The fuel that the entity starts with, if not a full tank.
     pub(crate) fuel: Option<f64>,
+    /// Whether an aircraft starts on the ground.
+    #[serde(default)]
+    pub(crate) landed: bool,
     pub(crate) roe: Option<Roe>,
     /// The name of its radio net.
     pub(crate) net: Option<String>,

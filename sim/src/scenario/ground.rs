@@ -26,6 +26,13 @@ pub(crate) struct TerrainChoice {
     pub(crate) traffic_side: TrafficSide,
 }
 
+#[derive(Clone, Copy)]
+enum Kind {
+    Flat,
+    Generated,
+    Sea,
+}
+
 fn fault(key: &str, cause: impl std::fmt::Display) -> KeyError {
     KeyError::new(format!("terrain.{key}"), cause)
 }
@@ -54,15 +61,19 @@ impl TerrainChoice {
             }
             return Terrain::open(&folder.join(file), cache).map_err(|error| fault("file", error));
         }
-        let kinds = [("flat", false), ("generated", true)];
-        let generated = keyword("kind", self.kind.as_deref().unwrap_or("flat"), &kinds);
-        match (
-            generated.map_err(|cause| fault("kind", cause))?,
-            self.height,
-        ) {
-            (true, Some(_)) => Err(fault("height", "only flat ground has one height")),
-            (true, None) => Ok(Terrain::generated(self.arena()?, seed, cache)),
-            (false, height) => {
+        let kinds = [
+            ("flat", Kind::Flat),
+            ("generated", Kind::Generated),
+            ("sea", Kind::Sea),
+        ];
+        let kind = keyword("kind", self.kind.as_deref().unwrap_or("flat"), &kinds);
+        match (kind.map_err(|cause| fault("kind", cause))?, self.height) {
+            (Kind::Generated | Kind::Sea, Some(_)) => {
+                Err(fault("height", "only flat ground has one height"))
+            }
+            (Kind::Sea, None) => Ok(Terrain::sea(self.arena()?, cache)),
+            (Kind::Generated, None) => Ok(Terrain::generated(self.arena()?, seed, cache)),
+            (Kind::Flat, height) => {
                 let height_m = within(height.unwrap_or(0.0), -11_000.0..=9_000.0, "m");
                 let height_m = height_m.map_err(|cause| fault("height", cause))?;
                 Ok(Terrain::flat(self.arena()?, height_m, cache))

@@ -11,7 +11,7 @@ use glam::DVec2;
 
 use super::file::{CrowdEntry, EntityEntry};
 use crate::catalog::{Catalog, PlatformType, Roe, TypeIndex};
-use crate::driving::{Berth, TrafficSide, is_on_road, keeps_to_streets, road_user};
+use crate::driving::{Berth, TrafficSide, Waters, is_on_road, keeps_to_streets, road_user};
 use crate::kernel::Random;
 use crate::messages::Assignment;
 use crate::motion::{Bodies, Bounds, Hull, RoadContact, State};
@@ -41,6 +41,8 @@ pub(crate) struct EntitySpec {
     pub(crate) application: Option<u16>,
     /// If the tank is not full.
     pub(crate) fuel: Option<f64>,
+    /// Whether an aircraft starts on the ground.
+    pub(crate) is_landed: bool,
     pub(crate) roe: Option<Roe>,
     /// The name of its radio net.
     pub(crate) net: Option<Arc<str>>,
@@ -63,6 +65,7 @@ impl EntitySpec {
             number: None,
             application: None,
             fuel: None,
+            is_landed: false,
             roe: None,
             net: None,
             unit: None,
@@ -88,12 +91,18 @@ pub(crate) fn position_in(arena: &Arena, position: &Position) -> Result<DVec2, S
 }
 
 /// Refuses to put a type that stands on the ground inside a building, deep water or an obstacle. A road
-/// may run through the first two.
+/// may run through the first two. A ship needs open water.
 pub(crate) fn check_place(
     terrain: &Terrain,
     platform: &PlatformType,
     at: DVec2,
 ) -> Result<(), String> {
+    if platform.abilities().floats && !Waters::new(terrain, platform).has_berth(at) {
+        return Err(format!(
+            "{:.0},{:.0} is not open water with room for a ship of {} m",
+            at.x, at.y, platform.length_m
+        ));
+    }
     match terrain
         .blocked_by(at.into(), 0.0)
         .filter(|_| platform.abilities().is_grounded)
@@ -191,11 +200,27 @@ impl<'a> Spawner<'a> {
                 return Err(KeyError::new("number", format!("{number} is given twice")));
             }
         }
+        if entry.landed && self.catalog[kind].flight.is_none() {
+            return Err(KeyError::new(
+                "landed",
+                "only a type with a `flight` table can land",
+            ));
+        } else if let Some(barrier) = self
+            .terrain
+            .blocked_by(position.into(), 0.0)
+            .filter(|_| entry.landed)
+        {
+            return Err(KeyError::new(
+                "landed",
+                format!("this is not free ground: {}", barrier.name()),
+            ));
+        }
         let full = self.catalog[kind].fuel;
         let fuel = entry.fuel.map(|fuel| within(fuel, 0.0..=full, "litres"));
         let spec = EntitySpec {
             marking: entry.marking.clone(),
             number: entry.number,
+            is_landed: entry.landed,
             roe: entry.roe,
             net: entry.net.as_deref().map(Arc::from),
             application: entry.application,
@@ -251,7 +276,7 @@ impl<'a> Spawner<'a> {
                 None => {
                     let others = std::iter::repeat_with(|| random.point(area.low, area.high));
                     let mut tries = std::iter::once(first).chain(others).take(TRIES_MAX);
-                    let position = tries.find(|&point| self.is_free(point, radius_m));
+                    let position = tries.find(|&point| self.is_free(kind, point, radius_m));
                     position.map(|position| Berth {
                         state: State::at_rest(position, random.between(0.0, TAU)),
                         road: None,
@@ -315,8 +340,19 @@ impl<'a> Spawner<'a> {
         }
     }
 
-    pub(super) fn is_free(&self, point: DVec2, radius_m: f64) -> bool {
-        self.is_vacant(point, radius_m) && self.terrain.is_free(point.into(), radius_m)
+    pub(super) fn is_free(&self, kind: TypeIndex, point: DVec2, radius_m: f64) -> bool {
+        let kind = &self.catalog[kind];
+        self.is_vacant(point, radius_m)
+            && match kind.abilities() {
+                abilities if abilities.floats => Waters::new(self.terrain, kind).has_berth(point),
+                abilities
+                    if kind.flight.is_some()
+                        || abilities.keeps_altitude && self.terrain.is_sea() =>
+                {
+                    self.terrain.arena().contains(point.into())
+                }
+                _ => self.terrain.is_free(point.into(), radius_m),
+            }
     }
 
     /// Whether no hull stands within a distance of a point.

@@ -189,7 +189,7 @@ impl Spawner<'_> {
                 .filter(|_| self.is_vacant(berth.state.position, radius_m - 1.0));
             let position = road
                 .map(|_| berth.state.position)
-                .or_else(|| self.room_near(berth.state.position, radius_m));
+                .or_else(|| self.room_near(kind, berth.state.position, radius_m));
             let position = position.ok_or_else(|| {
                 KeyError::new("at", format!("there is no free ground for {name}"))
             })?;
@@ -342,9 +342,14 @@ impl Spawner<'_> {
     }
 
     /// The station itself, or else the first free place on a spiral around it.
-    fn room_near(&self, station: DVec2, radius_m: f64) -> Option<DVec2> {
+    fn room_near(
+        &self,
+        kind: crate::catalog::TypeIndex,
+        station: DVec2,
+        radius_m: f64,
+    ) -> Option<DVec2> {
         let centre = DVec2::from(self.terrain.arena().clamp(station.into()));
-        spiral(centre).find(|&point| self.is_free(point, radius_m))
+        spiral(centre).find(|&point| self.is_free(kind, point, radius_m))
     }
 }
 

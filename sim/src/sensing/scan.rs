@@ -1,5 +1,7 @@
 //! Scanning: what each sensor makes out, when its time comes.
 
+use std::cell::LazyCell;
+
 use cgf_executive::{BlockId, Priority};
 use cgf_pdu::{EntityId, Force};
 use glam::DVec2;
@@ -9,7 +11,7 @@ use super::state::{Sensing, TICK_US, alert};
 use crate::catalog::{Damage, Sensor};
 use crate::events::EventData;
 use crate::kernel::{Purpose, Random};
-use crate::messages::{CombatMessage, Contact, Source};
+use crate::messages::{CombatMessage, Contact, Source, are_enemies};
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
@@ -266,11 +268,27 @@ impl Sensing {
                 || cosine >= libm::cos((sensor.field / 2.0).to_radians());
             is_due(sensor, entity, tick)
                 && is_in_view
+                && (!sensor.radar || !world.sky.silent.contains(&entity.index()))
                 && sensor.sees.holds(other.airborne)
                 && distance_m <= self.reach_m(sensor).min(sensor.range * size)
         };
         let mut sensors = world.kind(entity).sensors.iter().filter(covers).peekable();
-        sensors.peek().filter(|_| me.sees(world, other))?;
+        sensors.peek()?;
+        // The beam of a radar that is an emitter bends with the air, and reaches beyond the horizon.
+        let (in_sight, in_beam) = (
+            LazyCell::new(|| me.sees(world, other)),
+            LazyCell::new(|| me.is_in_radar_sight(world, other)),
+        );
+        let mut sensors = sensors
+            .filter(|sensor| {
+                if sensor.emitter.is_some() {
+                    *in_beam
+                } else {
+                    *in_sight
+                }
+            })
+            .peekable();
+        sensors.peek()?;
         let is_screened = me.is_screened_from(world, other);
         let sensors = sensors.filter(|sensor| sensor.radar || !is_screened);
 
@@ -284,7 +302,11 @@ impl Sensing {
         for sensor in sensors {
             let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
             if is_marked || part <= 1.0 && random.chance(keenness * (1.0 - MISS_CHANCE * part)) {
+                // A radar asks the transponder, and an enemy does not answer.
+                let answers =
+                    || !are_enemies(me.side, other.side) && world.squawk(other.id).is_some();
                 let identifies = distance_m <= sensor.identify_m() * share
+                    || sensor.emitter.is_some() && answers()
                     || known.is_some_and(|known| known.attacker);
                 found = Some((
                     sensor,

@@ -27,7 +27,12 @@ impl Sections {
             Message::Driving(DrivingMessage::Plan) => true,
             Message::Driving(_)
             | Message::Exercise(ExerciseMessage::Alert | ExerciseMessage::Damaged)
-            | Message::Combat(CombatMessage::Aim | CombatMessage::Sweep)
+            | Message::Combat(
+                CombatMessage::Aim
+                | CombatMessage::Sweep
+                | CombatMessage::Crash
+                | CombatMessage::Release,
+            )
             | Message::Units(UnitMessage::Driven(_))
             | Message::Agents(
                 AgentMessage::Brief(_) | AgentMessage::Dismiss(_) | AgentMessage::Delivery(_),
@@ -91,6 +96,8 @@ impl Sections {
             ("combat", self.combat.is_valid(&is_entity)),
             ("tactics", self.tactics.is_valid(&is_entity, &has_agent)),
             ("units", self.units.is_valid(&is_entity)),
+            ("sky", self.sky.is_valid(self.catalog.munitions.len())),
+            ("avionics", self.avionics.is_valid(&is_entity)),
             ("smoke", self.smoke.clouds.is_valid()),
             (
                 "artillery",

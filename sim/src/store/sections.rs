@@ -10,6 +10,7 @@ use super::GRAMMAR_VERSION;
 use super::sectioned::sections;
 use crate::agents::{Agents, SavedAgents};
 use crate::artillery::Artillery;
+use crate::avionics::Avionics;
 use crate::catalog::{Definitions, SavedCatalog};
 use crate::combat::{Combat, SavedCombat};
 use crate::console::{Console, Ledger};
@@ -31,7 +32,7 @@ use crate::tactics::Tactics;
 use crate::text::KeyError;
 use crate::tracker::{SavedTracker, Tracker};
 use crate::units::Units;
-use crate::world::{Fieldworks, Managers, World};
+use crate::world::{Fieldworks, Managers, Sky, World};
 
 /// What is saved.
 pub(crate) struct Running<'a> {
@@ -72,6 +73,8 @@ sections! {
     };
     logistics: Logistics = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.logistics);
     mounting: Mounting = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.mounting);
+    sky: Sky = "v1", hash: Whole, save: |run, _| run.ex.world.sky.clone();
+    avionics: Avionics = "v1", hash: ByPortion, save: |run, portion| portion.unsplit(&run.ex.avionics);
     agents: SavedAgents = "v1", hash: ByPortion, save: |run, portion| run.ex.agents.save(portion);
     updates: SavedUpdates = "v1", hash: ByPortion, save: |run, portion| run.ex.updates.save(portion);
     tracker: SavedTracks = "v1", hash: ByPortion, save: |run, portion| SavedTracks {
@@ -107,6 +110,7 @@ impl Sections {
             bodies,
             tracker: Tracker::restore(self.tracker.table),
             clouds: self.smoke.clouds,
+            sky: self.sky,
             fieldworks: Fieldworks::of(self.engineering.fieldworks),
             events: self.events,
             height_offset_m: self.ground.height_offset_m,
@@ -120,6 +124,7 @@ impl Sections {
         let exercise = Exercise {
             smoke: self.smoke.launchers,
             artillery,
+            avionics: self.avionics,
             engineering: self.engineering.engineers,
             logistics: self.logistics,
             mounting: self.mounting,

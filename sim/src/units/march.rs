@@ -191,8 +191,22 @@ impl March {
                 )
                 .0,
         );
-        if !abilities.plans_routes {
-            let near_m = if abilities.can_stop {
+        if kind.is_airplane() {
+            let leader = match self.lead {
+                Lead::Escorting(id) => id,
+                _ => cx.world.roster[self.commander].id,
+            };
+            let apart_m = state
+                .position
+                .distance(cx.world.state(self.commander).position);
+            follower.there |= is_final
+                && apart_m < follower.station.length() + CIRCLING_S * kind.cruise_speed_mps;
+            cx.driving
+                .fly_wing(cx.world, entity, leader, follower.station);
+        } else if !abilities.plans_routes {
+            let near_m = if abilities.floats {
+                2.0 * kind.length_m
+            } else if abilities.can_stop {
                 THERE_M
             } else {
                 CIRCLING_S * kind.cruise_speed_mps

@@ -9,6 +9,7 @@ mod polygon;
 mod prefetch;
 mod remotes;
 mod sample;
+mod sky;
 mod smoke;
 mod state;
 
@@ -20,5 +21,6 @@ pub(crate) use polygon::Polygon;
 pub(crate) use prefetch::BATCH;
 pub use sample::Sample;
 pub(crate) use sample::compass_deg;
+pub(crate) use sky::{MISSILES_MAX, Missile, Projectile, Sky};
 pub(crate) use smoke::{Cloud, Clouds};
 pub(crate) use state::{Managers, World};

@@ -7,7 +7,7 @@ use cgf_terrain::Terrain;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Clouds, Fieldworks};
+use super::{Clouds, Fieldworks, Sky};
 use crate::catalog::{Catalog, PlatformType, TypeNames};
 use crate::events::{EventData, EventLog, OrderEnd};
 use crate::kernel::Roster;
@@ -53,6 +53,7 @@ pub(crate) struct World {
     pub(crate) bodies: Bodies,
     pub(crate) tracker: Tracker,
     pub(crate) clouds: Clouds,
+    pub(crate) sky: Sky,
     pub(crate) fieldworks: Fieldworks,
     pub(crate) events: EventLog,
     /// Metres added to the heights that are sent.

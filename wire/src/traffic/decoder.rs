@@ -71,6 +71,8 @@ pub fn subject(pdu: &Pdu<'_>) -> Option<EntityId> {
         Body::Receiver(receiver) => Some(receiver.radio.entity),
         Body::AggregateState(aggregate) => Some(aggregate.id),
         Body::EnvironmentalProcess(process) => Some(process.id),
+        Body::Emission(emission) => Some(emission.emitter),
+        Body::Iff(iff) => Some(iff.emitter),
         Body::LinearObject(object) => Some(object.head.id),
         Body::ArealObject(object) => Some(object.head.id),
         Body::ServiceRequest(service)

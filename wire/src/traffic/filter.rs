@@ -136,6 +136,8 @@ pub fn position(pdu: &Pdu<'_>) -> Option<[f64; 3]> {
         | Body::CollisionElastic(_)
         | Body::Signal(_)
         | Body::Receiver(_)
+        | Body::Emission(_)
+        | Body::Iff(_)
         | cgf_pdu::any_logistics!(_)
         | cgf_pdu::any_environment!()
         | any_management!()

@@ -155,6 +155,17 @@ pub fn body(pdu: &Pdu<'_>, flat: Option<&SimnetFrame>) -> Fields {
             json!({ "id": process.id, "process_type": process.kind, "status": process.status }),
             json!({ "radius": process.first_sphere().map(|(_, radius_m)| radius_m) }),
         ],
+        Body::Emission(emission) => {
+            let systems = emission.systems().into_iter().map(|system| {
+let beams = system.beams.iter().map(|it| json!({ "function": it.function, "frequency": it.signal[0], "on": !it.is_off, "targets": it.targets }));
+json!({ "name": system.name, "function": system.function, "beams": beams.collect::<Value>() })
+});
+            vec![json!({ "id": emission.emitter, "systems": systems.collect::<Value>() })]
+        }
+        Body::Iff(iff) => vec![
+            json!({ "id": iff.emitter, "system_type": iff.system[0] }),
+            json!({ "squawk": iff.squawk().map(|code| format!("{code:04o}")) }),
+        ],
         Body::LinearObject(object) => vec![
             json!({ "id": object.head.id, "object_type": object.head.object_type }),
             json!({ "force": object.head.force, "segments": object.segments().count() }),

@@ -193,7 +193,9 @@ impl Clones {
                     *members = IdList::build(ids, storage);
                 }
             }
-            cgf_pdu::any_logistics!(_)
+            Body::Emission(_)
+            | Body::Iff(_)
+            | cgf_pdu::any_logistics!(_)
             | cgf_pdu::any_environment!()
             | any_management!()
             | Body::Other(_) => return None,

@@ -120,6 +120,8 @@ impl Retiming {
             | Body::Transmitter(_)
             | Body::Signal(_)
             | Body::Receiver(_)
+            | Body::Emission(_)
+            | Body::Iff(_)
             | cgf_pdu::any_logistics!(_)
             | cgf_pdu::any_environment!()
             | any_management!()

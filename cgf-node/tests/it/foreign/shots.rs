@@ -43,7 +43,7 @@ fn shots(exercise: &Exercise) -> [Vec<Heard>; 2] {
 }
 
 #[test]
-fn a_shot_names_its_warhead_and_fuse_and_no_munition_entity() {
+fn a_shot_names_its_warhead_and_fuse_and_only_a_flown_missile_names_an_entity() {
     for (shooter, target, range_m, warhead_and_fuse) in [
         ("m1a1", T72, [1000.0, 0.0], [5000, 0]),
         ("m2a2", T72, [2500.0, 0.0], [1600, 1000]),
@@ -52,7 +52,7 @@ fn a_shot_names_its_warhead_and_fuse_and_no_munition_entity() {
         let ([fires, bursts], _) = engage(shooter, target, range_m);
         assert_eq!([fires[0].short(72), fires[0].short(74)], warhead_and_fuse);
         assert_eq!([bursts[0].short(80), bursts[0].short(82)], warhead_and_fuse);
-        assert_eq!(fires[0].id(24), [0; 3]);
+        assert_eq!(fires[0].id(24) == [0; 3], shooter != "sa8");
     }
 }
 
@@ -70,12 +70,10 @@ fn a_hit_is_at_one_point_of_the_hull_in_both_of_its_fields() {
 }
 
 #[test]
-fn a_missile_that_misses_bursts_in_the_air_and_a_bullet_does_not() {
-    for (shooter, range_m, results) in [("sa8", 9000.0, [1, 25]), ("m2a2", 1500.0, [1, 6])] {
-        let ([_, bursts], _) = engage(shooter, HIND, [range_m / 2.0, 100.0]);
-        let seen: BTreeSet<_> = bursts.iter().map(|it| it.0[100]).collect();
-        assert_eq!(seen, results.into(), "{shooter}");
-    }
+fn a_bullet_that_misses_an_aircraft_does_not_burst() {
+    let ([_, bursts], _) = engage("m2a2", HIND, [750.0, 100.0]);
+    let seen: BTreeSet<_> = bursts.iter().map(|it| it.0[100]).collect();
+    assert_eq!(seen, [1, 6].into());
 }
 
 #[test]

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::Context;
 use crate::artillery::Artillery;
+use crate::avionics::Avionics;
 use crate::combat::Combat;
 use crate::driving::Driving;
 use crate::engineering::Engineering;
@@ -61,6 +62,7 @@ pub(crate) struct WordContext<'a> {
     pub(crate) units: &'a mut Units,
     pub(crate) smoke: &'a mut Smoke,
     pub(crate) artillery: &'a mut Artillery,
+    pub(crate) avionics: &'a Avionics,
     pub(crate) engineering: &'a mut Engineering,
     pub(crate) logistics: &'a mut Logistics,
     pub(crate) mounting: &'a mut Mounting,
@@ -102,6 +104,7 @@ impl<'a> WordContext<'a> {
             units: cx.units,
             smoke: cx.smoke,
             artillery: cx.artillery,
+            avionics: cx.avionics,
             engineering: cx.engineering,
             logistics: cx.logistics,
             mounting: cx.mounting,

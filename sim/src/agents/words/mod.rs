@@ -1,5 +1,6 @@
 //! The node's whole vocabulary. To add a word, add an entry to one of these topics.
 
+mod air;
 mod arms;
 mod combat;
 mod command;
@@ -27,6 +28,7 @@ pub(super) static WORDS: LazyLock<Vec<(&str, Entry)>> = LazyLock::new(|| {
         ("Posts", posts::entries()),
         ("Conducting a fight", command::entries()),
         ("Combined arms", arms::entries()),
+        ("Aircraft", air::entries()),
     ];
     let each = topics.into_iter();
     each.flat_map(|(topic, entries)| entries.into_iter().map(move |entry| (topic, entry)))

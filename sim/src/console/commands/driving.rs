@@ -45,7 +45,7 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("gun NAME A", "Raise the gun to an elevation")
             .queues()
             .steps(|parser| order(parser, |parser| Ok(Order::Gun { rad: parser.angle()? })), give),
-        Spec::new("altitude NAME METRES", "Set the height above the ground that an aircraft keeps")
+        Spec::new("altitude NAME METRES [msl]", "Set the height that an aircraft keeps above the ground, or above sea level")
             .queues()
             .steps(|parser| order(parser, altitude), give),
     ]
@@ -72,7 +72,7 @@ fn acceleration(parser: &mut Parser) -> Result<Order, Refusal> {
 }
 
 fn altitude(parser: &mut Parser) -> Result<Order, Refusal> {
-    Order::altitude(parser.words.read("the height", parse_number)?).map_err(bad)
+    super::air::height(parser).map(|(m, is_msl)| Order::Altitude { m, is_msl })
 }
 
 fn turn(parser: &mut Parser) -> Result<Order, Refusal> {

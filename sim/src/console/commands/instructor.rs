@@ -81,6 +81,7 @@ fn set_damage(call: &mut Call, (name, damage): (String, Damage)) -> Result<(), R
 fn resupply(call: &mut Call, name: String) -> Result<(), Refusal> {
     for entity in find_all(call.exercise, &name)? {
         call.exercise.smoke.reload(entity);
+        call.exercise.avionics.reload(entity);
         call.exercise.logistics.restock(entity);
         let Exercise { world, combat, .. } = call.exercise;
         combat.rearm(world, entity);

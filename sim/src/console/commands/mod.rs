@@ -1,5 +1,6 @@
 //! The commands, in a file for each topic. To add a command, add a row to a file's `commands()`.
 
+mod air;
 mod arms;
 mod behaviors;
 mod combat;
@@ -28,6 +29,7 @@ pub(super) const TOPICS: &[fn() -> Vec<Command>] = &[
     units::commands,
     combat::commands,
     arms::commands,
+    air::commands,
     ground::commands,
     instructor::commands,
     orders::commands,

@@ -15,6 +15,8 @@ use crate::kernel::UpdateSettings;
 use crate::motion::{DUST, Pose, seconds_to_close};
 
 const EARTH_RADIUS_M: f64 = 6_371_000.0;
+/// An aircraft that turns or climbs is looked at this often at least.
+const FORESIGHT_S: f64 = 2.0;
 
 /// The last PDU as a receiver extrapolates it: rates that its algorithm ignores are zero. As in
 /// the PDU, most numbers have single precision.
@@ -96,8 +98,17 @@ impl Fix {
         ]
         .map(f64::from);
         let position_m = self.position_m + (velocity_mps + acceleration_mps2 * (t / 2.0)) * t;
-        let spare_m = limits.position_threshold - position_m.distance(pose.position_m());
-        let spare_rad = limit_rad - self.angle_to_rad(pose, t);
+        // Such an aircraft is published before it passes a threshold, and not at the first look after.
+        let [early_m, early_rad] = truth.swing_radps.map_or([0.0; 2], |swing_radps| {
+            let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);
+            let period_s = limits.period.as_secs_f64();
+            [
+                (drift_mps * period_s).min(0.5 * limits.position_threshold),
+                (swing_radps * period_s).clamp(0.5 * limit_rad, 0.99 * limit_rad),
+            ]
+        });
+        let spare_m = limits.position_threshold - early_m - position_m.distance(pose.position_m());
+        let spare_rad = limit_rad - early_rad - self.angle_to_rad(pose, t);
         let turret_rad = truth.turret_rad - self.turret_rad - turret_radps * t;
         let turret_rad = match turret_rad.abs() {
             small if small <= PI => small,
@@ -112,14 +123,34 @@ impl Fix {
         if looks_other || spare_m.min(spare_rad).min(spare_part_rad) < 0.0 {
             return None;
         }
+        let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);
+        let drift_mps2 = acceleration_mps2.distance(pose.acceleration_mps2);
+        // An aircraft's turns and climbs are long, so their drift is bounded for a little way ahead.
+        if let Some(swing_radps) = truth
+            .swing_radps
+            .filter(|_| pose.is_flying() && [truth.turret_radps, truth.gun_radps] == [0.0; 2])
+        {
+            let jerk_mps3 = 2.0 * pose.acceleration_mps2.length() * pose.yaw_radps.abs();
+            let safe_s = seconds_to_close(
+                spare_m,
+                drift_mps,
+                drift_mps2 + jerk_mps3 * FORESIGHT_S / 3.0,
+            )
+            .min(spare_rad / (swing_radps + (yaw_radps - pose.yaw_radps).abs() + 1e-9))
+            .min(truth.steady_s)
+            .min(if truth.climbs || pose.yaw_radps != 0.0 {
+                FORESIGHT_S
+            } else {
+                f64::MAX
+            });
+            return Some((safe_s - limits.period.as_secs_f64()).max(0.0));
+        }
         // A turn on the move, a slew or a climb is short, and is simply watched.
         let pivots = [pose.velocity_mps, pose.acceleration_mps2] == [DVec3::ZERO; 2];
         let curving_radps = pose.yaw_radps * f64::from(!pivots);
         if truth.climbs || [curving_radps, truth.turret_radps, truth.gun_radps] != [0.0; 3] {
             return Some(0.0);
         }
-        let drift_mps = (velocity_mps + acceleration_mps2 * t).distance(pose.velocity_mps);
-        let drift_mps2 = acceleration_mps2.distance(pose.acceleration_mps2);
         // On a slope, a pivot's rate of yaw varies by the square of the gradient at most.
         let wobble_radps = pose.yaw_radps.abs() * pose.ground.steepest_grade().powi(2);
         let spin_radps = (self.up.as_dvec3() * yaw_radps).distance(pose.up * pose.yaw_radps);

@@ -292,7 +292,9 @@ impl Updates {
             safe_s
         });
         let (state, activity) = (truth.pose.state, &world.bodies[entity].activity);
-        if !paused && safe_s > 0.0 && activity.travels() {
+        // The shape of the ground does not move an aircraft that is flying its own path.
+        let is_aloft = truth.pose.is_flying() && world.bodies[entity].model.flight().is_some();
+        if !paused && safe_s > 0.0 && activity.travels() && !is_aloft {
             let forwards = state.speed_mps + 1e-6 * activity.acceleration_mps2 > 0.0;
             let sign = if forwards { 1.0 } else { -1.0 };
             let direction = state.direction * sign;

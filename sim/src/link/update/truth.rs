@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::parts::Parts;
 use crate::kernel::AlgorithmChoice;
 use crate::link::Outbox;
+use crate::link::projectiles::geocentric_motion;
 use crate::motion::{MotionModel, Pose};
 use crate::world::World;
 
@@ -19,6 +20,11 @@ pub(super) struct Truth {
     pub(super) gun_radps: f64,
     /// Whether the entity is changing its altitude, even if it has yet to leave the ground.
     pub(super) climbs: bool,
+    /// For an aircraft with a `flight` table: how fast its attitude changes in a way that others cannot
+    /// extrapolate.
+    pub(super) swing_radps: Option<f64>,
+    /// How long such an aircraft's climb keeps its present acceleration.
+    pub(super) steady_s: f64,
 }
 
 impl Truth {
@@ -33,6 +39,12 @@ impl Truth {
             turret_radps: body.turret.rate_at(now) * f64::from(!frozen),
             gun_rad: body.gun.value_at(now),
             gun_radps: body.gun.rate_at(now) * f64::from(!frozen),
+            swing_radps: body
+                .model
+                .flight()
+                .filter(|_| !frozen)
+                .map(|it| it.swing_radps(now, pose.state.speed_mps)),
+            steady_s: body.model.flight().map_or(0.0, |it| it.steady_s(now)),
             climbs: !frozen && world.bodies.moving(entity).model.is_climbing(now),
         }
     }
@@ -68,6 +80,8 @@ impl Truth {
     ) -> Report {
         let (pose, identity, kind) = (&self.pose, &world.roster[entity], world.kind(entity));
         let position_m = pose.position_m() + DVec3::Z * world.height_offset_m;
+        let in_flight_mps = (kind.flight.is_some() && pose.is_flying())
+            .then(|| geocentric_motion(world, position_m, pose.velocity_mps)[1].into());
         let (position_m, axes) = world.terrain.arena().to_geocentric(position_m.into());
         let geocentric = |vector: DVec3| axes.to_geocentric(vector.into());
         let body_axes = BodyAxes {
@@ -82,7 +96,9 @@ impl Truth {
             alternative_type: kind.dis,
             kinematics: Kinematics {
                 position_m,
-                velocity_mps: geocentric(pose.velocity_mps).map(|part| part as f32),
+                velocity_mps: in_flight_mps
+                    .unwrap_or_else(|| geocentric(pose.velocity_mps))
+                    .map(|part| part as f32),
                 acceleration_mps2: geocentric(pose.acceleration_mps2).map(|part| part as f32),
                 angles_rad: body_axes.angles(),
                 rates_radps: pose.rates_radps().map(|part| part as f32),

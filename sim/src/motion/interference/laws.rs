@@ -1,4 +1,4 @@
-//! The laws. Only the one for fuel holds for aircraft.
+//! The laws. Only those for fuel and for the ground hold for aircraft.
 
 use cgf_executive::{BlockId, Time};
 use glam::DVec2;
@@ -54,7 +54,7 @@ pub(super) fn remote_hulls(scene: &Scene, until: Time) -> Prediction {
 /// A road has its own room, which its route was chosen by, and may run over, under or through a barrier.
 pub(super) fn barriers(scene: &Scene, until: Time) -> Prediction {
     let body = scene.body;
-    if body.activity.is_rest() || body.model.road().is_some() || !body.model.is_grounded() {
+    if body.activity.is_rest() || body.model.road().is_some() || !body.model.is_on_surface() {
         return None;
     }
     let mut first: Option<Time> = None;
@@ -73,7 +73,7 @@ pub(super) fn edge(scene: &Scene, until: Time) -> Prediction {
     let size = DVec2::from(scene.terrain.arena().size_m());
     let sweep = &scene.body.sweep;
     let is_inside = sweep.low.min_element() > 0.0 && sweep.high.cmplt(size).all();
-    if is_inside || !scene.body.model.is_grounded() {
+    if is_inside || !scene.body.model.is_on_surface() {
         return None;
     }
     let centre = Mover {
@@ -96,4 +96,12 @@ pub(super) fn fuel(scene: &Scene, until: Time) -> Prediction {
         .start
         .plus_seconds(body.model.seconds_to_empty(body)?);
     (time <= until).then_some((time, Meeting::EmptyTank))
+}
+
+pub(super) fn ground(scene: &Scene, until: Time) -> Prediction {
+    let flight = scene.body.model.flight()?;
+    Some((
+        flight.impact(&scene.body.activity, scene.terrain, [scene.now, until])?,
+        Meeting::Ground,
+    ))
 }

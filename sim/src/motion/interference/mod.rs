@@ -16,6 +16,7 @@ pub(crate) fn foresee(scene: &Scene) -> Option<(Time, Meeting)> {
         laws::barriers,
         laws::edge,
         laws::fuel,
+        laws::ground,
     ];
     kernel::earliest(&laws, scene, scene.body.activity.end)
 }

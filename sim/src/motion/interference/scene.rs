@@ -22,6 +22,8 @@ pub(crate) enum Meeting {
     Hull { other: BlockId, serial: u32 },
     /// Another node's hull, provided that it really is there by then.
     Remote(EntityId),
+    /// The ground, from the air.
+    Ground,
 }
 
 /// One body, and all that it might meet.

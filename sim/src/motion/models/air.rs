@@ -6,7 +6,7 @@ use cgf_terrain::{Ground, Terrain};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Abilities, MotionModel};
+use super::{Abilities, GRAVITY_MPS2, MotionModel};
 use crate::catalog::PlatformType;
 use crate::motion::activity::{Activity, State};
 use crate::motion::body::Body;
@@ -19,13 +19,13 @@ pub(super) const ROTARY_WING: Abilities = Abilities {
     plans_routes: false,
     keeps_altitude: true,
     can_stop: true,
+    floats: false,
 };
 pub(super) const FIXED_WING: Abilities = Abilities {
     can_stop: false,
     ..ROTARY_WING
 };
 
-const GRAVITY_MPS2: f64 = 9.81;
 /// The ground is looked at this many seconds ahead, once for each.
 const AHEAD_S: u32 = 12;
 /// An aircraft climbs as steeply as it must to stay this far above the ground.
@@ -41,6 +41,9 @@ pub(crate) struct AirModel {
     z: Ramp,
     /// The height above the ground that it is to keep.
     altitude_m: f64,
+    /// Whether that is above sea level instead. It still climbs over higher ground.
+    #[serde(default)]
+    is_msl: bool,
     /// How many metres of its range it burns in a second.
     burn_mps: f64,
 }
@@ -50,7 +53,16 @@ impl AirModel {
         Self {
             z: Ramp::default(),
             altitude_m: kind.altitude_m,
+            is_msl: false,
             burn_mps: kind.cruise_speed_mps,
+        }
+    }
+
+    /// The height to keep over ground of this height.
+    fn wanted_m(&self, ground_m: f64) -> f64 {
+        match self.is_msl {
+            true => self.altitude_m.max(ground_m + CLEARANCE_M),
+            false => ground_m + self.altitude_m,
         }
     }
 
@@ -75,7 +87,7 @@ impl AirModel {
             highest_m = highest_m.max(ground_m(t));
             rate_mps = rate_mps.max((highest_m + CLEARANCE_M - z_m) / t);
         }
-        match highest_m + self.altitude_m - z_m {
+        match self.wanted_m(highest_m) - z_m {
             change_m if (-LEVEL_M..=0.0).contains(&change_m) => from,
             change_m => from.slew(now, change_m, rate_mps),
         }
@@ -141,7 +153,11 @@ impl MotionModel for AirModel {
         powered: bool,
     ) {
         let ground_m = terrain.ground(rest.from.position.into()).z_m;
-        self.z = Ramp::fixed(ground_m + self.altitude_m * f64::from(powered));
+        self.z = Ramp::fixed(if powered {
+            self.wanted_m(ground_m)
+        } else {
+            ground_m
+        });
         if powered && !kind.abilities().can_stop {
             rest.from.speed_mps = kind.min_speed_mps;
             rest.end = rest.start;
@@ -159,8 +175,8 @@ impl MotionModel for AirModel {
         true
     }
 
-    fn set_altitude(&mut self, altitude_m: f64) {
-        self.altitude_m = altitude_m;
+    fn set_altitude(&mut self, altitude_m: f64, is_msl: bool) {
+        (self.altitude_m, self.is_msl) = (altitude_m, is_msl);
     }
 }
 

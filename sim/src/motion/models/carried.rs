@@ -65,5 +65,5 @@ impl MotionModel for CarriedModel {
         false
     }
 
-    fn set_altitude(&mut self, _: f64) {}
+    fn set_altitude(&mut self, _: f64, _: bool) {}
 }

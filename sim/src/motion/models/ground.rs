@@ -19,6 +19,7 @@ pub(super) const ABILITIES: Abilities = Abilities {
     plans_routes: true,
     keeps_altitude: false,
     can_stop: true,
+    floats: false,
 };
 
 /// The ground gives the hull its height and attitude, except on a bridge or in a tunnel.
@@ -149,5 +150,5 @@ impl MotionModel for GroundModel {
         false
     }
 
-    fn set_altitude(&mut self, _: f64) {}
+    fn set_altitude(&mut self, _: f64, _: bool) {}
 }

@@ -6,7 +6,9 @@
 
 mod air;
 mod carried;
+mod flight;
 mod ground;
+mod ship;
 
 use cgf_executive::{BlockId, Time};
 use cgf_pdu::Appearance;
@@ -22,8 +24,10 @@ use super::reaction::Limits;
 use crate::catalog::{Locomotion, PlatformType};
 use air::AirModel;
 use carried::CarriedModel;
+pub(crate) use flight::{FlightModel, GRAVITY_MPS2};
 use ground::GroundModel;
 pub(crate) use ground::{Deck, RoadContact};
+use ship::ShipModel;
 
 /// What follows for drivers, units and scenarios from a type's way to move.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +41,8 @@ pub(crate) struct Abilities {
     pub(crate) keeps_altitude: bool,
     /// Whether it can stay in one place.
     pub(crate) can_stop: bool,
+    /// Whether it needs open water, and keeps to the rules of the road at sea.
+    pub(crate) floats: bool,
 }
 
 /// The questions that every way to move answers.
@@ -74,8 +80,8 @@ pub(crate) trait MotionModel {
         powered: bool,
     ) -> bool;
 
-    /// Takes the order to keep a height above the ground.
-    fn set_altitude(&mut self, altitude_m: f64);
+    /// Takes the order to keep a height above the ground, or with `is_msl` above sea level.
+    fn set_altitude(&mut self, altitude_m: f64, is_msl: bool);
 }
 
 /// One entity's motion model. The rare ones are boxed, so that a ground entity stays small.
@@ -85,6 +91,8 @@ pub(crate) enum Model {
     Ground(GroundModel),
     Air(Box<AirModel>),
     Carried(Box<CarriedModel>),
+    Flight(Box<FlightModel>),
+    Ship(ShipModel),
 }
 
 /// Calls a method of whichever model it is, with no dynamic dispatch.
@@ -94,6 +102,8 @@ macro_rules! delegate {
             Model::Ground(model) => model.$method($($argument),*),
             Model::Air(model) => model.$method($($argument),*),
             Model::Carried(model) => model.$method($($argument),*),
+            Model::Flight(model) => model.$method($($argument),*),
+            Model::Ship(model) => model.$method($($argument),*),
         }
     };
 }
@@ -103,6 +113,10 @@ impl Model {
         match kind.moves {
             Locomotion::Tracked | Locomotion::Wheeled | Locomotion::Foot => {
                 Self::Ground(GroundModel::default())
+            }
+            Locomotion::Ship => Self::Ship(ShipModel {}),
+            Locomotion::Rotary | Locomotion::Fixed if kind.flight.is_some() => {
+                Self::Flight(Box::new(FlightModel::new(kind)))
             }
             Locomotion::Rotary | Locomotion::Fixed => Self::Air(Box::new(AirModel::new(kind))),
         }
@@ -116,7 +130,7 @@ impl Model {
     pub(crate) fn carrier(&self) -> Option<BlockId> {
         match self {
             Self::Carried(model) => Some(model.carrier),
-            Self::Ground(_) | Self::Air(_) => None,
+            Self::Ground(_) | Self::Air(_) | Self::Flight(_) | Self::Ship(_) => None,
         }
     }
 
@@ -124,15 +138,28 @@ impl Model {
     pub(crate) fn road(&self) -> Option<&RoadContact> {
         match self {
             Self::Ground(model) => model.road.as_deref(),
-            Self::Air(_) | Self::Carried(_) => None,
+            Self::Air(_) | Self::Carried(_) | Self::Flight(_) | Self::Ship(_) => None,
         }
     }
 
     pub(super) fn set_road(&mut self, road: Option<RoadContact>) {
         match self {
             Self::Ground(model) => model.set_road(road),
-            Self::Air(_) | Self::Carried(_) => {}
+            Self::Air(_) | Self::Carried(_) | Self::Flight(_) | Self::Ship(_) => {}
         }
+    }
+
+    /// The state of an aircraft that has a `flight` table.
+    pub(crate) fn flight(&self) -> Option<&FlightModel> {
+        match self {
+            Self::Flight(model) => Some(model),
+            _ => None,
+        }
+    }
+
+    /// Whether it keeps to the ground or to the water, so that barriers and the arena's edge stop it.
+    pub(crate) fn is_on_surface(&self) -> bool {
+        matches!(self, Self::Ground(_) | Self::Ship(_))
     }
 
     /// Zero on the ground, more on a bridge and less in a tunnel.
@@ -144,7 +171,7 @@ impl Model {
     pub(crate) fn is_grounded(&self) -> bool {
         match self {
             Self::Ground(_) => true,
-            Self::Air(_) | Self::Carried(_) => false,
+            Self::Air(_) | Self::Carried(_) | Self::Flight(_) | Self::Ship(_) => false,
         }
     }
 }
@@ -155,6 +182,7 @@ impl PlatformType {
             Locomotion::Tracked | Locomotion::Wheeled | Locomotion::Foot => ground::ABILITIES,
             Locomotion::Rotary => air::ROTARY_WING,
             Locomotion::Fixed => air::FIXED_WING,
+            Locomotion::Ship => ship::ABILITIES,
         }
     }
 }
@@ -162,7 +190,7 @@ impl PlatformType {
 impl Hull {
     /// A type's outline in plan. An aircraft is a point, which other hulls pass through.
     pub(crate) fn of(kind: &PlatformType) -> Self {
-        match kind.abilities().is_grounded {
+        match kind.abilities().is_grounded || kind.abilities().floats {
             true => Self {
                 half_length_m: kind.length_m / 2.0,
                 half_width_m: kind.width_m / 2.0,
@@ -221,7 +249,7 @@ impl MotionModel for Model {
         delegate!(self.follow(kind, activity, terrain, powered))
     }
 
-    fn set_altitude(&mut self, altitude_m: f64) {
-        delegate!(self.set_altitude(altitude_m));
+    fn set_altitude(&mut self, altitude_m: f64, is_msl: bool) {
+        delegate!(self.set_altitude(altitude_m, is_msl));
     }
 }

@@ -50,6 +50,8 @@ pub(super) fn checkpoint(old: &Checkpoint) -> Upgraded<Sections> {
         combat: carry(&old.forces.combat)?,
         tactics: Default::default(),
         smoke: Default::default(),
+        sky: Default::default(),
+        avionics: Default::default(),
         artillery: Default::default(),
         engineering: Default::default(),
         logistics: Default::default(),
