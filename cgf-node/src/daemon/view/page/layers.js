@@ -120,6 +120,35 @@ function drawClouds(pen) {
   pen.globalAlpha = 1;
 }
 
+/** The reach of each radar that is on, before hills and the horizon. @param {Pen} pen @param {Placed[]} placed */
+function drawRadars(pen, placed) {
+  pen.setLineDash([6, 6]);
+  for (const { symbol, at, heading } of placed) {
+    if (!symbol.radar) continue;
+    const [range, field] = symbol.radar;
+    const [ahead, half] = [heading - Math.PI / 2, (field * Math.PI) / 360];
+    pen.beginPath();
+    if (field < 360) pen.moveTo(at[0], at[1]);
+    pen.arc(at[0], at[1], range / camera.pixel, ahead - half, ahead + half);
+    pen.closePath();
+    stroke(pen, `${COLOURS[symbol.side][1]}70`, 1);
+  }
+  pen.setLineDash([]);
+}
+
+/** Each missile is a dot, with a tail of the last two seconds. @param {Pen} pen */
+function drawMissiles(pen) {
+  for (const [x, y, east, north] of world.parts.missiles ?? []) {
+    trace(pen, [
+      [x - 2 * east, y - 2 * north],
+      [x, y],
+    ]);
+    stroke(pen, "#ff7800", 1.5);
+    circle(pen, toScreen([x, y]), 2);
+    stroke(pen, "#30343c", 3);
+  }
+}
+
 /** @param {Pen} pen */
 function drawPatches(pen) {
   for (const [west, south, east, north] of world.parts.patches) {
@@ -267,10 +296,12 @@ export function drawMap(pen, sketch) {
     if (shows("areas")) drawAreas(pen);
     if (shows("areas")) drawFieldworks(pen);
     drawClouds(pen);
+    drawMissiles(pen);
   }
   if (shows("grid")) drawGrid(pen);
 
   const placed = placeSymbols();
+  if (placed.length <= LABELS_MAX) drawRadars(pen, placed);
   drawHalos(pen, placed);
   if (shows("posts")) drawPosts(pen);
   drawShots(pen);

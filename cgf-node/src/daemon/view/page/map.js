@@ -220,7 +220,7 @@ export function startMap(order) {
   resize();
   new ResizeObserver(resize).observe(canvas);
   let wasPaused = false;
-  on("view drawn symbols shots patches areas fieldworks clouds camera selection unit", () => {
+  on("view drawn symbols shots patches areas fieldworks clouds missiles camera selection unit", () => {
     isDirty = true;
   });
   on("status", () => {

@@ -141,6 +141,7 @@ export function drawSymbol(pen, symbol, heading, pixel) {
     label(pen, ECHELONS[symbol.echelon] ?? "?", [0, -14], dark);
     pen.restore();
   }
+  if (symbol.height && !isLost) label(pen, `${symbol.height} m`, [14, 18], dark);
   if (symbol.riders) label(pen, `+${symbol.riders}`, [-8, 22], dark);
   if (symbol.strength) {
     // A unit has a bar over its frame, which is as long as its strength.

@@ -16,6 +16,8 @@ import { post, Refusal } from "./node.js";
  * @property {number[] | null} strength
  * @property {string | null} [echelon] Only another simulator's unit has one.
  * @property {number | null} [riders] How many people ride in it.
+ * @property {number | null} [height] An aircraft's, above sea level.
+ * @property {number[] | null} [radar] The range and the field of a radar that is on.
  * @property {number[][]} route
  * @property {number[] | null} fix
  */
