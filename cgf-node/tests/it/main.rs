@@ -4,6 +4,7 @@ mod harness;
 mod runs;
 
 mod after;
+mod air_and_sea;
 mod behaviors;
 mod capture_forms;
 mod checkpoints;

@@ -2,6 +2,7 @@
 //! no test here depends on our codec.
 
 mod aggregates;
+mod air;
 mod appearance;
 mod collisions;
 mod damage;
@@ -45,10 +46,15 @@ struct Exercise<'a> {
 impl<'a> Exercise<'a> {
     /// Starts a node, as application 10, on a scenario's tables and with more arguments.
     fn start(folder: &'a Folder, tables: &str, arguments: &str) -> Self {
+        Self::start_on(folder, EQUATOR, tables, arguments)
+    }
+
+    /// The same on other ground, whose corner is at 0N,0E too.
+    fn start_on(folder: &'a Folder, ground: &str, tables: &str, arguments: &str) -> Self {
         let (port, listener, (hear, heard)) = (free_port(), Peer::new(), channel());
         let mark = entity("Mark", "car", [10.0, 10.0], "force = 'neutral'");
         let (keys, tables) = tables.split_at(tables.find('[').unwrap_or(tables.len()));
-        folder.write("s.toml", format!("{keys}{EQUATOR}{tables}{mark}"));
+        folder.write("s.toml", format!("{keys}{ground}{tables}{mark}"));
         let address = listener.address();
         std::thread::spawn(move || {
             while let Some(datagram) = listener.receive_within(PATIENCE) {
