@@ -32,10 +32,10 @@ pub fn wanderers(count: usize) -> String {
     ground(count) + &crowd(count, "behavior = \"wander\"")
 }
 
-struct Run {
-    cpu_s: f64,
+pub struct Run {
+    pub cpu_s: f64,
     peak_bytes: f64,
-    pdus: f64,
+    pub pdus: f64,
 }
 
 pub fn measure(plan: &Plan) -> anyhow::Result<()> {
@@ -131,8 +131,16 @@ fn conditions(plan: &Plan, count: usize, seconds: usize) -> anyhow::Result<()> {
 }
 
 fn simulate(count: usize, seconds: usize, options: &str) -> anyhow::Result<(Run, Program)> {
+    simulate_scenario(&wanderers(count), seconds, options)
+}
+
+pub fn simulate_scenario(
+    scenario: &str,
+    seconds: usize,
+    options: &str,
+) -> anyhow::Result<(Run, Program)> {
     let arguments = format!("simulate s.toml --json --duration {seconds}s {options}");
-    let mut program = Program::start(&wanderers(count), &arguments)?;
+    let mut program = Program::start(scenario, &arguments)?;
     let mut peak_bytes = 0.0;
     while let Some(bytes) = program.peak_bytes() {
         peak_bytes = bytes;

@@ -2,11 +2,12 @@
 //!
 //! `cargo bench --bench scale -- [quick] [PART...] [COUNT] [TERRAIN.cgft]`
 //!
-//! `quick` takes shorter runs. The parts are `crowd`, `brigades`, `columns`, `live`, `tracking`, `sockets`,
+//! `quick` takes shorter runs. The parts are `crowd`, `air`, `brigades`, `columns`, `live`, `tracking`, `sockets`,
 //! `idle` and `view`.
 //! A count replaces the sizes of the crowds. A terrain file is only used to compare its hilliness
 //! with that of the generated ground.
 
+mod air;
 mod brigades;
 mod columns;
 mod crowd;
@@ -31,8 +32,9 @@ struct Plan {
 
 type Part = fn(&Plan) -> anyhow::Result<()>;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("crowd", crowd::measure),
+    ("air", air::measure),
     ("brigades", brigades::measure),
     ("columns", columns::measure),
     ("live", live::measure),
