@@ -56,6 +56,7 @@ impl Conversion {
             mut mapped,
             left_out,
             notes,
+            is_at_sea,
         } = Organization::of(&orbat.items, symbols);
         let total: usize = mapped.iter().flatten().map(|it| it.quantity).sum();
         ensure!(total <= ITEMS_MAX, too_many(total));
@@ -121,7 +122,7 @@ impl Conversion {
         }
         let (center, size_m) = layout.arena();
         head.text += "\n[terrain]\n";
-        head.key("kind", "flat");
+        head.key("kind", if is_at_sea { "sea" } else { "flat" });
         head.key("center", format!("{center:.5}"));
         head.key("size", size_m);
         conversion.scenario = [head, areas, forces, orders, conversion.comments()]

@@ -9,6 +9,8 @@ use super::symbols::{Found, Symbols, Wanted};
 const QUANTITY_MAX: usize = 100;
 /// The echelons that are tried, in turn, for a unit that has none.
 const SMALLEST: [&str; 4] = ["squad", "section", "platoon", "company"];
+/// The built-in types that need water.
+const SHIPS: [&str; 3] = ["container-ship", "destroyer", "patrol-boat"];
 
 /// An item that has a type or a template, a force and a place.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub struct Organization<'a> {
     pub mapped: Vec<Option<Mapped<'a>>>,
     pub left_out: Vec<Remark>,
     pub notes: Vec<Remark>,
+    /// Whether all items are ships. With any other item the ground is land, and ships are left out.
+    pub is_at_sea: bool,
 }
 
 impl<'a> Organization<'a> {
@@ -33,6 +37,7 @@ impl<'a> Organization<'a> {
             mapped: vec![None; items.len()],
             left_out: Vec::new(),
             notes: Vec::new(),
+            is_at_sea: false,
         };
         // If the file lists subunits or equipment for a unit, that list is complete, so the unit
         // gets no template. Equipment comes first, since only what can be used counts.
@@ -49,7 +54,24 @@ impl<'a> Organization<'a> {
                 organization.add(index, item, symbols);
             }
         }
+        organization.choose_ground(items);
         organization
+    }
+
+    fn choose_ground(&mut self, items: &[Item]) {
+        let is_ship = |it: &Mapped| SHIPS.contains(&it.kind);
+        self.is_at_sea = self.mapped.iter().flatten().all(is_ship);
+        for (item, mapped) in items.iter().zip(&mut self.mapped) {
+            if let Some(ship) = mapped.take_if(|it| !self.is_at_sea && is_ship(it)) {
+                self.notes.retain(|note| {
+                    (&note.origin.file, note.origin.line) != (&item.origin.file, item.origin.line)
+                });
+                self.left_out.push(item.origin.remark(format!(
+                    "the imported ground is flat land; add it as a `{}` when the scenario has a coast",
+                    ship.kind
+                )));
+            }
+        }
     }
 
     /// Maps an item, or says why not.

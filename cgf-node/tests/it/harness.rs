@@ -140,7 +140,10 @@ impl Folder {
         let socket = format!("{application}.sock");
         let port = format!("network.port={port}");
         let application = format!("network.application={application}");
-        let mut command = self.command(&["run", "--socket", &socket, "--duration", "5m"]);
+        let mut command = self.command(&["run", "--socket", &socket]);
+        if !args.contains(&"--duration") {
+            command.args(["--duration", "5m"]);
+        }
         command
             .args(["--set", &port, "--set", &application])
             .args(args);

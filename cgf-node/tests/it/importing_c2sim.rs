@@ -470,3 +470,18 @@ fn the_units_of_a_real_order_carry_out_their_moves_in_sequence() {
         assert!(places.iter().try_fold(start_s, next).is_some(), "{name}");
     }
 }
+
+#[test]
+fn ships_alone_are_put_on_the_sea_and_beside_an_army_are_listed() {
+    let boat = actor("SurfaceVessel", "Launch", [0, 40], [""; 3], [1, 3, 225, 7]);
+    let all = initialization();
+    let (head, rest) = all.split_at(all.find("<Entity>").unwrap());
+    let tail = &rest[rest.find("<AbstractObject>").unwrap()..];
+    for (rest, ground, is_listed) in [(tail, "\"sea\"", false), (rest, "\"flat\"", true)] {
+        let folder = Folder::new();
+        folder.write("init.xml", [head, &boat, rest].concat());
+        let report = folder.run(&words("import-c2sim init.xml -o s.toml")).ok();
+        assert!(folder.read("s.toml").contains(ground));
+        assert_eq!(report.contains("as a `patrol-boat`"), is_listed, "{report}");
+    }
+}

@@ -115,7 +115,7 @@ fn another_simulators_truck_refuels_and_repairs_ours() {
     let exercise = Exercise::start(
         &folder,
         &tank,
-        "--speed 20 --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
+        "--speed 20 --duration 1h --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
     );
     let ids = [exercise.id("Tank"), THEIRS];
     exercise.send(&[neighbour(&exercise, "1.1.225.7.12", 0b1011)]);
@@ -145,7 +145,7 @@ fn a_truck_repairs_another_simulators_vehicle() {
     let exercise = Exercise::start(
         &folder,
         &entity("Truck", "truck", [1_000.0; 2], ""),
-        "--speed 100 --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
+        "--speed 100 --duration 1h --set tracker.timeout=1h --set tracker.stationary_timeout=1h",
     );
     let ids = [THEIRS, exercise.id("Truck")];
     exercise.send(&[

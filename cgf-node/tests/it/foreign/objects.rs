@@ -9,7 +9,7 @@ use super::{Exercise, entity};
 use crate::harness::{Folder, eventually};
 use crate::wire::distance_m;
 
-const SPEED: &str = "--speed 30 --events events";
+const SPEED: &str = "--speed 30 --duration 1h --events events";
 
 /// The start of an object of the other simulator's.
 fn object(force: u8) -> Pack {
