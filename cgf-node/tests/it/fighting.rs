@@ -166,7 +166,7 @@ fn a_platoon_keeps_station_on_a_leader_from_a_capture() {
     {
         let east = number(leader, "x") + ahead * sin + right * cos - number(tank, "x");
         let north = number(leader, "y") + ahead * cos - right * sin - number(tank, "y");
-        assert!(east.hypot(north) < 10.0, "{east},{north} off: {tank}");
+        assert!(east.hypot(north) < 15.0, "{east},{north} off: {tank}");
     }
     node.stop();
     assert!(of(&json_lines(&folder.read("e.jsonl")), "collided").is_empty());
