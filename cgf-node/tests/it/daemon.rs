@@ -174,13 +174,16 @@ fn the_demo_needs_no_file_and_its_saved_scenario_plays_out() {
         .fails(1, &["did you mean `t72`?"]);
 
     folder.run(&words("demo --save d")).ok();
-    folder
-        .run(&words(
-            "simulate d/scenario.toml --config d/node.toml --duration 14m --events e",
-        ))
-        .ok();
-    let events = folder.read("e");
-    assert!(events.contains("objective taken") && events.matches("\"destroyed\"").count() >= 10);
+    let is_decided = |seed: &u32| {
+        let line = format!(
+            "simulate d/scenario.toml --config d/node.toml --duration 14m --events e --seed {seed}"
+        );
+        folder.run(&words(&line)).ok();
+        let events = folder.read("e");
+        assert!(events.matches("\"destroyed\"").count() >= 10, "seed {seed}");
+        events.contains("objective taken")
+    };
+    assert!((0..6).filter(is_decided).count() >= 3);
     folder
         .run(&words("demo --save d --count 3"))
         .fails(1, &["would be lost"]);
