@@ -31,7 +31,8 @@ const PAGE: &[(&str, &str)] = embedded! {
     "index.html" "style.css" "icon.svg" "main.js" "node.js" "dom.js" "world.js" "camera.js"
     "tiles.js" "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
     "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
-    "palette.js" "templates.js" "review.html" "review.css" "review.js" "player.js" "timeline.js"
+    "palette.js" "templates.js" "editor.css"
+    "review.html" "review.css" "review.js" "player.js" "timeline.js"
 };
 
 pub struct Site {
