@@ -123,6 +123,9 @@ impl Daemon<'_> {
             if reply.request == Some(Request::Reload) {
                 reply.result = source.reload(&mut node.simulation);
             }
+            if let Some(Request::Pace { speed, .. }) = reply.request {
+                node.set_speed(speed);
+            }
             let checkpoints = &mut persistence.checkpoints;
             resuming::serve(&mut reply, source, &mut node.simulation, checkpoints);
             node.send();

@@ -29,6 +29,8 @@ pub struct Clock {
     pub epoch: Duration,
     /// Link seconds to a real second.
     speed: f64,
+    /// The real time since the start, and the link time, when the speed last changed.
+    changed: (Duration, Duration),
 }
 
 impl Clock {
@@ -37,11 +39,12 @@ impl Clock {
             start: Instant::now(),
             epoch: wall_time(),
             speed,
+            changed: Default::default(),
         }
     }
 
     pub fn now(&self) -> Duration {
-        self.start.elapsed().mul_f64(self.speed)
+        self.changed.1 + (self.start.elapsed() - self.changed.0).mul_f64(self.speed)
     }
 }
 
@@ -86,6 +89,14 @@ impl Node {
         self.simulation.set_epoch(self.clock.epoch);
     }
 
+    /// Runs at another speed from the link time that the simulation has reached. So a node that
+    /// could not keep up has nothing to make up when it is slowed down.
+    pub fn set_speed(&mut self, speed: f64) {
+        self.clock.changed = (self.clock.start.elapsed(), self.simulation.link_time());
+        self.clock.speed = speed;
+        self.report_link();
+    }
+
     /// Waits until there may be something for [`turn`](Self::turn) to do. It can be cancelled.
     pub async fn wait(&self) {
         // Even with work waiting, other tasks and the sockets' readiness get their turn.
@@ -105,7 +116,7 @@ impl Node {
     pub fn govern(&mut self, link_time: Duration) {
         let lag = link_time.saturating_sub(self.simulation.link_time());
         let stage = self.simulation.shedding();
-        let [now, lag] = [link_time, lag].map(|span| span.div_f64(self.clock.speed));
+        let (now, lag) = (self.clock.start.elapsed(), lag.div_f64(self.clock.speed));
         match self.governor.judge(now, lag, stage) {
             Some(Measure::Shed(stage)) => self.simulation.handle_relief(Relief::Shed(stage)),
             Some(Measure::Skip) => self.simulation.handle_relief(Relief::Skip(link_time)),
@@ -174,6 +185,7 @@ impl Node {
         report.last_send_error.clone_from(&counters.last_send_error);
         report.overflows = self.network.overflows();
         report.lag = self.clock.now().saturating_sub(self.simulation.link_time());
+        report.speed = Some(self.clock.speed);
         report.cpu = process::cpu_time();
         report.resident_bytes = (process::status_mib("VmRSS") * 1_048_576.0) as u64;
         self.simulation.handle_link_report(report);

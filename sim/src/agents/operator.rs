@@ -186,8 +186,10 @@ impl Agents {
             return self.cancel_queue(cx.world, entity);
         }
         let queue = &mut self.slots[entity].pending.get_or_insert_default().queue;
-        let Some((number, Queued::Behave(assignment))) = queue.pop_front() else {
-            unreachable!("a mark is set only for a behaviour at the head of the queue");
+        let head = queue.pop_front_if(|(_, it)| matches!(it, Queued::Behave(_)));
+        let Some((number, Queued::Behave(assignment))) = head else {
+            // The behaviour that the mark was for has been withdrawn.
+            return self.hand_over(cx, entity);
         };
         match self.brief(cx.world, &assignment, Some(entity), &|_| false) {
             Ok(briefing) => self.begin(cx, entity, &briefing, Some(number)),
@@ -260,6 +262,20 @@ impl Agents {
     /// The number of the `behave` order that the entity is carrying out.
     pub(crate) fn order_number(&self, entity: BlockId) -> Option<u64> {
         self.slots.get(entity)?.pending.as_ref()?.order
+    }
+
+    /// The numbers of the orders that wait here, and not with the driver.
+    pub(crate) fn queued_orders(&self, entity: BlockId) -> impl Iterator<Item = u64> {
+        let pending = self.slots.get(entity).and_then(|it| it.pending.as_ref());
+        let queue = pending.into_iter().flat_map(|it| &it.queue);
+        queue.map(|(number, _)| *number)
+    }
+
+    /// Takes an order out of the queue, and says whether it was there.
+    pub(crate) fn withdraw(&mut self, entity: BlockId, order: u64) -> bool {
+        let place = self.queued_orders(entity).position(|it| it == order);
+        let removed = place.and_then(|it| self.slots[entity].pending.as_mut()?.queue.remove(it));
+        removed.is_some()
     }
 
     /// The name of the entity's behaviour.

@@ -152,6 +152,10 @@ impl Catalog {
         Ok(MunitionIndex(find(&self.munitions, name)? as u16))
     }
 
+    pub(crate) fn munitions(&self) -> impl Iterator<Item = &Munition> {
+        self.munitions.iter()
+    }
+
     pub(crate) fn template(&self, name: &str) -> Result<&Arc<Template>, String> {
         Ok(&self.templates[find(&self.templates, name)?])
     }

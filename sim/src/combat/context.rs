@@ -29,6 +29,7 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Tracer {
     pub(crate) from: DVec2,
     pub(crate) to: DVec2,
+    pub(crate) flight_s: f64,
 }
 
 impl Combat {

@@ -57,7 +57,8 @@ impl Combat {
         if let Some(order) = shot.order
             && self.barrages.remove(&order)
         {
-            cx.world.announce(EventData::Completed(OrderEnd::of(order)));
+            let end = OrderEnd::at(Some(order), burst.at.truncate());
+            cx.world.announce(EventData::Completed(end));
         }
     }
 

@@ -80,6 +80,7 @@ pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
     cx.tracers.push(Tracer {
         from: in_plan(shot.from).into(),
         to: in_plan(shot.to).into(),
+        flight_s,
     });
     let due = cx.world.now().plus_seconds(flight_s.max(0.001));
     cx.world.send_at(

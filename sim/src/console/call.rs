@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::reply::Request;
 use super::state::{Accepted, Console};
 use crate::exercise::Exercise;
-use crate::kernel::to_json;
+use crate::kernel::{Refusal, to_json};
 
 /// One command that is being carried out.
 pub(super) struct Call<'a> {
@@ -22,6 +22,11 @@ impl Call<'_> {
     /// The number that [`accept`](Self::accept) will give this command's order.
     pub(super) fn order_number(&self) -> u64 {
         self.console.ledger.orders + 1
+    }
+
+    /// Carries out another line on the same client's behalf.
+    pub(super) fn obey(&mut self, line: &str) -> Result<Answer, Refusal> {
+        self.console.obey(self.exercise, self.ticket, line)
     }
 
     /// Numbers this command's order, and gives the reply that says so.

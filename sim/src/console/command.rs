@@ -54,7 +54,9 @@ pub(super) struct Spec {
     pub(super) first: Argument,
     pub(super) scope: Scope,
     /// Whether the command can follow `then`.
-    queues: bool,
+    pub(super) queues: bool,
+    /// Whether the command makes an `instructed` event.
+    pub(super) is_logged: bool,
     /// Whether a scenario may not give the command.
     pub(super) needs_client: bool,
     /// Whether the program must hand in a fresh `LinkReport` first.
@@ -85,6 +87,7 @@ impl Spec {
             first: Argument::Other,
             scope: Scope::Owners,
             queues: false,
+            is_logged: false,
             needs_client: false,
             reads_report: false,
         }
@@ -108,6 +111,12 @@ impl Spec {
     pub(super) fn queues(mut self) -> Self {
         self.queues = true;
         self.first(Argument::Entity)
+    }
+
+    /// Marks a command that changes the exercise at once, and has no event of its own.
+    pub(super) fn logged(mut self) -> Self {
+        self.is_logged = true;
+        self
     }
 
     pub(super) fn needs_client(mut self) -> Self {
@@ -188,10 +197,11 @@ impl Command {
         then: bool,
         world: &World,
     ) -> Result<Box<dyn Parsed>, Refusal> {
+        let action = words.peek().unwrap_or_default();
         let mut parser = Parser { words, world };
         let parsed = (self.parse)(&mut parser)
             .and_then(|parsed| parser.words.finish().map(|()| parsed))
-            .map_err(|refusal| self.with_usage(refusal))?;
+            .map_err(|refusal| self.with_usage(refusal, action))?;
         if then && !self.spec.queues {
             let name = self.spec.name;
             return Err(bad(format!(
@@ -201,11 +211,16 @@ impl Command {
         Ok(parsed)
     }
 
-    fn with_usage(&self, refusal: Refusal) -> Refusal {
+    /// If the line's second word is the keyword of some forms, only those are given.
+    fn with_usage(&self, refusal: Refusal, action: &str) -> Refusal {
         if !refusal.is(Code::BadCommand) {
             return refusal;
         }
-        let usages: Vec<_> = self.spec.forms.iter().map(|form| form.usage).collect();
+        let mut usages: Vec<_> = self.spec.forms.iter().map(|form| form.usage).collect();
+        let fits = |usage: &&str| usage.split(' ').nth(1) == Some(&action.to_lowercase());
+        if usages.iter().any(fits) {
+            usages.retain(fits);
+        }
         bad(format!(
             "{} (usage: {})",
             refusal.reason,

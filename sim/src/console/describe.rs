@@ -238,6 +238,9 @@ pub(super) struct UnitDescription {
     /// Counts the subunits' entities too.
     entities: usize,
     strength: usize,
+    /// How many of those that are not destroyed cannot move, and how many cannot fire.
+    immobile: usize,
+    disarmed: usize,
     x: f64,
     y: f64,
     members: Vec<String>,
@@ -253,6 +256,12 @@ impl UnitDescription {
         let (world, units) = (&exercise.world, &exercise.units);
         let (unit, entities, centre) = (&units[id], units.entities(id), units.centre(world, id));
         let name = |entity: &BlockId| world.roster[*entity].name.to_string();
+        let with = |damage| {
+            entities
+                .iter()
+                .filter(|it| world.bodies[**it].damage == damage)
+                .count()
+        };
         let detached = entities.iter().filter(|entity| units.is_detached(**entity));
         Self {
             name: unit.name.clone(),
@@ -264,7 +273,9 @@ impl UnitDescription {
             mission: unit.mission().map(|(mission, _)| mission.to_owned()),
             order: unit.mission().and_then(|(_, order)| order),
             entities: entities.len(),
-            strength: strength(world, &entities),
+            strength: entities.len() - with(Damage::Destroyed),
+            immobile: with(Damage::Mobility),
+            disarmed: with(Damage::Firepower),
             x: rounded(centre.x, 1),
             y: rounded(centre.y, 1),
             members: unit.members.iter().map(name).collect(),
@@ -273,12 +284,6 @@ impl UnitDescription {
             plan: units.plan(id).1.map(str::to_owned),
         }
     }
-}
-
-/// How many of these entities are not destroyed.
-pub(super) fn strength(world: &World, entities: &[BlockId]) -> usize {
-    let is_alive = |entity: &&BlockId| world.bodies[**entity].damage != Damage::Destroyed;
-    entities.iter().filter(is_alive).count()
 }
 
 /// Whatever a name stands for.

@@ -38,6 +38,8 @@ pub struct LinkReport {
     pub overflows: u64,
     /// How far the simulation is behind the clock.
     pub lag: Duration,
+    /// Link seconds to a real second, if the program has a clock.
+    pub speed: Option<f64>,
     /// The CPU time that the program has used.
     pub cpu: Duration,
     /// Its resident memory.
@@ -145,7 +147,7 @@ pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
         let place = Geodetic::from_geocentric(world.geocentric_m(at).into());
         format!(
             "{}, {:.0} m above the ellipsoid",
-            Position::Geographic(place),
+            in_degrees(place),
             place.alt_m
         )
     };
@@ -155,7 +157,7 @@ pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
         .map(|identity| world.state(identity.block).position);
     let middle = positions.sum::<DVec2>() / world.roster.len() as f64;
     let ([width_m, height_m], cache) = (arena.size_m(), world.terrain.cache_stats());
-    let center = Position::Geographic(arena.center());
+    let center = in_degrees(arena.center());
     Diagnosis {
         sending: report.description.clone(),
         protocol: link.protocol,
@@ -171,6 +173,12 @@ pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
         patch_evictions: cache.evictions,
         findings,
     }
+}
+
+/// A place to about a decimetre, for people.
+fn in_degrees(place: Geodetic) -> Position {
+    let [lat_deg, lon_deg] = [place.lat_deg, place.lon_deg].map(|it| rounded(it, 6));
+    Position::Geographic(Geodetic::new(lat_deg, lon_deg, 0.0))
 }
 
 fn examine_sending(exercise: &Exercise, report: &LinkReport, findings: &mut Findings) {

@@ -1,8 +1,10 @@
 //! Carrying out the lines of clients and of the scenario.
 
+use cgf_executive::Time;
 use serde_json::Value;
 
 use super::call::{Answer, Call};
+use super::command::Argument;
 use super::state::Console;
 use super::table::Line;
 use crate::events::{EventData, OrderEnd};
@@ -40,6 +42,7 @@ impl Console {
             return Ok(().into());
         };
         let (then, orders_before) = (line.then, self.ledger.orders);
+        let (spec, name) = (&line.command.spec, line.first_argument());
         let parsed = line.parse(&exercise.world)?;
         let answer = parsed.run(&mut Call {
             console: self,
@@ -49,9 +52,17 @@ impl Console {
         })?;
         let ledger = &mut self.ledger;
         if ledger.orders > orders_before {
-            ledger
-                .wordings
-                .insert(ledger.orders, text.trim().to_owned());
+            // A command that gave other lines has no order of its own.
+            let wording = ledger.wordings.entry(ledger.orders);
+            wording.or_insert_with(|| text.trim().to_owned());
+        }
+        let is_setup = ticket == SCENARIO_TICKET && exercise.world.now() == Time::ZERO;
+        if spec.is_logged && !is_setup {
+            log_instruction(
+                exercise,
+                (spec.first != Argument::Other).then_some(name),
+                text,
+            );
         }
         Ok(answer)
     }
@@ -69,6 +80,9 @@ impl Console {
 
     /// Carries out one of the scenario's orders. No client waits for it, so a refusal is an event.
     fn scenario_order(&mut self, exercise: &mut Exercise, index: usize) {
+        if self.ledger.scripted.contains(&index) {
+            return;
+        }
         let order = exercise.scenario.orders[index].clone();
         let AgentAccess { agents, mut cx } = exercise.agent_access();
         if order.when.is_some_and(|when| !agents.holds(&mut cx, &when)) {
@@ -97,6 +111,18 @@ impl Console {
                 }));
             }
         }
+    }
+}
+
+/// Makes the `instructed` event, about the entity or unit that the command named.
+fn log_instruction(exercise: &mut Exercise, name: Option<&str>, line: &str) {
+    let Exercise { world, units, .. } = exercise;
+    let command = line.trim().to_owned();
+    let event = EventData::Instructed { command };
+    match name.map(|name| (world.roster.find(name), units.find(name))) {
+        Some((_, Some(unit))) => world.emit_named(&units[unit].name, event),
+        Some((Some(entity), _)) => world.emit(entity, event),
+        _ => world.announce(event),
     }
 }
 

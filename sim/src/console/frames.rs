@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::describe::{EntityDescription, UnitDescription};
 use super::doctor::{doctor, peers};
+use super::open_orders::Holder;
 use super::remote_units::AggregateDescription;
 use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
@@ -32,7 +33,8 @@ struct Contents {
 
 impl Contents {
     fn of(exercise: &Exercise, port: &Viewport) -> Self {
-        let (world, camera) = (&exercise.world, &exercise.display.camera);
+        let world = &exercise.world;
+        let camera = &exercise.display.camera.for_viewer(port.layers.as_deref());
         let selected = port.selected.as_ref();
         let selection = selected.and_then(|name| EntityDescription::named(exercise, name).ok());
         let stage = Stage {
@@ -92,6 +94,8 @@ impl Console {
         let unit = port.selected.as_ref().and_then(|name| units.find(name));
         let selection = contents.selection.as_ref();
         let ours = selection.and_then(|entity| world.roster.by_id(entity.id));
+        let holder = unit.map(Holder::Unit).or(ours.map(Holder::Entity));
+        let orders = holder.map(|holder| self.open_orders(exercise, holder));
         let ours = ours.or(unit.and_then(|unit| units[unit].leader));
         let mut show = |part, value| viewer.show(part, value, &mut frame);
         show("camera", to_json(&camera));
@@ -100,6 +104,10 @@ impl Console {
         show("fieldworks", to_json(&fieldworks(world)));
         show("clouds", to_json(&clouds(world)));
         show("missiles", to_json(&missiles(world)));
+        show("barrages", to_json(&self.barrages(exercise)));
+        show("orders", to_json(&orders));
+        show("schedule", to_json(&self.scheduled(exercise)));
+        show("speed", to_json(&self.report.speed));
         show("patches", to_json(&contents.patches));
         show(
             "unit",
@@ -117,10 +125,7 @@ impl Console {
         );
         show("breakpoints", to_json(&agents.breakpoints(world)));
         if let Some(part) = &port.find {
-            show(
-                "roll",
-                to_json(&Roll::of(exercise, &part.trim().to_lowercase())),
-            );
+            show("roll", to_json(&Roll::of(exercise, part, port)));
         }
         if port.network {
             show("peers", to_json(&peers(exercise)));
@@ -136,10 +141,11 @@ pub(crate) fn snapshot(exercise: &Exercise, port: &Viewport) -> Snapshot {
     Snapshot {
         link_time_s: exercise.world.link_now().seconds(),
         time_s: exercise.world.now().seconds(),
-        layers: exercise.display.camera.layer_names(),
+        layers: (exercise.display.camera.for_viewer(port.layers.as_deref())).layer_names(),
         areas: ground.areas,
         fieldworks: fieldworks(&exercise.world),
         clouds: clouds(&exercise.world),
+        missiles: missiles(&exercise.world),
         obstacles: ground.obstacles,
         selected_at: contents.selection.and_then(|entity| entity.position()),
         symbols: contents.scene.drawn_symbols(),

@@ -12,6 +12,7 @@ mod describe;
 mod doctor;
 mod lookup;
 mod metrics;
+mod open_orders;
 mod remote_units;
 mod reply;
 mod state;

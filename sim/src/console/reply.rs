@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::display::Viewport;
 use crate::kernel::Refusal;
 
 /// The one reply to a command.
@@ -48,11 +49,21 @@ pub enum Request {
     },
     /// Add the plan view's address to the result.
     View,
-    /// Draw the frame for [`Simulation::viewport`](crate::Simulation::viewport) to a PNG file.
+    /// Run link time at another speed from now on.
+    #[non_exhaustive]
+    Pace {
+        /// Link seconds to a real second.
+        speed: f64,
+    },
+    /// Draw a frame to a PNG file.
     #[non_exhaustive]
     Picture {
         /// The file, as it was typed.
         path: PathBuf,
+        /// What to draw: [`Simulation::viewport`](crate::Simulation::viewport), unless the command had options.
+        view: Box<Viewport>,
+        /// Whether a file that is there may be lost.
+        replace: bool,
     },
     /// Write [`Simulation::laydown`](crate::Simulation::laydown) to a scenario file.
     #[non_exhaustive]

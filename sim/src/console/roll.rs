@@ -1,18 +1,22 @@
 //! The order of battle that a viewer lists. It has no positions, so that it seldom changes.
 
+use std::collections::BTreeSet;
+
 use cgf_pdu::{EntityId, Force};
 use serde::Serialize;
 
-use super::describe::strength;
 use crate::catalog::Damage;
-use crate::display::AGGREGATE_PREFIX;
+use crate::display::{AGGREGATE_PREFIX, Viewport};
 use crate::exercise::Exercise;
 use crate::kernel::{Identity, UnitId};
 use crate::tracker::Track;
 use crate::units::Unit;
 
-/// The order of battle lists this many units, and as many local and remote entities.
+/// For each force, the order of battle lists this many units and as many local and remote entities,
+/// unless the viewer asks for more. With no more entities than this, every unit's parts are listed.
 pub(super) const LISTED_MAX: usize = 300;
+/// The most that a viewer can ask for, and the most units that it can have open.
+const ROWS_MAX: usize = 3_000;
 
 #[derive(Serialize)]
 pub(super) struct Roll<'a> {
@@ -20,8 +24,37 @@ pub(super) struct Roll<'a> {
     local: Vec<LocalRow<'a>>,
     remote: Vec<RemoteRow>,
     aggregates: Vec<AggregateRow>,
-    /// Whether any of the lists is full.
+    /// Each force that has entities, whether they are listed or not.
+    totals: Vec<Total>,
+    /// Whether any row was left out for lack of room.
     more: bool,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Strength {
+    entities: usize,
+    /// The entities that are not destroyed.
+    strength: usize,
+    /// Those of them that cannot move or cannot fire.
+    damaged: usize,
+}
+
+impl Strength {
+    fn plus(self, damage: Damage) -> Self {
+        Self {
+            entities: self.entities + 1,
+            strength: self.strength + usize::from(damage != Damage::Destroyed),
+            damaged: self.damaged + usize::from(damage.can_move() != damage.can_fire()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Total {
+    force: Force,
+    local: bool,
+    #[serde(flatten)]
+    strength: Strength,
 }
 
 #[derive(Serialize)]
@@ -30,8 +63,8 @@ struct UnitRow<'a> {
     force: Force,
     parent: Option<&'a str>,
     mission: Option<&'a str>,
-    strength: usize,
-    entities: usize,
+    #[serde(flatten)]
+    strength: Strength,
 }
 
 #[derive(Serialize)]
@@ -66,21 +99,70 @@ struct AggregateRow {
     echelon: Option<&'static str>,
 }
 
+/// Gives each force the same number of rows, so that a large one hides no other.
+struct Quota {
+    rows: usize,
+    is_spent: bool,
+}
+
+impl Quota {
+    fn share<T>(&mut self, all: impl Iterator<Item = T>, force: impl Fn(&T) -> Force) -> Vec<T> {
+        let mut counts = [0; 4];
+        let fits = |it: &T| {
+            let count = &mut counts[usize::from(force(it).side().0)];
+            *count += 1;
+            self.is_spent |= *count > self.rows;
+            *count <= self.rows
+        };
+        all.filter(fits).collect()
+    }
+}
+
+fn totals(
+    local: bool,
+    entities: impl Iterator<Item = (Force, Damage)>,
+) -> impl Iterator<Item = Total> {
+    let mut sides = [Strength::default(); 4];
+    for (force, damage) in entities {
+        let side = &mut sides[usize::from(force.side().0)];
+        *side = side.plus(damage);
+    }
+    let present = (0..).zip(sides).filter(|(_, it)| it.entities > 0);
+    present.map(move |(side, strength)| Total {
+        force: Force(side),
+        local,
+        strength,
+    })
+}
+
 impl<'a> Roll<'a> {
-    /// The first units and entities whose names contain `part`, which is in lower case.
-    pub(super) fn of(exercise: &'a Exercise, part: &str) -> Self {
+    /// The units and entities whose names contain `part`. With no part, those that are in no unit,
+    /// and the parts of the units that the viewer has open.
+    pub(super) fn of(exercise: &'a Exercise, part: &str, port: &Viewport) -> Self {
         let Exercise { world, units, .. } = exercise;
-        let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(part);
+        let part = part.trim().to_lowercase();
+        let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(&part);
+        let is_flat = !part.is_empty() || world.roster.len() <= LISTED_MAX;
+        let open = port.open.iter().take(ROWS_MAX);
+        let open: BTreeSet<_> = open.filter_map(|name| units.find(name)).collect();
+        let is_shown = |parent: Option<UnitId>| {
+            is_flat
+                || parent.is_none_or(|it| {
+                    open.contains(&it) && units.chain(it).iter().all(|it| open.contains(it))
+                })
+        };
+        let damage = |entity| world.bodies[entity].damage;
         let name = |unit: Option<UnitId>| unit.map(|unit| units[unit].name.as_str());
         let unit_row = |(id, unit): (UnitId, &'a Unit)| {
-            let entities = units.entities(id);
+            let entities = units.entities(id).into_iter();
             UnitRow {
                 name: &unit.name,
                 force: unit.force.side(),
                 parent: name(unit.parent),
                 mission: unit.mission().map(|(mission, _)| mission),
-                strength: strength(world, &entities),
-                entities: entities.len(),
+                strength: entities
+                    .map(damage)
+                    .fold(Strength::default(), Strength::plus),
             }
         };
         let local_row = |identity: &'a Identity| LocalRow {
@@ -89,7 +171,7 @@ impl<'a> Roll<'a> {
             force: identity.force.side(),
             kind: &world.kind(identity.block).name,
             parent: name(units.unit_of(identity.block)),
-            damage: world.bodies[identity.block].damage,
+            damage: damage(identity.block),
         };
         let remote_row = |track: &Track| RemoteRow {
             id: track.id,
@@ -100,19 +182,22 @@ impl<'a> Roll<'a> {
             damage: track.damage(),
         };
 
-        let units = units.iter().filter(|(_, unit)| matches(&unit.name));
-        let units: Vec<_> = units.take(LISTED_MAX).map(unit_row).collect();
-        let local = world
-            .roster
+        let mut quota = Quota {
+            rows: port.rows.unwrap_or(LISTED_MAX).min(ROWS_MAX),
+            is_spent: false,
+        };
+        let listed = units
             .iter()
-            .filter(|identity| matches(&identity.name));
-        let local: Vec<_> = local.take(LISTED_MAX).map(local_row).collect();
-        let remote = world
-            .tracker
-            .iter()
-            .filter(|track| matches(&track.marking.to_string()) || matches(&track.id.to_string()));
-        let mut remote: Vec<_> = remote.take(LISTED_MAX).map(remote_row).collect();
-        remote.sort_by_key(|row| row.id);
+            .filter(|(_, it)| is_shown(it.parent) && matches(&it.name));
+        let listed = quota.share(listed, |(_, unit)| unit.force);
+        let local = world.roster.iter();
+        let local = local.filter(|it| matches(&it.name) && is_shown(units.unit_of(it.block)));
+        let local = quota.share(local, |it| it.force);
+        let is_found = |track: &&Track| {
+            part.is_empty() || matches(&track.marking.to_string()) || matches(&track.id.to_string())
+        };
+        let mut remote = quota.share(world.tracker.iter().filter(is_found), |it| it.force);
+        remote.sort_by_key(|track| track.id);
         let aggregates = exercise.inbox.aggregates.iter(world.link_now());
         let aggregates = aggregates.map(|(id, row)| AggregateRow {
             key: format!("{AGGREGATE_PREFIX}{id}"),
@@ -120,17 +205,15 @@ impl<'a> Roll<'a> {
             force: row.value.state.force.side(),
             echelon: row.value.echelon(),
         });
-        let aggregates: Vec<_> = aggregates
-            .filter(|row| matches(&row.name))
-            .take(LISTED_MAX)
-            .collect();
-        let more = [units.len(), local.len(), remote.len(), aggregates.len()].contains(&LISTED_MAX);
+        let ours = world.roster.iter().map(|it| (it.force, damage(it.block)));
+        let theirs = world.tracker.iter().map(|it| (it.force, it.damage()));
         Self {
-            units,
-            local,
-            remote,
-            aggregates,
-            more,
+            units: listed.into_iter().map(unit_row).collect(),
+            local: local.into_iter().map(local_row).collect(),
+            remote: remote.into_iter().map(remote_row).collect(),
+            aggregates: quota.share(aggregates.filter(|it| matches(&it.name)), |it| it.force),
+            totals: totals(true, ours).chain(totals(false, theirs)).collect(),
+            more: quota.is_spent,
         }
     }
 }

@@ -53,6 +53,26 @@ pub(crate) fn check_orders(exercise: &Exercise, specs: &[EntitySpec]) -> Result<
     Ok(())
 }
 
+/// Checks a command that joins the orders of a running scenario.
+pub(super) fn check_addition(
+    exercise: &Exercise,
+    text: &str,
+    is_at_start: bool,
+) -> Result<(), String> {
+    let (world, agents) = (&exercise.world, &exercise.agents);
+    let entities = world.roster.iter().map(|it| &*it.name);
+    let units = exercise.units.iter().map(|(_, it)| &*it.name);
+    let areas = agents.areas.iter().map(|(name, _)| &**name);
+    let works = world.fieldworks.list.iter().map(|it| &*it.name);
+    let names = entities.chain(units).chain(areas).chain(works);
+    let mut rehearsal = Rehearsal {
+        exercise,
+        names: names.map(str::to_lowercase).collect(),
+        is_at_start,
+    };
+    check_command(&mut rehearsal, &[], text)
+}
+
 fn check_command(
     rehearsal: &mut Rehearsal,
     specs: &[EntitySpec],

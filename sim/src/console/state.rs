@@ -29,9 +29,12 @@ pub(crate) struct Ledger {
     /// The lines that gave the open orders.
     #[serde(default)]
     pub(super) wordings: BTreeMap<u64, String>,
-    /// Which of the scenario's orders have had their turn.
+    /// Which of the scenario's orders have had their turn, were unscheduled or are another node's.
     #[serde(default)]
     pub(super) scripted: BTreeSet<usize>,
+    /// How many of the scenario's last orders came from `schedule`.
+    #[serde(default)]
+    pub(super) added: usize,
     /// Oldest first.
     pub(super) ends: VecDeque<Event>,
     /// The number of the latest event that has been looked at.
@@ -50,6 +53,11 @@ impl Ledger {
         self.orders += 1;
         self.open.insert(self.orders);
         Accepted { order: self.orders }
+    }
+
+    /// Begins the scenario's orders again. `ours` says which of them this node carries out.
+    pub(crate) fn start_script(&mut self, ours: &[bool]) {
+        self.scripted = (0..ours.len()).filter(|index| !ours[*index]).collect();
     }
 
     /// Whether an order of the live ledger is open in this saved ledger. An order of another run
@@ -74,6 +82,7 @@ impl Ledger {
         self.orders = self.orders.max(saved.orders);
         self.open = saved.open;
         (self.wordings, self.scripted) = (saved.wordings, saved.scripted);
+        self.added = saved.added;
     }
 }
 

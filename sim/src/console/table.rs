@@ -11,7 +11,7 @@ use crate::world::World;
 
 /// Every command, in the order of `help`.
 pub(super) static COMMANDS: LazyLock<Vec<Command>> =
-    LazyLock::new(|| TOPICS.iter().flat_map(|commands| commands()).collect());
+    LazyLock::new(|| TOPICS.iter().flat_map(|(_, commands)| commands()).collect());
 
 /// The command with this name, in any letter case.
 pub(super) fn find(name: &str) -> Option<&'static Command> {

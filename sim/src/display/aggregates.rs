@@ -89,6 +89,7 @@ fn symbol(stage: Stage, aggregate: &RemoteAggregate, place: &InPlan) -> Symbol {
         hull: None,
         turret: None,
         strength: None,
+        damaged: None,
         echelon: Some(aggregate.echelon().unwrap_or("unit")),
         riders: None,
         height: None,

@@ -89,6 +89,18 @@ impl Camera {
         self.layers.contains(&layer)
     }
 
+    /// The camera with a viewer's own layers, if the viewer has chosen any.
+    pub(crate) fn for_viewer(&self, layers: Option<&[String]>) -> Self {
+        let mut camera = self.clone();
+        if let Some(names) = layers {
+            let chosen = Layer::NAMES
+                .iter()
+                .filter(|it| names.iter().any(|name| name == it.0));
+            camera.layers = chosen.map(|(_, layer)| *layer).collect();
+        }
+        camera
+    }
+
     /// The names of the layers that are switched on.
     pub(crate) fn layer_names(&self) -> Vec<&'static str> {
         let shown = Layer::NAMES

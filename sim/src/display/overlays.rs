@@ -15,6 +15,8 @@ pub struct DrawnFieldwork {
     pub kind: &'static str,
     /// The side that made it.
     pub side: &'static str,
+    /// Whether this node made it.
+    pub local: bool,
     /// The sides that know of it.
     pub known_to: Vec<&'static str>,
     /// Its outline.
@@ -33,6 +35,7 @@ pub(crate) fn fieldworks(world: &World) -> Vec<DrawnFieldwork> {
             name: work.name.clone(),
             kind: work.kind.name(),
             side: SIDES[side(work.force)],
+            local: work.is_ours,
             known_to: sides
                 .filter_map(|(side, knows)| knows.then_some(side))
                 .collect(),

@@ -24,6 +24,8 @@ pub struct Snapshot {
     pub fieldworks: Vec<super::DrawnFieldwork>,
     /// Each cloud of smoke as `[x, y, radius, density]`.
     pub clouds: Vec<[f64; 4]>,
+    /// Each missile and bomb as `[x, y, east, north]`: its place, and its velocity in plan.
+    pub missiles: Vec<[f64; 4]>,
     /// Where the selected entity is.
     pub selected_at: Option<[f64; 2]>,
     /// Entities and units, always in the same order.
@@ -66,8 +68,12 @@ pub struct DrawnSymbol {
     pub is_destroyed: bool,
     /// Clockwise from the hull's heading.
     pub turret_deg: Option<f64>,
-    /// For a unit: how many of its members can fight, and how many it has.
+    /// For a unit: how many of its members have no damage, and how many it has.
     pub strength: Option<[usize; 2]>,
+    /// An aircraft's height above sea level.
+    pub height_m: Option<f64>,
+    /// The range in metres and the field in degrees of a radar that is on.
+    pub radar: Option<[f64; 2]>,
     /// The points still to drive through.
     pub route: Vec<[f64; 2]>,
     /// The last state on the network: link time, then position, velocity and acceleration in plan.
@@ -87,7 +93,10 @@ impl DrawnSymbol {
             is_damaged: symbol.damage != Damage::None,
             is_destroyed: symbol.damage == Damage::Destroyed,
             turret_deg: symbol.turret,
-            strength: symbol.strength,
+            strength: (symbol.strength)
+                .map(|[left, all]| [left - symbol.damaged.unwrap_or(0), all]),
+            height_m: symbol.height,
+            radar: symbol.radar,
             route: symbol.route.clone(),
             fix: symbol.fix,
         }

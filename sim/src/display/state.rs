@@ -13,13 +13,17 @@ use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::world::World;
 
-/// A shot is drawn for this long, unless so many have been fired since.
+/// A shot fades over this time, unless so many have been fired since.
 const SHOT_S: f64 = 4.0;
+/// A slow shell is drawn until this long after it has landed.
+const LANDED_S: f64 = 2.0;
 const SHOTS_MAX: usize = 256;
 
 #[derive(Clone, Debug)]
 struct Shot {
     time_s: f64,
+    /// The seconds from its firing until it begins to fade.
+    held_s: f64,
     /// For another node's, which also fades while we are paused: the link time.
     heard: Option<Time>,
     from: DVec2,
@@ -42,6 +46,7 @@ impl Display {
     pub(crate) fn notice_shot(&mut self, world: &World, tracer: &Tracer) {
         self.remember(Shot {
             time_s: world.now().seconds(),
+            held_s: (tracer.flight_s + LANDED_S - SHOT_S).max(0.0),
             heard: None,
             from: tracer.from,
             to: tracer.to,
@@ -59,6 +64,7 @@ impl Display {
             let from = track.and_then(|it| in_plan(it.position_m(now).into()));
             self.remember(Shot {
                 time_s: world.now().seconds(),
+                held_s: 0.0,
                 heard: Some(now),
                 from: from.unwrap_or(to),
                 to,
@@ -73,19 +79,27 @@ impl Display {
         self.shots.push_back(shot);
     }
 
-    /// The recent shots that may cross the bounds, each as `[time, x, y, x, y]`.
+    /// The recent shots that may cross the bounds, each as `[time, x, y, x, y]`. A shot fades from that time on.
     pub(crate) fn shots(&self, world: &World, bounds: &Bounds) -> Vec<[f64; 5]> {
         self.shots
             .iter()
-            .filter(|shot| (0.0..SHOT_S).contains(&(world.now().seconds() - shot.time_s)))
+            .filter(|shot| {
+                (0.0..shot.held_s + SHOT_S).contains(&(world.now().seconds() - shot.time_s))
+            })
             .filter(|shot| {
                 shot.heard
                     .is_none_or(|it| world.link_now().seconds_since(it) < SHOT_S)
             })
             .filter(|shot| Bounds::around(shot.from, shot.to, 0.0).overlaps(bounds))
             .map(|shot| {
-                [shot.time_s, shot.from.x, shot.from.y, shot.to.x, shot.to.y]
-                    .map(|number| rounded(number, 2))
+                [
+                    shot.time_s + shot.held_s,
+                    shot.from.x,
+                    shot.from.y,
+                    shot.to.x,
+                    shot.to.y,
+                ]
+                .map(|number| rounded(number, 2))
             })
             .collect()
     }

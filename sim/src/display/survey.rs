@@ -12,14 +12,13 @@ use super::camera::Layer;
 use super::course::Course;
 use super::scene::{Cell, Cluster, Key, SIDES, Scene, side};
 use super::stage::Stage;
-use super::symbol::{Symbol, icon};
+use super::symbol::{Symbol, height, icon, radar, shown_height_m};
 use super::units::collapse;
 use super::viewer::Viewport;
 use crate::catalog::Damage;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::{Medium, Track};
-use crate::world::EntityView;
 use crate::world::World;
 
 /// With more entities than this in view, those that share a cell are sent as a count.
@@ -204,17 +203,12 @@ fn local(stage: Stage, entity: BlockId, with_route: bool) -> Symbol {
             .has_turret()
             .then(|| whole_degrees(body.turret.value_at(now))),
         strength: None,
+        damaged: None,
         echelon: None,
         riders: Some(world.bodies.riders(entity).len())
             .filter(|count| *count > 0 && body.damage != Damage::Destroyed),
-        height: kind
-            .abilities()
-            .keeps_altitude
-            .then(|| shown_height_m(EntityView::local(world, entity).foot.z)),
-        radar: (kind.sensors.iter())
-            .filter(|it| it.emitter.is_some() && world.radiates(entity))
-            .map(|it| [it.range, it.field])
-            .max_by(|a, b| a[0].total_cmp(&b[0])),
+        height: height(world, entity),
+        radar: radar(world, entity),
         route: stage.route(entity, with_route),
         fix: fix
             .filter(|_| stage.camera.shows(Layer::Fixes))
@@ -256,6 +250,7 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
             .turret_rad
             .map(|turret_rad| whole_degrees(turret_rad.into())),
         strength: None,
+        damaged: None,
         echelon: None,
         riders: None,
         height: (track.medium() == Medium::Air)
@@ -266,11 +261,6 @@ fn remote(stage: Stage, plane: &Arena, track: &Track) -> Option<Symbol> {
             .filter(|_| stage.camera.shows(Layer::Fixes))
             .map(|([x, y, _], _)| [0.0, rounded(x, 2), rounded(y, 2), 0.0, 0.0, 0.0, 0.0]),
     })
-}
-
-fn shown_height_m(z_m: f64) -> f64 {
-    let step_m = if z_m < 1_000.0 { 10.0 } else { 100.0 };
-    (z_m / step_m).round() * step_m
 }
 
 fn whole_degrees(angle_rad: f64) -> f64 {

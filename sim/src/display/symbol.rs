@@ -1,11 +1,15 @@
 //! The attributes that trigger a frame.
 
+use std::cmp::Ordering;
+
+use cgf_executive::BlockId;
 use cgf_pdu::EntityType;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::course::Course;
 use crate::catalog::Damage;
+use crate::world::{EntityView, World};
 
 /// Declares a symbol's attributes. A viewer is sent one when it differs from what that viewer has.
 macro_rules! frame_triggering {
@@ -50,8 +54,11 @@ frame_triggering! {
     hull: Option<[f64; 2]>,
     /// Whole degrees clockwise from the hull's heading.
     turret: Option<f64>,
-    /// For a unit: how many of its members can fight, and how many it has.
+    /// For a unit: how many of its members are not destroyed, and how many it has.
     strength: Option<[usize; 2]>,
+    /// For a unit: how many of those that are not destroyed cannot move or cannot fire, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    damaged: Option<usize>,
     /// For another simulator's unit: `platoon` and so on, or `unit` if its type does not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     echelon: Option<&'static str>,
@@ -86,4 +93,26 @@ pub(super) fn icon(dis: EntityType) -> &'static str {
         (3, ..) => "infantry",
         _ => "unknown",
     }
+}
+
+/// One of our aircraft's height, as its symbol has it.
+pub(super) fn height(world: &World, entity: BlockId) -> Option<f64> {
+    let flies = world.kind(entity).abilities().keeps_altitude;
+    flies.then(|| shown_height_m(EntityView::local(world, entity).foot.z))
+}
+
+pub(super) fn shown_height_m(z_m: f64) -> f64 {
+    let step_m = if z_m < 1_000.0 { 10.0 } else { 100.0 };
+    (z_m / step_m).round() * step_m
+}
+
+/// The range and the field of an entity's longest radar, while that is on.
+pub(super) fn radar(world: &World, entity: BlockId) -> Option<[f64; 2]> {
+    let sensors = world.kind(entity).sensors.iter();
+    let radars = sensors.filter(|it| it.emitter.is_some() && world.radiates(entity));
+    radars.map(|it| [it.range, it.field]).max_by(by_range)
+}
+
+pub(super) fn by_range(a: &[f64; 2], b: &[f64; 2]) -> Ordering {
+    a[0].total_cmp(&b[0])
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::course::Course;
 use super::scene::{SIDES, side};
 use super::stage::Stage;
-use super::symbol::{Symbol, icon};
+use super::symbol::{Symbol, by_range, height, icon, radar};
 use crate::catalog::Damage;
 use crate::kernel::UnitId;
 use crate::motion::Bounds;
@@ -73,6 +73,7 @@ impl Collapsed {
             .sum::<DVec2>();
         let velocity_mps = velocity_mps / self.members.len() as f64;
         let heading_rad = world.state(leader).heading_rad();
+        let is_damaged = |member: &&BlockId| world.bodies[**member].damage != Damage::None;
         Symbol {
             course: Course::straight(world.now(), self.at, velocity_mps, heading_rad),
             name: unit.name.clone(),
@@ -83,10 +84,15 @@ impl Collapsed {
             hull: None,
             turret: None,
             strength: Some([self.members.len(), self.entities]),
+            damaged: Some(self.members.iter().filter(is_damaged).count()).filter(|it| *it > 0),
             echelon: None,
             riders: None,
-            height: None,
-            radar: None,
+            height: height(world, leader),
+            radar: self
+                .members
+                .iter()
+                .filter_map(|it| radar(world, *it))
+                .max_by(by_range),
             route: stage.route(leader, with_route),
             fix: None,
         }

@@ -17,7 +17,7 @@ const PIXELS_MAX: f64 = 16_384.0;
 const MARGIN_PIXELS: f64 = 64.0;
 
 /// What a viewer looks at.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Viewport {
@@ -33,6 +33,12 @@ pub struct Viewport {
     pub selected: Option<String>,
     /// Asks for the order of battle: the names that contain this.
     pub find: Option<String>,
+    /// In a large exercise, the units whose parts the order of battle lists.
+    pub open: Vec<String>,
+    /// How many rows of each kind the order of battle has for a force, if not the usual number.
+    pub rows: Option<usize>,
+    /// The names of the layers to draw, if not those that `view layer` has chosen.
+    pub layers: Option<Vec<String>>,
     /// Asks for `peers` and `doctor`.
     pub network: bool,
 }
@@ -44,6 +50,7 @@ impl Viewport {
             pixel_m: camera.width_m(arena) / Camera::PICTURE_PIXELS.x,
             pixels: Camera::PICTURE_PIXELS.into(),
             selected: camera.selected.clone(),
+            layers: Some(camera.layer_names().into_iter().map(Into::into).collect()),
             ..Self::default()
         }
     }

@@ -1,5 +1,7 @@
 //! Giving a driver an order.
 
+use std::collections::BTreeSet;
+
 use cgf_executive::BlockId;
 use cgf_pdu::EntityId;
 
@@ -104,6 +106,26 @@ impl Driving {
         if !driver.queue.is_empty() && driver.holders == [None; 4] {
             self.steer(world, entity);
         }
+    }
+
+    /// The numbers of the operator's orders that the entity is carrying out, and of those that wait.
+    pub(crate) fn operator_orders(&self, entity: BlockId) -> (BTreeSet<u64>, Vec<u64>) {
+        let number = |issuer: &Issuer| match issuer {
+            Issuer::Operator(number) => Some(*number),
+            _ => None,
+        };
+        let driver = &self.drivers[entity];
+        (
+            driver.holders.iter().flatten().filter_map(number).collect(),
+            driver.queue.iter().filter_map(|it| number(&it.0)).collect(),
+        )
+    }
+
+    /// Takes one of the operator's orders out of the queue, and says whether it was there.
+    pub(crate) fn withdraw(&mut self, entity: BlockId, order: u64) -> bool {
+        let queue = &mut self.drivers[entity].queue;
+        let place = queue.iter().position(|it| it.0 == Issuer::Operator(order));
+        place.and_then(|place| queue.remove(place)).is_some()
     }
 
     /// The number of the operator's order that the entity is carrying out: the hull's, if any.

@@ -51,14 +51,18 @@ impl FieldworkSpec {
     pub(crate) fn check(&self) -> Result<(), (&'static str, String)> {
         within(self.mines_per_hectare, 1.0..=10_000.0, "mines a hectare")
             .map_err(|cause| ("density", cause))?;
-        if !(2..=CORNERS_MAX).contains(&self.outline.len()) {
-            return Err((
-                "polygon",
-                format!("give from 3 to {CORNERS_MAX} corners, or two opposite corners of a box"),
-            ));
-        } else if Polygon::new(&self.outline).area_m2() < 1.0 {
-            return Err(("polygon", "its corners enclose no ground".to_owned()));
-        }
+        check_outline(&self.outline).map_err(|cause| ("polygon", cause))
+    }
+}
+
+fn check_outline(outline: &[DVec2]) -> Result<(), String> {
+    if !(2..=CORNERS_MAX).contains(&outline.len()) {
+        Err(format!(
+            "give from 3 to {CORNERS_MAX} corners, or two opposite corners of a box"
+        ))
+    } else if Polygon::new(outline).area_m2() < 1.0 {
+        Err("its corners enclose no ground".to_owned())
+    } else {
         Ok(())
     }
 }
@@ -127,6 +131,19 @@ impl Engineering {
         });
         (self.has_changed, self.ticks) = (true, 0);
         world.keep_ticking(Duty::Engineering, &mut self.is_ticking);
+        Ok(())
+    }
+
+    /// Gives the fieldwork at a place in the list other corners. Its lanes stay where they are.
+    pub(crate) fn reshape(
+        &mut self,
+        world: &mut World,
+        place: usize,
+        outline: Vec<DVec2>,
+    ) -> Result<(), Refusal> {
+        check_outline(&outline).map_err(|cause| Refusal::of(Code::BadValue, cause))?;
+        world.fieldworks.list[place].outline = outline;
+        (self.has_changed, self.ticks) = (true, 0);
         Ok(())
     }
 

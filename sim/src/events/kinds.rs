@@ -33,7 +33,7 @@ fields! {
 }
 
 impl OrderEnd {
-    /// The end of an order that has no place, such as a barrage.
+    /// The end of an order that has no place.
     pub(crate) fn of(order: u64) -> Self {
         Self {
             order: Some(order),
@@ -78,7 +78,7 @@ events! {
         /// The entity's DIS id, as `site:application:entity`.
         id: String,
     }
-    /// The node has removed an entity.
+    /// The node has removed an entity, an area, an obstacle or a minefield.
     Removed = "removed"
     /// A hull has run into something, and has stopped.
     Collided = "collided" {
@@ -368,6 +368,30 @@ events! {
         reason: String,
     }
 
+    /// A command has changed the exercise at once, such as `place`, `damage`, `repair` or `resupply`.
+    /// A scenario's commands at time 0 have no such event.
+    Instructed = "instructed" {
+        /// The command's text.
+        command: String,
+    }
+    /// The `barrage` command has called for fire.
+    Barrage = "barrage" {
+        /// The middle of the barrage, in metres east of the arena's corner.
+        x: f64,
+        /// The same, in metres north.
+        y: f64,
+        /// The metres around that point in which the rounds land.
+        radius: f64,
+        /// The number of rounds.
+        rounds: u16,
+        /// The munition's name.
+        munition: String,
+    }
+    /// The scenario has started again. The events of the entities that were removed and created come first.
+    Reset = "reset" {
+        /// The seed of the new run.
+        seed: u64,
+    }
     /// Exercise time has stopped.
     Paused = "paused"
     /// Exercise time runs again.

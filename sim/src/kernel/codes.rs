@@ -72,7 +72,7 @@ codes! {
     FileExists = "file_exists",
     /// The setting cannot change while the node runs.
     FixedSetting = "fixed_setting",
-    /// The plan view may not touch that file.
+    /// The plan view, or a scheduled command, may not touch that file.
     Forbidden = "forbidden",
     /// The shot would pass through, or burst near, an entity that is no enemy.
     FriendInLine = "friend_in_line",
@@ -102,7 +102,7 @@ codes! {
     NoBehavior = "no_behavior",
     /// No enemy came while the unit waited for one.
     NoEnemy = "no_enemy",
-    /// There is no minefield or obstacle to breach at that place.
+    /// There is no minefield or obstacle to breach at that place, or nothing of that name to reshape.
     NoFieldwork = "no_fieldwork",
     /// The unit has no leader at present.
     NoLeader = "no_leader",
@@ -154,6 +154,8 @@ codes! {
     RemoteEntity = "remote_entity",
     /// The node is ending.
     ShuttingDown = "shutting_down",
+    /// The plan view's command reached the node so late that it was not carried out.
+    Stale = "stale",
     /// The hull cannot get to ground on which it can turn.
     StartBlocked = "start_blocked",
     /// A member of the unit cannot get to the unit's goal.

@@ -16,7 +16,7 @@ pub use behaviors::{BehaviorError, Behaviors};
 pub(crate) use doubts::doubt_in;
 pub use doubts::doubts;
 pub use file::Scenario;
-pub(crate) use file::UnitEntry;
+pub(crate) use file::{OrderEntry, UnitEntry};
 pub(crate) use partition::Owners;
 pub(crate) use spawner::{EntitySpec, Spawner, check_place, position_in};
 pub(crate) use units::spawn_all;

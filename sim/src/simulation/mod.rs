@@ -67,7 +67,9 @@ impl Simulation {
         check_orders(&exercise, &specs)?;
         let our_orders = our_orders(&exercise, &specs);
         exercise.start(exercise.seed, specs, &our_orders);
-        Ok(Self::assemble(exercise, Console::default()))
+        let mut console = Console::default();
+        console.ledger.start_script(&our_orders);
+        Ok(Self::assemble(exercise, console))
     }
 
     fn assemble(exercise: Exercise, console: Console) -> Self {

@@ -83,6 +83,15 @@ impl Units {
         }
     }
 
+    /// Cancels the mission with an order's number, if that is in the unit's queue.
+    pub(crate) fn withdraw(&mut self, world: &mut World, unit: UnitId, order: u64) {
+        let queue = &mut self[unit].queue;
+        let place = queue.iter().position(|(number, _)| *number == order);
+        if let Some((_, mission)) = place.and_then(|place| queue.remove(place)) {
+            self.tell(world, unit, Some(order), &mission, &OrderOutcome::Cancelled);
+        }
+    }
+
     /// Cancels a unit's own mission, and lets it take part in its parent's again.
     pub(crate) fn rejoin(&mut self, cx: &mut Context, unit: UnitId) {
         if self[unit].apart {

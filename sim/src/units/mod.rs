@@ -11,6 +11,7 @@ mod pacing;
 mod spec;
 mod unit;
 
+mod attaching;
 mod conduct;
 
 mod drills;

@@ -2,6 +2,7 @@
 
 use cgf_executive::BlockId;
 
+use super::attaching::LEVELS_MAX;
 use super::unit::{Mission, Unit, Units};
 use crate::kernel::{Portion, UnitId};
 
@@ -20,14 +21,16 @@ impl Units {
         let unit = |number: &UnitId| self.units.get(number);
         let enlisted: usize = self.units.values().map(|it| it.members.len()).sum();
         let fits = |(number, own): (&UnitId, &Unit)| {
-            let holds_it = |parent: UnitId| {
-                parent < *number && unit(&parent).is_some_and(|it| it.subunits.contains(number))
-            };
+            let holds_it =
+                |parent: UnitId| unit(&parent).is_some_and(|it| it.subunits.contains(number));
+            // A ring of parents would have no top.
+            let mut parents = std::iter::successors(own.parent, |it| unit(it)?.parent);
             let is_below =
                 |subunit: &UnitId| unit(subunit).is_some_and(|it| it.parent == Some(*number));
             let is_member = |it: &BlockId| is_entity(*it) && self.unit_of(*it) == Some(*number);
             *number <= self.made
                 && own.parent.is_none_or(holds_it)
+                && parents.nth(2 * LEVELS_MAX).is_none()
                 && own.subunits.iter().all(is_below)
                 && own.members.iter().all(is_member)
                 && own.leader.is_none_or(is_entity)

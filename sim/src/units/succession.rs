@@ -92,8 +92,9 @@ impl Units {
         for &unit in &doomed {
             self.end(cx, unit, &OrderOutcome::Cancelled);
         }
-        // A unit is made before its subunits, so these come from the bottom up.
-        for &unit in doomed.iter().rev() {
+        let mut bottom_up: Vec<_> = doomed.iter().rev().copied().collect();
+        bottom_up.sort_by_cached_key(|unit| std::cmp::Reverse(self.chain(*unit).len()));
+        for unit in bottom_up {
             for member in &self.units[&unit].members {
                 self.members.remove(&member.index());
             }

@@ -303,6 +303,12 @@ impl Unit {
         chosen.unwrap_or(self.formation)
     }
 
+    /// Its mission and then those that are queued, each with the number of its order.
+    pub(crate) fn missions(&self) -> impl Iterator<Item = (Option<u64>, &Assignment)> {
+        let running = self.mission.iter().map(|it| (it.order, &it.assignment));
+        running.chain(self.queue.iter().map(|(order, it)| (Some(*order), it)))
+    }
+
     /// The name of its mission, and the number of that order.
     pub(crate) fn mission(&self) -> Option<(&str, Option<u64>)> {
         let mission = self.mission.as_ref()?;

@@ -17,6 +17,7 @@ mod management;
 mod missions;
 mod moving;
 mod orders;
+mod planning;
 mod publishing;
 mod repeatability;
 mod repeating_fights;

@@ -11,7 +11,7 @@ use crate::storage::overwriting::within;
 /// is refused, so the page cannot use a new command until it is added.
 pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
     match request {
-        Request::Shutdown | Request::Reload | Request::View => {}
+        Request::Shutdown | Request::Reload | Request::View | Request::Pace { .. } => {}
         Request::Checkpoint { path, .. }
         | Request::Restore { path, .. }
         | Request::Picture { path, .. }
@@ -30,6 +30,12 @@ pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
 /// the refusal reveals nothing about the files there.
 pub fn inside(folder: &Path, path: &Path) -> Result<PathBuf, Refusal> {
     within(folder, path).ok_or_else(|| {
+        // A missing folder looks like a new file, and only one that would be inside gets this far.
+        let is_missing = |parent: &&Path| within(folder, parent).is_some_and(|it| !it.exists());
+        if let Some(missing) = path.ancestors().skip(1).find(is_missing) {
+            let missing = printable(&missing.to_string_lossy());
+            return Refusal::of(Code::BadFile, format!("there is no folder `{missing}`"));
+        }
         let path = printable(&path.to_string_lossy());
         let reason = format!(
             "`{path}` is not a file that the page may use: it keeps to the scenario's folder and \

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::{Refusal, Reply, Request, Simulation};
+use anyhow::bail;
+use cgf_sim::{Code, Refusal, Reply, Request, Simulation};
 use cgf_terrain::Terrain;
 use serde_json::{Value, json};
 
@@ -23,12 +24,23 @@ pub fn export_job(
     simulation: &Simulation,
 ) -> Option<ExportJob> {
     match reply.request.as_ref()? {
-        Request::Picture { path, .. } => {
+        &Request::Picture {
+            ref path,
+            ref view,
+            replace,
+            ..
+        } => {
             let (path, snapshot) = (
                 destination(reply.ticket, source, path),
-                Snapshot::take(simulation),
+                Snapshot::take(simulation, view),
             );
-            Some(writing(path, |path, terrain| {
+            Some(writing(path, move |path, terrain| {
+                if !replace && path.exists() {
+                    bail!(Refusal::of(
+                        Code::FileExists,
+                        format!("{} exists", path.display())
+                    ));
+                }
                 write_whole(path, &snapshot?.draw(terrain)?)
             }))
         }

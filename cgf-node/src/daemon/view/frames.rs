@@ -13,7 +13,8 @@ use crate::daemon::control::History;
 
 /// The most viewers that are remembered. A viewer that was forgotten gets a whole frame.
 const VIEWERS_MAX: usize = 32;
-const EVENTS_MAX: usize = 100;
+/// As many as the page keeps, so that a reload loses none.
+const EVENTS_MAX: usize = 2_000;
 
 #[derive(Deserialize)]
 pub struct Wish {

@@ -18,6 +18,7 @@ use super::routes::{Ground, Site, router};
 use super::server::Server;
 use crate::config::ViewSettings;
 use crate::daemon::control::{History, Inquiry};
+use crate::daemon::node::wall_time;
 use crate::exercise::ScenarioSource;
 use crate::exercise::resuming::SCENARIO_TICKET;
 use crate::terminal::output;
@@ -34,7 +35,7 @@ pub struct View {
     painter: Option<Painter>,
     calls: mpsc::UnboundedReceiver<Call>,
     /// Where the replies to the page's commands go, by ticket.
-    answers: HashMap<u64, oneshot::Sender<Reply>>,
+    answers: HashMap<u64, oneshot::Sender<Result<Reply, Refusal>>>,
     look: Option<Look>,
     /// A request for `/metrics` that waits for its answer.
     scrape: Option<oneshot::Sender<String>>,
@@ -114,7 +115,12 @@ impl View {
         };
         tokio::select! {
             Some(call) = self.calls.recv() => match call {
-                Call::Command { ticket, line, answer } => {
+                Call::Command { deadline: Some(due), answer, .. } if due < wall_time() => {
+                    let reason = "the node was not answering, so it has not carried this out";
+                    let _ = answer.send(Err(Refusal::of(Code::Stale, reason)));
+                }
+                Call::Pulse(answer) => _ = answer.send(()),
+                Call::Command { ticket, line, answer, .. } => {
                     self.answers.insert(ticket, answer);
                     return Some(Inquiry::Command { ticket, line });
                 }
@@ -197,7 +203,7 @@ impl View {
     /// Hands a reply to the page if the page gave the command, and otherwise returns the reply.
     pub fn reply(&mut self, reply: Reply) -> Option<Reply> {
         match self.answers.remove(&reply.ticket) {
-            Some(answer) => answer.send(reply).err(),
+            Some(answer) => answer.send(Ok(reply)).err()?.ok(),
             None => Some(reply),
         }
     }

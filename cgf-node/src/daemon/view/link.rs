@@ -8,6 +8,7 @@ use cgf_sim::{Code, Refusal, Reply, Simulation};
 use tokio::sync::{Mutex, mpsc, oneshot};
 use tokio::time::Instant;
 
+use crate::daemon::node::wall_time;
 use crate::system::process::thread_cpu_time;
 
 /// The page's tickets start here, far above the control socket's and below the scenario's.
@@ -21,8 +22,12 @@ pub enum Call {
     Command {
         ticket: u64,
         line: String,
-        answer: oneshot::Sender<Reply>,
+        /// The time since 1970 after which the command is stale, and is not carried out.
+        deadline: Option<Duration>,
+        answer: oneshot::Sender<Result<Reply, Refusal>>,
     },
+    /// Asks only whether the node's loop is turning.
+    Pulse(oneshot::Sender<()>),
     /// The browser no longer waits for the reply.
     Hangup {
         ticket: u64,
@@ -57,7 +62,11 @@ impl Link {
     }
 
     /// Gives a console command.
-    pub async fn command(&self, line: String) -> Result<Reply, Refusal> {
+    pub async fn command(
+        &self,
+        line: String,
+        deadline: Option<Duration>,
+    ) -> Result<Reply, Refusal> {
         struct Waiting<'a>(&'a Link, u64);
         impl Drop for Waiting<'_> {
             fn drop(&mut self) {
@@ -69,11 +78,19 @@ impl Link {
         let call = Call::Command {
             ticket,
             line,
+            deadline,
             answer,
         };
         self.calls.send(call).map_err(|_| ending())?;
         let _waiting = Waiting(self, ticket);
-        reply.await.map_err(|_| ending())
+        reply.await.map_err(|_| ending())?
+    }
+
+    /// Waits for a turn of the node's loop, and gives the time since 1970 that deadlines are judged by.
+    pub async fn pulse(&self) -> Result<Duration, Refusal> {
+        let (answer, turned) = oneshot::channel();
+        self.calls.send(Call::Pulse(answer)).map_err(|_| ending())?;
+        turned.await.map(|()| wall_time()).map_err(|_| ending())
     }
 
     /// The counters as text. Anyone may ask for them, so they come only at a limited rate.

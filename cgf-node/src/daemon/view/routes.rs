@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Path, Query, State};
 use axum::http::{StatusCode, header};
@@ -77,6 +78,7 @@ pub fn router(site: Site, ground: Ground, guard: Guard) -> Router {
         .route("/metrics", get(metrics))
         .route(&guard.under("api/frame"), post(frame))
         .route(&guard.under("api/command"), post(command))
+        .route(&guard.under("api/pulse"), post(pulse))
         .route(&guard.under("api/overlay"), post(overlay))
         .route(&guard.under("api/library"), post(library))
         .route(&guard.under("api/draft"), post(draft))
@@ -151,11 +153,19 @@ async fn frame(State(site): Shared, Json(wish): Json<Wish>) -> Answer {
 #[derive(Deserialize)]
 struct Line {
     line: String,
+    /// In seconds since 1970, on the clock that `pulse` gives.
+    deadline: Option<f64>,
+}
+
+/// Answers with the node's clock, once the node's loop has turned.
+async fn pulse(State(site): Shared) -> Answer {
+    Answer(site.link.pulse().await.map(|now| now.as_secs_f64().into()))
 }
 
 /// Gives a console command, and answers with its result and with the text that `ctl` would print.
-async fn command(State(site): Shared, Json(Line { line }): Json<Line>) -> Answer {
-    let answer = site.link.command(line).await.and_then(|reply| {
+async fn command(State(site): Shared, Json(Line { line, deadline }): Json<Line>) -> Answer {
+    let deadline = deadline.map(|it| Duration::try_from_secs_f64(it).unwrap_or_default());
+    let answer = site.link.command(line, deadline).await.and_then(|reply| {
         let (value, more) = (reply.result?, reply.more);
         let rest = more.map(|line| format!("`{line}` gives more"));
         Ok(json!({"text": render(&value) + &rest.unwrap_or_default(), "value": value}))

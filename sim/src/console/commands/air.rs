@@ -28,9 +28,11 @@ pub(super) fn commands() -> Vec<Command> {
             .steps(|parser| Ok(EntityOrder { name: parser.name()?, order: Order::TakeOff }), give),
         Spec::new("emit NAME on|off", "Switch the radars of an entity or a unit")
             .first(Argument::Entity)
+            .logged()
             .steps(|parser| Ok((parser.name()?, parser.switch()?)), emit),
         Spec::new("squawk NAME CODE|off", "Set a transponder to four octal digits, or switch it off")
             .first(Argument::Entity)
+            .logged()
             .steps(|parser| Ok((parser.name()?, parser.words.read("the code", code)?)), squawk),
     ]
 }

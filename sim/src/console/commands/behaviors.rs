@@ -36,6 +36,7 @@ pub(super) fn commands() -> Vec<Command> {
             .steps(|parser| Ok((parser.name()?, parser.switch()?)), trace),
         Spec::new("assign NAME KEY=VALUE...", "Set its variables, locals and descriptors")
             .first(Argument::Observed)
+            .logged()
             .steps(|parser| Ok((parser.name()?, parse_pairs(parser.words.rest("KEY=VALUE")?).map_err(bad)?)), assign),
         Spec::new("ask NAME EXPRESSION", "Work out an expression inside its behaviour")
             .first(Argument::Observed)

@@ -10,9 +10,11 @@ use super::orders::{EntityOrder, give};
 use crate::catalog::{Payload, Roe};
 use crate::console::call::Call;
 use crate::console::command::{Argument, Command, Scope, Spec};
+use crate::console::line::Words;
 use crate::console::lookup::{find_all, find_any, find_local};
 use crate::console::parser::{Parser, from_text, only_name, whole_number};
-use crate::console::state::Accepted;
+use crate::console::state::{Accepted, Console};
+use crate::events::EventData;
 use crate::exercise::Exercise;
 use crate::kernel::{Code, Refusal};
 use crate::messages::{Barrage, CombatMessage, Contact, Order, Source};
@@ -26,6 +28,7 @@ pub(super) fn commands() -> Vec<Command> {
     vec![
         Spec::new("roe NAME hold|return|free", "Set the rules of engagement of an entity or a unit")
             .first(Argument::Entity)
+            .logged()
             .steps(|parser| Ok((parser.name()?, parser.words.read("the rule", from_text)?)), set_roe),
         Spec::new("fire NAME TARGET", "Fire one shot or burst")
             .queues()
@@ -139,11 +142,32 @@ fn barrage(call: &mut Call, barrage: Barrage) -> Result<Accepted, Refusal> {
     if combat.barrages.len() >= BARRAGES_MAX {
         return Err(Refusal::of(Code::Limit, "1000 barrages can be under way"));
     }
+    world.announce(EventData::Barrage {
+        x: rounded(barrage.at.x, 3),
+        y: rounded(barrage.at.y, 3),
+        radius: barrage.radius_m,
+        rounds: barrage.rounds,
+        munition: world.catalog[barrage.munition].name.clone(),
+    });
     let message = CombatMessage::Barrage(Box::new(Barrage { order, ..barrage }));
     let due = world.now() + Duration::from_millis(1);
     world.send_at(world.managers.network, due, message);
     combat.barrages.insert(order);
     Ok(call.accept())
+}
+
+impl Console {
+    /// Each barrage whose last round has yet to land, as `[x, y, radius]`.
+    pub(in crate::console) fn barrages(&self, exercise: &Exercise) -> Vec<[f64; 3]> {
+        let ring = |order| {
+            let mut words = Words::split(self.ledger.wordings.get(order)?).ok()?;
+            words.next();
+            let world = &exercise.world;
+            let barrage = parse_barrage(&mut Parser { words, world }).ok()?;
+            Some([barrage.at.x, barrage.at.y, barrage.radius_m].map(f64::round))
+        };
+        exercise.combat.barrages.iter().filter_map(ring).collect()
+    }
 }
 
 #[derive(Serialize)]

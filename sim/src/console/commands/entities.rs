@@ -9,6 +9,7 @@ use crate::console::command::{Argument, Command, Rehearsal, Scope, Spec};
 use crate::console::line::bad;
 use crate::console::lookup::find_all;
 use crate::console::parser::{Parser, from_text, only_name};
+use crate::events::EventData;
 use crate::kernel::{Code, Refusal};
 use crate::motion::State;
 use crate::scenario::{EntitySpec, check_place};
@@ -87,7 +88,10 @@ fn create(call: &mut Call, spec: EntitySpec) -> Result<Created, Refusal> {
 fn remove(call: &mut Call, name: String) -> Result<(), Refusal> {
     match find_all(call.exercise, &name) {
         Ok(entities) => call.exercise.remove_all(&entities),
-        Err(refusal) => ground::remove(call.exercise, &name).unwrap_or(Err(refusal))?,
+        Err(refusal) => {
+            ground::remove(call.exercise, &name).unwrap_or(Err(refusal))?;
+            call.exercise.world.emit_named(&name, EventData::Removed);
+        }
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! Pausing, stepping, restarting and saving the exercise.
 
+use std::mem::take;
 use std::time::Duration;
+
+use serde_json::json;
 
 use crate::console::call::{Answer, Call};
 use crate::console::command::{Command, Rehearsal, Spec};
@@ -8,10 +11,12 @@ use crate::console::parser::{nothing, whole_number};
 use crate::console::reply::Request;
 use crate::console::sharing::our_orders;
 use crate::console::state::Awaited;
+use crate::events::EventData;
 use crate::exercise::Exercise;
 use crate::kernel::{Code, DateTime, Refusal};
 use crate::link::send_freeze;
 use crate::text::parse_duration;
+use crate::text::values::{parse_number, within};
 
 /// How long other nodes get to acknowledge.
 const ANSWER_TIME: Duration = Duration::from_secs(1);
@@ -26,6 +31,10 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("step T", "Run for an exercise time, flat out, and stay paused")
             .needs_client()
             .steps(|parser| parser.words.read("the time", parse_duration), step),
+        Spec::new("pace X", "Run this node's clocks X times faster than real time, as `--speed` does")
+            .needs_client()
+            .logged()
+            .steps(|parser| parser.words.read("the speed", |word| within(parse_number(word)?, 0.001..=1e3, "")), pace),
         Spec::new("reset [seed N]", "Start the scenario again")
             .checked_steps(|parser| parser.optional("seed", whole_number), check_reset, reset),
         Spec::new("checkpoint FILE", "Save the whole exercise")
@@ -48,6 +57,15 @@ fn step(call: &mut Call, span: Duration) -> Result<Answer, Refusal> {
     Ok(Answer::Later)
 }
 
+fn pace(call: &mut Call, speed: f64) -> Result<Answer, Refusal> {
+    let mut result = json!({"speed": speed});
+    if call.exercise.world.tracker.len() > 0 {
+        result["warning"] = "other simulators are on the network; give them the same speed".into();
+    }
+    let request = Request::Pace { speed };
+    Ok(Answer::Request { result, request })
+}
+
 fn check_reset(rehearsal: &mut Rehearsal, _seed: Option<u64>) -> Result<(), String> {
     match rehearsal.is_at_start {
         true => Err("a reset at time 0 would never let the scenario start".into()),
@@ -63,9 +81,15 @@ fn reset(call: &mut Call, seed: Option<u64>) -> Result<(), Refusal> {
     let specs = exercise.entity_specs(seed);
     let specs = specs.map_err(|error| Refusal::of(Code::BadScenario, error.to_string()))?;
     console.cut_step_short();
-    console.ledger.scripted.clear();
+    let (orders, added) = (
+        &mut exercise.scenario.orders,
+        take(&mut console.ledger.added),
+    );
+    orders.truncate(orders.len().saturating_sub(added));
     let our_orders = our_orders(exercise, &specs);
+    console.ledger.start_script(&our_orders);
     exercise.start(seed, specs, &our_orders);
+    exercise.world.announce(EventData::Reset { seed });
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use glam::DVec2;
 use serde::Serialize;
 
 use crate::agents;
-use crate::catalog::{Formation, Locomotion, PlatformType, Template};
+use crate::catalog::{Formation, Locomotion, Munition, PlatformType, Template};
 use crate::console::call::{Answer, Call};
 use crate::console::command::{Argument, Command, Spec};
 use crate::console::describe::{Description, EntityDescription, UnitDescription};
@@ -36,6 +36,8 @@ pub(super) fn commands() -> Vec<Command> {
             .steps(only_name, |call, name| Description::named(call.exercise, &name)),
         Spec::new("types", "List the entity types")
             .steps(nothing, types),
+        Spec::new("munitions", "List the munitions")
+            .steps(nothing, munitions),
         Spec::new("units", "List the units")
             .steps(nothing, units),
         Spec::new("aggregates", "List other simulators' units")
@@ -178,6 +180,25 @@ fn types(call: &mut Call, (): ()) -> Result<Vec<TypeRow>, Refusal> {
         cruise_speed: rounded(kind.cruise_speed_mps, 3),
     };
     Ok(call.exercise.world.catalog.iter().map(row).collect())
+}
+
+#[derive(Serialize)]
+struct MunitionRow {
+    dis: EntityType,
+    name: String,
+    range: f64,
+    /// Whether it is fired at a place, as a shell or a bomb is.
+    indirect: bool,
+}
+
+fn munitions(call: &mut Call, (): ()) -> Result<Vec<MunitionRow>, Refusal> {
+    let row = |munition: &Munition| MunitionRow {
+        dis: munition.dis,
+        name: munition.name.clone(),
+        range: munition.range_m,
+        indirect: munition.is_indirect(),
+    };
+    Ok(call.exercise.world.catalog.munitions().map(row).collect())
 }
 
 fn units(call: &mut Call, (): ()) -> Result<Vec<UnitDescription>, Refusal> {

@@ -13,6 +13,8 @@ mod ground;
 mod instructor;
 mod listing;
 mod orders;
+mod queue;
+mod schedule;
 mod settings;
 mod units;
 mod view;
@@ -22,23 +24,28 @@ use super::command::Command;
 
 pub(crate) use behaviors::reload;
 
+/// The commands of one file, under a title for menus.
+pub(super) type Topic = (&'static str, fn() -> Vec<Command>);
+
 /// In the order in which `help` lists the commands.
-pub(super) const TOPICS: &[fn() -> Vec<Command>] = &[
-    entities::commands,
-    driving::commands,
-    units::commands,
-    combat::commands,
-    arms::commands,
-    air::commands,
-    ground::commands,
-    instructor::commands,
-    orders::commands,
-    behaviors::commands,
-    waiting::commands,
-    listing::commands,
-    diagnosis::commands,
-    view::commands,
-    settings::commands,
-    exercise::commands,
-    connection::commands,
+pub(super) const TOPICS: &[Topic] = &[
+    ("Entities", entities::commands),
+    ("Driving", driving::commands),
+    ("Units", units::commands),
+    ("Combat", combat::commands),
+    ("Combined arms", arms::commands),
+    ("Air", air::commands),
+    ("Ground", ground::commands),
+    ("Instructor", instructor::commands),
+    ("Orders", orders::commands),
+    ("Orders", queue::commands),
+    ("Orders", schedule::commands),
+    ("Behaviours", behaviors::commands),
+    ("Waiting", waiting::commands),
+    ("Lists", listing::commands),
+    ("Diagnosis", diagnosis::commands),
+    ("View", view::commands),
+    ("Settings", settings::commands),
+    ("Exercise", exercise::commands),
+    ("Connection", connection::commands),
 ];

@@ -19,6 +19,7 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("get [KEY]", "Show a live setting, or all of them")
             .steps(|parser| Ok(parser.words.take_if_any().map(str::to_lowercase)), |call, key| get(call.exercise, key.as_deref())),
         Spec::new("set KEY VALUE", "Change a live setting")
+            .logged()
             .checked_steps(parse_set, check_set, set),
     ]
 }

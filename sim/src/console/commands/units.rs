@@ -30,9 +30,15 @@ pub(super) fn commands() -> Vec<Command> {
             .checked_steps(parse_task, check_task, task),
         Spec::new("formation UNIT column|line|wedge|vee|echelon", "Change a unit's formation")
             .first(Argument::Unit)
+            .logged()
             .steps(|parser| Ok((parser.name()?, parser.words.read("the formation", from_text)?)), set_formation),
+        Spec::new("attach UNIT [PARENT]", "Put a unit under another, or with no parent, on its own")
+            .first(Argument::Unit)
+            .logged()
+            .steps(|parser| Ok((parser.name()?, parser.words.take_if_any().map(str::to_owned))), attach),
         Spec::new("release NAME", "Hand a member or a subunit back to its unit")
             .first(Argument::Entity)
+            .logged()
             .steps(only_name, release),
     ]
 }
@@ -188,6 +194,18 @@ fn set_formation(call: &mut Call, (name, formation): (String, Formation)) -> Res
     let Exercise { world, units, .. } = call.exercise;
     units.set_formation(world, unit, formation);
     Ok(())
+}
+
+fn attach(call: &mut Call, (name, parent): (String, Option<String>)) -> Result<(), Refusal> {
+    let unit = find_unit(call.exercise, &name)?;
+    let parent = parent.map(|it| find_unit(call.exercise, &it)).transpose()?;
+    let Exercise {
+        world,
+        driving,
+        units,
+        ..
+    } = call.exercise;
+    units.attach(&mut units::Context::new(world, driving), unit, parent)
 }
 
 fn release(call: &mut Call, name: String) -> Result<(), Refusal> {

@@ -1,5 +1,6 @@
 //! The plan view's camera, and saving the present as a picture or a scenario.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use cgf_terrain::Position;
@@ -10,10 +11,11 @@ use crate::console::command::{Command, Spec};
 use crate::console::describe::{Description, EntityDescription};
 use crate::console::parser::Parser;
 use crate::console::reply::Request;
-use crate::display::{Camera, Layer};
+use crate::display::{Camera, Layer, Viewport};
+use crate::exercise::Exercise;
 use crate::kernel::{Code, Refusal, to_json};
 use crate::text::values::{parse_number, within};
-use crate::text::words::quoted;
+use crate::text::words::{keyword, quoted};
 
 /// How far `view pan` can take the centre from the arena's corner.
 const REACH_M: f64 = 1e6;
@@ -27,7 +29,7 @@ pub(super) fn commands() -> Vec<Command> {
             .or("view scale M", "Show this many metres from edge to edge")
             .or("view layer terrain|grid|labels|units|areas|routes|shots|fixes|visible|planner|patches|cover|posts on|off", "Choose what it draws")
             .or("view select [NAME]", "Choose whose visible area and local map it draws")
-            .or("view save FILE.png", "Write it as a picture")
+            .or("view save FILE.png [center POS] [scale M] [select NAME] [layers LIST] [new]", "Write it, or another view, as a picture. With `new`, refuse to replace a file")
             .steps(parse_view, view),
         Spec::new("save FILE.toml [replace]", "Write a scenario that starts from where things stand")
             .steps(parse_save, |_, request| Ok(Answer::request(request))),
@@ -42,14 +44,22 @@ enum Action {
     Scale(f64),
     Layer(Layer, bool),
     Select(Option<String>),
-    Save(PathBuf),
+    Save(Picture),
+}
+
+/// The arguments of `view save`.
+struct Picture {
+    path: PathBuf,
+    /// How the picture differs from the camera's view.
+    changes: Vec<Action>,
+    layers: Option<BTreeSet<Layer>>,
+    replace: bool,
 }
 
 fn parse_view(parser: &mut Parser) -> Result<Action, Refusal> {
     let actions = [
         "center", "centre", "pan", "scale", "layer", "select", "save",
     ];
-    let width = |word: &str| within(parse_number(word)?, Camera::WIDTHS_M, "m");
     Ok(match parser.words.option(&actions)? {
         None => Action::Describe,
         Some("pan") => Action::Pan(parser.words.read("the distance", offset)?),
@@ -59,9 +69,44 @@ fn parse_view(parser: &mut Parser) -> Result<Action, Refusal> {
             parser.switch()?,
         ),
         Some("select") => Action::Select(parser.words.take_if_any().map(str::to_owned)),
-        Some("save") => Action::Save(parser.file("png")?),
+        Some("save") => Action::Save(parse_picture(parser)?),
         Some(_) => parse_center(parser)?,
     })
+}
+
+fn parse_picture(parser: &mut Parser) -> Result<Picture, Refusal> {
+    let mut picture = Picture {
+        path: parser.file("png")?,
+        changes: Vec::new(),
+        layers: None,
+        replace: true,
+    };
+    let layers = |list: &str| {
+        let names = list.split_terminator(',');
+        names
+            .map(|it| keyword("layer", it, &Layer::NAMES))
+            .collect()
+    };
+    let options = ["center", "scale", "select", "layers", "new"];
+    while let Some(option) = parser.words.option(&options)? {
+        let changes = &mut picture.changes;
+        match option {
+            "center" => changes.push(Action::Center(parser.place()?)),
+            "scale" => changes.push(Action::Scale(
+                parser.words.read("the width in metres", width)?,
+            )),
+            "select" => changes.push(Action::Select(
+                Some(parser.name()?).filter(|it| !it.is_empty()),
+            )),
+            "layers" => picture.layers = Some(parser.words.read("the layers", layers)?),
+            _ => picture.replace = false,
+        }
+    }
+    Ok(picture)
+}
+
+fn width(word: &str) -> Result<f64, String> {
+    within(parse_number(word)?, Camera::WIDTHS_M, "m")
 }
 
 fn offset(word: &str) -> Result<DVec2, String> {
@@ -87,11 +132,37 @@ fn parse_center(parser: &mut Parser) -> Result<Action, Refusal> {
 fn view(call: &mut Call, action: Action) -> Result<Answer, Refusal> {
     let exercise = &mut *call.exercise;
     let mut camera = exercise.display.camera.clone();
+    let request = act(exercise, &mut camera, action)?;
+    let result = to_json(&camera.describe(exercise.world.terrain.arena()));
+    exercise.display.camera = camera;
+    Ok(match request {
+        Some(request) => Answer::Request { result, request },
+        None => Answer::Result(result),
+    })
+}
+
+/// Changes a camera, or gives what the program has to do.
+fn act(
+    exercise: &Exercise,
+    camera: &mut Camera,
+    action: Action,
+) -> Result<Option<Request>, Refusal> {
     let arena = exercise.world.terrain.arena();
     let (mut center, mut request) = (None, None);
     match action {
         Action::Describe => request = Some(Request::View),
-        Action::Save(path) => request = Some(Request::Picture { path }),
+        Action::Save(picture) => {
+            let mut own = camera.clone();
+            own.layers = picture.layers.unwrap_or(own.layers);
+            for change in picture.changes {
+                act(exercise, &mut own, change)?;
+            }
+            request = Some(Request::Picture {
+                path: picture.path,
+                view: Box::new(Viewport::of(&own, arena)),
+                replace: picture.replace,
+            });
+        }
         Action::Center(at) => center = Some(at),
         Action::Pan(by_m) => center = Some(camera.center(arena) + by_m),
         Action::CenterOn(name) => {
@@ -118,12 +189,7 @@ fn view(call: &mut Call, action: Action) -> Result<Answer, Refusal> {
         camera.center = Some(at.clamp(DVec2::splat(-REACH_M), DVec2::splat(REACH_M)));
         camera.moves += 1;
     }
-    let result = to_json(&camera.describe(arena));
-    exercise.display.camera = camera;
-    Ok(match request {
-        Some(request) => Answer::Request { result, request },
-        None => Answer::Result(result),
-    })
+    Ok(request)
 }
 
 fn parse_save(parser: &mut Parser) -> Result<Request, Refusal> {

@@ -16,6 +16,8 @@ const SHOT: Colour = [255, 120, 0];
 const MARK: Colour = [130, 40, 170];
 /// With more symbols than this, names would hide the map.
 const LABELS_MAX: usize = 150;
+/// A missile's tail is as long as its flight in this time.
+const TAIL_S: f64 = 2.0;
 
 type Point = [f64; 2];
 
@@ -44,15 +46,14 @@ fn round_up(length_m: f64) -> f64 {
 }
 
 impl Snapshot {
-    pub fn take(simulation: &Simulation) -> anyhow::Result<Self> {
-        let port = simulation.viewport();
+    pub fn take(simulation: &Simulation, port: &Viewport) -> anyhow::Result<Self> {
         Ok(Self {
-            frame: simulation.snapshot(&port)?,
+            frame: simulation.snapshot(port)?,
             rules: port
                 .selected
                 .as_ref()
                 .and_then(|it| simulation.planning_rules(it)),
-            port,
+            port: port.clone(),
         })
     }
 
@@ -154,6 +155,18 @@ impl Snapshot {
                 &oval(|_| [radius_m / self.port.pixel_m; 2]),
             );
             picture.fill(std::slice::from_ref(&ring), [235; 3], true);
+        }
+        for symbol in frame
+            .symbols
+            .iter()
+            .filter(|_| frame.symbols.len() <= LABELS_MAX)
+        {
+            symbols::draw_radar(picture, symbol);
+        }
+        for &[x, y, east_mps, north_mps] in &frame.missiles {
+            let tail = [x - TAIL_S * east_mps, y - TAIL_S * north_mps];
+            picture.line(&[tail, [x, y]], SHOT, 1.8);
+            picture.line(&[[x, y]; 2], INK, 6.0);
         }
         for symbol in &frame.symbols {
             let route = [&[symbol.at], &symbol.route[..]].concat();

@@ -119,7 +119,27 @@ pub fn draw(picture: &mut Picture, symbol: &DrawnSymbol) {
     }
 }
 
-/// Writes the symbol's name beside it, unless the entity is a wreck.
+/// A dashed circle or sector at the range of the symbol's radar.
+pub fn draw_radar(picture: &mut Picture, symbol: &DrawnSymbol) {
+    const STEPS: u32 = 180;
+    let Some([range_m, field_deg]) = symbol.radar else {
+        return;
+    };
+    let ([x, y], colour) = (symbol.at, colours(symbol.side)[1]);
+    let point = |step: u32| {
+        let part = f64::from(step) / f64::from(STEPS) - 0.5;
+        let angle = symbol.heading_rad + part * field_deg.to_radians();
+        [x + range_m * angle.sin(), y + range_m * angle.cos()]
+    };
+    for step in (0..STEPS).step_by(3) {
+        picture.line(&[step, step + 1, step + 2].map(point), colour, 1.0);
+    }
+    if field_deg < 360.0 {
+        picture.line(&[point(0), symbol.at, point(STEPS)], colour, 0.5);
+    }
+}
+
+/// Writes the symbol's name and height beside it, unless the entity is a wreck.
 pub fn label(picture: &mut Picture, symbol: &DrawnSymbol) {
     let label = match symbol.strength {
         _ if symbol.is_destroyed => return,
@@ -128,4 +148,13 @@ pub fn label(picture: &mut Picture, symbol: &DrawnSymbol) {
     };
     let start = placed(picture, symbol.at, &[[17.0, -4.0]])[0];
     lettering::write(picture, start, &label, INK);
+    if let Some(height_m) = symbol.height_m {
+        let below = placed(picture, symbol.at, &[[17.0, -18.0]])[0];
+        lettering::write(
+            picture,
+            below,
+            &format!("{height_m} m"),
+            colours(symbol.side)[1],
+        );
+    }
 }
