@@ -61,5 +61,6 @@ pub use load::{Diagnostic, Expression, LoadError, Source};
 pub use program::{Behavior, Call, Library, Parameter};
 pub use run::{Agent, FrameView, SavedAgent, StackView, Status};
 pub use sharing::{Blackboard, Message};
+pub use syntax::called_names;
 pub use value::{Type, Value};
 pub use vocabulary::{Event, Vocabulary, Word};

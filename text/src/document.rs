@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 use crate::encoding;
 use crate::position::Position;
 use crate::tokens;
-use crate::words::{explain_unknown, printable};
+use crate::words::{explain_unknown, printable, quoted};
 
 /// What is wrong with a file, and where. Shown as `file:line:column: key: cause`.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -52,6 +52,17 @@ impl KeyError {
             key: key.into(),
             cause: cause.to_string(),
         }
+    }
+}
+
+/// Says why a text is not TOML.
+pub fn explain_syntax(text: &str, error: &toml::de::Error) -> String {
+    match error.span().and_then(|span| text.get(span)) {
+        Some(key) if error.message().trim() == "duplicate key" => format!(
+            "duplicate key: {} is already defined above; rename or remove one of the two",
+            quoted(key)
+        ),
+        _ => explain_unknown(error.message()),
     }
 }
 
@@ -135,7 +146,7 @@ impl Document {
         tokens::check_size(text).map_err(|cause| self.error_at(None, "", &cause))?;
         let mut table = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map(|span| span.start);
-            self.error_at(offset, "", &explain_unknown(error.message()))
+            self.error_at(offset, "", &explain_syntax(text, &error))
         })?;
         self.fold_keys(table.get_mut())?;
         Ok(table)

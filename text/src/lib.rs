@@ -15,7 +15,7 @@ pub mod tokens;
 pub mod values;
 pub mod words;
 
-pub use document::{Document, FileError, KeyError};
+pub use document::{Document, FileError, KeyError, explain_syntax};
 pub use position::Position;
 pub use values::{format_duration, parse_duration};
 pub use words::{explain_unknown, printable};

@@ -60,14 +60,17 @@ pub(super) fn declare<'a>(
     drafts: &mut Vec<Draft<'a>>,
     sources: &[Source],
 ) -> Checked {
-    node.allow(&[model.keys, &["params", "variant"], &COMMON_KEYS].concat())?;
+    node.allow(&[model.keys, &["params", "variant", "formerly"], &COMMON_KEYS].concat())?;
     let (entries, variants) = (node.entries()?, node.section("variant")?);
     let known = library.behaviors.iter().position(|it| it.name == node.key);
     let behavior = known.unwrap_or(library.behaviors.len());
     if known.is_none() || !is_extension(node) {
         check_room(behavior, node)?;
+        let former_names = node.list("formerly").iter();
+        let former_names = former_names.map(|name| Ok(name.text()?.trim().to_lowercase()));
         let declared = Behavior {
             name: node.key.clone(),
+            former_names: former_names.collect::<Checked<_>>()?,
             about: node.about()?,
             parameters: parameters(node, library)?,
             variants: Vec::new(),
@@ -80,7 +83,7 @@ pub(super) fn declare<'a>(
     }
     let has_body = entries
         .iter()
-        .any(|it| !["about", "params", "variant"].contains(&it.key.as_str()));
+        .any(|it| !["about", "params", "variant", "formerly"].contains(&it.key.as_str()));
     let plain = (has_body || variants.is_empty()).then_some((node, ""));
     for (node, name) in plain
         .into_iter()

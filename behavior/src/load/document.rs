@@ -94,7 +94,7 @@ pub(super) fn parse(file: usize, text: &str) -> Checked<Node> {
     let plain = cgf_text::tokens::with_plain_spaces(text);
     let table = DeTable::parse(&plain).map_err(|error| {
         let spot = reader.spot(error.span().map_or(0, |span| span.start));
-        spot.problem(error.message().trim().replace('\n', "; "))
+        spot.problem(cgf_text::explain_syntax(&plain, &error))
     })?;
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
     reader.node("", start, &root)
@@ -305,7 +305,8 @@ impl Node {
 
     /// Places a mistake in this node's code.
     pub fn locate(&self, mistake: Mistake) -> Problem {
-        self.spot_within(mistake.at).problem(mistake.message)
+        let message = mistake.explain(self.text().unwrap_or_default());
+        self.spot_within(mistake.at).problem(message)
     }
 }
 

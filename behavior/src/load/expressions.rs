@@ -79,7 +79,15 @@ impl<'a> Compiler<'a> {
             let items = items.iter().map(|it| self.typed(it, item, "this item"));
             return Ok(list(items.collect::<Compiled<_>>()?));
         }
-        let compiled = self.term(term)?;
+        let compiled = self.term(term).map_err(|mut mistake| {
+            // With no agent, the host's shorthand has already tried the name as an entity's.
+            mistake.may_be_entity |= matches!(term.form, Form::Name(_))
+                && matches!(expected, Type::Entity | Type::Position)
+                && self.setting != Setting::Impersonal
+                && mistake.message.starts_with("unknown name")
+                && self.library.word("entity").is_some();
+            mistake
+        })?;
         convert(compiled, expected, term.at, what)
     }
 

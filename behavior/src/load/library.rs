@@ -112,7 +112,8 @@ impl Loader<'_> {
                     if behaviors::is_extension(node) != extensions {
                         return Ok(());
                     }
-                    if !extensions || loader.library.behavior(&node.key).is_err() {
+                    let mut known = loader.library.behaviors.iter();
+                    if !extensions || known.all(|it| it.name != node.key) {
                         loader.define(node)?;
                     }
                     behaviors::declare(

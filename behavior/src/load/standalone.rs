@@ -64,5 +64,5 @@ fn compile(mut compiler: Compiler<'_>, code: &str, expected: Type) -> Result<Exp
     let source = Source::new("expression", code);
     let expr = syntax::expression(source.text())
         .and_then(|it| compiler.typed(&it, expected, "the expression"));
-    expr.map_err(|mistake| source.diagnose(mistake.at, &mistake.message))
+    expr.map_err(|mistake| source.diagnose(mistake.at, &mistake.explain(source.text())))
 }

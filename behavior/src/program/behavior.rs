@@ -12,6 +12,8 @@ use crate::vocabulary::Input;
 pub struct Behavior {
     /// The name by which the behaviour is called.
     pub(crate) name: String,
+    /// The names that it had before, by which orders and saved agents still find it.
+    pub(crate) former_names: Vec<String>,
     /// The author's description.
     pub(crate) about: String,
     /// The parameters, which all the behaviour's variants share.

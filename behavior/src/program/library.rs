@@ -86,7 +86,7 @@ impl Library {
         &self.behaviors
     }
 
-    /// The behaviour with this name.
+    /// The behaviour that has this name, or else had it `formerly`.
     pub fn behavior(&self, name: &str) -> Result<&Behavior, Fault> {
         Ok(&self.behaviors[self.find_behavior(name)?])
     }
@@ -149,7 +149,13 @@ impl Library {
 
     pub(crate) fn find_behavior(&self, name: &str) -> Result<usize, Fault> {
         let names = self.behaviors.iter().map(|behavior| behavior.name());
-        spelling::find("behaviour", name, names).map_err(|why| Fault::new("no_such_behavior", why))
+        spelling::find("behaviour", name, names).or_else(|why| {
+            let name = name.to_lowercase();
+            let mut behaviors = self.behaviors.iter();
+            behaviors
+                .position(|behavior| behavior.former_names.contains(&name))
+                .ok_or_else(|| Fault::new("no_such_behavior", why))
+        })
     }
 
     pub(crate) fn find_tree(&self, name: &str) -> Result<usize, String> {

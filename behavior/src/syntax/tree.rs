@@ -9,12 +9,30 @@ pub(crate) struct Mistake {
     pub at: usize,
     /// For the author.
     pub message: String,
+    /// Whether an unknown name stands where an entity could.
+    pub may_be_entity: bool,
 }
 
 impl Mistake {
     pub fn new(at: usize, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { at, message }
+        Self {
+            at,
+            message: message.into(),
+            may_be_entity: false,
+        }
+    }
+
+    /// The message, with any advice that quotes the code as it was written.
+    pub fn explain(&self, code: &str) -> String {
+        let ends_name = |it: char| !it.is_ascii_alphanumeric() && it != '_';
+        let rest = code.get(self.at..).filter(|_| self.may_be_entity);
+        match rest.and_then(|rest| rest.split(ends_name).next()) {
+            Some(name) => format!(
+                "{} (to name an entity, write entity('{name}'))",
+                self.message
+            ),
+            None => self.message.clone(),
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 // Each kind of edit, on the built-in `wander` and on every template.
 
 import assert from "node:assert/strict";
+import { editor } from "./editing.js";
 import { browse, eventually } from "./harness.js";
 
 await browse(async ({ page, press, ask }) => {
-  const state = (name) => page.locator(`[data-state="${name}"]`);
-  const field = (name) => page.locator("#inspector").getByLabel(name, { exact: true });
-  const text = () =>
-    page.evaluate(async () => [...(await import("./draft.js")).library.drafts.values()].at(-1).text);
+  const { state, field, open } = await editor(page);
+  const text = () => page.evaluate(async () => [...(await import("./draft.js")).library.drafts].at(-1).text);
   /** Does something, and waits for the file to hold a piece of text, or with `false` not to. */
   const edit = async (action, piece, present = true) => {
     assert.equal((await text()).includes(piece), !present, piece);
@@ -19,15 +18,14 @@ await browse(async ({ page, press, ask }) => {
       .fill(value)
       .then(() => field(name).blur());
 
-  await press("Behaviours");
-  await page.locator("#behaviors .row", { hasText: "wander" }).click();
+  await open("wander");
   await state("drive").click();
-  await edit(enter("Name", "Roll on"), '{ when = "goal == nothing", to = "rest" }, "roll_on"]');
-  await edit(() => state("roll_on").dragTo(state("rest"), { targetPosition: { x: 20, y: 50 } }), "at = [");
+  await edit(enter("Name", "Roll_on"), '{ when = "goal == nothing", to = "rest" }, "roll_on"]');
+  await edit(() => state("roll_on").dragTo(state("rest"), { targetPosition: { x: 40, y: 20 } }), "at = [");
   await edit(() => press("Undo"), "at = [", false);
   await state("back_off").click();
   await edit(() => page.keyboard.press("Delete"), "back_off", false);
-  await edit(() => page.locator("#diagram").dblclick({ position: { x: 30, y: 30 } }), "state.new_state]");
+  await edit(() => page.locator("#diagram").dblclick({ position: { x: 8, y: 8 } }), "state.new_state]");
   await field("Do").click();
   await page.locator("#palette .row", { hasText: /^halt\(/ }).click();
   await edit(() => field("Do").blur(), 'do = "halt()"');
@@ -71,11 +69,12 @@ await browse(async ({ page, press, ask }) => {
   // What is typed while the node cannot check it is kept, and a new file takes a name that is free.
   await page.route("**/api/draft", (route) => route.fulfill({ json: { ok: false, code: "x", error: "x" } }));
   const saved = await page.evaluate(async () => {
-    const { Draft } = await import("./draft.js");
-    const draft = new Draft({ name: "scenario.toml", text: "", builtIn: false, tree: {} }, true);
-    await draft.rewrite(() => "[script.typed]\nsequence = 'halt()'\n").catch(() => {});
-    return draft.save();
+    const draft = (await import("./draft.js")).Draft.of("scenario.toml");
+    draft.type("[script.typed]\nsequence = 'halt()'\n");
+    await draft.review().catch(() => {});
+    return draft.write();
   });
-  assert.match(saved, /\/my-scenario\.toml$/);
+  assert.match(saved.file, /\/my-scenario\.toml$/);
+  await ask("reload");
   assert.match(JSON.stringify(await ask("help behaviors")), /typed/);
 });

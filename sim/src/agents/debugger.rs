@@ -264,7 +264,12 @@ impl Agents {
             ));
         };
         let breakpoint = Breakpoint {
-            behavior: behavior.to_lowercase(),
+            behavior: self
+                .library
+                .behavior(behavior)
+                .map_err(refusal)?
+                .name()
+                .into(),
             state: (*state).to_owned(),
             entity,
         };
@@ -330,11 +335,27 @@ impl Agents {
                 self.wake_at(cx.world, entity, Some(cx.world.now()));
             }
         }
+        for breakpoint in &mut self.commons.breakpoints {
+            breakpoint.follow(&self.library, &library);
+        }
         (self.library, self.sources) = (library, sources);
     }
 }
 
 impl Breakpoint {
+    /// Takes the new names of its behaviour and its state. A state has been renamed if it is gone,
+    /// and a state that is new stands in its place.
+    fn follow(&mut self, old: &Library, new: &Library) -> Option<()> {
+        let before = old.states(&self.behavior).ok()?;
+        self.behavior = new.behavior(&self.behavior).ok()?.name().into();
+        let after = new.states(&self.behavior).ok()?;
+        let successor = after.get(before.iter().position(|state| *state == self.state)?)?;
+        if !after.contains(&self.state.as_str()) && !before.contains(successor) {
+            self.state = (*successor).into();
+        }
+        Some(())
+    }
+
     fn place(&self) -> String {
         format!("{}.{}", self.behavior, self.state)
     }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::drawing::{Overlay, Painter, tile};
-use super::editor::{Draft, Saving, Workspace};
+use super::editor::{Draft, Saving, Versions, Workspace};
 use super::frames::{Frames, Wish};
 use super::guard::{self, Guard};
 use super::link::{Link, ending};
@@ -32,7 +32,8 @@ const PAGE: &[(&str, &str)] = embedded! {
     "index.html" "style.css" "icon.svg" "main.js" "node.js" "dom.js" "world.js" "camera.js"
     "tiles.js" "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
     "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
-    "palette.js" "templates.js" "editor.css"
+    "palette.js" "templates.js" "editor.css" "bench.js" "breakpoints.js" "fields.js"
+    "insertion.js" "manage.js" "names.js" "notices.js" "saving.js" "shelf.js" "wires.js" "zoom.js"
     "review.html" "review.css" "review.js" "player.js" "timeline.js"
 };
 
@@ -82,6 +83,7 @@ pub fn router(site: Site, ground: Ground, guard: Guard) -> Router {
         .route(&guard.under("api/overlay"), post(overlay))
         .route(&guard.under("api/library"), post(library))
         .route(&guard.under("api/draft"), post(draft))
+        .route(&guard.under("api/compare"), post(compare))
         .route(&guard.under("api/save"), post(save))
         .route(&guard.under("api/file"), get(file))
         .with_state(Arc::new(site));
@@ -220,6 +222,10 @@ async fn library(State(site): Shared) -> Answer {
 
 async fn draft(State(site): Shared, Json(draft): Json<Draft>) -> Answer {
     Answer(in_workspace(site, move |it| it.review(&draft)).await)
+}
+
+async fn compare(State(site): Shared, Json(versions): Json<Versions>) -> Answer {
+    Answer(in_workspace(site, move |_| versions.compare()).await)
 }
 
 async fn save(State(site): Shared, Json(saving): Json<Saving>) -> Answer {

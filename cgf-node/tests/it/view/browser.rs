@@ -6,7 +6,7 @@ use std::process::Command;
 use cgf_pdu::{EntityId, EntityState, Header, Kinematics, Marking, Pdu, Timestamp};
 use rustix::process::Signal;
 
-use super::ANY_PORT;
+use super::{ANY_PORT, Page, site};
 use crate::harness::{Folder, Running, eventually, free_port, shipped};
 use crate::wire::words;
 
@@ -106,4 +106,33 @@ fn a_built_in_machine_is_redrawn_and_every_template_loads() {
         &["--count", "2", "--flat", "0", "--paused"],
     );
     browse("edit.js", &address);
+}
+
+/// Runs a script on a paused node whose tank `A` runs the machine `guard`, and checks what is left.
+fn edit_guard(script: &str) {
+    let [scenario, guard] = ["scenario.toml", "guard.toml"].map(|name| {
+        std::fs::read_to_string(shipped(&format!("cgf-node/tests/browser/guard/{name}"))).unwrap()
+    });
+    let folder = site(&[("scenario.toml", &scenario), ("guard.toml", &guard)]);
+    let page = Page::open(&folder, &["--paused"]);
+    browse(script, &page.address());
+    folder.run(&["check", "site/scenario.toml"]).ok();
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn the_editor_loses_nothing_to_another_page_or_a_failed_request() {
+    edit_guard("keeping.js");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn behaviours_states_and_built_ins_are_renamed_deleted_and_had_back() {
+    edit_guard("naming.js");
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn every_built_in_diagram_can_be_read_and_the_vocabulary_inserts_valid_code() {
+    edit_guard("drawing.js");
 }

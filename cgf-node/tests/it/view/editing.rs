@@ -190,26 +190,213 @@ fn saving_keeps_line_ends_and_names_a_new_file_in_the_scenario() {
     .unwrap();
     assert_eq!(folder.read("site/guard.toml"), crlf(&text));
 
-    // Each built-in file can be copied as it is, to be changed.
-    let library = page.call("library", json!(null)).unwrap();
-    let mut listed = "\"guard.toml\"".to_owned();
-    for file in library["files"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|it| it["builtIn"] == true)
-    {
-        let name = file["name"].as_str().unwrap().replace("built-in ", "");
-        page.call("save", json!({"file": name, "text": file["text"]}))
-            .unwrap();
-        listed += &format!(", \"{name}\"");
-    }
-    assert!(listed.contains("wander.toml"));
+    let added = json!({"file": "more.toml", "text": "[script.more]\nsequence = 'halt()'\n"});
+    page.call("save", added.clone()).unwrap();
+    page.call("save", added)
+        .expect("the same save may come twice");
     assert_eq!(
         folder.read("site/scenario.toml"),
-        SCENARIO.replace("\"guard.toml\"", &listed)
+        SCENARIO.replace("\"guard.toml\"", "\"guard.toml\", \"more.toml\"")
     );
+}
+
+#[test]
+fn removing_a_part_leaves_the_comments_about_other_things() {
+    let go = "[machine.guard.state.go]\n# Slowly.\ndo = 'speed(5)'\nnext = 'stand'\n";
+    let stand = "# It stands.\n[machine.guard.state.stand]\n# Hard.\ndo = 'halt()' # now\n\n";
+    let text = format!(
+        "# Guards.\n{go}# do = 'speed(9)'\n\n# --- Resting ---\n\n{stand}\
+         [machine.guard.state.rest]\n# About the rest.\n[machine.guard.state.last]\n# The end.\n"
+    );
+    let folder = site(&[("scenario.toml", SCENARIO), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    for (path, gone) in [
+        ("stand", stand),
+        ("go", go),
+        ("go.do", "do = 'speed(5)'\n"),
+        ("last", "[machine.guard.state.last]\n"),
+    ] {
+        let changed = draft(&page, &text, &[(path, json!("remove"))]).unwrap();
+        assert_eq!(changed["text"], text.replace(gone, ""), "{path}");
+    }
+}
+
+#[test]
+fn each_built_in_behaviour_is_copied_alone_and_can_be_had_back() {
+    let folder = site(&[("scenario.toml", SCENARIO), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    let library = page.call("library", json!(null)).unwrap();
+    let built_ins = library["builtIns"].as_array().unwrap();
+    let words = library["palette"].as_array().unwrap();
+    let behaviors = words.iter().filter(|it| it["topic"] == "Behaviours");
+    assert_eq!(built_ins.len(), behaviors.count() - 2);
+    // Together the copies define nothing twice, and lack nothing.
+    let mut all = String::new();
+    for copy in built_ins {
+        let (name, text) = (
+            copy["name"].as_str().unwrap(),
+            copy["text"].as_str().unwrap(),
+        );
+        let (head, tables) = text.split_once("\n\n").unwrap();
+        assert!(head.ends_with(&format!("overrides = [\"{name}\"]")));
+        // In a user's file, a behaviour would hide the action that it means to call.
+        assert_eq!(words.iter().filter(|it| it["name"] == name).count(), 1);
+        all += tables;
+    }
+    let reviewed = page.call("draft", json!({"file": "all.toml", "text": all}));
+    let findings = reviewed.unwrap()["findings"].take();
+    let is_warning =
+        |it: &Value| it["fatal"] == false && it["message"].to_string().contains("takes the place");
+    assert!(
+        findings[0].is_object() && findings.as_array().unwrap().iter().all(is_warning),
+        "{findings}"
+    );
+
+    let copy = built_ins
+        .iter()
+        .find(|it| it["name"] == "drill_duck")
+        .unwrap();
+    let text = copy["text"].as_str().unwrap().replace("25", "35");
+    page.call("save", json!({"file": "duck.toml", "text": text}))
+        .unwrap();
     page.command("reload").unwrap();
+    assert!(
+        page.command("graph drill_duck")
+            .unwrap()
+            .to_string()
+            .contains("35")
+    );
+    page.call(
+        "save",
+        json!({"file": "duck.toml", "text": "version = 1\n", "base": text}),
+    )
+    .unwrap();
+    assert!(!folder.path("site/duck.toml").exists());
+    assert_eq!(folder.read("site/scenario.toml"), SCENARIO);
+}
+
+const USERS: &str = r#"behaviors = ["guard.toml", "users.toml"]
+[terrain]
+size = 2000
+[[entity]]
+name = "idle"  # idle
+type = "t72"
+at = "900,900"
+behavior = "Idle"
+[[order]]
+time = "1m"
+command = 'then behave "idle" idle'
+"#;
+const CALLERS: &str = r#"[script.caller]
+about = "idle()"
+sequence = ["say('idle'); IDLE", "if true then { idle() }\nidle()", "command(\"idle\") # idle"]
+parallel = { idle = "idle()" }
+[script.idle.variant.green]
+for = { expertise = "low" }
+sequence = "halt()"
+[machine.own]
+state.idle.next = [{ when = "fuel() < 1", to = "idle", interrupt = true }]
+[machine.other]
+state.a.next = [{ when = "fuel() < 1", to = "idle", interrupt = true }]
+"#;
+
+#[test]
+fn the_users_of_a_behaviour_follow_its_new_name_or_are_named() {
+    let folder = site(&[
+        ("scenario.toml", USERS),
+        ("guard.toml", GUARD),
+        ("users.toml", CALLERS),
+    ]);
+    let page = Page::open(&folder, &["--paused"]);
+    let save = |text: &str| {
+        page.call(
+            "save",
+            json!({"file": "guard.toml", "text": text, "base": GUARD}),
+        )
+    };
+    let refusal = save(&GUARD.replace("script.idle", "script.lazy")).unwrap_err();
+    for user in [
+        "scenario.toml:8:",
+        "scenario.toml:11:",
+        "users.toml:3:",
+        "users.toml:11:",
+    ] {
+        assert!(refusal.contains(user), "{refusal}");
+    }
+    assert_eq!(folder.read("site/guard.toml"), GUARD);
+
+    page.node.ask("step 1s");
+    save(&GUARD.replace("[script.idle]", "[script.lazy]\nformerly = 'idle'")).unwrap();
+    assert_eq!(
+        folder.read("site/scenario.toml"),
+        USERS
+            .replace("\"Idle", "\"lazy")
+            .replace("\" idle'", "\" lazy'")
+    );
+    let callers = r#"[script.caller]
+about = "idle()"
+sequence = ["say('idle'); lazy", "if true then { lazy() }\nlazy()", "command(\"lazy\") # idle"]
+parallel = { idle = "lazy()" }
+[script.lazy.variant.green]
+for = { expertise = "low" }
+sequence = "halt()"
+[machine.own]
+state.idle.next = [{ when = "fuel() < 1", to = "idle", interrupt = true }]
+[machine.other]
+state.a.next = [{ when = "fuel() < 1", to = "lazy", interrupt = true }]
+"#;
+    assert_eq!(folder.read("site/users.toml"), callers);
+    folder.run(&["check", "site/scenario.toml"]).ok();
+    // The node that is running goes on, and can start again, under the new name.
+    for command in ["reload", "reset"] {
+        page.node.ask(command);
+        page.node.ask("step 1s");
+        assert_eq!(page.node.ask("stack idle")["behavior"], "lazy", "{command}");
+    }
+}
+
+#[test]
+fn a_save_that_would_stop_the_scenario_from_starting_is_refused() {
+    let scenario = USERS.replace(", \"users.toml\"", "");
+    let folder = site(&[("scenario.toml", &scenario), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    let text = format!("{GUARD}params.span = 'number'\n");
+    let saving = json!({"file": "guard.toml", "text": text, "base": GUARD});
+    let refusal = page.call("save", saving).unwrap_err();
+    assert!(
+        refusal.contains("scenario.toml:8:") && refusal.contains("`span` is missing"),
+        "{refusal}"
+    );
+    assert_eq!(folder.read("site/guard.toml"), GUARD);
+}
+
+#[test]
+fn a_taken_name_and_a_bare_entity_are_explained() {
+    let folder = site(&[("scenario.toml", SCENARIO), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    for (text, advice) in [
+        (
+            format!("{GUARD}[script.idle]\n"),
+            "`idle` is already defined",
+        ),
+        (
+            GUARD.replace("fuel()", "distance(me, Enemy)"),
+            "write entity('Enemy')",
+        ),
+    ] {
+        let findings = draft(&page, &text, &[]).unwrap()["findings"].to_string();
+        assert!(findings.contains(advice), "{findings}");
+    }
+}
+
+#[test]
+fn a_breakpoint_follows_a_state_that_is_renamed_in_the_file() {
+    let folder = site(&[("scenario.toml", SCENARIO), ("guard.toml", GUARD)]);
+    let page = Page::open(&folder, &[]);
+    page.node.ask("break guard.stand");
+    folder.write("site/guard.toml", GUARD.replace("stand", "stay"));
+    page.node.ask("reload");
+    assert_eq!(page.node.ask("break")[0]["state"], "guard.stay");
 }
 
 #[test]

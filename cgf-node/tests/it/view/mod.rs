@@ -55,6 +55,10 @@ impl<'a> Page<'a> {
         Self { node, host, token }
     }
 
+    fn address(&self) -> String {
+        format!("http://{}/{}/", self.host, self.token)
+    }
+
     /// Sends a request, with the right Host unless the headers have one, and does not read.
     fn begin(&self, path: &str, headers: &str, body: Option<&Value>) -> TcpStream {
         let mut stream = TcpStream::connect(&self.host).unwrap();

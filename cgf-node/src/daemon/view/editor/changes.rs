@@ -1,11 +1,18 @@
 //! Changing one part of a TOML file, and leaving the rest as it was written, comments and all.
 
+use std::collections::BTreeMap;
+
+use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::Value as Json;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
+use super::lines::cut;
 use super::lists::{append, has_comments, raise, remove, replace};
+use super::mentions;
+use super::outline::KINDS;
 
+const CHANGES_MAX: usize = 4_096;
 const DEPTH_MAX: usize = 16;
 
 /// A key in any letter case, or a place in a list.
@@ -25,6 +32,8 @@ enum Action {
     Create,
     Remove,
     Rename(String),
+    /// Renames the behaviour at the path, and all the file's uses of it.
+    RenameBehavior(String),
     /// Adds an item to a list. A single value first becomes a list of one item.
     Append(Json),
     /// Swaps an item with the item before it.
@@ -45,6 +54,43 @@ pub fn spelling(table: &dyn TableLike, key: &str) -> String {
     found.map_or(key, |(written, _)| written).to_owned()
 }
 
+/// A text after some changes, in turn.
+pub(super) fn changed(text: &str, changes: &[Change]) -> anyhow::Result<String> {
+    ensure!(
+        changes.len() <= CHANGES_MAX,
+        "that is more than {CHANGES_MAX} changes at once"
+    );
+    changes
+        .iter()
+        .try_fold(text.to_owned(), |text, change| change.make(&text))
+}
+
+/// A behaviour file in which behaviours have new names, wherever it defines or uses them.
+pub(super) fn with_new_names(
+    text: &str,
+    new_names: &BTreeMap<String, String>,
+) -> anyhow::Result<String> {
+    let text = mentions::renamed(text, mentions::in_behaviors(text), new_names);
+    let Ok(mut document) = text.parse::<DocumentMut>() else {
+        return Ok(text);
+    };
+    let mut is_changed = false;
+    for section in KINDS.into_iter().chain(["defaults"]) {
+        let section = spelling(document.as_table(), section);
+        let Some(table) = document.get_mut(&section).and_then(Item::as_table_like_mut) else {
+            continue;
+        };
+        for (old, new) in new_names {
+            let old = spelling(table, old);
+            if table.contains_key(&old) {
+                rename(table, &old, new).with_context(|| format!("`{new}` is already defined"))?;
+                is_changed = true;
+            }
+        }
+    }
+    Ok(is_changed.then(|| document.to_string()).unwrap_or(text))
+}
+
 impl Change {
     /// Adds a text to the list under a key at the top of the file.
     pub fn append(key: &str, text: &str) -> Self {
@@ -54,8 +100,44 @@ impl Change {
         }
     }
 
+    /// Takes an item out of the list under a key at the top of the file.
+    pub fn remove(key: &str, index: usize) -> Self {
+        Self {
+            path: vec![Step::Key(key.to_owned()), Step::Index(index)],
+            action: Action::Remove,
+        }
+    }
+
+    fn make(&self, text: &str) -> anyhow::Result<String> {
+        let document = Document::parse(text)?;
+        match (&self.action, self.path.last(), self.on_own_lines(&document)) {
+            (Action::RenameBehavior(new), Some(Step::Key(old)), _) => {
+                with_new_names(text, &[(old.clone(), new.clone())].into())
+            }
+            (Action::Remove, _, Some(item)) => Ok(cut(text, item)),
+            _ => {
+                let mut document = document.into_mut();
+                self.apply(&mut document).context(
+                    "the file is laid out in a way that needs this change to be made in its text",
+                )?;
+                Ok(document.to_string())
+            }
+        }
+    }
+
+    /// The item at the path, unless it is inside braces or brackets.
+    fn on_own_lines<'a>(&self, document: &'a Document<&str>) -> Option<&'a Item> {
+        let mut steps = self.path.iter();
+        let item = steps.try_fold(document.as_item(), |item, step| match (step, item) {
+            (Step::Key(key), Item::Table(table)) => table.get(&spelling(table, key)),
+            (Step::Index(index), Item::ArrayOfTables(_)) => item.get(*index),
+            _ => None,
+        });
+        item.filter(|_| !self.path.is_empty())
+    }
+
     /// Nothing if the file has no such place.
-    pub fn apply(&self, document: &mut DocumentMut) -> Option<()> {
+    fn apply(&self, document: &mut DocumentMut) -> Option<()> {
         let (last, way) = self
             .path
             .split_last()
@@ -96,13 +178,10 @@ impl Change {
             }
             _ => return None,
         }
-        match parent {
-            Item::Value(Value::InlineTable(table)) if !table.to_string().contains('\n') => {
-                table.fmt()
-            }
-            // A table whose last key has gone is still there.
-            Item::Table(table) if table.is_empty() => table.set_implicit(false),
-            _ => {}
+        if let Item::Value(Value::InlineTable(table)) = parent
+            && !table.to_string().contains('\n')
+        {
+            table.fmt();
         }
         Some(())
     }
@@ -114,7 +193,6 @@ impl Change {
                 replace(items.get_mut(index)?, value(new)?);
             }
             (Action::Remove, Item::Value(Value::Array(items))) => remove(items, index),
-            (Action::Remove, Item::ArrayOfTables(tables)) => _ = tables.remove(index),
             (Action::Raise, Item::Value(Value::Array(items))) => raise(items, index)?,
             (Action::Raise, Item::ArrayOfTables(tables)) => {
                 let mut pair = tables.iter_mut().skip(index.checked_sub(1)?);

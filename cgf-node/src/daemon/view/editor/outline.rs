@@ -1,9 +1,12 @@
 //! A behaviour file as the page needs it: as data, and with the place of each part.
 
+use cgf_text::tokens::with_plain_spaces;
 use serde_json::{Map, Value, json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+/// The sections of a file that hold behaviours.
+pub(super) const KINDS: [&str; 4] = ["machine", "script", "rules", "plans"];
 /// The behaviours are at this depth, as `machine.wander`, and their variants two below.
 const VARIANT_DEPTH: usize = 4;
 
@@ -26,7 +29,7 @@ impl<'a> Outline<'a> {
             places: Vec::new(),
             lines: std::iter::once(0).chain(breaks).collect(),
         };
-        if let Ok(table) = DeTable::parse(text) {
+        if let Ok(table) = DeTable::parse(&with_plain_spaces(text)) {
             outline.tree = outline.read(&DeValue::Table(table.into_inner()), &[]);
         }
         outline
@@ -77,6 +80,19 @@ impl<'a> Outline<'a> {
         let offset = start + before.map(char::len_utf8).sum::<usize>();
         let passed = self.places.partition_point(|(start, _)| *start <= offset);
         self.places[..passed].last().map_or(&[], |(_, path)| path)
+    }
+
+    /// Where a behaviour's name is first written.
+    pub fn offset_of(&self, kind: &str, name: &str) -> usize {
+        let found = self.places.iter().find(|(_, path)| *path == [kind, name]);
+        found.map_or(0, |(offset, _)| *offset)
+    }
+
+    /// Whether the file has nothing that a person could miss: no definition and no comment.
+    pub fn is_empty(&self) -> bool {
+        let is_heading = |key: &String| key == "version" || key == "overrides";
+        let keys = self.tree.as_object().map(Map::keys);
+        keys.is_some_and(|mut keys| keys.all(is_heading)) && !self.text.contains('#')
     }
 
     /// The line of each behaviour and variant, under its dotted path.

@@ -3,21 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{bail, ensure};
-use cgf_sim::{Behaviors, Code, Refusal, Scenario};
+use anyhow::ensure;
+use cgf_sim::{Behaviors, Code, Refusal};
 use cgf_text::{Document, printable};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use toml_edit::DocumentMut;
 
-use super::changes::Change;
+use super::built_in::BUILT_INS;
+use super::changes::{Change, changed};
 use super::outline::Outline;
+use super::project::Project;
+use super::writing::write_together;
 use crate::daemon::view::confine::inside;
-use crate::storage::files::{read_document, write_whole};
 
 const TEXT_BYTES_MAX: usize = 4 << 20;
-const CHANGES_MAX: usize = 4_096;
 const FINDINGS_MAX: usize = 100;
+/// The most mistakes that a refusal names.
+const MISTAKES_MAX: usize = 10;
 
 /// A file as the page has it, and what to change in it.
 #[derive(Deserialize)]
@@ -32,8 +34,9 @@ pub struct Draft {
 pub struct Saving {
     file: String,
     text: String,
-    /// The text that the file held when the page read it, or `None` for a new file.
-    base: Option<String>,
+    /// The text that the file held when the page read it.
+    #[serde(default)]
+    base: String,
 }
 
 pub struct Workspace {
@@ -63,41 +66,37 @@ impl Workspace {
         }
     }
 
-    /// The scenario as it is now, and its behaviour files under the names that it gives them. A
-    /// draft stands in for its file, or is added.
-    fn read(&self, draft: Option<Document>) -> anyhow::Result<(Scenario, Vec<Document>)> {
-        let (scenario, mut draft) = (Scenario::parse(&read_document(&self.scenario)?)?, draft);
-        let mut documents = Vec::new();
-        for file in scenario.behavior_files() {
-            let name = file.to_string_lossy();
-            documents.push(match draft.take_if(|it| it.name() == name) {
-                Some(draft) => draft,
-                None => {
-                    let document = read_document(&self.folder.join(file))?;
-                    Document::decode(&name, document.text().as_bytes())?
-                }
-            });
-        }
-        documents.extend(draft);
-        Ok((scenario, documents))
+    fn read(&self) -> anyhow::Result<Project> {
+        Project::read(&self.folder, &self.scenario)
     }
 
-    /// Every file that the page may show, the built-in ones first, and the vocabulary.
+    /// The scenario's files that the page may show, the built-in behaviours, and the vocabulary.
     pub fn library(&self) -> Result<Value, Refusal> {
         let list = || {
-            let (scenario, documents) = self.read(None)?;
-            let row = |name: &str, text: &str, built_in: bool| json!({"name": name, "text": text, "builtIn": built_in, "tree": Outline::of(text).tree});
-            let (own, outside): (Vec<_>, Vec<_>) = documents
+            let Project {
+                scenario, files, ..
+            } = self.read()?;
+            let (own, outside): (Vec<_>, Vec<_>) = files
                 .iter()
                 .partition(|it| inside(&self.folder, it.name().as_ref()).is_ok());
-            let built_in = Behaviors::built_in().map(|(name, text)| row(name, text, true));
-            let files = built_in.chain(own.iter().map(|it| row(it.name(), it.text(), false)));
+            let own = own.iter().map(|file| {
+                json!({
+                    "name": file.name(), "text": file.text(), "tree": Outline::of(file.text()).tree,
+                    "isMissing": !self.folder.join(file.name()).exists(),
+                })
+            });
+            let built_ins = BUILT_INS.iter().map(|it| {
+                json!({
+                    "name": it.name, "text": it.text, "tree": Outline::of(&it.text).tree,
+                    "origin": it.origin, "shift": it.shift,
+                })
+            });
             // The editor must open files that have mistakes, so the built-in vocabulary is used for
             // them.
-            let behaviors = Behaviors::check(&documents, &scenario)
+            let behaviors = Behaviors::check(&files, &scenario)
                 .or_else(|_| Behaviors::check(&[], &scenario))?;
             Ok(json!({
-                "folder": self.folder.to_string_lossy(), "files": files.collect::<Vec<_>>(),
+                "files": own.collect::<Vec<_>>(), "builtIns": built_ins.collect::<Vec<_>>(),
                 "outside": outside.iter().map(|it| it.name()).collect::<Vec<_>>(),
                 "palette": behaviors.palette(),
             }))
@@ -105,70 +104,75 @@ impl Workspace {
         list().map_err(refusal)
     }
 
-    /// A draft after its changes: its text, its outline, and what is wrong with it.
+    /// A draft after its changes: its text, its outline, what is wrong with it, and the other files
+    /// that saving it would change.
     pub fn review(&self, draft: &Draft) -> Result<Value, Refusal> {
         let review = || {
             let document = self.decode(&draft.file, &draft.text)?;
             let document = self.decode(&draft.file, &changed(document.text(), &draft.changes)?)?;
-            let (scenario, documents) = self.read(Some(document.clone()))?;
+            let before = self.read()?;
+            let after = before.with(&document)?;
             let outline = Outline::of(document.text());
-            let findings = Behaviors::review(&documents, &scenario).into_iter();
-            let findings = findings.take(FINDINGS_MAX).map(|finding| {
-                let mut row = json!(finding);
-                if finding.file == draft.file {
-                    row["path"] = outline.path_at(finding.line, finding.column).into();
+            let remarks = after.remarks(&before).into_iter();
+            let remarks = remarks.filter(|it| it.fatal || it.file == draft.file);
+            let findings = remarks.take(FINDINGS_MAX).map(|remark| {
+                let mut row = json!(remark);
+                if remark.file == draft.file {
+                    row["path"] = outline.path_at(remark.line, remark.column).into();
                 }
                 row
             });
+            let followers = followers(&before, &after, &draft.file).map(Document::name);
             Ok(json!({
                 "text": document.text(), "tree": outline.tree, "starts": outline.starts(),
-                "findings": findings.collect::<Vec<_>>(),
+                "findings": findings.collect::<Vec<_>>(), "followers": followers.collect::<Vec<_>>(),
             }))
         };
         review().map_err(refusal)
     }
 
-    /// Writes a draft that has no mistakes. A new file is also added to the scenario's list.
+    /// Writes a draft that has no mistakes and lets the scenario start, and the files that follow its
+    /// renames. A new file is added to the scenario's list, and one that is left empty is removed.
     pub fn save(&self, saving: &Saving) -> Result<Value, Refusal> {
         let _alone = self.saving.lock();
         let save = || {
-            let (name, document) = (
-                printable(&saving.file),
-                self.decode(&saving.file, &saving.text)?,
-            );
+            let document = self.decode(&saving.file, &saving.text)?;
             let path = inside(&self.folder, saving.file.as_ref())?;
-            let (scenario, documents) = self.read(Some(document.clone()))?;
-            let is_listed = scenario.behavior_files().len() == documents.len();
-            let now = path.exists().then(|| read_document(&path)).transpose()?;
-            if now.is_some() && !is_listed {
-                let reason =
-                    format!("{name} exists, and is not one of the scenario's behaviour files");
-                bail!(Refusal::of(Code::FileExists, reason));
+            let before = self.read()?;
+            if path.exists() {
+                saving.may_replace(before.file(&saving.file))?;
             }
-            if now.is_some_and(|now| Some(now.text()) != saving.base.as_deref()) {
-                let reason = format!("{name} has been changed on disk since the page read it");
-                bail!(Refusal::of(Code::Conflict, reason));
+            let mut after = before.with(&document)?;
+            self.vet(&before, &after)?;
+            let is_kept = !Outline::of(document.text()).is_empty();
+            after.list(&saving.file, is_kept)?;
+            let mut writes = vec![(path.clone(), is_kept.then(|| document.text()))];
+            for file in followers(&before, &after, &saving.file) {
+                writes.push((
+                    inside(&self.folder, file.name().as_ref())?,
+                    Some(file.text()),
+                ));
             }
-            Behaviors::check(&documents, &scenario)?;
-            let listing = (!is_listed)
-                .then(|| self.listing(&saving.file))
-                .transpose()?;
-            rewrite(&path, document.text())?;
-            listing
-                .map(|(path, text)| rewrite(&path, &text))
-                .transpose()?;
-            Ok(json!({"file": path.to_string_lossy()}))
+            write_together(&writes)?;
+            Ok(json!({"file": path.to_string_lossy(), "isRemoved": !is_kept}))
         };
         save().map_err(refusal)
     }
 
-    /// The scenario's path, and its text with one more behaviour file.
-    fn listing(&self, file: &str) -> anyhow::Result<(PathBuf, String)> {
-        let path = inside(&self.folder, &self.scenario)?;
-        let change = Change::append("behaviors", file);
-        let text = changed(read_document(&path)?.text(), &[change])?;
-        Scenario::parse(&Document::decode("the scenario", text.as_bytes())?)?;
-        Ok((path, text))
+    fn vet(&self, before: &Project, after: &Project) -> anyhow::Result<()> {
+        let mistakes = after.remarks(before).into_iter().filter(|it| it.fatal);
+        let mistakes: Vec<_> = mistakes
+            .take(MISTAKES_MAX)
+            .map(|it| format!("{}:{}:{}: {}", it.file, it.line, it.column, it.message))
+            .collect();
+        ensure!(mistakes.is_empty(), "{}", mistakes.join("\n"));
+        match after.try_start(&self.scenario) {
+            // A scenario that has faults of its own must not stop the work on its behaviours.
+            Err(error) if before.try_start(&self.scenario).is_ok() => {
+                Err(error.context("the scenario would no longer start"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn decode(&self, file: &str, text: &str) -> anyhow::Result<Document> {
@@ -200,36 +204,33 @@ impl Workspace {
     }
 }
 
-fn changed(text: &str, changes: &[Change]) -> anyhow::Result<String> {
-    if changes.is_empty() {
-        return Ok(text.to_owned());
+impl Saving {
+    /// Checks a file that exists. The same save may come twice, if its first answer was lost.
+    fn may_replace(&self, listed: Option<&Document>) -> Result<(), Refusal> {
+        let name = printable(&self.file);
+        match listed.map(Document::text) {
+            Some(now) if now == self.base || now == self.text => Ok(()),
+            Some(_) => Err(Refusal::of(
+                Code::Conflict,
+                format!("{name} has been changed on disk since the page read it"),
+            )),
+            None => Err(Refusal::of(
+                Code::FileExists,
+                format!("{name} exists, and is not one of the scenario's behaviour files"),
+            )),
+        }
     }
-    ensure!(
-        changes.len() <= CHANGES_MAX,
-        "that is more than {CHANGES_MAX} changes at once"
-    );
-    let mut document: DocumentMut = text.parse()?;
-    if changes
-        .iter()
-        .try_for_each(|change| change.apply(&mut document))
-        .is_none()
-    {
-        bail!("the file is laid out in a way that needs this change to be made in its text");
-    }
-    Ok(document.to_string())
 }
 
-/// Writes a file with the line ends and the permissions that it had.
-fn rewrite(path: &Path, text: &str) -> anyhow::Result<()> {
-    let permissions = path.metadata().map(|it| it.permissions());
-    let old = std::fs::read(path).unwrap_or_default();
-    let line_end = if old.windows(2).any(|it| it == b"\r\n") {
-        "\r\n"
-    } else {
-        "\n"
-    };
-    write_whole(path, text.replace('\n', line_end).as_bytes())?;
-    // The text is safe by now, and some file systems have no permissions to set.
-    let _ = permissions.and_then(|it| std::fs::set_permissions(path, it));
-    Ok(())
+/// The files that differ, apart from the draft's own. The scenario comes last.
+fn followers<'a>(
+    before: &'a Project,
+    after: &'a Project,
+    draft: &'a str,
+) -> impl Iterator<Item = &'a Document> {
+    let pairs = before.files.iter().zip(&after.files);
+    pairs
+        .chain([(&before.document, &after.document)])
+        .filter(move |(old, new)| old.text() != new.text() && new.name() != draft)
+        .map(|(_, new)| new)
 }

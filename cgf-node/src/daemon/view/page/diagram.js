@@ -1,61 +1,32 @@
 // A machine as a diagram: rectangles for states, ovals for conditions, and dashes for interrupts.
 
+import { breakpointAt, standingAt, toggleBreakpoint } from "./breakpoints.js";
 import { byId, svg } from "./dom.js";
 import { library } from "./draft.js";
-import { holds, LINE, placeBoxes, placeWires, wrap } from "./layout.js";
+import { around, holds, LINE, placeCards, placeOf, snap } from "./layout.js";
 import { ANY, END, set } from "./machine.js";
-import { command } from "./node.js";
-import { lookAgain, world } from "./world.js";
+import { MARGIN, placeWires } from "./wires.js";
+import { world } from "./world.js";
+import { panning, picture, pointAt, reframe, showAfresh, startZoom } from "./zoom.js";
 
-/** @import { Change, Draft, Finding } from "./draft.js" */
-/** @import { Box, Shape, Wire } from "./layout.js" */
+/** @import { Bench } from "./bench.js" */
+/** @import { Path } from "./draft.js" */
+/** @import { Card, Oval, Part } from "./layout.js" */
 /** @import { Machine } from "./machine.js" */
-/** @typedef {{state: string, index?: number} | null} Choice A state, or one of the transitions out of it. */
-/**
- * @typedef {object} Bench What the diagram and the inspector work on.
- * @property {Draft} draft
- * @property {string} behavior
- * @property {string} variant
- * @property {Choice} choice
- * @property {() => Machine} machine As it is now.
- * @property {(choice: Choice) => void} choose
- * @property {(changes: (machine: Machine) => Change[], choice?: () => Choice) => Promise<void>} change
- */
+/** @import { Wire } from "./wires.js" */
 
-const MARGIN = 44;
-const SCALES = [0.62, 1.25];
+const CORNER = 7;
+/** A wire's colour goes by the state that it leads to. */
+const COLOURS = ["#7fae8e", "#8391a4", "#b39a6b", "#a48cc4", "#62a8ab", "#bd8ba0", "#9aa860"];
 
-/** @param {Bench} bench @param {string} state */
-export function toggleBreakpoint({ behavior }, state) {
-  return command(`${hasBreakpoint(behavior, state) ? "unbreak" : "break"} ${behavior}.${state}`).then(
-    lookAgain,
-  );
-}
-
-/** @param {string} behavior @param {string} state */
-const hasBreakpoint = (behavior, state) =>
-  world.parts.breakpoints?.some((/** @type {{state: string}} */ it) => it.state === `${behavior}.${state}`);
-
-/** @param {Bench} bench @param {string} task @param {number[]} [at] */
-export function addState(bench, task, at) {
-  let state = "";
-  const add = (/** @type {Machine} */ machine) => {
-    state = machine.freeName(task.match(/^\w+/)?.[0] ?? "new_state");
-    return machine.add(state, task, at);
-  };
-  return bench.change(add, () => ({ state }));
-}
-
-/** @param {Bench} bench @param {string} from @param {string} to */
-export function connect(bench, from, to) {
-  let index = 0;
-  const join = (/** @type {Machine} */ machine) => {
-    const made = machine.connect(from, to);
-    index = made.index;
-    return made.changes;
-  };
-  return bench.change(join, () => ({ state: from, index }));
-}
+/** The diagram that is shown. Its wires are found again only when its cards change. */
+const shown = {
+  /** @type {Bench | null} */
+  bench: null,
+  signature: "",
+  /** @type {Card[]} */
+  cards: [],
+};
 
 /** @param {Record<string, unknown>} flags */
 const classes = (flags) =>
@@ -63,214 +34,227 @@ const classes = (flags) =>
     .filter((it) => flags[it])
     .join(" ");
 
-/** @param {string[]} lines @param {number} x @param {number} y Of the first. */
-const texts = (lines, x, y, kind = "") =>
-  lines.map((it, row) => svg("text", { x, y: y + row * LINE, class: kind }, it));
+/** A part's lines and then its complaints, from a baseline down. @param {Card} card @param {Part} part @param {number} y */
+const texts = ({ left }, { lines, complaints }, y) =>
+  [...lines, ...complaints].map((line, row) =>
+    svg(
+      "text",
+      { x: left + 12, y: y + row * LINE, class: row < lines.length ? "code" : "code complaint" },
+      line,
+    ),
+  );
 
-/** @param {Shape} shape @param {string} kind @param {number} rx */
-const rectangle = ({ x, y, width, height }, kind, rx) =>
-  svg("rect", { class: kind, x: x - width / 2, y: y - height / 2, width, height, rx });
-
-/** The first of a part's findings, under it. @param {Finding[]} findings @param {Shape} shape */
-const complaint = (findings, { x, y, height }) =>
-  texts(wrap(findings[0]?.message ?? "", 40, 2), x, y + height / 2 + 20, "complaint");
-
-/** @param {Bench} bench @param {Machine} machine @param {Box} box */
-function drawBox({ draft, choice }, machine, box) {
-  const { name, x, y } = box;
-  const [state, top] = [machine.state(name), y - box.height / 2];
-  const findings = state
-    ? draft.findingsAt(state.path).filter((it) => it.path?.[state.path.length] !== "next")
-    : [];
+/** @param {Machine} machine @param {Card} card */
+function drawBox(machine, card) {
+  const { name, left: x, top: y, width, box } = card;
+  const state = machine.state(name);
   const called = [...(state?.task ?? "").matchAll(/(\w+)\s*\(/g)].map((it) => it[1].toLowerCase());
   const kind = classes({
     state,
     aside: !state,
     start: name === machine.start,
     calls: library.palette.some((it) => it.parameters && called.includes(it.name)),
-    chosen: choice?.state === name && choice.index === undefined,
-    faulty: findings.length > 0,
+    faulty: box.complaints.length > 0,
   });
-  /** @param {string} role @param {number} cx @param {number} cy @param {string} hint */
-  const dot = (role, cx, cy, hint) => svg("circle", { class: role, cx, cy, r: 5.5 }, svg("title", {}, hint));
+  /** @param {string} role @param {number} cx @param {string} hint */
+  const dot = (role, cx, hint) =>
+    svg("circle", { class: role, cx, cy: y + 13, r: 5.5 }, svg("title", {}, hint));
   return svg(
     "g",
     { class: kind, "data-state": name },
-    svg("title", {}, state?.about),
-    rectangle(box, "box", state ? 5 : 16),
-    ...texts([box.title], x, top + 22, "name"),
-    ...texts(box.lines, x, top + 40),
-    ...complaint(findings, box),
-    state && dot("stop", x - box.width / 2 + 12, top + 12, "Breakpoint"),
-    (state || name === ANY) && dot("handle", x + box.width / 2, top + box.height, "Drag to another state"),
+    svg("title", {}, [state?.about, state?.task].filter(Boolean).join("\n\n")),
+    svg("rect", { class: "box", x, y, width, height: box.height, rx: state ? 5 : 16 }),
+    svg("text", { class: "name", x: x + width / 2, y: y + 19 }, card.title),
+    ...texts(card, box, y + 42),
+    state && dot("stop", x + 13, "Breakpoint"),
+    name !== END && dot("handle", x + width - 13, "Drag to another state"),
   );
 }
 
-/** @param {Bench} bench @param {Wire} wire */
-function drawWire({ draft, choice }, { transition, points, oval, lines }) {
-  const { from, index, interrupt, path } = transition;
-  const findings = draft.findingsAt(path);
-  const d = `M${points.map((it) => it.map((part) => part.toFixed(1))).join("L")}`;
-  const [[x0, y0], [x, y]] = points.slice(-2);
-  const transform = `translate(${x} ${y}) rotate(${(Math.atan2(y - y0, x - x0) * 180) / Math.PI})`;
-  const chosen = choice?.state === from && choice.index === index;
-  const faulty = findings.length > 0;
-  const group = { class: classes({ interrupt, chosen, faulty }), "data-from": from, "data-index": index };
-  const head = svg("path", { class: "head", d: "M2 0L-9 4.5V-4.5Z", transform });
-  const words = [...texts(lines, oval.x, oval.y - oval.height / 2 + 14.5), ...complaint(findings, oval)];
-  return {
-    line: svg("g", group, svg("path", { class: "wire", d }), svg("path", { class: "reach", d }), head),
-    condition: svg("g", group, lines.length > 0 && rectangle(oval, "oval", 11), ...words),
-  };
+/** @param {Oval} oval */
+const transitionGroup = ({ transition: { from, index, to, interrupt }, complaints }) => ({
+  class: classes({ interrupt, faulty: complaints.length > 0 }),
+  "data-from": from,
+  "data-index": index,
+  "data-to": to,
+});
+
+/** @param {Card} card @param {Oval} oval */
+function drawOval(card, oval) {
+  const [y, height] = [card.top + oval.offset + 3, oval.height - 3];
+  const rows = oval.lines.length + oval.complaints.length;
+  return svg(
+    "g",
+    transitionGroup(oval),
+    svg("rect", { class: "oval", x: card.left, y, width: card.width, height, rx: 12 }),
+    ...texts(card, oval, y + (height - rows * LINE) / 2 + 11),
+  );
 }
 
-/** Lights the states that the selected entity is in, and those with breakpoints. @param {Bench} bench */
-export function lightUp({ behavior, variant }) {
+/** @param {Wire} wire */
+function drawWire({ oval, points, to }) {
+  /** @param {number[]} from @param {number[]} to */
+  const towards = (from, to) => {
+    const share = Math.min(0.5, CORNER / Math.hypot(to[0] - from[0], to[1] - from[1]));
+    return from.map((it, axis) => it + (to[axis] - it) * share);
+  };
+  const bends = points
+    .slice(1, -1)
+    .map((it, index) => `L${towards(it, points[index])}Q${it} ${towards(it, points[index + 2])}`);
+  const [[x0, y0], [x, y]] = points.slice(-2);
+  const d = `M${points[0]}${bends.join("")}L${x},${y}`;
+  const transform = `translate(${x} ${y}) rotate(${(Math.atan2(y - y0, x - x0) * 180) / Math.PI})`;
+  return svg(
+    "g",
+    { ...transitionGroup(oval), color: COLOURS[shown.cards.indexOf(to) % COLOURS.length] },
+    svg("path", { class: "wire", d }),
+    svg("path", { class: "reach", d }),
+    svg("circle", { class: "head", cx: points[0][0], cy: points[0][1], r: 3.5 }),
+    svg("path", { class: "head", d: "M0 0L-10 5V-5Z", transform }),
+  );
+}
+
+/** @param {Machine} machine @param {boolean} isDragging */
+function draw(machine, isDragging) {
+  picture.replaceChildren(
+    ...placeWires(shown.cards, isDragging).map(drawWire),
+    ...shown.cards.flatMap((card) => [drawBox(machine, card), ...card.ovals.map((it) => drawOval(card, it))]),
+  );
+}
+
+/** Gives a class to the transitions that pass a test. @param {string} mark @param {(data: DOMStringMap) => boolean} test */
+function markTransitions(mark, test) {
+  for (const group of picture.querySelectorAll("g")) {
+    if ("from" in group.dataset) group.classList.toggle(mark, test(group.dataset));
+  }
+}
+
+/** Marks what is chosen, the breakpoints, and where the selected entity is or the exercise has stopped. @param {Bench} bench */
+export function lightUp(bench) {
+  const { draft, behavior, variant, choice } = bench;
   /** @type {{behavior: string, variant: string, state: string}[]} */
   const frames = world.parts.stack?.frames ?? [];
-  const live = frames
-    .filter((it) => it.behavior === behavior && it.variant === variant)
-    .map((it) => it.state);
-  for (const group of byId("diagram").querySelectorAll(".state")) {
+  const places = frames.filter((it) => it.variant === variant).map((it) => `${it.behavior}.${it.state}`);
+  const live = [...places, standingAt()?.state ?? ""].map((it) => draft.nameOf(it));
+  for (const group of picture.querySelectorAll(".state")) {
     const name = group.getAttribute("data-state") ?? "";
-    group.classList.toggle("live", live.includes(name));
-    group.classList.toggle("breaks", Boolean(hasBreakpoint(behavior, name)));
+    group.classList.toggle("live", live.includes(`${behavior}.${name}`));
+    group.classList.toggle("breaks", Boolean(breakpointAt(bench, name)));
+    group.classList.toggle("chosen", choice?.state === name && choice.index === undefined);
   }
-}
-
-/** @param {Shape[]} shapes */
-function frameOf(shapes) {
-  const [left, top] = [
-    Math.min(...shapes.map((it) => it.x - it.width / 2)),
-    Math.min(...shapes.map((it) => it.y - it.height / 2)),
-  ];
-  const [right, bottom] = [
-    Math.max(...shapes.map((it) => it.x + it.width / 2)),
-    Math.max(...shapes.map((it) => it.y + it.height / 2)),
-  ];
-  const [width, height] = [right - left + 2 * MARGIN, bottom - top + 2 * MARGIN];
-  const { offsetWidth, offsetHeight } = byId("diagram");
-  const scale = Math.max(
-    SCALES[0],
-    Math.min(SCALES[1], (offsetWidth - 12) / width, (offsetHeight - 12) / height),
+  markTransitions(
+    "chosen",
+    ({ from, index }) => from === choice?.state && (choice?.index ?? Number(index)) === Number(index),
   );
-  const viewBox = [left - MARGIN, top - MARGIN, width, height].join(" ");
-  return { viewBox, width: width * scale, height: height * scale, overflow: "visible" };
 }
 
-/** The diagram that is shown. It outlives its elements, which are made again at every change. */
-const shown = {
-  /** @type {Bench | null} */
-  bench: null,
-  /** @type {Box[]} */
-  boxes: [],
-  picture: svg("svg"),
-};
+/** Scrolls to the state that is lit. */
+export const showLive = () =>
+  picture.querySelector(".live")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 
-/** @param {Bench} bench @param {boolean} isDragging Whether the boxes and the frame stay as they are. */
-export function drawDiagram(bench, isDragging = false) {
+/** @param {Bench} bench */
+export function drawDiagram(bench) {
   const machine = bench.machine();
-  if (!isDragging) Object.assign(shown, { bench, boxes: placeBoxes(machine) });
-  const wires = placeWires(machine, shown.boxes);
-  if (!isDragging) {
-    shown.picture = svg("svg", frameOf([...shown.boxes, ...wires.map((it) => it.oval)]));
-    byId("diagram").replaceChildren(shown.picture);
+  /** A state's box does not repeat what its ovals say. @param {Path} path */
+  const complaintAt = (path) =>
+    bench.draft.findingsAt(path).find((it) => it.path?.[path.length] !== "next")?.message ?? "";
+  const cards = placeCards(machine, complaintAt);
+  const signature = JSON.stringify([cards, machine.states, machine.start]);
+  const isNew = bench !== shown.bench;
+  if (isNew || signature !== shown.signature) {
+    Object.assign(shown, { bench, cards, signature });
+    draw(machine, false);
+    (isNew ? showAfresh : reframe)(around(cards, MARGIN));
   }
-  const drawn = wires.map((it) => drawWire(bench, it));
-  shown.picture.replaceChildren(
-    ...drawn.map((it) => it.line),
-    ...drawn.map((it) => it.condition),
-    ...shown.boxes.map((it) => drawBox(bench, machine, it)),
-  );
   lightUp(bench);
+  if (isNew) showLive();
 }
 
-/** @param {MouseEvent} event */
-function pointAt({ clientX, clientY }) {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(shown.picture.getScreenCTM()?.inverse());
-  return [x, y];
-}
-
-/** @param {number[]} point */
-const snapped = (point) => point.map((it) => Math.round(it / 10) * 10);
-
-/** Follows the pointer until its button is let go. @param {(at: number[]) => void} move @param {(at: number[]) => void} drop */
-function drag(move, drop) {
+/** Follows the pointer until its button is let go. @param {(event: PointerEvent) => void} move @param {(event: PointerEvent) => void} drop */
+function drag(move, drop = () => {}) {
   const stop = new AbortController();
-  addEventListener("pointermove", (event) => move(pointAt(event)), { signal: stop.signal });
-  addEventListener(
-    "pointerup",
-    (event) => {
-      stop.abort();
-      drop(pointAt(event));
-    },
-    { signal: stop.signal },
-  );
+  const options = { signal: stop.signal };
+  addEventListener("pointermove", move, options);
+  addEventListener("pointerup", drop, options);
+  addEventListener("pointerup", () => stop.abort(), options);
 }
 
 /** @param {Bench} bench @param {string} from @param {number[]} start */
 function dragWire(bench, from, start) {
   const line = svg("path", { class: "wire" });
   drag(
-    (at) => {
-      line.setAttribute("d", `M${start}L${at}`);
-      shown.picture.append(line);
+    (event) => {
+      line.setAttribute("d", `M${start}L${pointAt(event)}`);
+      picture.append(line);
     },
-    (at) => {
+    (event) => {
       line.remove();
-      const to = shown.boxes.find((it) => holds(it, at, 4))?.name ?? "";
-      const isFar = Math.hypot(at[0] - start[0], at[1] - start[1]) > 12;
-      if (isFar && (to === END || bench.machine().state(to))) connect(bench, from, to);
+      const at = pointAt(event);
+      const to = shown.cards.find((it) => holds(it, at, 4))?.name ?? ANY;
+      if (to !== ANY && Math.hypot(at[0] - start[0], at[1] - start[1]) > 12) bench.connect(from, to);
     },
   );
 }
 
 /** @param {Bench} bench @param {string} name @param {number[]} start */
-function dragBox(bench, name, start) {
-  const { x, y } = /** @type {Box} */ (shown.boxes.find((it) => it.name === name));
-  /** @type {number[] | undefined} */
-  let place;
+function dragCard(bench, name, start) {
+  const moved = () => /** @type {Card} */ (shown.cards.find((it) => it.name === name));
+  const { left, top } = moved();
+  let hasMoved = false;
   drag(
-    (at) => {
-      if (!place && Math.hypot(at[0] - start[0], at[1] - start[1]) < 6) return;
-      place = snapped([x + at[0] - start[0], y + at[1] - start[1]]);
-      Object.assign(shown.boxes.find((it) => it.name === name) ?? {}, { x: place[0], y: place[1] });
-      drawDiagram(bench, true);
+    (event) => {
+      const [dx, dy] = pointAt(event).map((it, axis) => it - start[axis]);
+      hasMoved ||= Math.hypot(dx, dy) >= 6;
+      if (!hasMoved) return;
+      Object.assign(moved(), { left: snap(left + dx), top: snap(top + dy) });
+      draw(bench.machine(), true);
     },
     () => {
+      if (!hasMoved) return;
+      const places = new Map(shown.cards.map((it) => [it.name, placeOf(it)]));
+      shown.signature = "";
       // Every state keeps its place from now on, or moving one would shift the others.
-      const pin = (/** @type {Machine} */ machine) =>
-        shown.boxes.flatMap((box) => {
-          const state = machine.state(box.name);
-          return state && (!state.at || box.name === name)
-            ? set([...state.path, "at"], [box.x, box.y].map(Math.round))
-            : [];
-        });
-      if (place) bench.change(pin);
+      bench.change(({ states }) =>
+        states.flatMap((it) =>
+          !it.at || it.name === name ? set([...it.path, "at"], places.get(it.name) ?? "") : [],
+        ),
+      );
     },
   );
 }
 
+/** @param {Event} event */
+const dataAt = (event) => /** @type {Element} */ (event.target).closest("g")?.dataset ?? {};
+
 export function startDiagram() {
+  startZoom();
   const area = byId("diagram");
   area.addEventListener("pointerdown", (event) => {
     const [{ bench }, target] = [shown, /** @type {Element} */ (event.target)];
-    if (!bench || event.button !== 0) return;
-    // A field that is being typed in keeps what it has before the choice changes.
+    const isOnScrollBar =
+      target === area && (event.offsetX > area.clientWidth || event.offsetY > area.clientHeight);
+    if (!bench || event.button !== 0 || isOnScrollBar) return;
+    // A field that is being typed in is written before the choice changes.
     area.focus({ preventScroll: true });
-    const { state, from, index } = target.closest("g")?.dataset ?? {};
-    const at = pointAt(event);
+    const [{ state, from, index }, at] = [dataAt(event), pointAt(event)];
     if (state && target.matches(".stop")) toggleBreakpoint(bench, state);
     else if (state && target.matches(".handle")) dragWire(bench, state, at);
     else if (state && bench.machine().state(state)) {
       bench.choose({ state });
-      dragBox(bench, state, at);
+      dragCard(bench, state, at);
     } else if (from) bench.choose({ state: from, index: Number(index) });
-    else if (bench.choice) bench.choose(null);
+    else {
+      if (bench.choice) bench.choose(null);
+      drag(panning(event));
+    }
+  });
+  area.addEventListener("pointerover", (event) => {
+    const { state, from, index } = dataAt(event);
+    markTransitions("traced", (it) => (state ? it.to === state : it.from === from && it.index === index));
   });
   area.addEventListener("dblclick", (event) => {
     const at = pointAt(event);
-    if (shown.bench && !shown.bench.choice && !shown.boxes.some((it) => holds(it, at)))
-      addState(shown.bench, "", snapped(at));
+    if (shown.bench && !shown.bench.choice && !shown.cards.some((it) => holds(it, at)))
+      shown.bench.addState("", at.map(snap));
   });
 }

@@ -1,147 +1,152 @@
 // The fields of the state or transition that is chosen in the diagram, or of the machine itself.
 
-import { connect, toggleBreakpoint } from "./diagram.js";
-import { button, byId, field, h, menu, render } from "./dom.js";
+import { toggleBreakpoint } from "./breakpoints.js";
+import { button, byId, h, render } from "./dom.js";
+import { bind } from "./fields.js";
 import { ANY, code, END, set } from "./machine.js";
+import { nameFault } from "./names.js";
+import { Refusal } from "./node.js";
 
-/** @import { Bench } from "./diagram.js" */
+/** @import { Bench } from "./bench.js" */
 /** @import { Change, Path } from "./draft.js" */
+/** @import { Binding } from "./fields.js" */
 /** @import { Machine } from "./machine.js" */
 
-/** @type {(() => void)[]} Each brings one field up to date. */
+/** @type {(() => void)[]} Each brings a part of the form up to date, so that the focus stays where it is. */
 let refreshers = [];
+/** @type {unknown[]} What the form was made for. */
+let subject = [];
 
-/**
- * A field that is committed when it is left, and shows the findings at its path.
- * @param {Bench} bench
- * @param {string} label
- * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} input
- * @param {(machine: Machine) => [string, Path]} read
- * @param {(value: string) => unknown} commit
- */
-function bound(bench, label, input, read, commit) {
-  const complaints = h("div", { class: "bad" });
-  let known = read(bench.machine())[0];
-  input.value = known;
-  const finish = () => {
-    if (input.value.trim() === known) return;
-    known = input.value.trim();
-    commit(known);
-  };
-  input.addEventListener("change", finish);
-  input.addEventListener("blur", finish);
-  refreshers.push(() => {
-    const [value, path] = read(bench.machine());
-    if (input.value.trim() === known) input.value = value;
-    known = value;
-    const findings = path.length > 0 ? bench.draft.findingsAt(path) : [];
-    complaints.textContent = findings.map((it) => it.message).join(" ");
-    input.ariaInvalid = String(findings.length > 0);
+/** @param {Bench} bench @param {Binding} binding */
+function bound(bench, binding) {
+  const { element, refresh } = bind(bench, binding);
+  refreshers.push(refresh);
+  return element;
+}
+
+/** @template {HTMLElement} E @param {E} element @param {(element: E) => unknown} refresh */
+function kept(element, refresh) {
+  refreshers.push(() => refresh(element));
+  return element;
+}
+
+/** A menu of the states and the end. @param {Bench} bench @param {() => Record<string, string>} more Labels by value. */
+function stateMenu(bench, more) {
+  return kept(h("select"), (select) => {
+    const names = [...bench.machine().states.map((it) => it.name), END];
+    const options = Object.entries({ ...more(), ...Object.fromEntries(names.map((it) => [it, it])) });
+    render(select, options, () => options.map(([value, label]) => h("option", { value }, label)));
   });
-  return h("div", {}, field(label, input), complaints);
 }
 
 /** @param {number} rows */
 const codeBox = (rows) => h("textarea", { rows, class: "code", spellcheck: "false" });
 
-/** A field for a key of a table. @param {Bench} bench @param {string} label @param {Path} within @param {string} key @param {number} rows */
-function keyField(bench, label, within, key, rows) {
-  const path = [...bench.machine().path, ...within, key];
-  const read = (/** @type {Machine} */ machine) =>
-    [...within, key].reduce((it, step) => it?.[step], machine.body);
-  const input = rows > 0 ? codeBox(rows) : h("input");
-  return bound(
-    bench,
+/** A field for a key. If it is emptied, the key stays, with its comments. @param {Bench} bench @param {string} label @param {() => Path} keys @param {number} rows */
+function keyField(bench, label, keys, rows) {
+  const path = () => [...bench.path, ...keys()];
+  const valueIn = (/** @type {Machine} */ machine) =>
+    code(keys().reduce((it, key) => it?.[key], machine.body));
+  return bound(bench, {
     label,
-    input,
-    (it) => [code(read(it)), path],
-    (value) => bench.change(() => [set(path, value)]),
-  );
-}
-
-/** Removes what is chosen. @param {Bench} bench */
-export function removeChosen(bench) {
-  if (!bench.choice) return;
-  const { state, index } = bench.choice;
-  bench.change(
-    (it) => (index === undefined ? it.remove(state) : [set(it.leaving(state)[index].path, "")]),
-    () => null,
-  );
-}
-
-/** @param {Bench} bench @param {string} state */
-function stateForm(bench, state) {
-  const machine = bench.machine();
-  /** @param {string} text */
-  const rename = (text) => {
-    const name = machine.freeName(
-      text
-        .toLowerCase()
-        .replace(/\W+/g, "_")
-        .replace(/^(?=\d|$)/, "s"),
-    );
-    const isStillChosen = () => bench.choice?.state === state;
-    bench.change(
-      (it) => it.rename(state, name),
-      () => (isStillChosen() ? { ...bench.choice, state: name } : bench.choice),
-    );
-  };
-  const targets = menu(["", ...machine.states.map((it) => it.name), END], {
-    "aria-label": "Add a transition",
+    input: rows > 0 ? codeBox(rows) : h("input"),
+    read: (machine) => [valueIn(machine), path()],
+    write: (value) =>
+      bench.draft.change(() =>
+        value === valueIn(bench.machine()) ? [] : [{ path: path(), action: { set: value } }],
+      ),
   });
-  targets.options[0].label = "Add a transition to…";
-  targets.addEventListener("change", () => connect(bench, state, targets.value));
-  const start = () => bench.change((it) => [set([...it.path, "start"], state)]);
+}
+
+/** @param {Bench} bench @param {{state: string}} choice @param {string} text */
+function renameState(bench, choice, text) {
+  const [{ draft }, name] = [bench, text.toLowerCase()];
+  const changes = () => {
+    const machine = bench.machine();
+    if (name === choice.state) return [];
+    const fault = nameFault(text, [...machine.states.map((it) => it.name), END]);
+    if (fault) throw new Refusal("bad_value", fault);
+    return machine.rename(choice.state, name);
+  };
+  return draft.change(changes, () => {
+    const old = choice.state;
+    draft.renames = [...draft.renames, [`${bench.behavior}.${old}`, `${bench.behavior}.${name}`]];
+    // The forms for the state, and what has been typed in them, go on under the new name.
+    const places = [...draft.typed].map((it) => it.place).filter((it) => `${it.path}` === `${bench.path}`);
+    for (const it of [choice, bench.choice, ...places.map((it) => it.choice)]) {
+      if (it?.state === old) it.state = name;
+    }
+  });
+}
+
+/** @param {Bench} bench @param {{state: string}} choice */
+function stateForm(bench, choice) {
+  const targets = stateMenu(bench, () => ({ "": "Add a transition to…" }));
+  targets.ariaLabel = "Add a transition";
+  targets.addEventListener("change", () => {
+    bench.connect(choice.state, targets.value);
+    targets.value = "";
+  });
+  const start = () => bench.change((it) => [set([...it.path, "start"], choice.state)]);
   return [
     h("h2", {}, "State"),
-    bound(bench, "Name", h("input"), () => [state, []], rename),
-    keyField(bench, "Do", ["state", state], "do", 3),
-    keyField(bench, "About", ["state", state], "about", 0),
+    bound(bench, {
+      label: "Name",
+      input: h("input"),
+      read: () => [choice.state, []],
+      write: (text) => renameState(bench, choice, text),
+    }),
+    keyField(bench, "Do", () => ["state", choice.state, "do"], 4),
+    keyField(bench, "About", () => ["state", choice.state, "about"], 0),
     h(
       "div",
       { class: "buttons" },
       targets,
-      button("Start here", start, { disabled: machine.start === state }),
-      button("Breakpoint", () => toggleBreakpoint(bench, state)),
-      button("Delete", () => removeChosen(bench)),
+      kept(button("Start here", start), (it) =>
+        it.toggleAttribute("disabled", bench.machine().start === choice.state),
+      ),
+      button("Breakpoint", () => toggleBreakpoint(bench, choice.state)),
+      button("Delete state", () => bench.removeChosen()),
     ),
   ];
 }
 
-/** @param {Bench} bench @param {string} from @param {number} index */
-function transitionForm(bench, from, index) {
-  const now = (/** @type {Machine} */ machine) => machine.leaving(from)[index];
-  const [machine, { to, interrupt }] = [bench.machine(), now(bench.machine())];
-  /** @param {string} key */
-  const edit = (key) => (/** @type {string | boolean} */ value) =>
-    bench.change((it) => it.edit(now(it), key, value));
-  /** @param {"when" | "to" | "task"} part @returns {(machine: Machine) => [string, Path]} */
-  const read =
-    (part, key = /** @type {string} */ (part)) =>
-    (it) => [now(it)[part], now(it).isBare && key === "to" ? now(it).path : [...now(it).path, key]];
-  const targets = new Set([...(interrupt ? [""] : []), ...machine.states.map((it) => it.name), END, to]);
-  /** @type {HTMLInputElement} */
-  const box = h("input", {
-    type: "checkbox",
-    checked: interrupt,
-    change: () => edit("interrupt")(box.checked),
-  });
+/** @param {Bench} bench @param {{state: string}} choice @param {number} index */
+function transitionForm(bench, choice, index) {
+  const now = (machine = bench.machine()) => machine.leaving(choice.state)[index];
+  /** @param {string} key @param {string | boolean} value */
+  const edit = (key, value) =>
+    bench.draft.change(() => {
+      if (!now()) throw new Refusal("gone", "that transition is no longer there");
+      return bench.machine().edit(now(), key, value);
+    });
+  /** @param {string} label @param {Binding["input"]} input @param {"when" | "to" | "task"} part @param {string} key */
+  const partField = (label, input, part, key = part) =>
+    bound(bench, {
+      label,
+      input,
+      read: (it) => [now(it)[part], now(it).isBare && key === "to" ? now(it).path : [...now(it).path, key]],
+      write: (value) => edit(key, value),
+    });
+  const targets = stateMenu(bench, () => ({ ...(now().interrupt && { "": "" }), [now().to]: now().to }));
+  const box = kept(h("input", { type: "checkbox" }), (it) => Object.assign(it, { checked: now().interrupt }));
+  box.addEventListener("change", () => edit("interrupt", box.checked));
   /** @param {Machine} it @returns {Change[]} */
   const raise = (it) => [{ path: now(it).path, action: "raise" }];
+  const earlier = () => bench.change(raise, () => ({ state: choice.state, index: index - 1 }));
   return [
-    h("h2", {}, `Transition ${index + 1} from ${from === ANY ? "any state" : from}`),
-    bound(bench, "When (if empty, when the state is done)", codeBox(2), read("when"), edit("when")),
-    bound(bench, "To", menu([...targets]), read("to"), edit("to")),
+    h("h2", {}, `Transition ${index + 1} from ${choice.state === ANY ? "any state" : choice.state}`),
+    partField("When (if empty, when the state is done)", codeBox(3), "when"),
+    partField("To", targets, "to"),
     h("label", {}, box, " Interrupt, and come back afterwards"),
-    (interrupt || now(machine).task) &&
-      bound(bench, "Do, in place of a state", codeBox(2), read("task", "do"), edit("do")),
+    kept(partField("Do, in place of a state", codeBox(2), "task", "do"), (it) =>
+      it.toggleAttribute("hidden", !now().interrupt && !now().task),
+    ),
     h(
       "div",
       { class: "buttons" },
-      button("Try earlier", () => bench.change(raise, () => ({ state: from, index: index - 1 })), {
-        disabled: index === 0,
-      }),
-      button("Delete", () => removeChosen(bench)),
+      button("Try earlier", earlier, { disabled: index === 0 }),
+      button("Delete transition", () => bench.removeChosen()),
     ),
   ];
 }
@@ -150,40 +155,39 @@ function transitionForm(bench, from, index) {
 function machineForm(bench) {
   return [
     h("h2", {}, "Machine"),
-    keyField(bench, "About", [], "about", 0),
+    keyField(bench, "About", () => ["about"], 0),
     h(
       "details",
       {},
       h("summary", { class: "group" }, "On an error, and at the end"),
-      keyField(bench, "Catch", [], "catch", 3),
-      keyField(bench, "Always", [], "always", 1),
+      keyField(bench, "Catch", () => ["catch"], 3),
+      keyField(bench, "Always", () => ["always"], 1),
     ),
     h(
       "p",
       { class: "dim" },
-      "Click a state or a transition to change it. Drag from a state's corner to connect it.",
+      "Click a state or a transition to change it. Drag from a state's ring to connect it.",
     ),
   ];
 }
 
+/** @param {Bench} bench */
+function formFor(bench) {
+  const { choice } = bench;
+  if (!choice) return machineForm(bench);
+  return choice.index === undefined ? stateForm(bench, choice) : transitionForm(bench, choice, choice.index);
+}
+
 /** @param {Bench | null} bench Null while there is no diagram. */
 export function inspect(bench) {
-  const machine = bench?.machine();
-  const { state = "", index = undefined } = bench?.choice ?? {};
-  const transition = index === undefined ? undefined : machine?.leaving(state)[index];
-  const shape = [
-    bench?.draft.file,
-    machine?.path,
-    bench?.choice,
-    machine?.start,
-    machine?.states.map((it) => it.name),
-    transition?.interrupt,
-  ];
-  render(byId("inspector"), shape, () => {
-    refreshers = [];
-    if (!bench) return [];
-    if (transition) return transitionForm(bench, state, transition.index);
-    return index === undefined && machine?.state(state) ? stateForm(bench, state) : machineForm(bench);
-  });
+  if (bench?.choice) {
+    const [machine, { state, index }] = [bench.machine(), bench.choice];
+    if (!(index === undefined ? machine.state(state) : machine.leaving(state)[index])) bench.choice = null;
+  }
+  const wanted = [bench, bench?.path.join(), bench?.choice];
+  if (wanted.some((it, place) => it !== subject[place])) {
+    [subject, refreshers] = [wanted, []];
+    byId("inspector").replaceChildren(...(bench ? formFor(bench) : []));
+  }
   for (const refresh of refreshers) refresh();
 }

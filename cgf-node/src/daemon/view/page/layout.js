@@ -1,168 +1,133 @@
-// Where a machine's boxes go, and how the wires between them bend to stay clear.
+// Where a machine's cards go. A card is a state's box, with an oval under it for each of its transitions.
 
 import { ANY, END } from "./machine.js";
 
+/** @import { Path } from "./draft.js" */
 /** @import { Machine, Transition } from "./machine.js" */
-/** @typedef {{x: number, y: number, width: number, height: number}} Shape About its middle. */
-/** @typedef {Shape & {name: string, title: string, lines: string[]}} Box */
-/** @typedef {{transition: Transition, points: number[][], oval: Shape, lines: string[]}} Wire */
+/** @typedef {{left: number, top: number, width: number, height: number}} Shape */
+/** @typedef {{offset: number, height: number, lines: string[], complaints: string[]}} Part Its offset is from the card's top. */
+/** @typedef {Part & {transition: Transition}} Oval */
+/** @typedef {Shape & {name: string, title: string, box: Part, ovals: Oval[]}} Card */
 
-const CHARACTER = 6.65;
+/** The side of a square of the grid that cards and wires keep to. */
+export const CELL = 10;
 export const LINE = 15;
-const [COLUMN_GAP, ROW_GAP] = [44, 104];
-const BENDS = [0, 30, -30, 60, -60, 100, -100, 140, -140, 190, -190, 250, -250];
-/** With more transitions than this, no better way is sought for any. */
-const SEARCHED_MAX = 40;
-/** The places along a wire that its condition is tried at. */
-const STOPS = [0.5, 0.65, 0.35, 0.78];
-const SAMPLES = 40;
+const CHARACTER = 6.65;
+const LINE_CHARACTERS = 36;
+const [TASK_LINES, CONDITION_LINES, COMPLAINT_LINES] = [5, 40, 6];
+const [COLUMN_GAP, ROW_GAP, CLEARANCE] = [70, 50, 40];
+/** Width over height, for a diagram that is too large for a column to each step. */
+const ASPECT = 1.5;
 
-/** @param {string} text @param {number} width In characters. @param {number} most Lines. */
-export function wrap(text, width, most) {
-  const lines = text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{${width}}`, "g")) ?? [];
+/** @param {number} length */
+export const snap = (length) => Math.round(length / CELL) * CELL;
+
+/** @param {string} text @param {number} most Lines. */
+function wrap(text, most) {
+  const pattern = new RegExp(`\\S.{0,${LINE_CHARACTERS - 1}}(?=\\s|$)|\\S{${LINE_CHARACTERS}}`, "g");
+  const lines = text.match(pattern) ?? [];
   return lines.length > most
-    ? [...lines.slice(0, most - 1), `${lines[most - 1].slice(0, width - 1)}…`]
+    ? [...lines.slice(0, most - 1), `… ${lines.length - most + 1} more lines`]
     : lines;
 }
 
-/** @param {string[]} lines */
-const textWidth = (lines) => Math.max(0, ...lines.map((it) => it.length)) * CHARACTER;
-
 /** @param {Shape} a @param {Shape} b @param {number} gap */
 const overlap = (a, b, gap) =>
-  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + gap &&
-  Math.abs(a.y - b.y) < (a.height + b.height) / 2 + gap;
+  a.left < b.left + b.width + gap &&
+  b.left < a.left + a.width + gap &&
+  a.top < b.top + b.height + gap &&
+  b.top < a.top + a.height + gap;
 
 /** @param {Shape} shape @param {number[]} point */
-export const holds = (shape, [x, y], gap = 0) => overlap(shape, { x, y, width: 0, height: 0 }, gap);
+export const holds = (shape, [left, top], gap = 0) => overlap(shape, { left, top, width: 0, height: 0 }, gap);
 
-/** The box that a transition leads to. One that is no state has a box of its own. @param {Machine} machine @param {Transition} it */
-const target = (machine, it) => (machine.state(it.to) || it.to === END ? it.to : `${it.from} ${it.index}`);
+/** The shape that holds some others, with a margin. @param {Shape[]} shapes @param {number} margin @returns {Shape} */
+export function around(shapes, margin) {
+  const left = Math.min(...shapes.map((it) => it.left)) - margin;
+  const top = Math.min(...shapes.map((it) => it.top)) - margin;
+  const width = Math.max(...shapes.map((it) => it.left + it.width)) + margin - left;
+  return { left, top, width, height: Math.max(...shapes.map((it) => it.top + it.height)) + margin - top };
+}
 
-/** Rows by distance from the start. A state that has `at` stays there. @param {Machine} machine @returns {Box[]} */
-export function placeBoxes(machine) {
-  /** @type {Map<string, Box>} */
-  const boxes = new Map();
-  /** @param {string} name @param {string} title @param {string} task */
-  const add = (name, title, task = "") => {
-    const lines = wrap(task.replaceAll("; ", ";\n"), 32, 4);
-    const width = Math.max(name === END ? 60 : 104, title.length * 8 + 44, textWidth(lines) + 24);
-    boxes.set(name, {
-      name,
-      title,
-      lines,
-      x: 0,
-      y: 0,
-      width,
-      height: (lines.length > 0 ? 38 : 34) + lines.length * LINE,
-    });
+/** The middle of a card's box, which is what `at` gives. @param {Card} card */
+export const placeOf = ({ left, top, width, box }) => [left + width / 2, top + box.height / 2];
+
+/** @param {Transition} transition @param {boolean} isNumbered */
+function caption({ index, when, to, task, interrupt }, isNumbered) {
+  const goal = `${interrupt ? "⇢" : "→"}\0${to || task.replaceAll("\n", "; ")}`;
+  const text = `${isNumbered ? `${index + 1}\0·\0` : ""}${when || "when done"} ${goal}`;
+  // A \0 is a space at which no line ends.
+  return wrap(text, CONDITION_LINES).map((line) => line.replaceAll("\0", " "));
+}
+
+/** @param {Machine} machine @param {string} name @param {(path: Path) => string} complaintAt @returns {Card} */
+function card(machine, name, complaintAt) {
+  const [state, leaving] = [machine.state(name), machine.leaving(name)];
+  let offset = 0;
+  /** @param {string[]} lines @param {Path | undefined} path @param {number} padding @returns {Part} */
+  const part = (lines, path, padding) => {
+    const complaints = wrap(path ? complaintAt(path) : "", COMPLAINT_LINES);
+    const height = Math.ceil(((lines.length + complaints.length) * LINE + padding) / CELL) * CELL;
+    offset += height;
+    return { offset: offset - height, height, lines, complaints };
   };
-  for (const { name, task } of machine.states) add(name, name, task);
-  add(ANY, "any state");
-  add(END, END);
-  for (const it of machine.transitions) {
-    const name = target(machine, it);
-    if (!boxes.has(name)) add(name, it.to || "interrupt", it.task);
-  }
+  const box = part(wrap(state?.task ?? "", TASK_LINES), state?.path, 35);
+  const ovals = leaving.map((transition) => ({
+    transition,
+    ...part(caption(transition, leaving.length > 1), transition.path, 9),
+  }));
+  const title = name === ANY ? "any state" : name;
+  const lengths = [box, ...ovals].flatMap((it) => [...it.lines, ...it.complaints]).map((it) => it.length);
+  const width = Math.max(title.length * 8 + 50, ...lengths.map((it) => it * CHARACTER + 24));
+  return { name, title, box, ovals, left: 0, top: 0, width: snap(width + 4), height: offset };
+}
 
-  const seen = new Set([machine.start, ANY, END]);
-  /** @type {string[][]} */
-  const rows = [];
-  for (let row = [machine.start, ANY]; row.length > 0; ) {
-    rows.push(row);
-    const next = row.flatMap((from) => machine.leaving(from).map((it) => target(machine, it)));
-    row = [...new Set(next)].filter((it) => !seen.has(it));
-    if (row.length === 0) row = [...boxes.keys()].filter((it) => !seen.has(it)).slice(0, 3);
-    for (const name of row) seen.add(name);
+/** The cards' names in groups, by their number of steps from the start. @param {Machine} machine */
+function steps(machine) {
+  const waiting = new Set(machine.states.map((it) => it.name));
+  const groups = [];
+  for (let group = [machine.start]; waiting.size > 0; ) {
+    group = group.filter((name) => waiting.delete(name));
+    if (group.length > 0) groups.push(group);
+    const next = group.flatMap((from) => machine.leaving(from).map((it) => it.to));
+    group = group.length > 0 ? next : [...waiting].slice(0, 1);
   }
-  const isEnded = machine.transitions.some((it) => it.to === END);
-  if (isEnded) rows.push([END]);
-  else rows[0].push(END);
+  groups[0] = [...(groups[0] ?? []), ANY];
+  groups[groups.length - 1].push(END);
+  return groups;
+}
 
-  /** @type {Box[]} */
+/** Columns from left to right. A state that has `at` stays there, if there is room. @param {Machine} machine @param {(path: Path) => string} complaintAt */
+export function placeCards(machine, complaintAt) {
+  const groups = steps(machine).map((group) => group.map((name) => card(machine, name, complaintAt)));
+  /** @type {Card[]} */
   const placed = [];
-  for (const { name, at } of machine.states) {
-    if (at) placed.push(Object.assign(/** @type {Box} */ (boxes.get(name)), { x: at[0], y: at[1] }));
-  }
-  let top = 0;
-  for (const names of rows) {
-    const row = names.flatMap((name) => boxes.get(name) ?? []).filter((it) => !placed.includes(it));
-    const height = Math.max(40, ...row.map((it) => it.height));
-    // The boxes that are always drawn stand to one side.
-    const main = row.filter((it) => it.name !== ANY && (it.name !== END || isEnded));
-    let left = -(main.reduce((sum, it) => sum + it.width + COLUMN_GAP, 0) - COLUMN_GAP) / 2;
-    for (const box of row) {
-      Object.assign(box, { x: left + box.width / 2, y: top + height / 2 });
-      while (placed.some((it) => overlap(it, box, 30))) box.x += 40;
-      left = box.x + box.width / 2 + COLUMN_GAP;
-      placed.push(box);
+  /** @param {Card} card @param {number} left @param {number} top */
+  const put = (card, left, top) => {
+    Object.assign(card, { left: snap(left), top: snap(top) });
+    for (const other of placed.toSorted((a, b) => a.top - b.top)) {
+      if (overlap(other, card, CLEARANCE)) card.top = other.top + other.height + ROW_GAP;
     }
-    top += height + ROW_GAP;
+    placed.push(card);
+  };
+  for (const card of groups.flat()) {
+    const at = machine.state(card.name)?.at;
+    if (at) put(card, at[0] - card.width / 2, at[1] - card.box.height / 2);
+  }
+  const area = groups.flat().reduce((sum, it) => sum + (it.width + COLUMN_GAP) * (it.height + ROW_GAP), 0);
+  const tallest = Math.max(360, 1.15 * Math.sqrt(area / ASPECT));
+  const first = placed.length > 0 ? around(placed, 0) : { left: 0, top: 0 };
+  let [left, right, top, lanes] = [first.left, first.left, first.top, 0];
+  for (const group of groups) {
+    for (const card of group.filter((it) => !placed.includes(it))) {
+      const used = top - first.top;
+      const isFull = used + card.height > tallest || (card === group[0] && used > 0.6 * tallest);
+      // A column with many transitions needs room beside it for their wires.
+      if (used > 0 && isFull) [left, top, lanes] = [right + COLUMN_GAP + lanes * CELL, first.top, 0];
+      lanes += 0.7 * card.ovals.length;
+      put(card, left, top);
+      [right, top] = [Math.max(right, card.left + card.width), card.top + card.height + ROW_GAP];
+    }
   }
   return placed;
-}
-
-/** A curve between the middles of two boxes, which at its own middle is `bend` to one side. @param {Box} from @param {Box} to @param {number} bend */
-function curve(from, to, bend) {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const length = Math.hypot(dx, dy) || 1;
-  const points = Array.from({ length: 4 * SAMPLES + 1 }, (_, step) => {
-    const t = step / (4 * SAMPLES);
-    const aside = 4 * t * (1 - t);
-    if (from !== to)
-      return [from.x + dx * t - (dy / length) * aside * bend, from.y + dy * t + (dx / length) * aside * bend];
-    const reach = (from.width / 2 + 40 + Math.abs(bend) / 2) * (bend > 0 ? -1 : 1);
-    return [from.x + reach * aside, from.y - 24 * Math.sin(2 * Math.PI * t)];
-  });
-  const outside = points.filter((it) => !holds(from, it) && !holds(to, it, 2));
-  return outside.length > 1 ? outside : points;
-}
-
-/** How bad a wire is among the boxes and the other wires. @param {Wire} wire @param {Box[]} boxes @param {Wire[]} others */
-function clutter({ points, oval, lines }, boxes, others) {
-  const some = points.filter((_, index) => index % 4 === 0);
-  const ovals = others.filter((it) => it.lines.length > 0).map((it) => it.oval);
-  const crossings =
-    4 * some.slice(3, -3).filter((point) => boxes.some((it) => holds(it, point, 3))).length +
-    some.filter((point) => ovals.some((it) => holds(it, point, 3))).length;
-  if (lines.length === 0) return crossings;
-  return (
-    crossings +
-    40 * [...boxes, ...ovals].filter((it) => overlap(it, oval, 7)).length +
-    5 * others.filter((it) => it.points.some((point) => holds(oval, point, 3))).length
-  );
-}
-
-/** @param {Machine} machine @param {Box[]} boxes @returns {Wire[]} */
-export function placeWires(machine, boxes) {
-  /** @param {string} name */
-  const box = (name) => /** @type {Box} */ (boxes.find((it) => it.name === name));
-  const isSearched = machine.transitions.length <= SEARCHED_MAX;
-  const choices = machine.transitions.map((transition) => {
-    const [from, to] = [box(transition.from), box(target(machine, transition))];
-    const number = machine.leaving(transition.from).length > 1 ? `${transition.index + 1}` : "";
-    const lines = wrap([number, transition.when].filter(Boolean).join(" · "), 22, 3);
-    const size = { width: textWidth(lines) + (transition.when ? 18 : 13), height: lines.length * LINE + 6 };
-    const isReturned = machine.leaving(to.name).some((it) => it.to === from.name);
-    return (isSearched ? BENDS : [30]).flatMap((bend) => {
-      const points = curve(from, to, bend);
-      // Two wires between the same boxes bend away from each other.
-      const cost = Math.abs(bend) / 25 + (isReturned && bend <= 0 ? 3 : 0);
-      return STOPS.map((stop, rank) => {
-        const [x, y] = points[Math.floor(points.length * stop)];
-        return { cost: cost + rank / 3, wire: { transition, points, oval: { x, y, ...size }, lines } };
-      });
-    });
-  });
-  const wires = choices.map((it) => it[0].wire);
-  // Each makes way for the others as they then lie, twice over.
-  for (const index of isSearched ? [...wires.keys(), ...wires.keys()] : []) {
-    const others = wires.toSpliced(index, 1);
-    let least = Number.POSITIVE_INFINITY;
-    for (const { cost, wire } of choices[index]) {
-      const total = cost < least ? cost + clutter(wire, boxes, others) : least;
-      if (total < least) [least, wires[index]] = [total, wire];
-    }
-  }
-  return wires;
 }

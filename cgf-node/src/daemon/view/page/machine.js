@@ -117,11 +117,18 @@ export class Machine {
     ];
   }
 
+  /** A state that was written as nothing but this transition stays. @param {Transition} transition @returns {Change[]} */
+  disconnect({ path, from }) {
+    const state = this.state(from);
+    const isAlone = state && Object.keys(table(this.body.state[from])).length === 1;
+    return [set(path, ""), ...(isAlone ? [{ path: state.path, action: "create" }] : [])];
+  }
+
   /** Removes a state and the ways into it. @param {string} name @returns {Change[]} */
   remove(name) {
     const ways = this.transitions.filter((it) => it.to === name).reverse();
     return [
-      ...ways.map((it) => set(it.path, "")),
+      ...ways.flatMap((it) => this.disconnect(it)),
       ...(this.start === name ? [set([...this.path, "start"], "")] : []),
       set([...this.path, "state", name], ""),
     ];

@@ -12,8 +12,6 @@ const area = control("text");
 let draft = null;
 /** @type {number[]} The lines that the selected entity is at. */
 let live = [];
-/** What was typed and has not come back from the node yet. */
-let unsent = 0;
 let timer = 0;
 
 /** @param {string} line */
@@ -40,24 +38,9 @@ function list() {
   });
 }
 
-/** Gives the draft what has been typed, without waiting for a pause in the typing. */
-export async function flush() {
-  if (!timer) return;
-  clearTimeout(timer);
-  const text = area.value;
-  [timer, unsent] = [0, unsent + 1];
-  try {
-    await draft?.rewrite(() => text);
-  } finally {
-    unsent -= 1;
-  }
-}
-
-export const isTyping = () => timer !== 0 || unsent > 0;
-
 /** @param {Draft} shown @param {number[]} lines */
 export function showSource(shown, lines) {
-  if ((shown !== draft || !isTyping()) && area.value !== shown.text) area.value = shown.text;
+  if (area.value !== shown.text) area.value = shown.text;
   [draft, live] = [shown, lines];
   list();
 }
@@ -67,14 +50,13 @@ export function scrollTo(line) {
   byId("source").scrollTop = (line - 3) * LINE_PIXELS;
 }
 
-/** @param {() => void} typed */
-export function startSource(typed) {
+export function startSource() {
   area.addEventListener("input", () => {
+    const typedIn = draft;
+    typedIn?.type(area.value);
     clearTimeout(timer);
-    timer = setTimeout(flush, CHECK_DELAY_MS);
+    timer = setTimeout(() => typedIn?.review(), CHECK_DELAY_MS);
     list();
     area.scrollTo(0, 0);
-    typed();
   });
-  area.addEventListener("blur", flush);
 }
