@@ -68,7 +68,7 @@ mod store;
 
 mod simulation;
 
-pub use console::{LinkReport, Reply, Request, Status, keywords};
+pub use console::{FileFailure, FilePart, LinkReport, Reply, Request, Status, keywords};
 pub use display::{Viewer, Viewport};
 pub use events::Event;
 /// `Relief` is the older name of [`OverloadAction`].

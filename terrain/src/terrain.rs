@@ -310,6 +310,19 @@ impl Terrain {
         std::mem::take(&mut self.damage.borrow_mut().1)
     }
 
+    /// What is known to be wrong with the file: that it has been cut since it was opened, or that
+    /// patches could not be read.
+    pub fn damage_summary(&self) -> Option<String> {
+        let Source::File(database) = &self.source else {
+            return None;
+        };
+        let closed = self.damage.borrow().0.len();
+        let closed = (closed > 0).then(|| format!("{closed} of its patches could not be read"));
+        let cut = database.check_length().err().map(|cause| cause.to_string());
+        let causes: Vec<_> = cut.into_iter().chain(closed).collect();
+        (!causes.is_empty()).then(|| format!("the terrain file is damaged: {}", causes.join("; ")))
+    }
+
     /// The number of the patch under a point. An entity's region changes when this does.
     #[inline]
     pub fn patch_number(&self, at: [f64; 2]) -> u32 {

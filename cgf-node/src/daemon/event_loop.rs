@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cgf_sim::{LinkReport, Request, Status};
+use cgf_sim::{FileFailure, LinkReport, Request, Status};
 
 use super::control::{Inquiry, Server};
 use super::feeds::Feeds;
@@ -17,6 +17,13 @@ use crate::system::Ending;
 pub struct Persistence {
     pub checkpoints: Checkpoints,
     pub journal: Option<JournalFile>,
+}
+
+impl Persistence {
+    fn failures(&self) -> Vec<FileFailure> {
+        let journal = self.journal.iter().filter_map(JournalFile::failure);
+        journal.chain(self.checkpoints.failure()).collect()
+    }
 }
 
 /// Everything that a running daemon has open.
@@ -77,6 +84,7 @@ impl Daemon<'_> {
             self.view.answer(&self.node.simulation);
             self.feeds.tend(&self.node.simulation);
             self.persistence.checkpoints.tend(&self.node.simulation);
+            self.node.persistence_failures = self.persistence.failures();
             if self.node.simulation.link_time() >= end {
                 return "the duration is over";
             }

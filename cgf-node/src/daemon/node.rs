@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use cgf_sim::{LinkReport, Relief, Simulation};
+use cgf_sim::{FileFailure, FilePart, LinkReport, Relief, Simulation};
 use cgf_wire::network::{Address, DATAGRAM_BYTES_MAX, Network};
 
 use super::control::Server;
@@ -52,6 +52,8 @@ pub struct Node {
     pub simulation: Simulation,
     pub network: Network,
     pub recordings: Recordings,
+    /// Those of the journal and the checkpoints, which the daemon holds.
+    pub persistence_failures: Vec<FileFailure>,
     pub clock: Clock,
     pub service: ServiceManager,
     buffer: Vec<u8>,
@@ -74,6 +76,7 @@ impl Node {
             simulation,
             network,
             recordings,
+            persistence_failures: Vec::new(),
             clock,
             service: ServiceManager::find(),
             buffer: vec![0; DATAGRAM_BYTES_MAX],
@@ -179,6 +182,14 @@ impl Node {
     pub fn report_link(&mut self) {
         let counters = self.network.counters();
         let mut report = LinkReport::default();
+        let damage = self.simulation.terrain().damage_summary();
+        let terrain = damage.map(|reason| FileFailure::new(FilePart::Terrain, reason));
+        report.failures = self
+            .recordings
+            .failures()
+            .chain(self.persistence_failures.clone())
+            .chain(terrain)
+            .collect();
         report.description = self.network.to_string();
         report.loopback = self.network.on_loopback();
         report.send_errors = counters.send_errors;

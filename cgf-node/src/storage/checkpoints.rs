@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use cgf_sim::{Saved, Simulation};
+use cgf_sim::{FileFailure, FilePart, Saved, Simulation};
 use cgf_text::parse_duration;
 
 use super::files::{folder_of, write_whole};
@@ -81,7 +81,9 @@ pub struct Checkpoints {
     /// The link time at which the next periodic checkpoint is due.
     due: Duration,
     /// The thread that packs and writes the latest checkpoint while the simulation goes on.
-    writer: Option<JoinHandle<()>>,
+    writer: Option<JoinHandle<Option<String>>>,
+    /// Why the latest periodic checkpoint failed, if it did.
+    failure: Option<String>,
 }
 
 impl Checkpoints {
@@ -97,6 +99,7 @@ impl Checkpoints {
             period,
             due: now.saturating_add(period),
             writer: None,
+            failure: None,
         })
     }
 
@@ -107,17 +110,20 @@ impl Checkpoints {
     /// Begins a periodic checkpoint if one is due, unless the previous checkpoint is still being
     /// written.
     pub fn tend(&mut self, simulation: &Simulation) {
+        if self.writer.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.settle();
+        }
         let now = simulation.link_time();
         let Some(path) = self.path.as_ref().filter(|_| now >= self.due).cloned() else {
             return;
         };
         self.due = now.saturating_add(self.period);
-        if self.writer.as_ref().is_none_or(JoinHandle::is_finished) {
+        if self.writer.is_none() {
             let saved = simulation.save();
             self.writer = Some(std::thread::spawn(move || {
-                if let Err(error) = write(&path, &saved) {
-                    tracing::error!("{error:#}");
-                }
+                let error = write(&path, &saved).err()?;
+                tracing::error!("{error:#}");
+                Some(format!("{error:#}"))
             }));
         }
     }
@@ -125,7 +131,16 @@ impl Checkpoints {
     /// Waits until no periodic checkpoint is being written, so that an older state cannot replace a
     /// newer checkpoint.
     pub fn settle(&mut self) {
-        self.writer.take().map(JoinHandle::join);
+        if let Some(Ok(failure)) = self.writer.take().map(JoinHandle::join) {
+            self.failure = failure;
+        }
+    }
+
+    pub fn failure(&self) -> Option<FileFailure> {
+        Some(FileFailure::new(
+            FilePart::Checkpoint,
+            self.failure.clone()?,
+        ))
     }
 
     /// Writes the final checkpoint, if the command line asked for one.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use cgf_sim::Simulation;
+use cgf_sim::{FileFailure, FilePart, Simulation};
 
 use super::files::keep_as_old;
 
@@ -50,6 +50,11 @@ impl JournalFile {
             simulation.stop_journal();
             self.file = Err(error);
         }
+    }
+
+    pub fn failure(&self) -> Option<FileFailure> {
+        let error = self.file.as_ref().err()?;
+        Some(FileFailure::new(FilePart::Journal, error.to_string()))
     }
 
     /// Ends the journal. Returns an error if the journal is incomplete.

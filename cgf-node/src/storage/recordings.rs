@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use cgf_sim::{Event, Simulation};
+use cgf_sim::{Event, FileFailure, FilePart, Simulation};
 use cgf_text::parse_duration;
 use cgf_wire::capture::Recorder;
 use cgf_wire::network::Address;
@@ -130,20 +130,20 @@ pub struct Recordings {
     has_remotes: bool,
     has_details: bool,
     rotation: Rotation,
-    /// Why the first recording that was given up failed.
-    failure: Option<anyhow::Error>,
+    /// Why each recording that was given up failed.
+    failures: Vec<anyhow::Error>,
 }
 
 /// Writes to a recording if there is one, and gives it up if that fails.
 fn attempt<T>(
     recording: &mut Option<T>,
-    failure: &mut Option<anyhow::Error>,
+    failures: &mut Vec<anyhow::Error>,
     write: impl FnOnce(&mut T) -> anyhow::Result<()>,
 ) {
     if let Some(Err(error)) = recording.as_mut().map(write) {
         tracing::error!("{error:#}; that recording ends here");
         *recording = None;
-        failure.get_or_insert(error);
+        failures.push(error);
     }
 }
 
@@ -176,7 +176,7 @@ impl Recordings {
             capture: args.record.as_deref().map(create_capture).transpose()?,
             events: text(&args.events, "")?,
             rotation: args.rotation.clone(),
-            failure: None,
+            failures: Vec::new(),
         })
     }
 
@@ -188,7 +188,7 @@ impl Recordings {
         destination: Address,
         payload: &[u8],
     ) {
-        attempt(&mut self.capture, &mut self.failure, |capture| {
+        attempt(&mut self.capture, &mut self.failures, |capture| {
             if self
                 .rotation
                 .set_aside(capture.path(), capture.written_bytes())?
@@ -201,7 +201,7 @@ impl Recordings {
     }
 
     pub fn event(&mut self, event: &Event) {
-        attempt(&mut self.events, &mut self.failure, |file| {
+        attempt(&mut self.events, &mut self.failures, |file| {
             file.line(&self.rotation, &json_line(event)?)
         });
     }
@@ -228,19 +228,24 @@ impl Recordings {
     }
 
     fn truth_row(&mut self, row: &str) {
-        attempt(&mut self.truth, &mut self.failure, |file| {
+        attempt(&mut self.truth, &mut self.failures, |file| {
             file.line(&self.rotation, row)
         });
     }
 
     pub fn has_failed(&self) -> bool {
-        self.failure.is_some()
+        !self.failures.is_empty()
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = FileFailure> {
+        let errors = self.failures.iter();
+        errors.map(|error| FileFailure::new(FilePart::Recording, format!("{error:#}")))
     }
 
     pub fn flush(&mut self) {
-        attempt(&mut self.capture, &mut self.failure, Recorder::flush);
+        attempt(&mut self.capture, &mut self.failures, Recorder::flush);
         for file in [&mut self.events, &mut self.truth] {
-            attempt(file, &mut self.failure, |file| file.write(Write::flush));
+            attempt(file, &mut self.failures, |file| file.write(Write::flush));
         }
     }
 
@@ -248,6 +253,6 @@ impl Recordings {
     pub fn finish(mut self) -> anyhow::Result<()> {
         self.flush();
         let finished = self.capture.map_or(Ok(()), Recorder::finish);
-        self.failure.map_or(finished, Err)
+        self.failures.into_iter().next().map_or(finished, Err)
     }
 }

@@ -7,6 +7,7 @@ use cgf_terrain::{Geodetic, Position};
 use glam::DVec2;
 use serde::Serialize;
 
+use super::health::FileFailure;
 use super::remote_units::PeerRadios;
 use crate::catalog::TypePrefix;
 use crate::exercise::Exercise;
@@ -28,6 +29,8 @@ const HEIGHT_TOLERANCE_M: f64 = 3.0;
 pub struct LinkReport {
     /// What is sent, and where to.
     pub description: String,
+    /// The files that have failed.
+    pub failures: Vec<FileFailure>,
     /// Whether nothing can leave this machine.
     pub loopback: bool,
     /// Datagrams that the system refused to send.
@@ -138,6 +141,10 @@ pub(super) struct Diagnosis {
 pub(super) fn doctor(exercise: &Exercise, report: &LinkReport) -> Diagnosis {
     let (world, link) = (&exercise.world, &exercise.outbox.link);
     let mut findings = Findings::default();
+    for FileFailure { part, reason } in &report.failures {
+        let (code, meaning) = part.finding();
+        findings.add(code, format!("{reason}; {meaning}"));
+    }
     examine_sending(exercise, report, &mut findings);
     examine_peers(exercise, &mut findings);
     examine_tracks(world, &mut findings);

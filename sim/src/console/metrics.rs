@@ -1,6 +1,7 @@
 //! `metrics`: the counters in Prometheus's text format.
 
 use super::doctor::LinkReport;
+use super::health::FilePart;
 use super::state::Console;
 use super::status::Status;
 use crate::exercise::Exercise;
@@ -32,6 +33,10 @@ fn all_families(exercise: &Exercise, report: &LinkReport) -> String {
     let cache = world.terrain.cache_stats();
     let version = concat!("{version=\"", env!("CARGO_PKG_VERSION"), "\"}");
     let error_m = status.dr_error_median_m.unwrap_or(f64::NAN);
+    let failed = FilePart::ALL.map(|part| {
+        let has_failed = report.failures.iter().any(|failure| failure.part == part);
+        (format!("{{part=\"{}\"}}", <&str>::from(part)), f64::from(has_failed))
+    });
     let families = [
         family("cgf_build_info", "The program's version.", &[(version, 1.0)]),
         single("cgf_uptime_seconds", "Link time, which never pauses.", world.link_now().seconds()),
@@ -60,6 +65,8 @@ fn all_families(exercise: &Exercise, report: &LinkReport) -> String {
         single("cgf_lag_seconds", "How far the node is behind its clock.", report.lag.as_secs_f64()),
         single("cgf_overload_stage", "0 normally, 1 while updates are thinned, 2 while only heartbeats are sent.", status.overload.into()),
         single("cgf_skipped_seconds_total", "Real time that was not simulated, after a stop or under overload.", status.skipped),
+        family("cgf_file_failed", "1 while a file cannot be written, or the terrain's is damaged.",
+            &failed.each_ref().map(|(labels, value)| (labels.as_str(), *value))),
         single("cgf_terrain_cache_bytes", "The size of the cached patches.", cache.bytes as f64),
         single("cgf_terrain_patches_loaded_total", "Patches read or generated.", cache.misses as f64),
         single("cgf_terrain_patches_evicted_total", "Patches dropped to make room.", cache.evictions as f64),

@@ -10,6 +10,7 @@ mod parser;
 // What the console remembers, and what it replies.
 mod describe;
 mod doctor;
+mod health;
 mod lookup;
 mod metrics;
 mod open_orders;
@@ -41,6 +42,7 @@ mod roll;
 pub(crate) use commands::reload;
 pub use doctor::LinkReport;
 pub(crate) use frames::snapshot;
+pub use health::{FileFailure, FilePart};
 pub use reply::{Reply, Request};
 pub(crate) use script::check_orders;
 pub(crate) use sharing::our_orders;

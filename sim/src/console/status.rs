@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::health::FileFailure;
 use super::state::Console;
 use crate::exercise::Exercise;
 use crate::text::values::rounded;
@@ -45,11 +46,17 @@ pub struct Status {
     pub overload: u8,
     /// Seconds of link time that were skipped.
     pub skipped: f64,
+    /// The files that have failed, if any have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<FileFailure>,
 }
 
 impl Console {
     pub(crate) fn status(&self, exercise: &Exercise) -> Status {
-        Status::of(exercise, self.report.overflows)
+        Status {
+            failures: self.report.failures.clone(),
+            ..Status::of(exercise, self.report.overflows)
+        }
     }
 }
 
@@ -77,6 +84,7 @@ impl Status {
             undeliverable: world.executive.undeliverable(),
             overload: exercise.updates.shedding,
             skipped: rounded(exercise.updates.skipped_s, 3),
+            failures: Vec::new(),
         }
     }
 }

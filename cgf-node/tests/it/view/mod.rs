@@ -3,6 +3,7 @@
 pub mod browser;
 mod editing;
 mod files;
+mod health;
 mod safety;
 mod watching;
 

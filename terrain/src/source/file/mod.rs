@@ -146,15 +146,7 @@ impl Database {
             .filter(|bytes| crc32fast::hash(bytes) == checksum)
             .and_then(|bytes| parse_directory(bytes, version))
             .ok_or_else(|| invalid("its directory is cut or damaged; import it again"))?;
-        let expected = entries
-            .last()
-            .map_or(0, |last| last.start + u64::from(last.length));
-        let found = file.metadata()?.len();
-        if found < expected {
-            return Err(invalid(format!(
-                "it is cut short: {found} of {expected} bytes"
-            )));
-        }
+        check_length(&file, &entries)?;
         let fingerprint = directory
             .iter()
             .fold(0, |hash, &byte| mix(hash, byte.into()));
@@ -172,6 +164,11 @@ impl Database {
             description,
             network,
         ))
+    }
+
+    /// Whether the file is still as long as its directory says.
+    pub fn check_length(&self) -> io::Result<()> {
+        check_length(&self.file, &self.entries)
     }
 
     pub fn read(&self, number: usize) -> io::Result<Content> {
@@ -201,6 +198,18 @@ impl Database {
     /// The lowest and highest posts of a patch.
     pub fn range_m(&self, number: usize) -> [f32; 2] {
         self.entries[number].range_m
+    }
+}
+
+fn check_length(file: &File, entries: &[Entry]) -> io::Result<()> {
+    let expected = entries
+        .last()
+        .map_or(0, |last| last.start + u64::from(last.length));
+    match file.metadata()?.len() {
+        found if found < expected => Err(invalid(format!(
+            "it is cut short: {found} of {expected} bytes"
+        ))),
+        _ => Ok(()),
     }
 }
 
