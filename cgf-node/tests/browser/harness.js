@@ -18,7 +18,7 @@ export async function eventually(what, probe) {
 
 /** @param {import("playwright-core").Page} page */
 function helpers(page) {
-  return {
+  const tools = {
     page,
     /** @param {string} name */
     press: (name) => page.getByRole("button", { name, exact: true }).click(),
@@ -51,7 +51,36 @@ function helpers(page) {
         },
         [point, colour],
       ),
+    /** Clicks points on the ground in turn. @param {number[][]} points */
+    async click(...points) {
+      for (const point of points) await page.mouse.click(...(await tools.pixel(point)));
+    },
+    /** @param {number[]} point */
+    rightClick: async (point) => page.mouse.click(...(await tools.pixel(point)), { button: "right" }),
+    /** @param {number[]} from @param {number[]} to */
+    async drag(from, to) {
+      await page.mouse.move(...(await tools.pixel(from)));
+      await page.mouse.down();
+      await page.mouse.move(...(await tools.pixel(to)), { steps: 3 });
+      await page.mouse.up();
+    },
+    /** Waits for an element with some text. @param {string} selector @param {string | RegExp} hasText */
+    see: (selector, hasText) => page.locator(selector, { hasText }).first().waitFor(),
+    /** A row of the order of battle. @param {string} name */
+    row: (name) => page.locator("#roll .row").filter({ has: page.getByText(name, { exact: true }) }),
+    /** Where the page looks. */
+    camera: () => page.evaluate(async () => (await import("./camera.js")).camera),
+    /** Another page on the same node. */
+    another: async () => opened(await page.context().newPage()),
   };
+  return tools;
+}
+
+/** Loads the page, and waits for its first frame. @param {import("playwright-core").Page} page */
+async function opened(page) {
+  await page.goto(process.argv[2]);
+  await page.locator("#roll .row, #roll-note:not(:empty)").first().waitFor({ state: "attached" });
+  return helpers(page);
 }
 
 /** @param {(tools: ReturnType<typeof helpers>) => Promise<void>} script */
@@ -60,16 +89,15 @@ export async function browse(script, viewport = { width: 1366, height: 768 }) {
     process.env.CGF_TEST_CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const args = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   const browser = await chromium.launch({ executablePath, args });
-  const page = await browser.newPage({ viewport });
-  page.setDefaultTimeout(PATIENCE_MS);
+  const context = await browser.newContext({ viewport });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
+  context.on("weberror", (fault) => faults.push(fault.error().stack));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   page.on("request", (request) => request.url().startsWith(process.argv[2]) || faults.push(request.url()));
   try {
-    await page.goto(process.argv[2]);
-    await page.locator("#roll .row").first().waitFor({ state: "attached" });
-    await script(helpers(page));
+    await script(await opened(page));
     assert.deepEqual(faults, []);
   } catch (error) {
     console.error(faults, await page.locator("#toast, #findings, #transcript").allTextContents());

@@ -106,10 +106,10 @@ await browse(async ({ page, press, ask, pixel, painted }) => {
   await page.selectOption("#kind", "t72-platoon");
   await press("Place");
   await page.mouse.click(...(await pixel(from)));
-  await page.locator("#facts", { hasText: "4 of 4" }).waitFor();
+  await page.locator("#facts", { hasText: "4 of 4 fit" }).waitFor();
   await eventually("the unit's symbol", () => painted(from, NEUTRAL));
   await page.getByLabel("Mission", { exact: true }).selectOption("march");
-  await page.locator("#orders").getByRole("button", { name: "Pick" }).first().click();
+  await page.locator("#orders").getByRole("button", { name: "Pick to" }).click();
   await page.mouse.click(...(await pixel([2500, 6900])));
   await press("Give");
   await page.locator("#roll .row", { hasText: /^Green2march/ }).waitFor();

@@ -30,7 +30,10 @@ macro_rules! embedded {
 
 const PAGE: &[(&str, &str)] = embedded! {
     "index.html" "style.css" "icon.svg" "main.js" "node.js" "dom.js" "world.js" "camera.js"
-    "tiles.js" "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
+    "tiles.js" "memory.js" "health.js" "panels.js" "selection.js" "giving.js" "catalog.js"
+    "usage.js" "inputs.js" "timing.js" "forms.js" "picking.js" "pen.js" "handles.js" "courses.js"
+    "queue.js" "orders.js" "ground.js" "measure.js" "gestures.js" "schedule.js" "log.js" "exports.js"
+    "symbols.js" "layers.js" "map.js" "tools.js" "battle.js" "details.js" "dock.js"
     "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
     "palette.js" "templates.js" "editor.css" "bench.js" "breakpoints.js" "fields.js"
     "insertion.js" "manage.js" "names.js" "notices.js" "saving.js" "shelf.js" "wires.js" "zoom.js"

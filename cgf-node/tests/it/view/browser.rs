@@ -11,7 +11,7 @@ use crate::harness::{Folder, Running, eventually, free_port, shipped};
 use crate::wire::words;
 
 /// Starts `demo`, and gives the address that it prints.
-fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
+pub fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
     let mut command = folder.command(&["demo", "--duration", "10m", "--set", ANY_PORT]);
     command
         .args(["--set", &format!("network.port={port}")])
@@ -32,9 +32,15 @@ fn demo(folder: &Folder, port: u16, more: &[&str]) -> (Running, String) {
 
 /// Runs a script, which ends itself if it takes too long.
 pub fn browse(script: &str, address: &str) {
+    browse_with(script, &[address]);
+}
+
+/// The script's first argument is the page's address.
+pub fn browse_with(script: &str, arguments: &[&str]) {
     let script = shipped(&format!("cgf-node/tests/browser/{script}"));
     let run = Command::new("node")
-        .args([&script, address])
+        .arg(script)
+        .args(arguments)
         .output()
         .unwrap();
     let [said, complained] =

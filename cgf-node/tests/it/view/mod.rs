@@ -4,6 +4,7 @@ pub mod browser;
 mod editing;
 mod files;
 mod health;
+mod planning;
 mod safety;
 mod watching;
 

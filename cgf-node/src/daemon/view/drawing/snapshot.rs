@@ -16,8 +16,8 @@ const SHOT: Colour = [255, 120, 0];
 const MARK: Colour = [130, 40, 170];
 /// With more symbols than this, names would hide the map.
 const LABELS_MAX: usize = 150;
-/// A missile's tail is as long as its flight in this time.
-const TAIL_S: f64 = 2.0;
+/// The length of a missile's tail.
+const TAIL_PIXELS: f64 = 14.0;
 
 type Point = [f64; 2];
 
@@ -164,8 +164,9 @@ impl Snapshot {
             symbols::draw_radar(picture, symbol);
         }
         for &[x, y, east_mps, north_mps] in &frame.missiles {
-            let tail = [x - TAIL_S * east_mps, y - TAIL_S * north_mps];
-            picture.line(&[tail, [x, y]], SHOT, 1.8);
+            let tail = [east_mps, north_mps]
+                .map(|it| -TAIL_PIXELS * it / east_mps.hypot(north_mps).max(1.0));
+            picture.line(&placed(picture, [x, y], &[tail, [0.0; 2]]), SHOT, 1.8);
             picture.line(&[[x, y]; 2], INK, 6.0);
         }
         for symbol in &frame.symbols {

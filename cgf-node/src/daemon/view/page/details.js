@@ -1,172 +1,14 @@
-// The selection: what it is, what its behaviour is doing, and the orders that it can be given.
+// The selection: what it is, its state, and what its behaviour is doing.
 
-import { position } from "./camera.js";
-import { button, byId, facts, field, h, menu, plain, render } from "./dom.js";
-import { library } from "./draft.js";
+import { button, byId, facts, h, plain, render } from "./dom.js";
 import { openBehavior } from "./editor.js";
-import { followSelection, jumpTo, pick, pickMany } from "./map.js";
-import { command, inquire, Refusal, word } from "./node.js";
-import { onArena } from "./tools.js";
-import { lookAgain, on, pose, world } from "./world.js";
+import { give } from "./giving.js";
+import { followSelection, jumpTo } from "./map.js";
+import { word } from "./node.js";
+import { selectAll } from "./selection.js";
+import { on, select, world } from "./world.js";
 
-/** @import { Click } from "./map.js" */
 /** @import { Reply } from "./world.js" */
-/** @typedef {{name: string, type: string, required: boolean}} Parameter */
-/** @typedef {{name: string, about: string, parameters?: Parameter[]}} Errand A behaviour or a mission. */
-
-/** @type {Errand[]} */
-let missions = [];
-
-/** @param {Click} click */
-function target({ key }) {
-  if (!key || world.symbols.get(key)?.strength)
-    throw new Refusal("no_such_entity", "click one entity; zoom in to a unit's members");
-  return key;
-}
-
-/** @param {string} line */
-const give = (line) => command(line).then(lookAgain);
-
-/** @param {Click} click */
-const place = (click) => position(onArena(click.at));
-
-/** @param {string} order All but its place. @returns {(click: Click) => string} */
-const going = (order) => (click) => `${click.shift ? "then " : ""}${order} ${place(click)}`;
-
-/** Sends the selection to a click. With Shift, it goes after its other orders. @param {Click} click */
-export function orderTo(click) {
-  const { selection, unit } = world.parts;
-  if (unit) give(going(`task ${word(unit.name)} move`)(click));
-  else if (selection?.local) give(going(`route ${word(selection.name)}`)(click));
-}
-
-/** A button that asks for a click, and makes a command of it. @param {string} label @param {string} prompt @param {(click: Click) => string | undefined} line */
-function pointing(label, prompt, line) {
-  return button(label, async () => {
-    const click = await pick(prompt);
-    const text = click && line(click);
-    if (text) await give(text);
-  });
-}
-
-/** The degrees from the selection to a click, by the compass or from its hull. @param {Click} click @param {boolean} relative */
-function bearing({ at }, relative) {
-  const symbol = world.symbols.get(world.parts.selection?.id);
-  const { x, y, heading } = symbol ? pose(symbol) : { x: 0, y: 0, heading: 0 };
-  const degrees = ((Math.atan2(at[0] - x, at[1] - y) - (relative ? heading : 0)) * 180) / Math.PI;
-  return Math.round(((degrees % 360) + 360) % 360);
-}
-
-/** A field for an argument, which can be filled from the map if it is a place or an entity. @param {Parameter} parameter */
-function argument({ name, type, required }) {
-  const input = h("input", { name, required, placeholder: required ? type : `${type}, optional` });
-  const isMany = ["area", "path", "list of position"].includes(type);
-  const fill = async () => {
-    if (isMany) {
-      const points = await pickMany("Click each point, then press Enter.");
-      input.value = points.map((it) => position(onArena(it))).join(";");
-    } else {
-      const click = await pick(`Click the ${type}.`);
-      if (click) input.value = type === "entity" ? target(click) : place(click);
-    }
-  };
-  return field(name, input, (isMany || type === "position" || type === "entity") && button("Pick", fill));
-}
-
-/** A form that gives a behaviour or a mission. @param {string} noun @param {string} start Of its command. @param {Errand[]} errands */
-function errandForm(noun, start, errands) {
-  const choice = menu(["", ...errands.map((it) => it.name)], { "aria-label": noun });
-  choice.options[0].label = "Choose…";
-  const rest = h("div");
-  choice.addEventListener("change", () => {
-    const errand = errands.find((it) => it.name === choice.value);
-    const parts = errand && [
-      h("p", { class: "dim" }, errand.about),
-      ...(errand.parameters ?? []).map(argument),
-      h("button", { class: "primary" }, "Give"),
-    ];
-    rest.replaceChildren(...(parts ?? []));
-  });
-  /** @param {SubmitEvent} event */
-  const submit = async (event) => {
-    event.preventDefault();
-    const given = [...rest.querySelectorAll("input")].filter((it) => it.value.trim());
-    await give([start, choice.value, ...given.map((it) => `${it.name}=${word(it.value.trim())}`)].join(" "));
-    choice.value = "";
-    rest.replaceChildren();
-  };
-  return h("form", { submit }, field(noun, choice), rest);
-}
-
-/** A menu whose choice ends a command. @param {string} label @param {string} start @param {string[]} choices */
-function setting(label, start, choices) {
-  const choice = menu(["", ...choices]);
-  choice.options[0].label = "Set…";
-  choice.addEventListener("change", () => {
-    const line = `${start} ${choice.value}`;
-    choice.value = "";
-    return give(line);
-  });
-  return field(label, choice);
-}
-
-/** The buttons that entities and units share. @param {string} name As a word. */
-const overrides = (name) =>
-  ["Repair", "Resupply", "Remove"].map((it) => button(it, () => give(`${it.toLowerCase()} ${name}`)));
-
-/** @param {string} name As a word. */
-const engagement = (name) => setting("Weapons", `roe ${name}`, ["hold", "return", "free"]);
-
-/** @param {string} name As a word. @param {boolean} isMember */
-function entityOrders(name, isMember) {
-  const behaviors = library.palette.filter((it) => it.parameters);
-  return [
-    h(
-      "div",
-      { class: "buttons" },
-      pointing("Route", "Click where it goes, by a planned route.", going(`route ${name}`)),
-      pointing("Go straight", "Click where it goes, in a straight line.", going(`goto ${name}`)),
-      button("Halt", () => give(`halt ${name}`)),
-      pointing("Face", "Click what the hull faces.", (click) => `heading ${name} ${bearing(click, false)}`),
-      pointing("Turret", "Click what the turret faces.", (click) => `turret ${name} ${bearing(click, true)}`),
-      pointing("Fire", "Click the target.", (click) => `fire ${name} ${target(click)}`),
-      pointing("Put", "Click where it is put, at once.", (click) => `place ${name} ${place(click)}`),
-      isMember && button("Release", () => give(`release ${name}`), { title: "Hand it back to its unit" }),
-      ...overrides(name),
-    ),
-    h(
-      "div",
-      { class: "pair" },
-      engagement(name),
-      setting("Damage", `damage ${name}`, ["none", "mobility", "firepower", "destroyed"]),
-    ),
-    errandForm("Behaviour", `behave ${name}`, behaviors),
-  ];
-}
-
-/** @param {string} name As a word. */
-function unitOrders(name) {
-  return [
-    h(
-      "div",
-      { class: "buttons" },
-      pointing("Move", "Click where it goes.", going(`task ${name} move`)),
-      pointing("Attack", "Click the objective.", going(`task ${name} attack`)),
-      button("Halt", () => give(`halt ${name}`)),
-      button("Release", () => give(`release ${name}`), {
-        title: "Hand its members back to it, and it to its parent",
-      }),
-      ...overrides(name),
-    ),
-    h(
-      "div",
-      { class: "pair" },
-      engagement(name),
-      setting("Formation", `formation ${name}`, ["column", "line", "wedge", "vee", "echelon"]),
-    ),
-    errandForm("Mission", `task ${name}`, missions),
-  ];
-}
 
 /** @param {Reply} unit @returns {[string, string][]} */
 function unitFacts({
@@ -176,16 +18,21 @@ function unitFacts({
   x,
   y,
   strength,
+  immobile,
+  disarmed,
   entities,
+  order,
   keys,
   posts,
   losses,
   members,
   ...rest
 }) {
+  const losing = { "cannot move": immobile, "cannot fire": disarmed, destroyed: entities - strength };
+  const states = Object.entries(losing).flatMap(([state, count]) => (count > 0 ? `${count} ${state}` : []));
   return [
+    ["strength", [`${strength - immobile - disarmed} of ${entities} fit`, ...states].join(", ")],
     ["position", `${x.toFixed(0)},${y.toFixed(0)}`],
-    ["strength", `${strength} of ${entities}`],
     ...others(rest),
   ];
 }
@@ -199,11 +46,27 @@ function aggregateFacts({ id, name, force, echelon, x, y, lat, lon, ...rest }) {
 /** The fields of a result that say something. @param {Reply} fields @returns {[string, string][]} */
 const others = (fields) =>
   Object.entries(fields)
-    .map(([key, value]) => /** @type {[string, string]} */ ([key.replace("_", " "), plain(value)]))
+    .map(([key, value]) => /** @type {[string, string]} */ ([key.replaceAll("_", " "), plain(value)]))
     .filter(([key, text]) => text !== plain(null) && key !== "behavior");
 
 /** @param {Reply} shown @returns {[string, string][]} */
-function entityFacts({ name, id, type, force, local, x, y, z, lat, lon, heading, speed, ...rest }) {
+function entityFacts({
+  name,
+  id,
+  type,
+  force,
+  local,
+  x,
+  y,
+  z,
+  lat,
+  lon,
+  heading,
+  speed,
+  order,
+  description,
+  ...rest
+}) {
   return [
     ["position", x === null ? "far from the arena" : `${x.toFixed(0)},${y.toFixed(0)} at ${z.toFixed(0)} m`],
     ["lat, lon", `${lat.toFixed(5)}, ${lon.toFixed(5)}`],
@@ -232,16 +95,37 @@ function identity(it, about) {
 }
 
 const HINTS = /** @type {[string, string][]} */ ([
-  ["Click", "select an entity or a unit"],
+  ["Click", "select"],
+  ["Shift+click, drag", "select several"],
   ["Right click", "send it there"],
-  ["With Shift", "after its other orders"],
+  ["Shift+right click", "after its other orders"],
+  ["Drag a selection", "put it elsewhere"],
   ["Drag, wheel", "pan and zoom"],
 ]);
 
+/** Each of several that are selected, with a button that leaves it out. */
+function groupIdentity() {
+  const { group } = world;
+  /** @param {import("./world.js").Subject} it */
+  const chip = (it) =>
+    button(`${it.name} ×`, () => selectAll(group.filter((other) => other !== it)), { title: "Leave it out" });
+  return [
+    h(
+      "h3",
+      {},
+      h("span", { class: "grow" }, `${group.length} selected`),
+      button("Clear", () => select(null)),
+    ),
+    h("div", { class: "buttons chips scroll" }, ...group.map(chip)),
+  ];
+}
+
 function showSelection() {
-  const { selection, unit, aggregate } = world.parts;
+  const { selection, unit, aggregate } = world.group.length > 0 ? /** @type {Reply} */ ({}) : world.parts;
   const subject = [selection?.id, selection?.name, unit?.name, aggregate?.id, aggregate?.name];
-  render(byId("identity"), subject, () => {
+  render(byId("identity"), [subject, world.group, world.ground], () => {
+    if (world.group.length > 0) return groupIdentity();
+    if (world.ground) return [];
     if (unit) return identity(unit, [unit.template ?? "headquarters", unit.force].join(" · "));
     if (aggregate) {
       const { echelon, force, id } = aggregate;
@@ -251,12 +135,8 @@ function showSelection() {
     const { type, description, force, local, id } = selection;
     return identity(
       selection,
-      [local ? type : description, force, local ? "local" : "remote", id].join(" · "),
+      [local && type, description, force, local ? "local" : "remote", id].filter(Boolean).join(" · "),
     );
-  });
-  render(byId("orders"), [subject, unit ? missions : library.palette.map((it) => it.usage)], () => {
-    if (unit) return unitOrders(word(unit.name));
-    return selection?.local ? entityOrders(word(selection.name), Boolean(selection.unit)) : [];
   });
   const pairs = unit
     ? unitFacts(unit)
@@ -267,7 +147,7 @@ function showSelection() {
 }
 
 function showStack() {
-  const { stack } = world.parts;
+  const stack = world.group.length > 0 ? null : world.parts.stack;
   /** @type {Reply[]} */
   const frames = stack?.frames ?? [];
   const [rows, values] = byId("stack").children;
@@ -305,10 +185,6 @@ function showStack() {
 
 export function startDetails() {
   byId("stack").append(h("div"), h("details", { class: "values" }));
-  on("selection unit aggregate library", showSelection);
-  on("stack", showStack);
-  on("library", async () => {
-    missions = await inquire("missions");
-    showSelection();
-  });
+  on("selection unit aggregate selected", showSelection);
+  on("stack selected", showStack);
 }

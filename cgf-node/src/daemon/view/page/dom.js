@@ -45,7 +45,7 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 /** @param {string} id Of an input, a select, a text area or a button. */
 export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
-/** @param {string} label @param {() => unknown} click @param {Attributes} more */
+/** @param {string} label @param {(event: MouseEvent) => unknown} click @param {Attributes} more */
 export const button = (label, click, more = {}) => h("button", { type: "button", click, ...more }, label);
 
 /** @param {string[]} choices @param {Attributes} more */
@@ -107,17 +107,17 @@ export function toast(tone, ...content) {
 /**
  * Asks a question in a dialog, and says whether the answer was yes.
  * @param {string} title
- * @param {string} yes
+ * @param {string} yes With none, the dialog only tells.
  * @param {Child[]} content
  * @returns {Promise<boolean>}
  */
 export function ask(title, yes, ...content) {
-  const accept = h("button", { class: "primary", value: "yes" }, yes);
+  const accept = yes && h("button", { class: "primary", value: "yes" }, yes);
   const buttons = h(
     "div",
     { class: "buttons" },
     accept,
-    button("Cancel", () => dialog.close()),
+    button(yes ? "Cancel" : "Close", () => dialog.close()),
   );
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", {}, h("form", { method: "dialog" }, h("h3", {}, title), ...content, buttons));

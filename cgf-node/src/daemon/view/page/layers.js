@@ -1,7 +1,8 @@
 // Drawing the map, layer by layer.
 
 import { camera, toGround, toScreen } from "./camera.js";
-import { COLOURS, drawCluster, drawSymbol, FONT, INK, label, stroke } from "./symbols.js";
+import { circle, dash, FONT, INK, label, MARK, ring, stroke, trace } from "./pen.js";
+import { COLOURS, drawCluster, drawSymbol } from "./symbols.js";
 import { drawGround, drawOverlays } from "./tiles.js";
 import { linkTime, pose, shows, time, world } from "./world.js";
 
@@ -9,11 +10,17 @@ import { linkTime, pose, shows, time, world } from "./world.js";
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {{key: string, symbol: Figure, at: number[], heading: number}} Placed On the screen. */
 
-const MARK = "#8228aa";
+/** On the open sea, the scenario's obstacles are land. */
+const SHORE = "#d9d6ae";
 const FIELDWORK = "#157a2e";
 /** With more symbols than this, names would hide the map. */
 const LABELS_MAX = 250;
 const SHOT_S = 4;
+const TAIL_PIXELS = 14;
+const FIRE = "#f25c00";
+
+/** @type {((pen: Pen) => void)[]} What the page's tools draw over the symbols. */
+export const painters = [];
 
 /** The least of 1, 2, 5, 10, 20... that is no smaller. @param {number} length */
 function roundUp(length) {
@@ -22,25 +29,7 @@ function roundUp(length) {
 }
 
 /** @param {number} metres @param {number} step */
-const distanceText = (metres, step) => (step >= 1000 ? `${metres / 1000} km` : `${metres} m`);
-
-/** Begins a path through points on the ground. @param {Pen} pen @param {number[][]} points */
-function trace(pen, points) {
-  pen.beginPath();
-  for (const point of points) pen.lineTo(...toScreen(point));
-}
-
-/** @param {Pen} pen @param {number[]} at On the screen. @param {number} radius */
-function circle(pen, [x, y], radius) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-}
-
-/** Two corners stand for a box. @param {number[][]} corners */
-function ring(corners) {
-  const [a, b] = corners;
-  return corners.length === 2 ? [a, [b[0], a[1]], b, [a[0], b[1]]] : corners;
-}
+const gridText = (metres, step) => (step >= 1000 ? `${metres / 1000} km` : `${metres} m`);
 
 /** @param {Pen} pen */
 function drawGrid(pen) {
@@ -53,7 +42,7 @@ function drawGrid(pen) {
       if (axis === 0) pen.fillRect(at, 0, 1, camera.height);
       else pen.fillRect(0, at, camera.width, 1);
       if (at > 30)
-        label(pen, distanceText(line * step, step), axis === 0 ? [at + 4, 13] : [4, at - 4], "#44505f");
+        label(pen, gridText(line * step, step), axis === 0 ? [at + 4, 13] : [4, at - 4], "#44505f");
     }
   }
 }
@@ -66,14 +55,14 @@ function drawScaleBar(pen) {
   const bar = new Path2D(`M${left} ${y - 6}v6h${pixels}v-6`);
   stroke(pen, "#fff", 4, bar);
   stroke(pen, INK, 1.6, bar);
-  label(pen, distanceText(length, length), [left + 7, y - 5]);
+  label(pen, gridText(length, length), [left + 7, y - 5]);
 }
 
 /** @param {Pen} pen */
 function drawAreas(pen) {
   for (const corners of world.parts.ground.obstacles) {
     trace(pen, corners);
-    pen.fillStyle = "#30343cc0";
+    pen.fillStyle = world.parts.ground.sea ? SHORE : "#30343cc0";
     pen.fill();
   }
   for (const { name, corners } of world.parts.areas ?? []) {
@@ -81,9 +70,7 @@ function drawAreas(pen) {
     pen.closePath();
     pen.fillStyle = `${MARK}14`;
     pen.fill();
-    pen.setLineDash([7, 4]);
-    stroke(pen, MARK, 1.4);
-    pen.setLineDash([]);
+    dash(pen, [7, 4], MARK, 1.4);
     const [x, y] = toScreen(ring(corners).reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a)));
     label(pen, name, [x, y - 5], MARK);
   }
@@ -99,9 +86,7 @@ function drawFieldworks(pen) {
     stroke(pen, kind === "lane" ? FIELDWORK : COLOURS[side][1], 1.4);
     if (kind === "lane") continue;
     if (kind === "minefield") {
-      pen.setLineDash([0, 14]);
-      stroke(pen, FIELDWORK, 7);
-      pen.setLineDash([]);
+      dash(pen, [0, 14], FIELDWORK, 7);
     }
     const [x, y] = toScreen(corners[0]);
     label(pen, name, [x, y + 16], FIELDWORK);
@@ -122,30 +107,30 @@ function drawClouds(pen) {
 
 /** The reach of each radar that is on, before hills and the horizon. @param {Pen} pen @param {Placed[]} placed */
 function drawRadars(pen, placed) {
-  pen.setLineDash([6, 6]);
-  for (const { symbol, at, heading } of placed) {
-    if (!symbol.radar) continue;
+  for (const { key, symbol, at, heading } of placed) {
+    // Every merchant ship has one.
+    if (!symbol.radar || (symbol.side === "neutral" && key !== world.selected)) continue;
     const [range, field] = symbol.radar;
     const [ahead, half] = [heading - Math.PI / 2, (field * Math.PI) / 360];
     pen.beginPath();
     if (field < 360) pen.moveTo(at[0], at[1]);
     pen.arc(at[0], at[1], range / camera.pixel, ahead - half, ahead + half);
     pen.closePath();
-    stroke(pen, `${COLOURS[symbol.side][1]}70`, 1);
+    dash(pen, [6, 6], `${COLOURS[symbol.side][1]}a0`, 1);
   }
-  pen.setLineDash([]);
 }
 
-/** Each missile is a dot, with a tail of the last two seconds. @param {Pen} pen */
+/** Each missile is a dot, with a tail that is as long at any scale. @param {Pen} pen */
 function drawMissiles(pen) {
   for (const [x, y, east, north] of world.parts.missiles ?? []) {
+    const seconds = (TAIL_PIXELS * camera.pixel) / (Math.hypot(east, north) || 1);
     trace(pen, [
-      [x - 2 * east, y - 2 * north],
+      [x - seconds * east, y - seconds * north],
       [x, y],
     ]);
-    stroke(pen, "#ff7800", 1.5);
-    circle(pen, toScreen([x, y]), 2);
-    stroke(pen, "#30343c", 3);
+    stroke(pen, FIRE, 2);
+    circle(pen, toScreen([x, y]), 1.5);
+    stroke(pen, INK, 3);
   }
 }
 
@@ -171,9 +156,7 @@ function drawRoute(pen, { key, symbol, at }) {
   const [colour, isSelected] = [COLOURS[symbol.side][1], key === world.selected];
   trace(pen, [toGround(at), ...symbol.route]);
   stroke(pen, "#ffffffa0", isSelected ? 5 : 3);
-  pen.setLineDash(isSelected ? [] : [6, 4]);
-  stroke(pen, colour, isSelected ? 2.4 : 1.3);
-  pen.setLineDash([]);
+  dash(pen, isSelected ? [] : [6, 4], colour, isSelected ? 2.4 : 1.3);
   circle(pen, toScreen(symbol.route[symbol.route.length - 1]), isSelected ? 4.5 : 2.5);
   pen.fillStyle = colour;
   pen.fill();
@@ -218,20 +201,33 @@ function drawShots(pen) {
       [x, y],
       [toX, toY],
     ]);
-    stroke(pen, "#fff6c8", 4);
-    stroke(pen, "#f25c00", 1.8);
+    // A slow shell is in the air until about the time when its line begins to fade.
+    const isInFlight = time() < fired;
+    if (!isInFlight) stroke(pen, "#fff6c8", 4);
+    stroke(pen, FIRE, isInFlight ? 0.5 : 1.8);
     circle(pen, toScreen([toX, toY]), 6);
-    stroke(pen, "#f25c00", 2.2);
+    stroke(pen, FIRE, 2.2);
   }
   pen.globalAlpha = 1;
+}
+
+/** A ring around the ground that each barrage falls on, until its last round has landed. @param {Pen} pen */
+function drawBarrages(pen) {
+  for (const [x, y, radius] of world.parts.barrages ?? []) {
+    circle(pen, toScreen([x, y]), Math.max(10, radius / camera.pixel));
+    pen.fillStyle = `${FIRE}20`;
+    pen.fill();
+    dash(pen, [6, 4], FIRE, 2);
+  }
 }
 
 /** One shape under the selection, or under all that is left of the selected unit. @param {Pen} pen @param {Placed[]} all */
 function drawHalos(pen, all) {
   const halos = new Path2D();
+  const keys = new Set([world.selected, world.parts.selection?.id, ...world.group.map((it) => it.key)]);
   for (const { key, symbol, at } of all) {
     const isMember = symbol.damage !== "destroyed" && world.parts.unit?.keys.includes(key);
-    if (key !== world.selected && !isMember) continue;
+    if (!keys.has(key) && !isMember) continue;
     const radius = Math.max(
       symbol.strength || symbol.echelon ? 24 : 19,
       (0.7 * (symbol.hull?.[0] ?? 0)) / camera.pixel,
@@ -244,7 +240,7 @@ function drawHalos(pen, all) {
   pen.fill(halos);
 }
 
-/** Names each symbol that there is room to name, the selected one first. @param {Pen} pen @param {Placed[]} all */
+/** Names each symbol that there is room to name, the selected one first. An aircraft has its height below. @param {Pen} pen @param {Placed[]} all */
 function drawLabels(pen, all) {
   const isAll = shows("labels") && all.length + world.clusters.size <= LABELS_MAX;
   const isNamed = (/** @type {Placed} */ it) => isAll && it.symbol.damage !== "destroyed";
@@ -252,14 +248,17 @@ function drawLabels(pen, all) {
   const taken = named.map(({ at: [x, y] }) => [x - 10, y - 8, x + 10, y + 8]);
   for (const { key, symbol, at } of named) {
     const text = symbol.name || key;
-    const [width, y] = [pen.measureText(text).width, at[1]];
+    const height = typeof symbol.height === "number" ? `${symbol.height} m` : "";
+    const width = Math.max(pen.measureText(text).width, pen.measureText(height).width);
+    const [y, bottom] = [at[1], at[1] + (height ? 18 : 6)];
     const gap = 16 + Math.max(0, (symbol.hull?.[0] ?? 0) / camera.pixel / 2 - 12);
     /** @param {number} x */
-    const isFree = (x) => !taken.some(([l, t, r, b]) => x < r && l < x + width && y - 6 < b && t < y + 6);
+    const isFree = (x) => !taken.some(([l, t, r, b]) => x < r && l < x + width && y - 6 < b && t < bottom);
     const left = [at[0] + gap, at[0] - gap - width].find(isFree);
     if (left === undefined) continue;
-    taken.push([left, y - 6, left + width, y + 6]);
+    taken.push([left, y - 6, left + width, bottom]);
     label(pen, text, [left, y + 4]);
+    label(pen, height, [left, y + 16], COLOURS[symbol.side][1]);
   }
 }
 
@@ -274,8 +273,8 @@ export function placeSymbols() {
   return placed.sort((a, b) => rank(a) - rank(b));
 }
 
-/** @param {Pen} pen @param {number[][]} sketch Points that the operator has clicked so far. */
-export function drawMap(pen, sketch) {
+/** @param {Pen} pen */
+export function drawMap(pen) {
   /** @param {number[]} at */
   const moveTo = ([x, y], scale = 1, ratio = devicePixelRatio) =>
     pen.setTransform(ratio * scale, 0, 0, ratio * scale, x * ratio, y * ratio);
@@ -296,7 +295,6 @@ export function drawMap(pen, sketch) {
     if (shows("areas")) drawAreas(pen);
     if (shows("areas")) drawFieldworks(pen);
     drawClouds(pen);
-    drawMissiles(pen);
   }
   if (shows("grid")) drawGrid(pen);
 
@@ -304,6 +302,7 @@ export function drawMap(pen, sketch) {
   if (placed.length <= LABELS_MAX) drawRadars(pen, placed);
   drawHalos(pen, placed);
   if (shows("posts")) drawPosts(pen);
+  if (shows("shots") && !camera.origin) drawBarrages(pen);
   drawShots(pen);
   for (const it of placed) if (it.symbol.route.length > 0) drawRoute(pen, it);
   for (const [x, y, side, count] of world.clusters.values()) {
@@ -321,11 +320,7 @@ export function drawMap(pen, sketch) {
   pen.textAlign = "left";
   for (const it of placed) drawFix(pen, it);
   drawLabels(pen, placed);
-  trace(pen, sketch);
-  stroke(pen, MARK, 2);
-  for (const point of sketch) {
-    circle(pen, toScreen(point), 3);
-    stroke(pen, MARK, 3);
-  }
+  if (!camera.origin) drawMissiles(pen);
+  for (const paint of painters) paint(pen);
   drawScaleBar(pen);
 }

@@ -42,11 +42,25 @@ export async function post(route, body = null) {
   return answer.result;
 }
 
+/** A command that reaches the node later than this is not carried out, so a stale click does nothing. */
+const FRESH_S = 5;
+
+export const contact = {
+  /** How many seconds the node's clock is ahead of the page's, once that is known. */
+  clockAhead: Number.NaN,
+  /** @type {Set<{line: string, since: number}>} The operator's commands that have no reply yet. */
+  waiting: new Set(),
+};
+
 /** @type {((text: string, tone: string) => void)[]} Those who are told of each command and reply. */
 export const scribes = [];
 
+/** @param {string} line */
+const send = (line) =>
+  post("command", { line, deadline: performance.now() / 1000 + contact.clockAhead + FRESH_S });
+
 /** The result of a command that only asks. @param {string} line */
-export const inquire = async (line) => (await post("command", { line })).value;
+export const inquire = async (line) => (await send(line)).value;
 
 /** Gives a console command on the operator's behalf, and gives its result. @param {string} line */
 export async function command(line) {
@@ -55,13 +69,17 @@ export async function command(line) {
     for (const scribe of scribes) scribe(text, tone);
   };
   note(`> ${line}`, "dim");
+  const waiting = { line, since: performance.now() };
+  contact.waiting.add(waiting);
   try {
-    const { text, value } = await post("command", { line });
+    const { text, value } = await send(line);
     note(text.trimEnd() || "ok", "");
     return value;
   } catch (error) {
     note(`error: ${/** @type {Error} */ (error).message}`, "bad");
     throw error;
+  } finally {
+    contact.waiting.delete(waiting);
   }
 }
 

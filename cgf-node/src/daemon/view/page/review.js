@@ -4,9 +4,10 @@ import { startBattle } from "./battle.js";
 import { ask, button, byId, clockText, control, facts, h, render, toast } from "./dom.js";
 import { followSelection, jumpTo, startMap } from "./map.js";
 import { post, Refusal, showRefusals } from "./node.js";
+import { startPanels } from "./panels.js";
 import { followClock, isAtEnd, now, player, seek } from "./player.js";
 import { startTimeline } from "./timeline.js";
-import { apply, on, viewport, world } from "./world.js";
+import { apply, on, select, viewport, world } from "./world.js";
 
 /** The least ground that the map shows around the entities, in metres. */
 const MARGIN_M = 200;
@@ -109,8 +110,9 @@ if (missing.length > 0) {
 }
 seek(recording.start, { start: recording.start, end: recording.end });
 
-startMap(() => {});
-startBattle(locate);
+startPanels();
+startMap({ click: ({ key }) => select(key ?? null) });
+startBattle({ goTo: locate });
 on("selection", showSelection);
 const layers = ["grid", "labels", "areas", "shots", ...(recording.has_ground ? ["terrain"] : [])];
 apply({
@@ -124,6 +126,9 @@ apply({
   camera: { ...backdrop.camera, layers, moves: 0, selected: null },
   // The backdrop is of the recording's end, so whatever changes with time is left out.
   fieldworks: [],
+  barrages: [],
+  missiles: [],
+  roll: null,
   clouds: [],
   symbols: {},
   clusters: {},

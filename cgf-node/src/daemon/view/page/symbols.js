@@ -1,9 +1,8 @@
 // Military symbols: a frame for the force, an icon for the kind, and marks for heading, turret and damage.
 
-/** @import { Figure } from "./world.js" */
+import { FONT, INK, label, stroke } from "./pen.js";
 
-export const INK = "#141820";
-export const FONT = '11px system-ui, "Liberation Sans", sans-serif';
+/** @import { Figure } from "./world.js" */
 
 /** @type {Record<string, [string, string]>} The fill of a side's frames, and the colour of its lines. */
 export const COLOURS = {
@@ -65,23 +64,6 @@ const DESTROYED = new Path2D("M-11 11L11-11M-11-11L11 11");
 /** A hull is drawn to scale once it is this many pixels long. */
 const HULL_PIXELS = 30;
 
-/** @param {CanvasRenderingContext2D} pen @param {string} colour @param {number} width @param {Path2D} [path] */
-export function stroke(pen, colour, width, path) {
-  pen.strokeStyle = colour;
-  pen.lineWidth = width;
-  if (path) pen.stroke(path);
-  else pen.stroke();
-}
-
-/** Text with a pale edge. @param {CanvasRenderingContext2D} pen @param {string} text @param {number[]} at */
-export function label(pen, text, [x, y], colour = INK) {
-  pen.strokeStyle = "#fffffff0";
-  pen.lineWidth = 3;
-  pen.strokeText(text, x, y);
-  pen.fillStyle = colour;
-  pen.fillText(text, x, y);
-}
-
 /** @param {CanvasRenderingContext2D} pen @param {number} angle @param {number} length */
 function ray(pen, angle, length) {
   pen.beginPath();
@@ -141,15 +123,16 @@ export function drawSymbol(pen, symbol, heading, pixel) {
     label(pen, ECHELONS[symbol.echelon] ?? "?", [0, -14], dark);
     pen.restore();
   }
-  if (symbol.height && !isLost) label(pen, `${symbol.height} m`, [14, 18], dark);
   if (symbol.riders) label(pen, `+${symbol.riders}`, [-8, 22], dark);
   if (symbol.strength) {
-    // A unit has a bar over its frame, which is as long as its strength.
+    // A unit has a bar over its frame: dark for the members that are fit, amber for the damaged.
     const [left, all] = symbol.strength;
-    pen.fillStyle = "#fff";
-    pen.fillRect(-12, -17, 24, 4);
-    pen.fillStyle = dark;
-    pen.fillRect(-12, -17, (24 * left) / all, 4);
+    const lengths = { "#fff": all, "#ffb020": left, [dark]: left - (symbol.damaged ?? 0) };
+    for (const [colour, count] of Object.entries(lengths)) {
+      pen.fillStyle = colour;
+      pen.fillRect(-12, -17, (24 * count) / all, 4);
+    }
+    pen.strokeStyle = INK;
     pen.lineWidth = 0.8;
     pen.strokeRect(-12, -17, 24, 4);
   }

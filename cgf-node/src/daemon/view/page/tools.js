@@ -1,11 +1,18 @@
-// The controls over and above the map: time, layers, placing and saving. Each gives console commands.
+// The controls over and above the map: time, layers, placing and drawing.
 
-import { camera, position } from "./camera.js";
-import { ask, byId, clockText, control, field, h, toast } from "./dom.js";
-import { pick } from "./map.js";
-import { command, inquire, Refusal, word } from "./node.js";
+import { position } from "./camera.js";
+import { catalog } from "./catalog.js";
+import { byId, clockText, control, h, render } from "./dom.js";
+import { give } from "./giving.js";
+import { drawGround } from "./ground.js";
+import { measure } from "./measure.js";
+import { command, Refusal, word } from "./node.js";
+import { pick } from "./picking.js";
 import { lookAgain, on, select, shows, world } from "./world.js";
 
+/** The menu of types has a group for each way to move. @type {Record<string, string>} */
+const GROUPS = { foot: "People", rotary: "Aircraft", fixed: "Aircraft", ship: "Ships" };
+const SPEEDS = [0.25, 0.5, 1, 2, 5, 10, 20, 50];
 const LAYERS = {
   terrain: "Relief and features",
   grid: "Grid",
@@ -26,15 +33,6 @@ const NAMES_MAX = 1000;
 
 /** @param {string} id @param {() => unknown} action */
 const onClick = (id, action) => byId(id).addEventListener("click", action);
-
-/** Has the `view` commands look where this page does. */
-export async function shareCamera() {
-  if (camera.origin) throw new Refusal("outside_arena", "the view commands reach only 500 km from the arena");
-  const [center, scale] = [position([camera.x, camera.y]), Math.round(camera.width * camera.pixel)];
-  await command(`view scale ${Math.max(10, Math.min(2e6, scale))}`);
-  await command(`view center ${center}`);
-  await command(`view select ${world.parts.selection?.id ?? ""}`);
-}
 
 /** @type {Map<string, number>} The last number that was used with each prefix. */
 const numbers = new Map();
@@ -61,102 +59,96 @@ async function make(kind, rest) {
 
 async function place() {
   for (;;) {
-    const click = await pick("Click where it goes. Hold Shift to place several; Escape cancels.");
+    const what = control("kind").value.split(/ (.*)/)[1];
+    const click = await pick(
+      `Click where the ${what} goes, or drag the way it faces. With Shift, place several.`,
+      { aims: true },
+    );
     if (!click) return;
-    await make(control("kind").value, position(onArena(click.at)));
+    const { at, toward } = click;
+    const degrees =
+      toward && (Math.round((Math.atan2(toward[0] - at[0], toward[1] - at[1]) * 180) / Math.PI) + 360) % 360;
+    await make(control("kind").value, position(at) + (toward ? ` heading ${degrees}` : ""));
     if (!click.shift) return;
   }
 }
 
-/** @param {number[]} at */
-export function onArena(at) {
-  if (camera.origin) throw new Refusal("outside_arena", "this is far from the arena");
-  return at;
+async function barrage() {
+  const click = await pick("Click where the shells fall, or drag from there to the edge of their ground.", {
+    aims: true,
+  });
+  if (!click) return;
+  const { at, toward } = click;
+  const radius = toward ? ` radius ${Math.round(Math.hypot(toward[0] - at[0], toward[1] - at[1]))}` : "";
+  await give(`barrage ${position(at)}${radius}`);
 }
 
-/** @param {string} name */
-function offer(name) {
-  const link = h(
-    "a",
-    { href: `api/file?${new URLSearchParams({ name })}`, download: name.split("/").at(-1) },
-    "Download",
-  );
-  toast("good", `Saved ${name}. `, link);
+function showKinds() {
+  const kinds = [
+    ...catalog.types.map(({ name, moves }) => ({ name, verb: "create", group: GROUPS[moves] ?? "Vehicles" })),
+    ...catalog.templates.map(({ name }) => ({ name, verb: "unit", group: "Units" })),
+  ];
+  /** @param {string} label */
+  const group = (label) => {
+    const own = kinds.filter((it) => it.group === label);
+    return h(
+      "optgroup",
+      { label },
+      ...own.map(({ name, verb }) => h("option", { value: `${verb} ${name}` }, name)),
+    );
+  };
+  render(byId("kind"), kinds, () => [...new Set(kinds.map((it) => it.group))].map(group));
 }
 
-/** @param {string} title @param {string} value @param {string} about */
-async function askFile(title, value, about) {
-  const input = h("input", { value, required: true });
-  const agreed = await ask(
-    title,
-    "Save",
-    h("p", { class: "dim" }, about),
-    field("File, in the scenario's folder", input),
-  );
-  return agreed ? input.value.trim() : null;
+function showSpeed() {
+  const speed = world.parts.speed ?? 1;
+  const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
+  render(byId("pace"), speeds, () => speeds.map((value) => h("option", { value }, `×${value}`)));
+  control("pace").value = String(speed);
 }
 
-async function saveScenario() {
-  const about = "It starts with the forces where they are now, and the orders that they have.";
-  const name = await askFile("Save as a scenario", "saved.toml", about);
-  if (!name) return;
-  try {
-    offer((await command(`save ${word(name)}`)).file);
-  } catch (error) {
-    if (!(error instanceof Refusal && error.code === "file_exists")) throw error;
-    if (await ask(`Replace ${name}?`, "Replace")) offer((await command(`save ${word(name)} replace`)).file);
-  }
-}
-
-async function savePicture() {
-  const name = await askFile("Save a picture", "view.png", "The node draws the map as it is now.");
-  if (!name) return;
-  await shareCamera();
-  offer((await command(`view save ${word(name)}`)).file);
-}
-
-export async function startTools() {
-  const give = (/** @type {string} */ line) => command(line).then(lookAgain);
+function startTransport() {
   onClick("pause", () => give(world.parts.status?.paused ? "resume" : "pause"));
   onClick("step", () => give(`step ${control("span").value}`));
-  onClick("reset", async () => (await ask("Start the scenario again?", "Reset")) && give("reset"));
-  onClick("place", place);
-  onClick("barrage", async () => {
-    const click = await pick("Click where the shells fall.");
-    if (click) await give(`barrage ${position(onArena(click.at))}`);
+  onClick("reset", () => give("reset"));
+  byId("pace").addEventListener("change", () => {
+    const line = `pace ${control("pace").value}`;
+    // The menu shows the speed that the node has, not one that it was asked for.
+    showSpeed();
+    return give(line);
   });
-  onClick("save-scenario", saveScenario);
-  onClick("save-picture", savePicture);
+  on("speed", showSpeed);
   on("status", () => {
     const { time, paused } = world.parts.status;
     Object.assign(byId("clock"), { textContent: clockText(time), className: paused ? "warn" : "" });
-    const action = paused ? "Resume" : "Pause";
-    if (byId("pause").textContent !== action) byId("pause").textContent = action;
+    render(byId("pause"), paused, () => [paused ? "Resume" : "Pause"]);
   });
-  on("ground", () => {
-    byId("title").textContent = world.parts.ground.name;
-    document.title = [world.parts.ground.name, "cgf-node"].filter(Boolean).join(" · ");
-  });
+}
 
+function startLayers() {
   for (const [layer, title] of Object.entries(LAYERS)) {
-    /** @type {HTMLInputElement} */
-    const box = h("input", {
-      type: "checkbox",
-      change: () => give(`view layer ${layer} ${box.checked ? "on" : "off"}`),
-    });
-    on("camera", () => {
+    const change = () => {
+      world.layers = [...(world.layers ?? []).filter((it) => it !== layer), ...(box.checked ? [layer] : [])];
+      lookAgain();
+    };
+    const box = h("input", { type: "checkbox", change });
+    on("view", () => {
       box.checked = shows(layer);
     });
     byId("layers").append(h("label", {}, box, title));
   }
-  for (const [label, list, verb] of [
-    ["Entities", "types", "create"],
-    ["Units", "templates", "unit"],
-  ]) {
-    /** @type {{name: string}[]} */
-    const rows = await inquire(list);
-    byId("kind").append(
-      h("optgroup", { label }, ...rows.map(({ name }) => h("option", { value: `${verb} ${name}` }, name))),
-    );
-  }
+}
+
+export function startTools() {
+  startTransport();
+  startLayers();
+  onClick("place", place);
+  onClick("barrage", barrage);
+  onClick("measure", measure);
+  for (const kind of ["area", "obstacle", "minefield"]) onClick(`draw-${kind}`, () => drawGround(kind));
+  on("catalog", showKinds);
+  on("ground", () => {
+    byId("title").textContent = world.parts.ground.name;
+    document.title = [world.parts.ground.name, "cgf-node"].filter(Boolean).join(" · ");
+  });
 }

@@ -1,6 +1,7 @@
 // The page's copy of what is in view, kept true by the node's deltas and extrapolated between them.
 
 import { camera } from "./camera.js";
+import { keep } from "./memory.js";
 import { post, Refusal } from "./node.js";
 
 /**
@@ -13,7 +14,8 @@ import { post, Refusal } from "./node.js";
  * @property {string} damage
  * @property {number[] | null} hull
  * @property {number | null} turret
- * @property {number[] | null} strength
+ * @property {number[] | null} strength A unit's members that are not destroyed, and all of them.
+ * @property {number | null} [damaged] How many of the former cannot move or cannot fire.
  * @property {string | null} [echelon] Only another simulator's unit has one.
  * @property {number | null} [riders] How many people ride in it.
  * @property {number | null} [height] An aircraft's, above sea level.
@@ -23,6 +25,7 @@ import { post, Refusal } from "./node.js";
  */
 /** @typedef {{x: number, y: number, heading: number}} Pose */
 /** @typedef {Record<string, any>} Reply A result of the console, as its manual describes it. */
+/** @typedef {{key: string, name: string, isUnit: boolean}} Subject One of this node's entities or units. */
 
 const PERIOD_MS = 200;
 /** Counts change slowly, and cost the node more. */
@@ -40,11 +43,29 @@ export const world = {
   parts: {},
   /** @type {string | null} An entity's id, a unit's name, or an aggregate's key. */
   selected: null,
+  /** @type {Subject[]} All that are selected, if there are several. */
+  group: [],
+  /** @type {string | null} The name of the selected area, obstacle or minefield. */
+  ground: null,
+  /** @type {string[] | null} This page's own, once it has heard the node's. */
+  layers: null,
   find: "",
+  /** @type {string[]} The units whose parts the order of battle lists. */
+  open: [],
+  /** @type {number | null} How many rows the order of battle asks for, if not the usual number. */
+  rows: null,
   network: false,
   /** Why there are no frames, if there are none. */
   trouble: "",
 };
+
+Object.assign(
+  world,
+  keep("world", () => {
+    const { selected, group, ground, layers, find, rows } = world;
+    return { selected, group, ground, layers, find, rows };
+  }),
+);
 
 const bus = new EventTarget();
 let received = 0;
@@ -53,7 +74,7 @@ export const pace = { rate: 1, since: 0, link: Number.NaN };
 let wake = () => {};
 let hurried = false;
 
-/** Listens for parts of frames, for any `frame`, or for a change in the `view`. @param {string} parts @param {() => void} listener */
+/** Listens for parts of frames, for any `frame`, for a change in the `view`, or in what is `selected`. @param {string} parts @param {() => void} listener */
 export function on(parts, listener) {
   for (const part of parts.split(" ")) bus.addEventListener(part, listener);
 }
@@ -68,15 +89,20 @@ export function lookAgain() {
   emit("view");
 }
 
-/** @param {string | null} key */
-export function select(key) {
-  if (key === world.selected) return;
-  world.selected = key;
+/**
+ * Selects an entity or a unit, a piece of ground, or nothing.
+ * @param {string | null} key
+ * @param {string | null} ground
+ * @param {Subject[]} group All that are selected with it, if there are several.
+ */
+export function select(key, ground = null, group = []) {
+  Object.assign(world, { selected: key, ground, group });
+  emit("selected");
   lookAgain();
 }
 
 /** @param {string} layer */
-export const shows = (layer) => Boolean(world.parts.camera?.layers.includes(layer));
+export const shows = (layer) => Boolean(world.layers?.includes(layer));
 
 const coasted = () => pace.rate * Math.min(COASTING_S, (performance.now() - received) / 1000);
 export const linkTime = () => (world.parts.link_time ?? 0) + coasted();
@@ -107,13 +133,15 @@ export function apply({ symbols = {}, clusters = {}, ...parts }) {
   received = performance.now();
   if (!(received - pace.since < PACING_MS && pace.link >= 0)) {
     const rate = ((parts.link_time - pace.link) * 1000) / (received - pace.since);
-    // Near 1, the difference is only how long the frames took to come.
+    // Near the speed that is set, the difference is only how long the frames took to come.
+    const speed = world.parts.speed ?? 1;
     Object.assign(pace, {
-      rate: Math.abs(rate - 1) > 0.2 ? rate : 1,
+      rate: Math.abs(rate / speed - 1) > 0.2 ? rate : speed,
       since: received,
       link: parts.link_time,
     });
   }
+  if (parts.speed) Object.assign(pace, { rate: parts.speed, since: received, link: parts.link_time });
   if (parts.whole) {
     world.symbols.clear();
     world.clusters.clear();
@@ -139,6 +167,9 @@ export const viewport = () => ({
   origin: camera.origin,
   selected: world.selected,
   find: world.find,
+  open: world.open,
+  rows: world.rows,
+  layers: world.layers,
   network: world.network,
 });
 
