@@ -90,7 +90,7 @@ pub use {
 #[doc(hidden)]
 pub mod internal {
     pub use crate::catalog::{TypeNames, built_in_names};
-    pub use crate::console::{FileArgument, file_argument, split_words, takes_entity};
+    pub use crate::console::{FileArgument, Laydown, file_argument, split_words, takes_entity};
     pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
     pub use crate::scenario::doubts;
     pub use crate::simulation::{EntityRecord, KnownContact, Perception};

@@ -5,6 +5,7 @@ mod event_loop;
 mod feeds;
 pub mod node;
 mod overload;
+mod share;
 mod start;
 pub mod view;
 

@@ -12,6 +12,7 @@ use super::control::{Server, default_socket};
 use super::event_loop::{Daemon, Persistence};
 use super::feeds::Feeds;
 use super::node::{Clock, Node};
+use super::share::Share;
 use super::view::{Scratch, View};
 use crate::config::{Config, Listen, type_names};
 use crate::exercise::resuming::{self, RestoreMode};
@@ -31,6 +32,9 @@ pub struct DaemonArgs {
     /// Run this many times faster than real time, as every other node then must
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = between(0.001, 1e3))]
     speed: f64,
+    /// Run the Ith of N shares of the scenario, which is split by whole units and by place
+    #[arg(long, value_name = "I/N", value_parser = Share::parse)]
+    share: Option<Share>,
     /// End after this long
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     pub duration: Option<Duration>,
@@ -86,6 +90,9 @@ fn serve_from(
     branch: Option<Branch>,
 ) -> anyhow::Result<()> {
     let mut config: Config = args.exercise.config.load()?;
+    if let Some(share) = args.share {
+        share.number(&mut config, &args.exercise.config)?;
+    }
     if args.shows_view || branch.is_some() {
         config.view.turn_on_unless_set();
     }
@@ -103,6 +110,7 @@ fn serve_from(
         let mut signals = Ending::new(None)?;
         let mut settings = args.exercise.settings(&config);
         settings.paused = args.paused || branch.is_some();
+        settings.link.share = args.share.map(|share| share.0);
         let mut on_ready = None;
         let mut simulation = match (branch, &args.exercise.checkpoints.restore) {
             (Some(branch), _) => {

@@ -90,13 +90,18 @@ impl ScenarioSource {
         if existing.peek().is_none() {
             return Ok(());
         }
+        let named = self.parts()?;
+        existing.try_for_each(|output| keep_apart(output, named.iter().chain(&self.path)))
+    }
+
+    /// The behaviour and definitions files that the scenario names.
+    pub fn parts(&self) -> anyhow::Result<Vec<PathBuf>> {
         let scenario = Scenario::parse(&self.document)?;
         let named = scenario
             .behavior_files()
             .iter()
             .chain(scenario.definition_files());
-        let named: Vec<_> = named.map(|file| self.folder.join(file)).collect();
-        existing.try_for_each(|output| keep_apart(output, named.iter().chain(&self.path)))
+        Ok(named.map(|file| self.folder.join(file)).collect())
     }
 
     /// The paths of the behaviour files that the scenario names.

@@ -38,6 +38,18 @@ impl Shard {
         }
     }
 
+    /// `I`, from 1, and `N`.
+    pub fn numbers(self) -> [usize; 2] {
+        [
+            if self.index == 0 {
+                self.count
+            } else {
+                self.index
+            },
+            self.count,
+        ]
+    }
+
     /// Whether the shard includes a run, given the run's index from 0 in the whole batch.
     pub fn holds(self, run: usize) -> bool {
         (run + 1) % self.count == self.index % self.count

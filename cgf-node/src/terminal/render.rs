@@ -50,6 +50,9 @@ fn field(key: &str, value: &Value) -> String {
                 .collect();
             format!("{key}:\n{}", lines.concat())
         }
+        Some(sentences) if key == "dropped" && !sentences.is_empty() => {
+            format!("{key}:\n{}", table(sentences))
+        }
         Some(rows) if rows.first().is_some_and(Value::is_object) => {
             let row =
                 |row: &Map<String, Value>| row.values().map(cell).collect::<Vec<_>>().join(": ");

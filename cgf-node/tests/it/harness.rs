@@ -1,6 +1,8 @@
 //! Runs the built program in a folder of its own, on loopback ports of its own.
 
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -140,13 +142,20 @@ impl Folder {
         let socket = format!("{application}.sock");
         let port = format!("network.port={port}");
         let application = format!("network.application={application}");
+        self.node_at(
+            &socket,
+            &[&["--set", &port, "--set", &application], args].concat(),
+        )
+    }
+
+    /// The same with only these arguments, which must choose a port.
+    pub fn node_at(&self, socket: &str, args: &[&str]) -> Node<'_> {
+        let socket = socket.to_owned();
         let mut command = self.command(&["run", "--socket", &socket]);
         if !args.contains(&"--duration") {
             command.args(["--duration", "5m"]);
         }
-        command
-            .args(["--set", &port, "--set", &application])
-            .args(args);
+        command.args(args);
         let process = self.spawn(command);
         let ready = self.run(&["ctl", "--socket", &socket, "--wait-ready", "30s", "status"]);
         assert_eq!(ready.status, Some(0), "{}{}", ready.stderr, process.log());
@@ -225,9 +234,45 @@ impl Node<'_> {
         self.ctl(&format!("--json {command}")).json()
     }
 
+    /// A connection that stays open, for a test that gives many commands.
+    pub fn console(&self) -> Console {
+        let stream = UnixStream::connect(self.folder.path(&self.socket)).unwrap();
+        stream.set_read_timeout(Some(5 * PATIENCE)).unwrap();
+        let mut console = Console(BufReader::new(stream));
+        console.ask("format json");
+        console
+    }
+
     /// Ends the node as a service manager would.
     pub fn stop(self) -> Finished {
         self.process.signal(Signal::TERM);
         self.process.finish()
+    }
+}
+
+pub struct Console(BufReader<UnixStream>);
+
+impl Console {
+    /// The result of a command, or the reason for its refusal.
+    pub fn tell(&mut self, command: &str) -> Result<Value, String> {
+        writeln!(self.0.get_mut(), "{command}").unwrap();
+        let mut line = String::new();
+        self.0.read_line(&mut line).unwrap();
+        let mut reply: Value = serde_json::from_str(&line).expect(command);
+        match reply["error"].as_str() {
+            Some(reason) => Err(reason.to_owned()),
+            None => Ok(reply["result"].take()),
+        }
+    }
+
+    #[track_caller]
+    pub fn ask(&mut self, command: &str) -> Value {
+        self.tell(command).expect(command)
+    }
+
+    /// The rows of a command that lists things.
+    #[track_caller]
+    pub fn rows(&mut self, command: &str) -> Vec<Value> {
+        serde_json::from_value(self.ask(command)).unwrap()
     }
 }

@@ -31,6 +31,7 @@ mod processors;
 mod real_ground;
 mod replaying;
 mod several_nodes;
+mod shares;
 mod simnet_nodes;
 mod simulating;
 mod soaking;

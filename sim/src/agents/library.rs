@@ -98,3 +98,8 @@ pub(crate) fn load(
     let built_in = BUILT_IN.map(|(name, text)| Source::new(name, text).replaceable());
     Library::check(vocabulary, &[&built_in, sources].concat())
 }
+
+/// The corners of one of the [`Areas`].
+pub(crate) fn corners_of(area: &Value) -> impl Iterator<Item = [f64; 2]> {
+    area.list().into_iter().flatten().flat_map(Value::position)
+}

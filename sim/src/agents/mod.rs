@@ -11,6 +11,7 @@ mod reference;
 mod host;
 mod state;
 
+mod assigned;
 mod debugger;
 mod operator;
 mod record;
@@ -18,7 +19,7 @@ mod roles;
 
 pub(crate) use context::Context;
 pub(crate) use debugger::{Stack, StackFrame, ValueView};
-pub(crate) use library::{Areas, BUILT_IN, load};
+pub(crate) use library::{Areas, BUILT_IN, corners_of, load};
 pub(crate) use record::SavedAgents;
 pub(crate) use reference::{HelpRow, explain, reference, topics, words};
 pub(crate) use roles::missions;

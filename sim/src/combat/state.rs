@@ -101,6 +101,11 @@ impl Combat {
         self.gunners.get(entity)?.ordered
     }
 
+    /// The rule that a behaviour has set, if that is not the operator's.
+    pub(crate) fn mission_roe(&self, entity: BlockId) -> Option<Roe> {
+        Some(self.roe(entity)).filter(|roe| *roe != self.commanded_roe(entity).unwrap_or_default())
+    }
+
     /// Sets the operator's rule.
     pub(crate) fn command_roe(&mut self, world: &mut World, entity: BlockId, roe: Roe) {
         self.gunner(entity).ordered = Some(roe);

@@ -70,6 +70,8 @@ pub(super) struct Rehearsal<'a> {
     pub(super) names: HashSet<String>,
     /// Whether the order is given at time 0.
     pub(super) is_at_start: bool,
+    /// The entities that its condition looks up, which may be other nodes'.
+    pub(super) awaited: Vec<&'a str>,
 }
 
 /// Reads a command's arguments. It changes nothing.

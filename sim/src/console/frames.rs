@@ -12,6 +12,7 @@ use super::open_orders::Holder;
 use super::remote_units::AggregateDescription;
 use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
+use crate::agents::corners_of;
 use crate::display::{
     Area, CameraDescription, Layer, Scene, Snapshot, Stage, Viewer, Viewport, clouds, fieldworks,
     missiles, survey,
@@ -228,12 +229,7 @@ impl<'a> Ground<'a> {
 fn areas(exercise: &Exercise) -> Vec<Area> {
     let areas = exercise.agents.areas.iter().map(|(name, corners)| Area {
         name: name.clone(),
-        corners: corners
-            .list()
-            .into_iter()
-            .flatten()
-            .flat_map(|it| it.position())
-            .collect(),
+        corners: corners_of(corners).collect(),
     });
     areas.collect()
 }

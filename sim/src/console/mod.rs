@@ -35,7 +35,6 @@ mod syntax;
 
 // The exercise as a viewer's frame, and as a scenario.
 mod frames;
-mod ground_laydown;
 mod laydown;
 mod roll;
 
@@ -43,9 +42,9 @@ pub(crate) use commands::reload;
 pub use doctor::LinkReport;
 pub(crate) use frames::snapshot;
 pub use health::{FileFailure, FilePart};
+pub use laydown::Laydown;
 pub use reply::{Reply, Request};
 pub(crate) use script::check_orders;
-pub(crate) use sharing::our_orders;
 pub(crate) use state::{Console, Ledger};
 pub use status::Status;
 pub use syntax::{FileArgument, file_argument, keywords, split_words, takes_entity};

@@ -142,7 +142,7 @@ fn in_metres(arena: &Arena, place: &Position, shift: DVec2) -> Option<String> {
 }
 
 /// Text as one word of a command.
-fn as_word(text: &str) -> String {
+pub(super) fn as_word(text: &str) -> String {
     match text.is_empty() || text.contains(|it: char| it.is_whitespace() || it == '#') {
         true => format!("\"{text}\""),
         false => text.to_owned(),

@@ -14,9 +14,19 @@ use crate::text::words::{quoted, unknown};
 
 /// Refuses the first order that is sure to be refused when its time comes.
 pub(crate) fn check_orders(exercise: &Exercise, specs: &[EntitySpec]) -> Result<(), KeyError> {
+    let first = order_faults(exercise, specs, 1)?.pop();
+    first.map_or(Ok(()), |(_, fault)| Err(fault))
+}
+
+/// The first so many of those orders, each with its place among the scenario's.
+pub(super) fn order_faults(
+    exercise: &Exercise,
+    specs: &[EntitySpec],
+    count: usize,
+) -> Result<Vec<(usize, KeyError)>, KeyError> {
     let mut orders: Vec<_> = exercise.scenario.orders.iter().enumerate().collect();
     if orders.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     // An order with `when` may come at any later time.
     orders.sort_by_key(|(_, order)| (order.when.is_some(), order.time));
@@ -38,19 +48,29 @@ pub(crate) fn check_orders(exercise: &Exercise, specs: &[EntitySpec]) -> Result<
             .chain(ground_names)
             .collect(),
         is_at_start: true,
+        awaited: Vec::new(),
     };
-    for (index, order) in orders {
+    let fault = |index, key, cause| (index, KeyError::new(format!("order[{index}].{key}"), cause));
+    let commands = orders.into_iter().filter_map(|(index, order)| {
         rehearsal.is_at_start = order.time.is_zero() && order.when.is_none();
-        check_command(&mut rehearsal, specs, &order.command)
-            .map_err(|cause| KeyError::new(format!("order[{index}].command"), cause))?;
-    }
-    for (index, order) in exercise.scenario.orders.iter().enumerate() {
-        if let Some(when) = &order.when {
-            check_condition(&rehearsal, &unit_names, when)
-                .map_err(|cause| KeyError::new(format!("order[{index}].when"), cause))?;
-        }
-    }
-    Ok(())
+        rehearsal.awaited = order.when.iter().flat_map(|it| looked_up(it)).collect();
+        let checked = check_command(&mut rehearsal, specs, &order.command);
+        Some(fault(index, "command", checked.err()?))
+    });
+    let mut faults: Vec<_> = commands.take(count).collect();
+    let orders = exercise.scenario.orders.iter().enumerate();
+    let conditions = orders.filter_map(|(index, order)| {
+        let checked = check_condition(&rehearsal, &unit_names, order.when.as_ref()?);
+        Some(fault(index, "when", checked.err()?))
+    });
+    faults.extend(conditions.take(count - faults.len()));
+    Ok(faults)
+}
+
+/// The names in a condition's calls of `entity`.
+fn looked_up(when: &str) -> impl Iterator<Item = &str> {
+    let calls = when.split("entity('").skip(1);
+    calls.filter_map(|call| call.split('\'').next())
 }
 
 /// Checks a command that joins the orders of a running scenario.
@@ -69,6 +89,7 @@ pub(super) fn check_addition(
         exercise,
         names: names.map(str::to_lowercase).collect(),
         is_at_start,
+        awaited: Vec::new(),
     };
     check_command(&mut rehearsal, &[], text)
 }
@@ -111,9 +132,7 @@ fn check_condition(
     unit_names: &HashSet<String>,
     when: &str,
 ) -> Result<(), String> {
-    let calls = when.split("entity('").skip(1);
-    let mut looked_up = calls.filter_map(|call| call.split('\'').next());
-    if let Some(unit) = looked_up.find(|name| unit_names.contains(&name.to_lowercase())) {
+    if let Some(unit) = looked_up(when).find(|name| unit_names.contains(&name.to_lowercase())) {
         return Err(format!(
             "{} is a unit; name one of its members",
             quoted(unit)

@@ -55,11 +55,6 @@ impl Ledger {
         Accepted { order: self.orders }
     }
 
-    /// Begins the scenario's orders again. `ours` says which of them this node carries out.
-    pub(crate) fn start_script(&mut self, ours: &[bool]) {
-        self.scripted = (0..ours.len()).filter(|index| !ours[*index]).collect();
-    }
-
     /// Whether an order of the live ledger is open in this saved ledger. An order of another run
     /// may only have the same number.
     pub(crate) fn reopens(&self, live: &Self, order: u64) -> bool {

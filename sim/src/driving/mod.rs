@@ -21,6 +21,7 @@ mod pilot;
 mod planner;
 mod queries;
 mod record;
+mod remainder;
 mod roadside;
 mod routing;
 mod seamanship;

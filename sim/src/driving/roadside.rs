@@ -42,6 +42,18 @@ impl Berth {
             .then(|| Self::in_lane(&place, user, side))
     }
 
+    /// The road under a hull that stands on one, be that on a bridge or in a tunnel.
+    pub(crate) fn road_under(
+        terrain: &Terrain,
+        state: &State,
+        user: &RoadUser,
+        side: TrafficSide,
+    ) -> Option<RoadContact> {
+        let (at, facing) = (state.position.into(), state.direction.into());
+        let place = terrain.nearest_road(at, Some(facing), REACH_M, user)?;
+        Self::in_lane(&place, user, side).road
+    }
+
     fn at(node: &Node, direction: DVec2) -> Self {
         let road = node.road.map(|road| RoadContact {
             level: road.level,

@@ -43,10 +43,31 @@ pub(crate) struct FieldworkSpec {
     pub(crate) outline: Vec<DVec2>,
     /// Who makes it, and so knows of it. With nobody, every side knows of an obstacle, and none of a minefield.
     pub(crate) force: Option<Force>,
+    /// The other sides that know of it.
+    pub(crate) known_to: Vec<Force>,
     pub(crate) mines_per_hectare: f64,
 }
 
 impl FieldworkSpec {
+    /// A lane through the minefield or obstacle with this name.
+    pub(crate) fn lane(name: &str, ends: [DVec2; 2]) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind: FieldworkKind::Lane,
+            outline: ends.into(),
+            force: None,
+            known_to: Vec::new(),
+            mines_per_hectare: 0.0,
+        }
+    }
+
+    /// Whether each side knows of it at first, by the side's number.
+    pub(crate) fn known(&self) -> [bool; 4] {
+        let is_public = self.force.is_none() && self.kind != FieldworkKind::Minefield;
+        let forces = || self.force.iter().chain(&self.known_to);
+        std::array::from_fn(|side| is_public || forces().any(|it| usize::from(it.side().0) == side))
+    }
+
     /// The key that is wrong, and why.
     pub(crate) fn check(&self) -> Result<(), (&'static str, String)> {
         within(self.mines_per_hectare, 1.0..=10_000.0, "mines a hectare")
@@ -111,10 +132,6 @@ impl Engineering {
                 "there can be 1000 minefields, obstacles and lanes",
             ));
         }
-        let is_known = |side: usize| match spec.force {
-            Some(force) => usize::from(force.side().0) == side,
-            None => spec.kind != FieldworkKind::Minefield,
-        };
         self.number = self.number % EntityId::MAX_NUMBER + 1;
         world.fieldworks.list.push(Fieldwork {
             id: EntityId {
@@ -124,7 +141,7 @@ impl Engineering {
             is_ours: true,
             kind: spec.kind,
             force: spec.force.unwrap_or_default(),
-            known: std::array::from_fn(is_known),
+            known: spec.known(),
             mines_per_hectare: spec.mines_per_hectare,
             name: spec.name,
             outline: spec.outline,
@@ -263,14 +280,7 @@ impl Engineering {
             waiter, name, ends, ..
         } in done
         {
-            let lane = FieldworkSpec {
-                name: name.clone(),
-                kind: FieldworkKind::Lane,
-                outline: ends.into(),
-                force: None,
-                mines_per_hectare: 0.0,
-            };
-            let outcome = match self.build(world, outbox, lane) {
+            let outcome = match self.build(world, outbox, FieldworkSpec::lane(&name, ends)) {
                 Ok(()) => {
                     let [from, to] = ends.map(|at| [rounded(at.x, 1), rounded(at.y, 1)]);
                     world.emit(waiter.entity, EventData::Breached { name, from, to });

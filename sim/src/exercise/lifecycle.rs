@@ -7,6 +7,7 @@ use std::time::Duration;
 use cgf_executive::{BlockId, Clock, Priority, Time};
 use cgf_pdu::{EntityId, Marking};
 
+use super::conditions::Unsettled;
 use super::state::Exercise;
 use super::subsystems::Newcomer;
 use crate::engineering::withdraw_fieldworks;
@@ -56,7 +57,7 @@ impl Exercise {
         self.restart_subsystems();
         self.world.roster.next_number =
             entity_specs.iter().filter(|r| r.number.is_none()).count() as u32;
-        let (mut assignments, mut missions) = (Vec::new(), Vec::new());
+        let (mut assignments, mut missions, mut unsettled) = (Vec::new(), Vec::new(), Vec::new());
         for (nth, (mut entity_spec, id)) in entity_specs.into_iter().zip(ids).enumerate() {
             let behavior = entity_spec.behavior.take();
             // A parent's mission is given first, so that a subunit's own takes its place.
@@ -69,9 +70,12 @@ impl Exercise {
                     .rev()
                     .filter_map(|unit| Some((unit.name.clone(), unit.mission.clone()?))),
             );
+            let left = Unsettled::of(&entity_spec);
             let entity = self.create(entity_spec, id, nth);
+            unsettled.extend(left.map(|left| (entity, left)));
             assignments.extend(behavior.map(|assignment| (entity, assignment)));
         }
+        self.settle(&unsettled);
         self.assign(&assignments);
         self.task_all(&missions);
         let Managers { console, .. } = self.world.managers;

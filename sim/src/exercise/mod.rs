@@ -2,6 +2,7 @@
 
 mod aggregates;
 mod announcing;
+mod conditions;
 mod duties;
 mod initial_orders;
 mod lifecycle;

@@ -57,6 +57,10 @@ pub struct LinkSettings {
     /// Whether the node also runs what the scenario gives to other applications.
     #[serde(default)]
     pub whole_scenario: bool,
+    /// `[I, N]`: the scenario is dealt out to N nodes whatever its `application` keys say, and this
+    /// node is the Ith, from 1.
+    #[serde(default)]
+    pub share: Option<[u16; 2]>,
     /// The time since 1970 at which link time is zero. Timestamps count from it.
     pub(crate) epoch: Duration,
 }
@@ -74,6 +78,7 @@ impl Default for LinkSettings {
             radio: false,
             aggregates: false,
             whole_scenario: false,
+            share: None,
             epoch: Duration::ZERO,
         }
     }

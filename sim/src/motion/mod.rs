@@ -20,7 +20,7 @@ pub(crate) use body::{Bodies, Body};
 pub(crate) use clearway::{is_drivable, is_open};
 pub(crate) use contact::Mover;
 pub(crate) use hull::Hull;
-pub(crate) use models::{Deck, GRAVITY_MPS2, MotionModel, RoadContact};
+pub(crate) use models::{Deck, GRAVITY_MPS2, Model, MotionModel, RoadContact};
 pub(crate) use pose::Pose;
 pub(crate) use reaction::{ACTIVITY_MAX_S, Influence, Limits, react};
 pub(crate) use sweeps::Sweeps;

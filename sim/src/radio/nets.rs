@@ -85,6 +85,11 @@ impl Nets {
         self.nets.get(entity).map(|name| &**name)
     }
 
+    /// The name by which an entity joined its net, in lower case.
+    pub(crate) fn short_name(&self, entity: BlockId) -> Option<&str> {
+        Some(self.name(entity)?.split_once('/')?.1.rsplit_once('/')?.0)
+    }
+
     /// Our stations on the net with this full name.
     pub(crate) fn stations_on(&self, net: &str) -> &[BlockId] {
         self.stations.get(net).map_or(&[], Vec::as_slice)

@@ -22,6 +22,12 @@ pub(crate) struct MinefieldEntry {
     pub(crate) polygon: Vec<Position>,
     /// In mines a hectare.
     pub(crate) density: Option<f64>,
+    /// The other forces that know of it.
+    #[serde(default)]
+    pub(crate) known_to: Vec<Force>,
+    /// The ends of each lane that has been cleared through it.
+    #[serde(default)]
+    pub(crate) lanes: Vec<[Position; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -47,46 +53,36 @@ impl Wind {
 impl ObstacleEntry {
     /// Whether it is part of the ground, which nothing changes.
     pub(crate) fn is_ground(&self) -> bool {
-        self.name.is_none() && self.force.is_none()
+        self.name.is_none() && self.force.is_none() && self.lanes.is_empty()
+    }
+
+    /// An obstacle has a minefield's keys, but for its density.
+    fn unmined(self) -> MinefieldEntry {
+        MinefieldEntry {
+            name: self.name,
+            force: self.force,
+            polygon: self.polygon,
+            density: None,
+            known_to: self.known_to,
+            lanes: self.lanes,
+        }
     }
 }
 
 impl Scenario {
-    /// The minefields, and the obstacles that are no part of the ground.
+    /// The minefields, the obstacles that are no part of the ground, and the lanes through them.
     pub(crate) fn fieldworks(&self, terrain: &Terrain) -> Result<Vec<FieldworkSpec>, KeyError> {
-        let minefields = self.minefields.iter().enumerate().map(|(index, it)| {
-            (
-                FieldworkKind::Minefield,
-                index,
-                &it.name,
-                it.force,
-                &it.polygon,
-                it.density,
-            )
-        });
-        let obstacles = self
-            .obstacles
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !it.is_ground());
-        let obstacles = obstacles.map(|(index, it)| {
-            (
-                FieldworkKind::Obstacle,
-                index,
-                &it.name,
-                it.force,
-                &it.polygon,
-                None,
-            )
-        });
-        let mut specs: Vec<FieldworkSpec> = Vec::new();
-        for (kind, index, name, force, polygon, density) in minefields.chain(obstacles) {
+        let minefields = self.minefields.iter().cloned().enumerate();
+        let minefields = minefields.map(|(index, it)| (FieldworkKind::Minefield, index, it));
+        let obstacles = self.obstacles.iter().cloned().enumerate();
+        let obstacles = obstacles.filter(|(_, it)| !it.is_ground());
+        let obstacles = obstacles.map(|(index, it)| (FieldworkKind::Obstacle, index, it.unmined()));
+        let (mut specs, mut lanes) = (Vec::<FieldworkSpec>::new(), Vec::new());
+        for (kind, index, entry) in minefields.chain(obstacles) {
             let fault = |key: &str, cause: String| {
                 KeyError::new(format!("{}[{index}].{key}", kind.name()), cause)
             };
-            let name = name
-                .clone()
-                .unwrap_or_else(|| format!("{}-{}", kind.name(), index + 1));
+            let name = (entry.name).unwrap_or_else(|| format!("{}-{}", kind.name(), index + 1));
             let name = check_name(&name).map_err(|cause| fault("name", cause))?;
             if specs
                 .iter()
@@ -96,27 +92,33 @@ impl Scenario {
                     "name",
                     format!("{} is another minefield's or obstacle's name", quoted(name)),
                 ));
-            } else if specs.len() == FIELDWORKS_MAX {
+            } else if specs.len() + lanes.len() + entry.lanes.len() >= FIELDWORKS_MAX {
                 return Err(fault(
                     "polygon",
-                    "there can be 1000 minefields and named obstacles".to_owned(),
+                    "there can be 1000 minefields, named obstacles and lanes".to_owned(),
                 ));
             }
-            let corners = polygon
-                .iter()
-                .map(|corner| terrain.arena().resolve(corner).map(DVec2::from));
+            let resolve = |key: &str, at: &Position| {
+                let at = terrain.arena().resolve(at).map(DVec2::from);
+                at.map_err(|error| fault(key, error.to_string()))
+            };
+            for [from, to] in &entry.lanes {
+                let ends = [resolve("lanes", from)?, resolve("lanes", to)?];
+                lanes.push(FieldworkSpec::lane(name, ends));
+            }
+            let corners = entry.polygon.iter().map(|at| resolve("polygon", at));
             let spec = FieldworkSpec {
                 name: name.to_owned(),
                 kind,
-                outline: corners
-                    .collect::<Result<_, _>>()
-                    .map_err(|error| fault("polygon", error.to_string()))?,
-                force,
-                mines_per_hectare: density.unwrap_or(MINES_PER_HECTARE),
+                outline: corners.collect::<Result<_, _>>()?,
+                force: entry.force,
+                known_to: entry.known_to,
+                mines_per_hectare: entry.density.unwrap_or(MINES_PER_HECTARE),
             };
             spec.check().map_err(|(key, cause)| fault(key, cause))?;
             specs.push(spec);
         }
+        specs.append(&mut lanes);
         Ok(specs)
     }
 }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::fieldworks::{MinefieldEntry, Wind};
 use super::ground::TerrainChoice;
 use crate::catalog::{
-    Definitions, Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition,
+    Damage, Definitions, Formation, MunitionDefinition, Roe, TemplateDefinition, TypeDefinition,
 };
 use crate::kernel::DateTime;
 use crate::text::values::{Angle, duration};
@@ -96,6 +96,26 @@ pub(crate) struct EntityEntry {
     /// The node that owns it.
     pub(crate) application: Option<u16>,
     pub(crate) behavior: Option<String>,
+    /// A unit with no template, which it is a member of.
+    #[serde(default)]
+    pub(crate) unit: Option<String>,
+    #[serde(default)]
+    pub(crate) detached: bool,
+    /// The entity that it starts aboard.
+    #[serde(default)]
+    pub(crate) carrier: Option<String>,
+    /// Whether it stands on the road at its place, which may be on a bridge or in a tunnel.
+    #[serde(default)]
+    pub(crate) on_road: bool,
+    #[serde(default)]
+    pub(crate) damage: Option<Damage>,
+    #[serde(default)]
+    pub(crate) mission_roe: Option<Roe>,
+    /// The height that an aircraft keeps above the ground, or with `msl` above sea level.
+    #[serde(default)]
+    pub(crate) altitude: Option<f64>,
+    #[serde(default)]
+    pub(crate) msl: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,8 +137,11 @@ pub(crate) struct CrowdEntry {
 #[serde(deny_unknown_fields)]
 pub(crate) struct UnitEntry {
     pub(crate) name: String,
-    /// A unit with no template has only the units that name it as their parent.
+    /// A unit with no template has only the units and the entities that name it.
     pub(crate) template: Option<String>,
+    /// For such a unit: the template that it is shown to be of.
+    #[serde(default)]
+    pub(crate) made_from: Option<String>,
     /// The unit's force. The default is the parent's force.
     pub(crate) force: Option<Force>,
     /// Where the unit's leader stands.
@@ -158,6 +181,12 @@ pub(crate) struct ObstacleEntry {
     /// Who built it, and so knows of it. With nobody, all know of it.
     pub(crate) force: Option<Force>,
     pub(crate) polygon: Vec<Position>,
+    /// The other forces that know of it.
+    #[serde(default)]
+    pub(crate) known_to: Vec<Force>,
+    /// The ends of each lane that has been cleared through it.
+    #[serde(default)]
+    pub(crate) lanes: Vec<[Position; 2]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -213,6 +242,20 @@ impl Scenario {
     /// The behaviour files that it names, as paths from its own folder.
     pub fn behavior_files(&self) -> &[PathBuf] {
         &self.behaviors
+    }
+
+    /// Its keys, without the empty lists.
+    #[doc(hidden)]
+    pub fn to_table(&self) -> toml::Table {
+        let is_set = |value: &toml::Value| value.as_array().is_none_or(|list| !list.is_empty());
+        let mut table = toml::Table::try_from(self).unwrap_or_default();
+        table.retain(|_, value| is_set(value));
+        for key in ["minefield", "obstacle"] {
+            let rows = table.get_mut(key).and_then(|rows| rows.as_array_mut());
+            let rows = rows.into_iter().flatten().flat_map(|it| it.as_table_mut());
+            rows.for_each(|row| row.retain(|_, value| is_set(value)));
+        }
+        table
     }
 
     /// Each named area as a list of positions.

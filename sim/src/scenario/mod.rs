@@ -2,6 +2,8 @@
 
 mod authoring;
 mod behaviors;
+mod condition;
+mod dealing;
 mod definitions;
 mod doubts;
 mod fieldworks;
@@ -13,10 +15,13 @@ mod units;
 
 pub use authoring::Finding;
 pub use behaviors::{BehaviorError, Behaviors};
+pub(crate) use condition::Condition;
+pub(crate) use dealing::Dealer;
 pub(crate) use doubts::doubt_in;
 pub use doubts::doubts;
+pub(crate) use fieldworks::MinefieldEntry;
 pub use file::Scenario;
-pub(crate) use file::{OrderEntry, UnitEntry};
+pub(crate) use file::{AreaEntry, ObstacleEntry, OrderEntry, UnitEntry};
 pub(crate) use partition::Owners;
-pub(crate) use spawner::{EntitySpec, Spawner, check_place, position_in};
+pub(crate) use spawner::{EntitySpec, Spawner, check_place, check_start, position_in};
 pub(crate) use units::spawn_all;

@@ -13,7 +13,8 @@ use crate::kernel::LinkSettings;
 use crate::text::KeyError;
 use crate::text::values::within;
 
-/// The part of a scenario that one node runs.
+/// The part of a scenario that one node runs. If the scenario is [dealt](super::dealing), the numbers
+/// of the shares stand in for applications.
 #[derive(Clone, Copy)]
 pub(crate) struct Share {
     /// The node's application, unless the node runs everything.
@@ -70,6 +71,10 @@ impl Scenario {
     }
 
     pub(crate) fn share(&self, link: &LinkSettings) -> Share {
+        if let Some([ours, count]) = link.share {
+            let (ours, default) = ((count > 1).then_some(ours), 1);
+            return Share { ours, default };
+        }
         let is_split = !link.whole_scenario && !self.applications().is_empty();
         Share {
             ours: is_split.then_some(link.application),
@@ -97,7 +102,7 @@ impl Scenario {
         let has_any = self
             .owned_entries()
             .any(|entry| share.owns(entry.application));
-        if share.ours.is_some() && !has_any {
+        if share.ours.is_some() && link.share.is_none() && !has_any {
             let (ours, named) = (link.application, self.applications());
             tracing::warn!(
                 "the scenario gives nothing to application {ours}; set network.application to one of {named:?}"
@@ -109,7 +114,8 @@ impl Scenario {
 
 /// Which of the entities and units that a scenario's orders can name are this node's.
 pub(crate) struct Owners {
-    share: Share,
+    /// This node's.
+    application: u16,
     /// By name in lower case: whether this node owns the entity, or any part of the unit.
     is_ours: HashMap<String, bool>,
 }
@@ -117,7 +123,7 @@ pub(crate) struct Owners {
 impl Owners {
     /// `created` has the name and the `application` of each order that makes an entity or a unit.
     pub(crate) fn new<'a>(
-        share: Share,
+        (share, application): (Share, u16),
         created: impl Iterator<Item = (&'a str, Option<u16>)>,
         specs: &'a [EntitySpec],
     ) -> Self {
@@ -137,18 +143,29 @@ impl Owners {
             }
         }
         is_ours.extend(units);
-        Self { share, is_ours }
+        Self {
+            application,
+            is_ours,
+        }
     }
 
     /// Whether this node carries out an order to this name or id. An unknown name concerns every node.
     pub(crate) fn concerns_us(&self, name: &str) -> bool {
         match (
-            self.is_ours.get(&name.to_lowercase()),
+            with_parents(name).find_map(|name| self.is_ours.get(&name.to_lowercase())),
             name.parse::<EntityId>(),
         ) {
             (Some(is_ours), _) => *is_ours,
-            (None, Ok(id)) => self.share.owns(Some(id.application)),
+            (None, Ok(id)) => id.application == self.application,
             (None, Err(_)) => true,
         }
     }
+}
+
+/// A name, and then the units that a template would have put it in: `A.1-2`, `A.1` and `A`.
+pub(super) fn with_parents(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| {
+        let (parent, number) = name.rsplit_once(['.', '-'])?;
+        number.parse::<u8>().ok().map(|_| parent)
+    })
 }

@@ -9,11 +9,12 @@ use cgf_pdu::{EntityId, Force};
 use cgf_terrain::{Arena, BarrierKind, Position, Terrain};
 use glam::DVec2;
 
+use super::condition::Condition;
 use super::file::{CrowdEntry, EntityEntry};
-use crate::catalog::{Catalog, PlatformType, Roe, TypeIndex};
+use crate::catalog::{Catalog, Damage, PlatformType, Roe, TypeIndex};
 use crate::driving::{Berth, TrafficSide, Waters, is_on_road, keeps_to_streets, road_user};
 use crate::kernel::Random;
-use crate::messages::Assignment;
+use crate::messages::{Assignment, Waypoint};
 use crate::motion::{Bodies, Bounds, Hull, RoadContact, State};
 use crate::text::KeyError;
 use crate::text::values::within;
@@ -47,8 +48,9 @@ pub(crate) struct EntitySpec {
     /// The name of its radio net.
     pub(crate) net: Option<Arc<str>>,
     pub(crate) unit: Option<Arc<UnitSpec>>,
-    /// The name of the entity that it starts aboard, which is made before it.
+    /// The name of the entity that it starts aboard.
     pub(crate) carrier: Option<String>,
+    pub(crate) condition: Condition,
     /// A crowd shares one.
     pub(crate) behavior: Option<Arc<Assignment>>,
 }
@@ -70,6 +72,7 @@ impl EntitySpec {
             net: None,
             unit: None,
             carrier: None,
+            condition: Condition::default(),
             behavior: None,
         }
     }
@@ -122,6 +125,30 @@ pub(crate) fn check_place(
     }
 }
 
+/// Refuses an `[[entity]]` that cannot start at its place. A wreck or a rider can be on any ground,
+/// and an aircraft with a `flight` table beyond the arena.
+pub(crate) fn check_start(
+    terrain: &Terrain,
+    catalog: &Catalog,
+    spec: &EntitySpec,
+) -> Result<(), KeyError> {
+    let (kind, here) = (&catalog[spec.kind], spec.state.position);
+    let is_free = spec.carrier.is_some() || spec.condition.damage == Damage::Destroyed;
+    let may_leave = spec.carrier.is_some() || kind.flight.is_some() && !spec.is_landed;
+    if !may_leave || !Waypoint::is_in_reach(terrain.arena(), here) {
+        position_in(terrain.arena(), &Position::Local(here.into())).map_err(at("at"))?;
+    }
+    if !is_free {
+        check_place(terrain, kind, here).map_err(at("at"))?;
+    }
+    let cause = match spec.is_landed.then(|| terrain.blocked_by(here.into(), 0.0)) {
+        Some(_) if kind.flight.is_none() => "only a type with a `flight` table can land".to_owned(),
+        Some(Some(barrier)) => format!("this is not free ground: {}", barrier.name()),
+        _ => return Ok(()),
+    };
+    Err(KeyError::new("landed", cause))
+}
+
 pub(crate) struct Spawner<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) catalog: &'a Catalog,
@@ -130,6 +157,8 @@ pub(crate) struct Spawner<'a> {
     present: Option<Present<'a>>,
     /// The units so far, by name in lower case.
     pub(super) unit_specs: BTreeMap<String, Arc<UnitSpec>>,
+    /// The names of those that a template has made.
+    pub(super) raised: HashSet<String>,
     capacity: usize,
     pub(super) specs: Vec<EntitySpec>,
     /// In lower case.
@@ -166,6 +195,7 @@ impl<'a> Spawner<'a> {
             side,
             present: None,
             unit_specs: BTreeMap::new(),
+            raised: HashSet::new(),
             capacity,
             specs: Vec::new(),
             names: HashSet::new(),
@@ -192,32 +222,26 @@ impl<'a> Spawner<'a> {
         self.check_room(1).map_err(at("name"))?;
         let name = self.claim(&entry.name).map_err(at("name"))?;
         let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
-        let position = position_in(self.terrain.arena(), &entry.at).map_err(at("at"))?;
-        check_place(self.terrain, &self.catalog[kind], position).map_err(at("at"))?;
+        let (arena, platform) = (self.terrain.arena(), &self.catalog[kind]);
+        let position = position_in(arena, &entry.at).or_else(|outside| {
+            let beyond = arena.resolve(&entry.at).ok().map(DVec2::from);
+            let may_leave = platform.flight.is_some() || entry.carrier.is_some();
+            beyond.filter(|_| may_leave).ok_or(outside)
+        });
+        let state = State::at_rest(position.map_err(at("at"))?, entry.heading.0);
         if let Some(number) = entry.number {
             within(number.into(), 1.0..=EntityId::MAX_NUMBER.into(), "").map_err(at("number"))?;
             if !self.numbers.insert(number) {
                 return Err(KeyError::new("number", format!("{number} is given twice")));
             }
         }
-        if entry.landed && self.catalog[kind].flight.is_none() {
-            return Err(KeyError::new(
-                "landed",
-                "only a type with a `flight` table can land",
-            ));
-        } else if let Some(barrier) = self
-            .terrain
-            .blocked_by(position.into(), 0.0)
-            .filter(|_| entry.landed)
-        {
-            return Err(KeyError::new(
-                "landed",
-                format!("this is not free ground: {}", barrier.name()),
-            ));
-        }
-        let full = self.catalog[kind].fuel;
-        let fuel = entry.fuel.map(|fuel| within(fuel, 0.0..=full, "litres"));
+        let fuel = (entry.fuel).map(|fuel| within(fuel, 0.0..=platform.fuel, "litres"));
+        let user = road_user(platform, entry.force.unwrap_or(Force::FRIENDLY));
+        let road = || Berth::road_under(self.terrain, &state, &user, self.side);
         let spec = EntitySpec {
+            road: entry.on_road.then(road).flatten(),
+            carrier: entry.carrier.as_ref().map(|name| name.trim().to_owned()),
+            condition: entry.condition(platform)?,
             marking: entry.marking.clone(),
             number: entry.number,
             is_landed: entry.landed,
@@ -225,14 +249,10 @@ impl<'a> Spawner<'a> {
             net: entry.net.as_deref().map(Arc::from),
             application: entry.application,
             fuel: fuel.transpose().map_err(at("fuel"))?,
-            behavior: assignment(entry.behavior.as_deref(), None)?,
-            ..EntitySpec::new(
-                name,
-                kind,
-                entry.force,
-                State::at_rest(position, entry.heading.0),
-            )
+            behavior: entry.assignment()?,
+            ..EntitySpec::new(name, kind, entry.force, state)
         };
+        check_start(self.terrain, self.catalog, &spec)?;
         self.enlist(spec);
         Ok(())
     }
@@ -240,13 +260,8 @@ impl<'a> Spawner<'a> {
     pub(super) fn crowd(&mut self, entry: &CrowdEntry, mut random: Random) -> Result<(), KeyError> {
         self.check_room(entry.count).map_err(at("count"))?;
         let kind = self.catalog.find(&entry.r#type).map_err(at("type"))?;
-        let corner = |position| position_in(self.terrain.arena(), position).map_err(at("area"));
-        let area = match entry.area.as_deref() {
-            None => self.whole_arena(),
-            Some([a, b]) => Bounds::around(corner(a)?, corner(b)?, 0.0),
-            Some(_) => return Err(KeyError::new("area", "give two opposite corners")),
-        };
-        let behavior = assignment(entry.behavior.as_deref(), Some(area))?;
+        let arena = self.terrain.arena();
+        let (area, behavior) = (entry.bounds(arena)?, entry.assignment(arena)?);
         let radius_m = Hull::of(&self.catalog[kind]).radius_m() + ELBOW_ROOM_M;
         let user = road_user(&self.catalog[kind], entry.force.unwrap_or(Force::FRIENDLY));
         let is_traffic = behavior.as_ref().is_some_and(|given| {
@@ -294,7 +309,7 @@ impl<'a> Spawner<'a> {
                     format!("the area has {room} for only about {index}"),
                 ));
             };
-            let name = format!("{}{}", entry.prefix.trim(), index + 1);
+            let name = entry.name(index);
             let spec = EntitySpec::new(
                 self.claim(&name).map_err(at("prefix"))?,
                 kind,
@@ -310,10 +325,6 @@ impl<'a> Spawner<'a> {
             });
         }
         Ok(())
-    }
-
-    fn whole_arena(&self) -> Bounds {
-        Bounds::around(DVec2::ZERO, self.terrain.arena().size_m().into(), 0.0)
     }
 
     pub(super) fn check_room(&self, more: usize) -> Result<(), String> {
@@ -386,6 +397,32 @@ fn squares(centre: DVec2, radius_m: f64) -> impl Iterator<Item = [i32; 2]> {
     let square = |point: DVec2| point.to_array().map(|metres| (metres / 50.0) as i32);
     let (low, high) = (square(centre - radius_m), square(centre + radius_m));
     (low[0]..=high[0]).flat_map(move |x| (low[1]..=high[1]).map(move |y| [x, y]))
+}
+
+impl EntityEntry {
+    pub(crate) fn assignment(&self) -> Result<Option<Arc<Assignment>>, KeyError> {
+        assignment(self.behavior.as_deref(), None)
+    }
+}
+
+impl CrowdEntry {
+    /// The name of the member with this place, from 0.
+    pub(crate) fn name(&self, index: usize) -> String {
+        format!("{}{}", self.prefix.trim(), index + 1)
+    }
+
+    pub(crate) fn assignment(&self, arena: &Arena) -> Result<Option<Arc<Assignment>>, KeyError> {
+        assignment(self.behavior.as_deref(), Some(self.bounds(arena)?))
+    }
+
+    fn bounds(&self, arena: &Arena) -> Result<Bounds, KeyError> {
+        let corner = |position| position_in(arena, position).map_err(at("area"));
+        match self.area.as_deref() {
+            None => Ok(Bounds::around(DVec2::ZERO, arena.size_m().into(), 0.0)),
+            Some([a, b]) => Ok(Bounds::around(corner(a)?, corner(b)?, 0.0)),
+            Some(_) => Err(KeyError::new("area", "give two opposite corners")),
+        }
+    }
 }
 
 fn assignment(

@@ -28,6 +28,8 @@ impl Spawner<'_> {
     pub(crate) fn unit(&mut self, entry: &UnitEntry, index: usize) -> Result<(), KeyError> {
         let parent = entry.parent.as_deref().map(|name| self.spec(name));
         let parent = parent.transpose().map_err(at("parent"))?;
+        // A saved scenario lists the subunits of templates too.
+        let parents_max = PARENTS_MAX * (1 + usize::from(entry.made_from.is_some()));
         let force = entry
             .force
             .or(parent.as_ref().map(|parent| parent.force))
@@ -39,7 +41,7 @@ impl Spawner<'_> {
             return Err(KeyError::new("parent", "that unit is of another force"));
         } else if parent
             .as_ref()
-            .is_some_and(|parent| parent.chain().count() > PARENTS_MAX)
+            .is_some_and(|parent| parent.chain().count() > parents_max)
         {
             return Err(KeyError::new(
                 "parent",
@@ -83,8 +85,18 @@ impl Spawner<'_> {
                     "a unit with `at`, `count`, `roe` or `net` needs one",
                 ));
             }
+            let label = (entry.made_from.as_deref()).map(|name| self.catalog.template(name));
+            let label = label.transpose().map_err(at("made_from"))?;
+            let spec = UnitSpec {
+                template: label.map(|template| template.name.clone()),
+                spacing_m: spacing.unwrap_or(spec.spacing_m),
+                ..spec
+            };
             return self.establish(spec).map(drop);
         };
+        if entry.made_from.is_some() {
+            return Err(KeyError::new("made_from", "give this or `template`"));
+        }
 
         let position = entry
             .at
@@ -138,7 +150,7 @@ impl Spawner<'_> {
         Ok(())
     }
 
-    fn spec(&self, name: &str) -> Result<Arc<UnitSpec>, String> {
+    pub(super) fn spec(&self, name: &str) -> Result<Arc<UnitSpec>, String> {
         let known = self.unit_specs.get(&name.trim().to_lowercase()).cloned();
         known.ok_or_else(|| {
             let names: Vec<_> = self
@@ -177,6 +189,7 @@ impl Spawner<'_> {
             spacing_m: template.spacing_m,
             ..spec
         })?;
+        self.raised.insert(spec.name.clone());
         let net = shared_net
             .cloned()
             .unwrap_or_else(|| spec.name.as_str().into());
@@ -387,5 +400,13 @@ pub(crate) fn spawn_all(
             .unit(entry, index)
             .map_err(|error| within("unit", index, error))?;
     }
+    for (index, entry) in scenario.entities.iter().enumerate() {
+        spawner
+            .join(entry, index)
+            .map_err(|error| within("entity", index, error))?;
+    }
+    spawner
+        .check_riders(scenario.entities.len())
+        .map_err(|(index, error)| within("entity", index, error))?;
     Ok(spawner.finish())
 }

@@ -18,9 +18,7 @@ use cgf_pdu::EntityId;
 use cgf_terrain::{RouteRequest, Terrain};
 
 use crate::catalog::TypeNames;
-use crate::console::{
-    Console, LinkReport, Reply, Status, check_orders, our_orders, reload, snapshot,
-};
+use crate::console::{Console, Laydown, LinkReport, Reply, Status, check_orders, reload, snapshot};
 use crate::display::{Snapshot, Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::{Exercise, OverloadAction};
@@ -65,10 +63,8 @@ impl Simulation {
         let mut exercise = Exercise::new(scenario, terrain, settings)?;
         let specs = exercise.entity_specs(exercise.seed)?;
         check_orders(&exercise, &specs)?;
-        let our_orders = our_orders(&exercise, &specs);
-        exercise.start(exercise.seed, specs, &our_orders);
-        let mut console = Console::default();
-        console.ledger.start_script(&our_orders);
+        let (mut console, seed) = (Console::default(), exercise.seed);
+        console.start(&mut exercise, seed, specs);
         Ok(Self::assemble(exercise, console))
     }
 
@@ -316,7 +312,13 @@ impl Simulation {
     /// The scenario with its forces where they are now, the orders that they have, and those that
     /// are still to come.
     pub fn laydown(&self) -> toml::Table {
-        self.console.laydown(&self.exercise)
+        self.take_laydown().write(self.terrain()).table
+    }
+
+    /// A quick copy of what [`laydown`](Self::laydown) needs, for another thread to write.
+    #[doc(hidden)]
+    pub fn take_laydown(&self) -> Laydown {
+        Laydown::take(&self.exercise, &self.console.ledger)
     }
 
     /// The ids of the entities that are being tracked, in no particular order.

@@ -17,6 +17,7 @@ mod conduct;
 mod drills;
 mod leading;
 mod missions;
+mod outline;
 mod record;
 mod reporting;
 mod shelling;

@@ -41,30 +41,35 @@ pub fn export_job(
                         format!("{} exists", path.display())
                     ));
                 }
-                write_whole(path, &snapshot?.draw(terrain)?)
+                write_whole(path, &snapshot?.draw(terrain)?).map(|()| json!({}))
             }))
         }
         &Request::SaveScenario {
             ref path, replace, ..
         } => {
             let path = destination(reply.ticket, source, path);
-            let (source, scenario) = (source.clone(), simulation.laydown());
-            Some(writing(path, move |path, _| {
-                laydown::save(&source, scenario, path, replace)
+            let (source, copy) = (source.clone(), simulation.take_laydown());
+            Some(writing(path, move |path, terrain| {
+                let dropped = laydown::save(&source, copy, terrain, (path, replace))?;
+                Ok(json!({"dropped": dropped}))
             }))
         }
         _ => None,
     }
 }
 
+/// `write` gives the fields of the result, apart from `file`.
 fn writing(
     path: anyhow::Result<PathBuf>,
-    write: impl FnOnce(&Path, &Terrain) -> anyhow::Result<()> + Send + 'static,
+    write: impl FnOnce(&Path, &Terrain) -> anyhow::Result<Value> + Send + 'static,
 ) -> ExportJob {
     Box::new(|terrain| {
-        let written = path.and_then(|path| write(&path, terrain).map(|()| path));
-        let path = written.map_err(|error| error.downcast().unwrap_or_else(|it| bad_file(&it)))?;
-        Ok(json!({"file": path.to_string_lossy()}))
+        let written = path.and_then(|path| {
+            let mut result = write(&path, terrain)?;
+            result["file"] = path.to_string_lossy().into();
+            Ok(result)
+        });
+        written.map_err(|error| error.downcast().unwrap_or_else(|it| bad_file(&it)))
     })
 }
 

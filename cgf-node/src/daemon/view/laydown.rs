@@ -1,78 +1,90 @@
-//! `save`: the scenario's own text, with its forces and orders as they are now.
+//! `save`: the scenario's own text, with what has changed since its start as it is now.
 
 use std::path::Path;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail};
+use cgf_sim::internal::Laydown;
 use cgf_sim::{Code, Refusal};
-use cgf_text::Document;
-use toml_edit::{DocumentMut, Value};
+use cgf_terrain::Terrain;
+use toml_edit::{DocumentMut, Item, Value};
 
 use super::editor::spelling;
-use crate::exercise::ScenarioSource;
+use crate::config::Config;
+use crate::exercise::{ScenarioSource, settings};
 use crate::storage::files::{folder_of, read_document, write_whole};
+use crate::storage::overwriting::keep_apart;
 
-/// The keys that a laydown stands in for.
-const REPLACED: [&str; 6] = ["application", "defined", "entity", "crowd", "unit", "order"];
+/// The lists of tables that are written after the scenario's own text, in this order.
+const LISTS: [&str; 9] = [
+    "munition",
+    "type",
+    "template",
+    "area",
+    "obstacle",
+    "minefield",
+    "unit",
+    "entity",
+    "order",
+];
+const UNSOUND: &str = "nothing was saved, as the scenario would not start";
 
+/// Writes the scenario once it has been seen to start, and says what it lacks.
 pub fn save(
     source: &ScenarioSource,
-    mut now: toml::Table,
-    path: &Path,
-    replace: bool,
-) -> anyhow::Result<()> {
+    laydown: Laydown,
+    terrain: &Terrain,
+    (path, replace): (&Path, bool),
+) -> anyhow::Result<Vec<String>> {
     if !replace && path.exists() {
         let reason = format!("{} exists; add `replace` to write over it", path.display());
         bail!(Refusal::of(Code::FileExists, reason));
     }
-    let tables: toml::Table = REPLACED
-        .iter()
-        .filter_map(|key| now.remove_entry(*key))
-        .collect();
-    let mut scenario = setting(source, now)?;
-    let (home, there) = (
-        source.real_folder().ok(),
-        folder_of(path).canonicalize().ok(),
-    );
-    if let Some(home) = home.filter(|home| Some(home) != there.as_ref()) {
-        anchor_paths(&mut scenario, &home);
+    let written = laydown.write(terrain);
+    written.fault.map_or(Ok(()), Err).context(UNSOUND)?;
+    let text = text(source, written.table, path)?;
+    let saved = ScenarioSource::built_in(&path.to_string_lossy(), &text).context(UNSOUND)?;
+    let (saved, config) = (saved.copied_to(path), Config::default());
+    if folder_of(path).is_dir() {
+        saved.start(&config, settings(&config)).context(UNSOUND)?;
     }
-    let text = format!(
-        "{}\n\n{}",
-        scenario.to_string().trim_end(),
-        toml::to_string(&tables)?
-    );
-    ensure!(
-        text.len() <= Document::BYTES_MAX,
-        "the scenario would be larger than the limit of 64 MiB"
-    );
-    write_whole(path, text.trim_start().as_bytes())
+    if path.exists() {
+        keep_apart(path, &saved.parts()?)?;
+    }
+    write_whole(path, text.as_bytes())?;
+    Ok(written.dropped)
 }
 
-/// The scenario's text without the replaced keys. `running` holds the running scenario's other
-/// keys.
-fn setting(source: &ScenarioSource, running: toml::Table) -> anyhow::Result<DocumentMut> {
-    let mut started = toml::Table::try_from(source.parse()?)?;
-    started.retain(|key, _| !REPLACED.contains(&key));
-    // A checkpoint can bring a scenario of its own, or be from before the editor added files.
-    let files = |table: &toml::Table| table.get("behaviors").and_then(|it| it.as_array()).cloned();
-    let [ours, theirs] = [&started, &running].map(|it| files(it).unwrap_or_default());
-    let mut rest = running.clone();
-    started.remove("behaviors");
-    rest.remove("behaviors");
-    if started != rest || !ours.starts_with(&theirs) {
-        return Ok(toml::to_string(&running)?.parse()?);
-    }
+/// The scenario's text, in which each key that has another value in `now` has that value.
+fn text(source: &ScenarioSource, mut now: toml::Table, path: &Path) -> anyhow::Result<String> {
+    let started = source.parse()?.to_table();
     let mut scenario: DocumentMut = source.document().text().parse()?;
-    scenario.retain(|key, _| !REPLACED.contains(&key.trim().to_lowercase().as_str()));
-    // The editor may have added behaviour files since the start.
-    if let Some(file) = source.path() {
-        let now: DocumentMut = read_document(file)?.text().parse()?;
-        if let Some(files) = now.get(&spelling(now.as_table(), "behaviors")) {
-            let key = spelling(scenario.as_table(), "behaviors");
-            scenario[&key] = files.clone();
-        }
+    // The editor may have changed the list of behaviour files. A checkpoint can bring its own list.
+    let files = |table: &toml::Table| table.get("behaviors")?.as_array().cloned();
+    let [ours, theirs] = [&started, &now].map(|it| files(it).unwrap_or_default());
+    if let Some(file) = source.path().filter(|_| ours.starts_with(&theirs)) {
+        let on_disk = read_document(file)?.parse::<toml::Table>()?;
+        now.remove("behaviors");
+        now.extend(files(&on_disk).map(|files| ("behaviors".to_owned(), files.into())));
     }
-    Ok(scenario)
+    scenario.retain(|key, _| {
+        let key = key.trim().to_lowercase();
+        let is_list = LISTS.contains(&&*key) || key == "crowd";
+        now.get(&key) == started.get(&key) || !is_list && now.contains_key(&key)
+    });
+    now.retain(|key, value| started.get(key) != Some(value));
+    let mut lists = String::new();
+    for list in LISTS.iter().filter_map(|key| now.remove_entry(*key)) {
+        lists += &format!("\n{}", toml::to_string(&toml::Table::from_iter([list]))?);
+    }
+    for (key, item) in toml::to_string(&now)?.parse::<DocumentMut>()?.iter() {
+        let key = spelling(scenario.as_table(), key);
+        scenario[&key] = Item::clone(item);
+    }
+    let (home, there) = (source.real_folder(), folder_of(path).canonicalize().ok());
+    if let Some(home) = home.ok().filter(|home| Some(home) != there.as_ref()) {
+        anchor_paths(&mut scenario, &home);
+    }
+    Ok(format!("{}\n{lists}", scenario.to_string().trim()))
 }
 
 /// Makes the paths in a scenario absolute, for a copy that goes to another folder.

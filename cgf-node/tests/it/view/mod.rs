@@ -6,6 +6,8 @@ mod files;
 mod health;
 mod planning;
 mod safety;
+mod saving;
+mod saving_at_random;
 mod watching;
 
 use std::io::{Read, Write};

@@ -9,7 +9,6 @@ use crate::console::call::{Answer, Call};
 use crate::console::command::{Command, Rehearsal, Spec};
 use crate::console::parser::{nothing, whole_number};
 use crate::console::reply::Request;
-use crate::console::sharing::our_orders;
 use crate::console::state::Awaited;
 use crate::events::EventData;
 use crate::exercise::Exercise;
@@ -86,9 +85,7 @@ fn reset(call: &mut Call, seed: Option<u64>) -> Result<(), Refusal> {
         take(&mut console.ledger.added),
     );
     orders.truncate(orders.len().saturating_sub(added));
-    let our_orders = our_orders(exercise, &specs);
-    console.ledger.start_script(&our_orders);
-    exercise.start(seed, specs, &our_orders);
+    console.start(exercise, seed, specs);
     exercise.world.announce(EventData::Reset { seed });
     Ok(())
 }

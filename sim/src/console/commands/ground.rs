@@ -73,6 +73,7 @@ fn parse_fieldwork(parser: &mut Parser, kind: FieldworkKind) -> Result<Fieldwork
         kind,
         outline,
         force: None,
+        known_to: Vec::new(),
         mines_per_hectare: MINES_PER_HECTARE,
     };
     let options = &OPTIONS[..=usize::from(kind == FieldworkKind::Minefield)];

@@ -156,7 +156,10 @@ fn check_task(
     Tasking { assignment, .. }: Tasking,
 ) -> Result<(), String> {
     let Rehearsal {
-        exercise, names, ..
+        exercise,
+        names,
+        awaited,
+        ..
     } = rehearsal;
     // A mission that takes an entity may name a remote entity that has not been heard yet.
     let mission = exercise.agents.library.behavior(&assignment.behavior);
@@ -164,7 +167,9 @@ fn check_task(
         let mut parameters = mission.parameters().iter();
         parameters.any(|parameter| parameter.kind() == Type::Entity)
     });
-    let is_expected = |name: &str| takes_entity || names.contains(&name.to_lowercase());
+    let is_expected = |name: &str| {
+        takes_entity || awaited.contains(&name) || names.contains(&name.to_lowercase())
+    };
     let checked = exercise.check_mission(&assignment, &is_expected);
     checked.map_err(|refusal| refusal.reason)
 }

@@ -40,10 +40,10 @@ pub(crate) struct AirModel {
     /// Its height in the terrain's datum. Where that is under the ground, it has landed.
     z: Ramp,
     /// The height above the ground that it is to keep.
-    altitude_m: f64,
+    pub(super) altitude_m: f64,
     /// Whether that is above sea level instead. It still climbs over higher ground.
     #[serde(default)]
-    is_msl: bool,
+    pub(super) is_msl: bool,
     /// How many metres of its range it burns in a second.
     burn_mps: f64,
 }

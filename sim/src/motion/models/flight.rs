@@ -40,8 +40,8 @@ pub(crate) struct FlightModel {
     /// To the right.
     bank: Ramp,
     /// The height to keep, and whether that is above sea level or above the ground.
-    altitude_m: f64,
-    is_msl: bool,
+    pub(super) altitude_m: f64,
+    pub(super) is_msl: bool,
     /// The height and the rate that a landing or a leader asks for instead.
     #[serde(default)]
     pub(crate) guided: Option<[f64; 2]>,

@@ -157,6 +157,15 @@ impl Model {
         }
     }
 
+    /// The height that an aircraft is to keep, and whether that is above sea level.
+    pub(crate) fn kept_altitude(&self) -> Option<(f64, bool)> {
+        match self {
+            Self::Air(model) => Some((model.altitude_m, model.is_msl)),
+            Self::Flight(model) => Some((model.altitude_m, model.is_msl)),
+            Self::Ground(_) | Self::Carried(_) | Self::Ship(_) => None,
+        }
+    }
+
     /// Whether it keeps to the ground or to the water, so that barriers and the arena's edge stop it.
     pub(crate) fn is_on_surface(&self) -> bool {
         matches!(self, Self::Ground(_) | Self::Ship(_))
