@@ -27,6 +27,7 @@ pub(crate) struct Context<'a> {
 
 /// A shot's path in the arena's plan.
 pub(crate) struct Tracer {
+    pub(crate) shooter: cgf_pdu::EntityId,
     pub(crate) from: DVec2,
     pub(crate) to: DVec2,
     pub(crate) flight_s: f64,

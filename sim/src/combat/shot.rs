@@ -78,6 +78,7 @@ pub(super) fn fire(cx: &mut Context, shot: Shot, flight_s: f64) {
         velocities_mps(cx.world, &shot)[0],
     );
     cx.tracers.push(Tracer {
+        shooter: shot.shooter,
         from: in_plan(shot.from).into(),
         to: in_plan(shot.to).into(),
         flight_s,

@@ -14,8 +14,8 @@ use super::roll::{LISTED_MAX, Roll};
 use super::state::Console;
 use crate::agents::corners_of;
 use crate::display::{
-    Area, CameraDescription, Layer, Scene, Snapshot, Stage, Viewer, Viewport, clouds, fieldworks,
-    missiles, survey,
+    Area, Camera, CameraDescription, Layer, Scene, Scope, Snapshot, Stage, Viewer, Viewport,
+    clouds, fieldworks, missiles, survey,
 };
 use crate::exercise::Exercise;
 use crate::kernel::{UnitId, to_json};
@@ -38,21 +38,17 @@ impl Contents {
         let camera = &exercise.display.camera.for_viewer(port.layers.as_deref());
         let selected = port.selected.as_ref();
         let selection = selected.and_then(|name| EntityDescription::named(exercise, name).ok());
-        let stage = Stage {
-            world,
-            driving: &exercise.driving,
-            units: &exercise.units,
-            updates: &exercise.updates,
-            aggregates: &exercise.inbox.aggregates,
-            camera,
-        };
         let shows = |layer| camera.shows(layer) && port.origin.is_none();
         Self {
-            scene: survey(stage, port, selection.as_ref().map(|entity| entity.id)),
+            scene: survey(
+                stage(exercise, camera),
+                port,
+                selection.as_ref().map(|entity| entity.id),
+            ),
             // A remote entity's age would make every frame news.
             selection: selection.map(EntityDescription::without_age),
             shots: match shows(Layer::Shots) {
-                true => exercise.display.shots(world, &port.bounds()),
+                true => exercise.display.shots(world, &port.bounds(), |_| true),
                 false => Vec::new(),
             },
             patches: match shows(Layer::Patches) {
@@ -60,6 +56,20 @@ impl Contents {
                 false => Vec::new(),
             },
         }
+    }
+}
+
+/// The whole exercise, as it truly is.
+pub(super) fn stage<'a>(exercise: &'a Exercise, camera: &'a Camera) -> Stage<'a> {
+    Stage {
+        world: &exercise.world,
+        driving: &exercise.driving,
+        units: &exercise.units,
+        updates: &exercise.updates,
+        aggregates: &exercise.inbox.aggregates,
+        camera,
+        scope: Scope::All,
+        contacts: &[],
     }
 }
 
@@ -126,7 +136,7 @@ impl Console {
         );
         show("breakpoints", to_json(&agents.breakpoints(world)));
         if let Some(part) = &port.find {
-            show("roll", to_json(&Roll::of(exercise, part, port)));
+            show("roll", to_json(&Roll::of(exercise, Scope::All, part, port)));
         }
         if port.network {
             show("peers", to_json(&peers(exercise)));
@@ -158,7 +168,7 @@ pub(crate) fn snapshot(exercise: &Exercise, port: &Viewport) -> Snapshot {
 
 /// What `show` says of the selected unit.
 #[derive(Serialize)]
-struct UnitPanel {
+pub(super) struct UnitPanel {
     #[serde(flatten)]
     unit: UnitDescription,
     /// The keys of the symbols that the unit's first entities may be in.
@@ -170,7 +180,7 @@ struct UnitPanel {
 }
 
 impl UnitPanel {
-    fn of(exercise: &Exercise, unit: UnitId) -> Self {
+    pub(super) fn of(exercise: &Exercise, unit: UnitId) -> Self {
         let (units, mut keys) = (&exercise.units, BTreeSet::new());
         let mut posts = Vec::new();
         for entity in units.entities(unit).into_iter().take(LISTED_MAX) {
@@ -196,7 +206,7 @@ impl UnitPanel {
 
 /// The part of a frame that only a restore changes.
 #[derive(Serialize)]
-struct Ground<'a> {
+pub(super) struct Ground<'a> {
     name: Option<&'a str>,
     size: [f64; 2],
     sources: &'a [String],
@@ -206,7 +216,7 @@ struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    fn of(exercise: &'a Exercise) -> Self {
+    pub(super) fn of(exercise: &'a Exercise) -> Self {
         let (scenario, terrain) = (&exercise.scenario, &exercise.world.terrain);
         let corners = |polygon: &[Position]| -> Vec<_> {
             let resolved = polygon.iter().map(|corner| terrain.arena().resolve(corner));
@@ -226,7 +236,7 @@ impl<'a> Ground<'a> {
     }
 }
 
-fn areas(exercise: &Exercise) -> Vec<Area> {
+pub(super) fn areas(exercise: &Exercise) -> Vec<Area> {
     let areas = exercise.agents.areas.iter().map(|(name, corners)| Area {
         name: name.clone(),
         corners: corners_of(corners).collect(),

@@ -37,6 +37,7 @@ mod syntax;
 mod frames;
 mod laydown;
 mod roll;
+mod side;
 
 pub(crate) use commands::reload;
 pub use doctor::LinkReport;
@@ -45,6 +46,7 @@ pub use health::{FileFailure, FilePart};
 pub use laydown::Laydown;
 pub use reply::{Reply, Request};
 pub(crate) use script::check_orders;
+pub(crate) use side::side_events;
 pub(crate) use state::{Console, Ledger};
 pub use status::Status;
 pub use syntax::{FileArgument, file_argument, keywords, split_words, takes_entity};

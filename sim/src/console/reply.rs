@@ -49,6 +49,12 @@ pub enum Request {
     },
     /// Add the plan view's address to the result.
     View,
+    /// Add the address of a side's plan view to the result.
+    #[non_exhaustive]
+    Side {
+        /// A force, or a force and its unit, as [`Viewport::side`] takes it.
+        side: String,
+    },
     /// Run link time at another speed from now on.
     #[non_exhaustive]
     Pace {

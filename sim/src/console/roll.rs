@@ -6,7 +6,7 @@ use cgf_pdu::{EntityId, Force};
 use serde::Serialize;
 
 use crate::catalog::Damage;
-use crate::display::{AGGREGATE_PREFIX, Viewport};
+use crate::display::{AGGREGATE_PREFIX, Scope, Viewport};
 use crate::exercise::Exercise;
 use crate::kernel::{Identity, UnitId};
 use crate::tracker::Track;
@@ -138,17 +138,21 @@ fn totals(
 impl<'a> Roll<'a> {
     /// The units and entities whose names contain `part`. With no part, those that are in no unit,
     /// and the parts of the units that the viewer has open.
-    pub(super) fn of(exercise: &'a Exercise, part: &str, port: &Viewport) -> Self {
+    pub(super) fn of(exercise: &'a Exercise, scope: Scope, part: &str, port: &Viewport) -> Self {
         let Exercise { world, units, .. } = exercise;
         let part = part.trim().to_lowercase();
         let matches = |name: &str| part.is_empty() || name.to_lowercase().contains(&part);
-        let is_flat = !part.is_empty() || world.roster.len() <= LISTED_MAX;
+        let ours = || (world.roster.iter()).filter(|it| scope.has_entity(world, units, it.block));
+        let theirs = || world.tracker.iter().filter(|it| scope.has_track(it));
+        let is_flat = !part.is_empty() || ours().nth(LISTED_MAX).is_none();
         let open = port.open.iter().take(ROWS_MAX);
         let open: BTreeSet<_> = open.filter_map(|name| units.find(name)).collect();
         let is_shown = |parent: Option<UnitId>| {
             is_flat
                 || parent.is_none_or(|it| {
-                    open.contains(&it) && units.chain(it).iter().all(|it| open.contains(it))
+                    open.contains(&it)
+                        && (units.chain(it).iter())
+                            .all(|it| open.contains(it) || !scope.has_unit(units, *it))
                 })
         };
         let damage = |entity| world.bodies[entity].damage;
@@ -158,7 +162,7 @@ impl<'a> Roll<'a> {
             UnitRow {
                 name: &unit.name,
                 force: unit.force.side(),
-                parent: name(unit.parent),
+                parent: name(scope.parent(units, id)),
                 mission: unit.mission().map(|(mission, _)| mission),
                 strength: entities
                     .map(damage)
@@ -186,27 +190,27 @@ impl<'a> Roll<'a> {
             rows: port.rows.unwrap_or(LISTED_MAX).min(ROWS_MAX),
             is_spent: false,
         };
-        let listed = units
-            .iter()
-            .filter(|(_, it)| is_shown(it.parent) && matches(&it.name));
+        let listed = units.iter().filter(|(id, it)| {
+            scope.has_unit(units, *id) && is_shown(scope.parent(units, *id)) && matches(&it.name)
+        });
         let listed = quota.share(listed, |(_, unit)| unit.force);
-        let local = world.roster.iter();
-        let local = local.filter(|it| matches(&it.name) && is_shown(units.unit_of(it.block)));
+        let local = ours().filter(|it| matches(&it.name) && is_shown(units.unit_of(it.block)));
         let local = quota.share(local, |it| it.force);
         let is_found = |track: &&Track| {
             part.is_empty() || matches(&track.marking.to_string()) || matches(&track.id.to_string())
         };
-        let mut remote = quota.share(world.tracker.iter().filter(is_found), |it| it.force);
+        let mut remote = quota.share(theirs().filter(is_found), |it| it.force);
         remote.sort_by_key(|track| track.id);
         let aggregates = exercise.inbox.aggregates.iter(world.link_now());
+        let aggregates = aggregates.filter(|_| scope == Scope::All);
         let aggregates = aggregates.map(|(id, row)| AggregateRow {
             key: format!("{AGGREGATE_PREFIX}{id}"),
             name: row.value.state.marking.text(),
             force: row.value.state.force.side(),
             echelon: row.value.echelon(),
         });
-        let ours = world.roster.iter().map(|it| (it.force, damage(it.block)));
-        let theirs = world.tracker.iter().map(|it| (it.force, it.damage()));
+        let ours = ours().map(|it| (it.force, damage(it.block)));
+        let theirs = theirs().map(|it| (it.force, it.damage()));
         Self {
             units: listed.into_iter().map(unit_row).collect(),
             local: local.into_iter().map(local_row).collect(),

@@ -5,9 +5,11 @@
 
 mod aggregates;
 mod camera;
+mod contacts;
 mod course;
 mod overlays;
 mod scene;
+mod scope;
 mod snapshot;
 mod stage;
 mod state;
@@ -21,6 +23,7 @@ pub use overlays::DrawnFieldwork;
 pub(crate) use overlays::{clouds, fieldworks, missiles};
 pub use scene::Cluster;
 pub(crate) use scene::{AGGREGATE_PREFIX, Scene};
+pub(crate) use scope::Scope;
 pub use snapshot::{Area, DrawnSymbol, Snapshot};
 pub(crate) use stage::Stage;
 pub(crate) use state::Display;

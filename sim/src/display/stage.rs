@@ -3,8 +3,10 @@
 use cgf_executive::BlockId;
 
 use super::camera::Camera;
+use super::scope::Scope;
 use crate::driving::Driving;
 use crate::link::{RemoteAggregates, Updates};
+use crate::messages::Contact;
 use crate::text::values::rounded;
 use crate::units::Units;
 use crate::world::World;
@@ -19,6 +21,9 @@ pub(crate) struct Stage<'a> {
     pub(crate) updates: &'a Updates,
     pub(crate) aggregates: &'a RemoteAggregates,
     pub(crate) camera: &'a Camera,
+    pub(crate) scope: Scope,
+    /// What is drawn in place of the entities outside the scope.
+    pub(crate) contacts: &'a [Contact],
 }
 
 impl Stage<'_> {

@@ -26,6 +26,7 @@ struct Shot {
     held_s: f64,
     /// For another node's, which also fades while we are paused: the link time.
     heard: Option<Time>,
+    shooter: EntityId,
     from: DVec2,
     to: DVec2,
 }
@@ -48,6 +49,7 @@ impl Display {
             time_s: world.now().seconds(),
             held_s: (tracer.flight_s + LANDED_S - SHOT_S).max(0.0),
             heard: None,
+            shooter: tracer.shooter,
             from: tracer.from,
             to: tracer.to,
         });
@@ -66,6 +68,7 @@ impl Display {
                 time_s: world.now().seconds(),
                 held_s: 0.0,
                 heard: Some(now),
+                shooter,
                 from: from.unwrap_or(to),
                 to,
             });
@@ -80,9 +83,16 @@ impl Display {
     }
 
     /// The recent shots that may cross the bounds, each as `[time, x, y, x, y]`. A shot fades from that time on.
-    pub(crate) fn shots(&self, world: &World, bounds: &Bounds) -> Vec<[f64; 5]> {
+    /// `is_shown` is asked about its shooter.
+    pub(crate) fn shots(
+        &self,
+        world: &World,
+        bounds: &Bounds,
+        is_shown: impl Fn(EntityId) -> bool,
+    ) -> Vec<[f64; 5]> {
         self.shots
             .iter()
+            .filter(|shot| is_shown(shot.shooter))
             .filter(|shot| {
                 (0.0..shot.held_s + SHOT_S).contains(&(world.now().seconds() - shot.time_s))
             })

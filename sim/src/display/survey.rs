@@ -11,11 +11,13 @@ use super::aggregates;
 use super::camera::Layer;
 use super::course::Course;
 use super::scene::{Cell, Cluster, Key, SIDES, Scene, side};
+use super::scope::Scope;
 use super::stage::Stage;
 use super::symbol::{Symbol, height, icon, radar, shown_height_m};
 use super::units::collapse;
 use super::viewer::Viewport;
 use crate::catalog::Damage;
+use crate::messages::Contact;
 use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::tracker::{Medium, Track};
@@ -33,6 +35,7 @@ const ROUTES_MAX: usize = 200;
 enum Subject<'a> {
     Local(BlockId),
     Remote(&'a Track),
+    Contact(&'a Contact),
 }
 
 struct Sighting<'a> {
@@ -52,7 +55,19 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
     let mut seen = remotes(world, plane, &port.bounds());
     if far_plane.is_none() {
         add_locals(world, &port.bounds(), &mut seen);
+        let contacts = stage.contacts.iter().map(|contact| Sighting {
+            subject: Subject::Contact(contact),
+            at: contact.at.truncate(),
+            side: side(contact.force()),
+        });
+        seen.extend(contacts.filter(|sighting| holds(&port.bounds(), sighting.at)));
     }
+    let is_in_scope = |subject: &Subject| match subject {
+        Subject::Local(entity) => stage.scope.has_entity(world, stage.units, *entity),
+        Subject::Remote(track) => stage.scope.has_track(track),
+        Subject::Contact(_) => true,
+    };
+    seen.retain(|sighting| is_in_scope(&sighting.subject));
     let routes = stage.camera.shows(Layer::Routes);
     let mut units = match far_plane.is_none() && stage.camera.shows(Layer::Units) {
         true => collapse(stage, port.pixel_m),
@@ -67,7 +82,7 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
     if !within.is_empty() {
         seen.retain(|sighting| !matches!(sighting.subject, Subject::Local(entity) if within.contains(&entity)));
     }
-    if stage.camera.shows(Layer::Units) {
+    if stage.camera.shows(Layer::Units) && stage.scope == Scope::All {
         let is_in_view = |at| holds(&port.bounds(), at);
         let drawn = aggregates::in_view(stage, plane, port.pixel_m, is_in_view, SYMBOLS_MAX);
         if !drawn.hidden_entities.is_empty() {
@@ -89,6 +104,7 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
         Some(entity) => far_plane.is_none().then_some(Subject::Local(entity)),
         None => world.tracker.get(id).map(Subject::Remote),
     });
+    let chosen = chosen.filter(is_in_scope);
     let subjects = seen.iter().map(|sighting| (sighting.subject, all_routes));
     for (subject, with_route) in subjects.chain(chosen.map(|subject| (subject, routes))) {
         scene.symbols.extend(match subject {
@@ -99,6 +115,7 @@ pub(crate) fn survey(stage: Stage, port: &Viewport, selected: Option<EntityId>) 
             Subject::Remote(track) => {
                 remote(stage, plane, track).map(|symbol| (Key::Entity(track.id), symbol))
             }
+            Subject::Contact(contact) => Some((Key::Entity(contact.id), contact.symbol(world))),
         });
     }
     scene

@@ -31,8 +31,15 @@ pub(super) fn room_m(members: usize, pixel_m: f64) -> f64 {
 
 /// The highest units that are small enough, with pixels of this size.
 pub(super) fn collapse(stage: Stage, pixel_m: f64) -> Vec<Collapsed> {
-    let Stage { world, units, .. } = stage;
-    let tops = units.iter().filter(|(_, unit)| unit.parent.is_none());
+    let Stage {
+        world,
+        units,
+        scope,
+        ..
+    } = stage;
+    let tops = units
+        .iter()
+        .filter(|(id, _)| scope.parent(units, *id).is_none() && scope.has_unit(units, *id));
     let (mut open, mut collapsed): (Vec<_>, _) = (tops.map(|(id, _)| id).collect(), Vec::new());
     while let Some(unit) = open.pop() {
         let mut members = units.entities(unit);

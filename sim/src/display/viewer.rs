@@ -39,6 +39,8 @@ pub struct Viewport {
     pub rows: Option<usize>,
     /// The names of the layers to draw, if not those that `view layer` has chosen.
     pub layers: Option<Vec<String>>,
+    /// Shows only what this force or unit knows.
+    pub side: Option<String>,
     /// Asks for `peers` and `doctor`.
     pub network: bool,
 }

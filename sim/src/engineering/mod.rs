@@ -50,20 +50,20 @@ pub(crate) struct FieldworkSpec {
 
 impl FieldworkSpec {
     /// A lane through the minefield or obstacle with this name.
-    pub(crate) fn lane(name: &str, ends: [DVec2; 2]) -> Self {
+    pub(crate) fn lane(name: &str, ends: [DVec2; 2], known_to: Vec<Force>) -> Self {
         Self {
             name: name.to_owned(),
             kind: FieldworkKind::Lane,
             outline: ends.into(),
             force: None,
-            known_to: Vec::new(),
+            known_to,
             mines_per_hectare: 0.0,
         }
     }
 
     /// Whether each side knows of it at first, by the side's number.
     pub(crate) fn known(&self) -> [bool; 4] {
-        let is_public = self.force.is_none() && self.kind != FieldworkKind::Minefield;
+        let is_public = self.force.is_none() && self.kind == FieldworkKind::Obstacle;
         let forces = || self.force.iter().chain(&self.known_to);
         std::array::from_fn(|side| is_public || forces().any(|it| usize::from(it.side().0) == side))
     }
@@ -280,7 +280,8 @@ impl Engineering {
             waiter, name, ends, ..
         } in done
         {
-            let outcome = match self.build(world, outbox, FieldworkSpec::lane(&name, ends)) {
+            let lane = FieldworkSpec::lane(&name, ends, vec![world.roster[waiter.entity].force]);
+            let outcome = match self.build(world, outbox, lane) {
                 Ok(()) => {
                     let [from, to] = ends.map(|at| [rounded(at.x, 1), rounded(at.y, 1)]);
                     world.emit(waiter.entity, EventData::Breached { name, from, to });

@@ -104,7 +104,13 @@ impl Scenario {
             };
             for [from, to] in &entry.lanes {
                 let ends = [resolve("lanes", from)?, resolve("lanes", to)?];
-                lanes.push(FieldworkSpec::lane(name, ends));
+                // Those who have found it have made the lanes.
+                let makers = match (&entry.known_to[..], entry.force) {
+                    ([], None) => (0..4).map(Force).collect(),
+                    ([], Some(force)) => vec![force],
+                    (finders, _) => finders.to_vec(),
+                };
+                lanes.push(FieldworkSpec::lane(name, ends, makers));
             }
             let corners = entry.polygon.iter().map(|at| resolve("polygon", at));
             let spec = FieldworkSpec {

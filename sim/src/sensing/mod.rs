@@ -4,6 +4,7 @@ mod census;
 mod hearing;
 mod knowledge;
 mod memory;
+mod pooling;
 mod record;
 mod reports;
 mod scan;

@@ -18,7 +18,9 @@ use cgf_pdu::EntityId;
 use cgf_terrain::{RouteRequest, Terrain};
 
 use crate::catalog::TypeNames;
-use crate::console::{Console, Laydown, LinkReport, Reply, Status, check_orders, reload, snapshot};
+use crate::console::{
+    Console, Laydown, LinkReport, Reply, Status, check_orders, reload, side_events, snapshot,
+};
 use crate::display::{Snapshot, Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::{Exercise, OverloadAction};
@@ -283,7 +285,21 @@ impl Simulation {
         port: &Viewport,
     ) -> Result<serde_json::Value, Refusal> {
         port.check()?;
-        Ok(self.console.frame(&self.exercise, viewer, port))
+        match &port.side {
+            Some(side) => (self.console).side_frame(&self.exercise, side, (viewer, port)),
+            None => Ok(self.console.frame(&self.exercise, viewer, port)),
+        }
+    }
+
+    /// The last `most` of those events that a force or a unit may know of, with what it may know of each.
+    #[doc(hidden)]
+    pub fn side_events(
+        &self,
+        side: &str,
+        events: Vec<Event>,
+        most: usize,
+    ) -> Result<Vec<Event>, Refusal> {
+        side_events(&self.exercise, side, events, most)
     }
 
     /// All that is in a viewport, for a picture. Like a frame, a snapshot is no input.

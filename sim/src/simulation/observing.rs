@@ -1,6 +1,6 @@
 //! Reading the whole exercise, for recordings and live feeds. None of this is an input.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use cgf_executive::{BlockId, Time};
@@ -215,28 +215,9 @@ impl Simulation {
     /// The freshest news that any of our entities of a side has of each other entity, in order of id.
     pub fn side_contacts(&self, side: Force) -> Vec<KnownContact> {
         let Exercise { world, sensing, .. } = &self.exercise;
-        let mut freshest = BTreeMap::<EntityId, Contact>::new();
-        let observers = world.roster.iter().filter(|observer| {
-            observer.force.side() == side
-                && world.bodies[observer.block].damage != Damage::Destroyed
-        });
-        for contact in observers.flat_map(|observer| sensing.contacts(observer.block, world.now()))
-        {
-            let known = freshest.entry(contact.id).or_insert(*contact);
-            let newer = if contact.time > known.time {
-                *contact
-            } else {
-                *known
-            };
-            *known = Contact {
-                identity: known.identity.or(contact.identity),
-                destroyed: known.destroyed || contact.destroyed,
-                sight_until: known.sight_until.max(contact.sight_until),
-                ..newer
-            };
-        }
-        let contacts = freshest.values();
-        contacts.map(|it| KnownContact::of(world, it)).collect()
+        let observers = world.roster.iter().filter(|it| it.force.side() == side);
+        let contacts = sensing.pooled(world, observers.map(|it| it.block));
+        (contacts.iter().map(|it| KnownContact::of(world, it))).collect()
     }
 
     /// A DIS type in words.

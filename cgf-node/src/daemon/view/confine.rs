@@ -11,7 +11,11 @@ use crate::storage::overwriting::within;
 /// is refused, so the page cannot use a new command until it is added.
 pub fn confine(request: &mut Request, folder: &Path) -> Result<(), Refusal> {
     match request {
-        Request::Shutdown | Request::Reload | Request::View | Request::Pace { .. } => {}
+        Request::Shutdown
+        | Request::Reload
+        | Request::View
+        | Request::Pace { .. }
+        | Request::Side { .. } => {}
         Request::Checkpoint { path, .. }
         | Request::Restore { path, .. }
         | Request::Picture { path, .. }

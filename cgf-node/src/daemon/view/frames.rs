@@ -14,7 +14,7 @@ use crate::daemon::control::History;
 /// The most viewers that are remembered. A viewer that was forgotten gets a whole frame.
 const VIEWERS_MAX: usize = 32;
 /// As many as the page keeps, so that a reload loses none.
-const EVENTS_MAX: usize = 2_000;
+pub const EVENTS_MAX: usize = 2_000;
 
 #[derive(Deserialize)]
 pub struct Wish {
@@ -22,8 +22,8 @@ pub struct Wish {
     after: Option<u64>,
     /// The number of the last event that the browser has.
     #[serde(default)]
-    seen: u64,
-    view: Viewport,
+    pub seen: u64,
+    pub view: Viewport,
 }
 
 #[derive(Default)]

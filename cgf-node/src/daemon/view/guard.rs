@@ -12,6 +12,8 @@ use axum::http::{StatusCode, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
+use super::sides::Sides;
+
 const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -29,15 +31,28 @@ pub struct Guard {
     pub token: String,
     loopback: bool,
     hosts: Vec<String>,
+    pub sides: Arc<Sides>,
+}
+
+/// 128 random bits.
+pub fn new_token() -> anyhow::Result<String> {
+    let mut bytes = [0; 16];
+    let read = File::open("/dev/urandom").and_then(|mut it| it.read_exact(&mut bytes));
+    read.context("cannot make a token for the plan view")?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+/// Takes as long wherever the first difference is.
+pub fn is_same_token(given: &str, token: &str) -> bool {
+    let pairs = given.bytes().zip(token.bytes());
+    given.len() == token.len() && pairs.fold(0, |all, (a, b)| all | (a ^ b)) == 0
 }
 
 impl Guard {
     pub fn new(listening: IpAddr, hosts: &[String]) -> anyhow::Result<Self> {
-        let mut bytes = [0; 16];
-        let read = File::open("/dev/urandom").and_then(|mut it| it.read_exact(&mut bytes));
-        read.context("cannot make a token for the plan view")?;
         Ok(Self {
-            token: format!("{:032x}", u128::from_le_bytes(bytes)),
+            token: new_token()?,
+            sides: Arc::default(),
             loopback: listening.is_loopback(),
             hosts: hosts.to_vec(),
         })
@@ -59,11 +74,9 @@ impl Guard {
         host == "localhost" || host.parse().is_ok_and(is_ours) || self.hosts.contains(&host)
     }
 
-    /// Takes as long wherever the first difference is.
     fn knows_token(&self, path: &str) -> bool {
         let given = path.split('/').nth(1).unwrap_or_default();
-        let pairs = given.bytes().zip(self.token.bytes());
-        given.len() == self.token.len() && pairs.fold(0, |all, (a, b)| all | (a ^ b)) == 0
+        is_same_token(given, &self.token) || self.sides.find(path).is_some()
     }
 
     fn admit(&self, request: &Request) -> Result<(), &'static str> {
@@ -87,6 +100,12 @@ impl Guard {
         };
         if !text(header::ORIGIN).is_none_or(is_ours) {
             return Err("Other sites cannot use this node.\n");
+        }
+        if is_metrics && !self.sides.is_empty() {
+            return Err(
+                "The counters would tell a side of the enemy. They are now at `metrics` under the \
+                 instructor's address.\n",
+            );
         }
         if !is_metrics && !self.knows_token(path) {
             return Err(

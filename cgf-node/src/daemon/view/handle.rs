@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use cgf_sim::{Code, Refusal, Reply, Request, Simulation};
+use serde_json::json;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::confine::confine;
@@ -16,6 +18,7 @@ use super::frames::Frames;
 use super::link::{Call, FIRST_TICKET, Link, Look};
 use super::routes::{Ground, Site, router};
 use super::server::Server;
+use super::sides::Sides;
 use crate::config::ViewSettings;
 use crate::daemon::control::{History, Inquiry};
 use crate::daemon::node::wall_time;
@@ -29,6 +32,8 @@ const REPORT_PERIOD: Duration = Duration::from_secs(2);
 
 pub struct View {
     server: Option<Server>,
+    sides: Arc<Sides>,
+    history: watch::Receiver<History>,
     /// The scenario's folder, with no links in its path.
     folder: PathBuf,
     /// The drawing thread, which is started when it is first needed.
@@ -56,6 +61,8 @@ impl View {
         let (sender, calls) = mpsc::unbounded_channel();
         let mut view = Self {
             server: None,
+            sides: Arc::default(),
+            history: history.clone(),
             folder: PathBuf::new(),
             painter: None,
             calls,
@@ -74,12 +81,14 @@ impl View {
                 frames: Frames::new(history),
                 painter: view.painter(simulation).clone(),
                 workspace: Workspace::new(&view.folder, scenario),
+                sides: Arc::clone(&view.sides),
             };
             let ground = Ground {
                 painter: site.painter.clone(),
                 arena: simulation.terrain().arena().clone(),
             };
-            view.server = Some(Server::start(settings, |guard| {
+            view.server = Some(Server::start(settings, |mut guard| {
+                guard.sides = Arc::clone(&site.sides);
                 router(site, ground, guard)
             })?);
         }
@@ -97,6 +106,12 @@ impl View {
 
     pub fn address(&self) -> Option<&str> {
         self.server.as_ref().map(|server| server.address.as_str())
+    }
+
+    fn side_address(&self, side: &str) -> Result<String, Refusal> {
+        let off = || Refusal::of(Code::Unsupported, "the plan view is off; set view.listen");
+        let origin = &self.server.as_ref().ok_or_else(off)?.origin;
+        Ok(origin.clone() + &self.sides.path(side, &self.history)?)
     }
 
     fn painter(&mut self, simulation: &Simulation) -> &Painter {
@@ -179,6 +194,10 @@ impl View {
         }
         if let (Some(Request::View), Ok(result)) = (&reply.request, &mut reply.result) {
             result["address"] = self.address().into();
+        }
+        if let Some(Request::Side { side, .. }) = &reply.request {
+            let address = self.side_address(side);
+            reply.result = address.map(|address| json!({"side": side, "address": address}));
         }
         let Some(job) = export_job(&reply, source, simulation) else {
             return Some(reply);

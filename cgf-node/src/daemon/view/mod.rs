@@ -20,6 +20,7 @@ pub mod review;
 mod routes;
 mod scratch;
 mod server;
+mod sides;
 
 pub use export_jobs::run_export_job;
 pub use handle::View;

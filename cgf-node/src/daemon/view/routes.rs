@@ -19,6 +19,7 @@ use super::editor::{Draft, Saving, Versions, Workspace};
 use super::frames::{Frames, Wish};
 use super::guard::{self, Guard};
 use super::link::{Link, ending};
+use super::sides::{self, Sides};
 use crate::terminal::render;
 
 /// A behaviour file of 4 MiB, its old text, and JSON's escapes.
@@ -45,6 +46,7 @@ pub struct Site {
     pub frames: Frames,
     pub painter: Painter,
     pub workspace: Workspace,
+    pub sides: Arc<Sides>,
 }
 
 /// What any page needs to draw the ground, and to say where a point is.
@@ -62,7 +64,7 @@ impl Ground {
     }
 }
 
-type Shared = State<Arc<Site>>;
+pub type Shared = State<Arc<Site>>;
 
 /// A result in the form of the control socket's JSON replies.
 pub struct Answer(pub Result<Value, Refusal>);
@@ -79,7 +81,9 @@ impl IntoResponse for Answer {
 
 pub fn router(site: Site, ground: Ground, guard: Guard) -> Router {
     let routes = Router::new()
+        .merge(sides::routes())
         .route("/metrics", get(metrics))
+        .route(&guard.under("metrics"), get(metrics))
         .route(&guard.under("api/frame"), post(frame))
         .route(&guard.under("api/command"), post(command))
         .route(&guard.under("api/pulse"), post(pulse))
@@ -97,13 +101,23 @@ pub fn router(site: Site, ground: Ground, guard: Guard) -> Router {
 pub fn with_page(routes: Router, first_file: &'static str, ground: Ground, guard: Guard) -> Router {
     let home = guard.under("");
     let to_home = Redirect::temporary(&home);
-    Router::new()
-        .route(home.trim_end_matches('/'), get(|| async { to_home }))
-        .route(&home, get(|| asset(Path(first_file.into()))))
-        .route(&guard.under("{name}"), get(asset))
-        .route(&guard.under("tiles/{level}/{column}/{row}"), get(tiles))
-        .route(&guard.under("api/place"), post(place))
-        .with_state(Arc::new(ground))
+    let mut page = Router::new().route(home.trim_end_matches('/'), get(|| async { to_home }));
+    for under in [&home, sides::UNDER] {
+        let first = || {
+            asset(Path(Asset {
+                name: first_file.into(),
+            }))
+        };
+        page = page
+            .route(under, get(first))
+            .route(&format!("{under}{{name}}"), get(asset))
+            .route(
+                &format!("{under}tiles/{{level}}/{{column}}/{{row}}"),
+                get(tiles),
+            )
+            .route(&format!("{under}api/place"), post(place));
+    }
+    page.with_state(Arc::new(ground))
         .merge(routes)
         .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
         .layer(middleware::from_fn_with_state(
@@ -112,7 +126,12 @@ pub fn with_page(routes: Router, first_file: &'static str, ground: Ground, guard
         ))
 }
 
-async fn asset(Path(name): Path<String>) -> Response {
+#[derive(Deserialize)]
+struct Asset {
+    name: String,
+}
+
+async fn asset(Path(Asset { name }): Path<Asset>) -> Response {
     let Some((_, text)) = PAGE.iter().find(|(file, _)| *file == name) else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -132,9 +151,16 @@ async fn metrics(State(site): Shared) -> Response {
     }
 }
 
+#[derive(Deserialize)]
+struct Tile {
+    level: i8,
+    column: u32,
+    row: u32,
+}
+
 async fn tiles(
     State(ground): State<Arc<Ground>>,
-    Path((level, column, row)): Path<(i8, u32, u32)>,
+    Path(Tile { level, column, row }): Path<Tile>,
 ) -> Response {
     // The token, and so the address, is new in every run.
     let headers = [
@@ -156,19 +182,19 @@ async fn frame(State(site): Shared, Json(wish): Json<Wish>) -> Answer {
 }
 
 #[derive(Deserialize)]
-struct Line {
-    line: String,
+pub struct Line {
+    pub line: String,
     /// In seconds since 1970, on the clock that `pulse` gives.
     deadline: Option<f64>,
 }
 
 /// Answers with the node's clock, once the node's loop has turned.
-async fn pulse(State(site): Shared) -> Answer {
+pub async fn pulse(State(site): Shared) -> Answer {
     Answer(site.link.pulse().await.map(|now| now.as_secs_f64().into()))
 }
 
 /// Gives a console command, and answers with its result and with the text that `ctl` would print.
-async fn command(State(site): Shared, Json(Line { line, deadline }): Json<Line>) -> Answer {
+pub async fn command(State(site): Shared, Json(Line { line, deadline }): Json<Line>) -> Answer {
     let deadline = deadline.map(|it| Duration::try_from_secs_f64(it).unwrap_or_default());
     let answer = site.link.command(line, deadline).await.and_then(|reply| {
         let (value, more) = (reply.result?, reply.more);
@@ -192,13 +218,13 @@ async fn place(State(ground): State<Arc<Ground>>, Json(port): Json<Viewport>) ->
 }
 
 #[derive(Deserialize)]
-struct Subject {
-    layer: String,
-    entity: String,
+pub struct Subject {
+    pub layer: String,
+    pub entity: String,
     at: [f64; 2],
 }
 
-async fn overlay(State(site): Shared, Json(subject): Json<Subject>) -> Answer {
+pub async fn overlay(State(site): Shared, Json(subject): Json<Subject>) -> Answer {
     let Subject { layer, entity, at } = subject;
     let draw = async {
         let rules = site.link.look(move |it| it.planning_rules(&entity)).await?;

@@ -21,6 +21,8 @@ const FAREWELL: Duration = Duration::from_millis(500);
 pub struct Server {
     /// What to open in a browser, with the token.
     pub address: String,
+    /// Its scheme, host and port.
+    pub origin: String,
     stop: watch::Sender<()>,
     thread: JoinHandle<anyhow::Result<()>>,
 }
@@ -44,7 +46,8 @@ impl Server {
             IpAddr::V6(Ipv6Addr::UNSPECIFIED) => local.set_ip(Ipv6Addr::LOCALHOST.into()),
             _ => {}
         }
-        let address = format!("http://{local}/{}/", guard.token);
+        let origin = format!("http://{local}");
+        let address = origin.clone() + &guard.under("");
         let router = router(guard);
         let (stop, stopped) = watch::channel(());
         let serve = async move {
@@ -67,6 +70,7 @@ impl Server {
         let thread = thread.spawn(move || block_on(serve))?;
         Ok(Self {
             address,
+            origin,
             stop,
             thread,
         })

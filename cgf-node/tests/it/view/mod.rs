@@ -8,6 +8,7 @@ mod planning;
 mod safety;
 mod saving;
 mod saving_at_random;
+mod sides;
 mod watching;
 
 use std::io::{Read, Write};

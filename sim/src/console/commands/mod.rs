@@ -16,6 +16,7 @@ mod orders;
 mod queue;
 mod schedule;
 mod settings;
+mod sides;
 mod units;
 mod view;
 mod waiting;
@@ -45,6 +46,7 @@ pub(super) const TOPICS: &[Topic] = &[
     ("Lists", listing::commands),
     ("Diagnosis", diagnosis::commands),
     ("View", view::commands),
+    ("View", sides::commands),
     ("Settings", settings::commands),
     ("Exercise", exercise::commands),
     ("Connection", connection::commands),
