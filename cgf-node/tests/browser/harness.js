@@ -70,15 +70,15 @@ function helpers(page) {
     row: (name) => page.locator("#roll .row").filter({ has: page.getByText(name, { exact: true }) }),
     /** Where the page looks. */
     camera: () => page.evaluate(async () => (await import("./camera.js")).camera),
-    /** Another page on the same node. */
-    another: async () => opened(await page.context().newPage()),
+    /** Another page on the same node. @param {string} [address] */
+    another: async (address) => opened(await page.context().newPage(), address),
   };
   return tools;
 }
 
 /** Loads the page, and waits for its first frame. @param {import("playwright-core").Page} page */
-async function opened(page) {
-  await page.goto(process.argv[2]);
+async function opened(page, address = process.argv[2]) {
+  await page.goto(address);
   await page.locator("#roll .row, #roll-note:not(:empty)").first().waitFor({ state: "attached" });
   return helpers(page);
 }

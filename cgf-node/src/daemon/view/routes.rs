@@ -38,6 +38,7 @@ const PAGE: &[(&str, &str)] = embedded! {
     "editor.js" "draft.js" "machine.js" "layout.js" "diagram.js" "inspector.js" "source.js"
     "palette.js" "templates.js" "editor.css" "bench.js" "breakpoints.js" "fields.js"
     "insertion.js" "manage.js" "names.js" "notices.js" "saving.js" "shelf.js" "wires.js" "zoom.js"
+    "sides.js" "sides.css"
     "review.html" "review.css" "review.js" "player.js" "timeline.js"
 };
 

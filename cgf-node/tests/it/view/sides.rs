@@ -5,6 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::browser::browse;
 use super::{Page, site};
 use crate::harness::{Folder, eventually, free_port};
 use crate::runs::population;
@@ -445,4 +446,25 @@ fn a_side_sees_its_friends_on_other_nodes_and_no_enemies_there() {
     );
     page.command("task Scout follow 1:3000:5").unwrap();
     page.command("task Scout follow 1:3000:1").unwrap_err();
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn the_instructor_hands_out_an_address_and_its_holder_commands_with_the_mouse() {
+    let scenario = r#"
+        name = "Ridge"
+        visibility = 1200
+        terrain = { size = 6000 }
+        unit = [
+          { name = "Alpha", template = "m1a1-platoon", at = "2500,1800", roe = "hold", spacing = 150 },
+          { name = "Secret", template = "t72-platoon", at = "4500,5200", force = "opposing" },
+        ]
+        entity = [
+          { name = "Picket", type = "bmp2", at = "2300,3500", force = "opposing" },
+          { name = "Lookout", type = "t72", at = "2900,3400", force = "opposing" },
+        ]
+        minefield = [{ name = "SecretField", force = "opposing", polygon = ["3600,4300", "5400,4600"] }]
+    "#;
+    let folder = site(&[("scenario.toml", scenario)]);
+    browse("side.js", &Page::open(&folder, &["--paused"]).address());
 }

@@ -77,7 +77,11 @@ function lines({ units, local, remote, aggregates }) {
     const theirs = [...aggregates, ...remote].filter((it) => it.force === force);
     return [
       ...heading(force, title, parts.get(force)),
-      ...heading(`remote ${force}`, `${title}, remote`, theirs),
+      ...heading(
+        `remote ${force}`,
+        `${title}, ${theirs.some((it) => it.type === "contact") ? "contacts" : "remote"}`,
+        theirs,
+      ),
     ];
   });
 }

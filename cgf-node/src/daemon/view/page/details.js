@@ -4,7 +4,7 @@ import { button, byId, facts, h, plain, render } from "./dom.js";
 import { openBehavior } from "./editor.js";
 import { give } from "./giving.js";
 import { followSelection, jumpTo } from "./map.js";
-import { word } from "./node.js";
+import { isSide, word } from "./node.js";
 import { selectAll } from "./selection.js";
 import { on, select, world } from "./world.js";
 
@@ -65,6 +65,7 @@ function entityFacts({
   speed,
   order,
   description,
+  contact,
   ...rest
 }) {
   return [
@@ -99,7 +100,7 @@ const HINTS = /** @type {[string, string][]} */ ([
   ["Shift+click, drag", "select several"],
   ["Right click", "send it there"],
   ["Shift+right click", "after its other orders"],
-  ["Drag a selection", "put it elsewhere"],
+  ...(isSide ? [] : [["Drag a selection", "put it elsewhere"]]),
   ["Drag, wheel", "pan and zoom"],
 ]);
 
@@ -132,10 +133,12 @@ function showSelection() {
       return identity(aggregate, [echelon ?? "unit", force, "remote", id].join(" · "));
     }
     if (!selection) return [h("h2", {}, "Nothing is selected"), facts(HINTS)];
-    const { type, description, force, local, id } = selection;
+    const { type, description, force, local, contact, id } = selection;
     return identity(
       selection,
-      [local && type, description, force, local ? "local" : "remote", id].filter(Boolean).join(" · "),
+      [local && type, description, force, local ? "local" : contact ? "contact" : "remote", id]
+        .filter(Boolean)
+        .join(" · "),
     );
   });
   const pairs = unit

@@ -33,7 +33,7 @@ async function takePulse() {
 
 function measureRates() {
   const [{ pdus_in: into, pdus_out: out }, at] = [world.parts.status, performance.now()];
-  if (at - before.at < RATE_MS && before.at > 0) return;
+  if (into === undefined || (at - before.at < RATE_MS && before.at > 0)) return;
   const perSecond = (/** @type {number} */ count) =>
     Math.round((1000 * count) / (at - before.at)).toLocaleString("en");
   if (before.at > 0)
@@ -45,6 +45,8 @@ function measureRates() {
 function summary() {
   const { status } = world.parts;
   if (!status) return ["dim", ""];
+  if (status.pdus_in === undefined)
+    return ["good", `${status.local_entities} own, ${status.remote_entities} in contact`];
   const faults = ["malformed", "dropped", "implausible"].filter((it) => status[it] > 0);
   const notes = [
     ...(status.overload > 0 ? ["overloaded"] : []),

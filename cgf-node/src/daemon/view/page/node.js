@@ -2,6 +2,9 @@
 
 import { toast } from "./dom.js";
 
+/** Whether this is the page of one side, and not the instructor's. */
+export const isSide = location.pathname.startsWith("/side/");
+
 export class Refusal extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {

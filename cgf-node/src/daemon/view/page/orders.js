@@ -9,7 +9,7 @@ import { commandForm, errandForm } from "./forms.js";
 import { give, listed, offerUndo, order, presentOrders } from "./giving.js";
 import { KINDS } from "./inputs.js";
 import { painters } from "./layers.js";
-import { inquire, word } from "./node.js";
+import { inquire, isSide, word } from "./node.js";
 import { circle, dash, MARK, stroke, trace } from "./pen.js";
 import { checkOnArena, pick, pickMany } from "./picking.js";
 import { entityAt, nameAt, subjects, whereIs } from "./selection.js";
@@ -72,7 +72,7 @@ let ghosts = [];
 export function grabSelection({ key, at: from }) {
   const chosen = subjects();
   const isMember = world.group.length === 0 && world.parts.unit?.keys.includes(key);
-  if (!isMember && !chosen.some((it) => it.key === key)) return undefined;
+  if (isSide || (!isMember && !chosen.some((it) => it.key === key))) return undefined;
   /** @param {number[]} point @param {number[]} to */
   const shifted = ([x, y], to) => [x + to[0] - from[0], y + to[1] - from[1]];
   return {
@@ -174,10 +174,7 @@ function buttons(chosen) {
     (entity?.riders || entity?.carrier) && plain("Dismount"),
     entity?.smoke_salvos !== undefined && plain("Smoke"),
     (!entity || entity.unit) && plain("Release", "Hand members back to their unit, and a unit to its parent"),
-    placing,
-    plain("Repair"),
-    plain("Resupply"),
-    plain("Remove"),
+    ...(isSide ? [] : [placing, plain("Repair"), plain("Resupply"), plain("Remove")]),
   ];
 }
 
@@ -217,7 +214,7 @@ function show() {
         { class: "columns" },
         setting(chosen, "Weapons", "roe", ["hold", "return", "free"]),
         formations && setting(chosen, "Formation", "formation", formations),
-        setting(chosen, "Damage", "damage", ["none", "mobility", "firepower", "destroyed"]),
+        !isSide && setting(chosen, "Damage", "damage", ["none", "mobility", "firepower", "destroyed"]),
       ),
     ];
   });

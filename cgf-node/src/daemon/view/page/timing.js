@@ -2,6 +2,7 @@
 
 import { field, h } from "./dom.js";
 import { input, KINDS } from "./inputs.js";
+import { isSide } from "./node.js";
 
 /** @typedef {{title: string, fields: [string, string][], words: (values: string[]) => string}} Timing */
 
@@ -63,7 +64,7 @@ function duration(text) {
  * @returns {{element: HTMLElement, timed: (line: string) => string}}
  */
 export function timing({ queues, scheduled }) {
-  const offered = [NOW, ...(queues ? [QUEUED] : []), ...(scheduled ? SCHEDULED : [])];
+  const offered = [NOW, ...(queues ? [QUEUED] : []), ...(scheduled && !isSide ? SCHEDULED : [])];
   const rest = h("div");
   /** @type {ReturnType<typeof input>[]} */
   let inputs = [];

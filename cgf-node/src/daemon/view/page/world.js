@@ -55,6 +55,8 @@ export const world = {
   /** @type {number | null} How many rows the order of battle asks for, if not the usual number. */
   rows: null,
   network: false,
+  /** @type {string | null} The force or the unit whose knowledge the instructor looks at. */
+  side: null,
   /** Why there are no frames, if there are none. */
   trouble: "",
 };
@@ -171,6 +173,7 @@ export const viewport = () => ({
   rows: world.rows,
   layers: world.layers,
   network: world.network,
+  side: world.side,
 });
 
 /** Asks for one frame after another, for as long as the page is open and shown. */
