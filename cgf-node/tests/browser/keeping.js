@@ -4,10 +4,9 @@ import assert from "node:assert/strict";
 import { editor } from "./editing.js";
 import { browse } from "./harness.js";
 
-await browse(async ({ page, ask }) => {
+await browse(async ({ page, ask, another }) => {
   const a = await editor(page);
-  const other = await page.context().browser().newPage();
-  await other.goto(process.argv[2]);
+  const { page: other } = await another();
   const b = await editor(other);
   const keepBoth = () => a.saving(() => a.press("Keep both and save"));
 

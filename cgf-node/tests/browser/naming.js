@@ -1,6 +1,7 @@
 // Renaming and deleting states, behaviours and variants, and changing a built-in behaviour.
 
 import assert from "node:assert/strict";
+import { rmSync, writeFileSync } from "node:fs";
 import { editor } from "./editing.js";
 import { browse } from "./harness.js";
 
@@ -102,4 +103,25 @@ await browse(async ({ page, ask }) => {
   await state("close").waitFor();
   assert.deepEqual([await disk("bound.toml"), await disk("scenario.toml")], [undefined, scenario]);
   assert.doesNotMatch(JSON.stringify(await ask("graph bound")), /mine/);
+
+  // A copy may also be removed by hand: the file alone, or the file and its place on the list.
+  for (const isUnlisted of [false, true]) {
+    await type("close", "Do", "say('again')");
+    await saving();
+    const copy = (await page.locator("#toast").textContent()).match(/Saved (.*), and/)[1];
+    rmSync(copy);
+    if (isUnlisted) writeFileSync(copy.replace("bound.toml", "scenario.toml"), scenario);
+    await press("Map");
+    await press("Behaviours");
+    await sees("#behavior-file", "built in;");
+    if (isUnlisted) break;
+    await open("bound.toml");
+    await sees("#notices", "bound.toml does not exist");
+    await saving();
+    assert.equal(await disk("scenario.toml"), scenario);
+    await open("bound");
+  }
+  await type("close", "Do", "say('last')");
+  await saving();
+  assert.match(JSON.stringify(await ask("graph bound")), /last/);
 });

@@ -35,6 +35,15 @@ export const library = {
   drafts: new Set(),
 };
 
+/** A name for the copy of a built-in behaviour that no other file has. @param {BuiltIn} builtIn */
+function fileFor({ name }) {
+  const drafts = [...library.drafts].filter((it) => !it.isPristine);
+  const taken = [...library.files.map((it) => it.name), ...drafts.map((it) => it.file)];
+  let file = `${name}.toml`;
+  while (taken.includes(file)) file = `my-${file}`;
+  return file;
+}
+
 export async function readLibrary() {
   Object.assign(library, await post("library"));
   // A draft with nothing to lose follows its file.
@@ -43,6 +52,9 @@ export async function readLibrary() {
     const { disk } = draft;
     if (disk && disk.text !== draft.base) draft.follow(disk);
     else if (!disk && draft.base !== draft.builtIn?.text) library.drafts.delete(draft);
+  }
+  for (const draft of library.drafts) {
+    if (draft.builtIn && draft.isPristine) draft.file = fileFor(draft.builtIn);
   }
   emit("library");
 }
@@ -89,12 +101,8 @@ export class Draft {
 
   /** A built-in behaviour is edited as a new file that holds only a copy of it. @param {BuiltIn} builtIn */
   static copying(builtIn) {
-    const drafts = [...library.drafts];
-    const known = drafts.find((it) => it.isPristine && it.builtIn?.name === builtIn.name);
-    const taken = [...library.files.map((it) => it.name), ...drafts.map((it) => it.file)];
-    let file = `${builtIn.name}.toml`;
-    while (taken.includes(file)) file = `my-${file}`;
-    return known ?? new Draft(file, builtIn, builtIn);
+    const known = [...library.drafts].find((it) => it.isPristine && it.builtIn?.name === builtIn.name);
+    return known ?? new Draft(fileFor(builtIn), builtIn, builtIn);
   }
 
   /** The file, as the page last read it. */

@@ -29,12 +29,12 @@ function list() {
   while (listing.childElementCount < lines.length) listing.append(h("div"));
   const findings = draft?.findings.filter((it) => it.path) ?? [];
   [...listing.children].forEach((row, index) => {
-    const said = findings.find((it) => it.line === index + 1)?.message;
+    const { message: said, fatal } = findings.find((it) => it.line === index + 1) ?? {};
     render(row, [lines[index], said], () => [
       ...coloured(lines[index]),
-      said && h("span", { class: "bad" }, `   ◂ ${said}`),
+      said && h("span", { class: fatal ? "bad" : "warn" }, `   ◂ ${said}`),
     ]);
-    row.className = said ? "mistake" : live.includes(index + 1) ? "current" : "";
+    row.className = fatal ? "mistake" : live.includes(index + 1) ? "current" : "";
   });
 }
 
