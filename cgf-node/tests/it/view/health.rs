@@ -5,6 +5,7 @@ use std::process::Command;
 
 use rustix::fs::{CWD, Mode, mkfifoat};
 
+use super::browser::browse;
 use super::{Page, site};
 use crate::harness::eventually;
 use crate::wire::words;
@@ -70,4 +71,13 @@ fn each_file_that_fails_is_reported() {
     assert!(await_failures(&page, &all).contains("cut short: 1000 of"));
     let _ = page.command("create A m1a1 2500,2500");
     assert!(await_failures(&page, &all).contains("patches could not be read"));
+}
+
+#[test]
+#[ignore = "needs Chromium, Node.js and `npm ci`"]
+fn the_page_shows_a_recording_that_a_full_disk_has_ended() {
+    let tank = "[[entity]]\nname = 'A'\ntype = 't72'\nat = '9,9'\n";
+    let folder = site(&[("scenario.toml", tank)]);
+    let page = Page::open(&folder, &words("--events /dev/full"));
+    browse("health.js", &page.address());
 }

@@ -1,4 +1,4 @@
-// Whether the node answers, which commands wait for it, and how busy its network is.
+// Whether the node answers, which commands wait for it, how busy its network is, and which of its files have failed.
 
 import { byId, h, render } from "./dom.js";
 import { contact, post, Refusal } from "./node.js";
@@ -41,6 +41,9 @@ function measureRates() {
   before = { at, into, out };
 }
 
+/** @param {Record<string, any>} [status] @returns {{part: string, reason: string}[]} */
+const failuresOf = (status) => status?.failures ?? [];
+
 /** @returns {[string, string]} The tone and the text of the header's line. */
 function summary() {
   const { status } = world.parts;
@@ -48,12 +51,14 @@ function summary() {
   if (status.pdus_in === undefined)
     return ["good", `${status.local_entities} own, ${status.remote_entities} in contact`];
   const faults = ["malformed", "dropped", "implausible"].filter((it) => status[it] > 0);
+  const failures = failuresOf(status).map((it) => `${it.part} failed`);
   const notes = [
+    ...new Set(failures),
     ...(status.overload > 0 ? ["overloaded"] : []),
     ...faults.map((it) => `${status[it]} ${it}`),
     `${status.local_entities.toLocaleString("en")} local, ${status.remote_entities.toLocaleString("en")} remote`,
   ];
-  return [notes.length > 1 ? "warn" : "good", notes.join(" · ") + rates];
+  return [failures.length > 0 ? "bad" : notes.length > 1 ? "warn" : "good", notes.join(" · ") + rates];
 }
 
 function show() {
@@ -61,10 +66,11 @@ function show() {
   const silentMs = now - (askedAt ?? now);
   const trouble = silentMs > SILENCE_MS ? `No answer for ${Math.floor(silentMs / 1000)} s` : world.trouble;
   const [tone, text] = trouble ? ["bad", trouble] : summary();
-  byId("health").title = text;
+  const reasons = failuresOf(world.parts.status).map((it) => it.reason);
+  byId("health").title = [text, ...reasons].join("\n");
   render(byId("health"), [tone, text], () => [
     h("span", { class: tone }, "● "),
-    h("span", { class: trouble && "bad" }, text),
+    h("span", { class: tone === "bad" && tone }, text),
   ]);
   document.body.classList.toggle("silent", Boolean(trouble));
   const waiting = [...contact.waiting].filter((it) => now - it.since > WAITING_MS).map((it) => it.line);
