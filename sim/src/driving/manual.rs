@@ -11,6 +11,9 @@ use crate::motion::{Activity, State};
 const HEADING_TOLERANCE_RAD: f64 = 1e-9;
 /// How far a hull on wheels goes to and fro to turn on the spot.
 const STROKE_M: f64 = 2.0;
+/// With a wider turn than this, as a ship's, that would take hours. It gathers way and comes round.
+const SHUNTING_RADIUS_MAX_M: f64 = 30.0;
+const STEERAGE_MPS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Manual {
@@ -36,7 +39,8 @@ impl Manual {
             let wanted = State::at_rest(helm.state.position, heading_rad).direction;
             let angle_rad = helm.state.turn_to_rad(wanted);
             if angle_rad.abs() > HEADING_TOLERANCE_RAD {
-                if helm.limits.radius_m > 0.0 && self.speed_mps == 0.0 {
+                let needs_way = helm.limits.radius_m > 0.0 && self.speed_mps == 0.0;
+                if needs_way && helm.limits.radius_m <= SHUNTING_RADIUS_MAX_M {
                     if helm.state.speed_mps == 0.0 {
                         self.pivot.get_or_insert(helm.state.position);
                     }
@@ -46,7 +50,12 @@ impl Manual {
                     };
                 }
                 let (turn_radps, seconds) = helm.turn_through(angle_rad);
-                return helm.review_in(seconds, helm.ask(self.speed_mps, turn_radps));
+                let speed_mps = if needs_way {
+                    STEERAGE_MPS
+                } else {
+                    self.speed_mps
+                };
+                return helm.review_in(seconds, helm.ask(speed_mps, turn_radps));
             }
             (self.heading_rad, self.pivot) = (None, None);
         }

@@ -58,10 +58,13 @@ impl Course {
         let angle_rad = state.turn_to_rad(offset);
         let (mut turn_radps, mut seconds) = (0.0, (offset.length() - 1.0) / fastest_mps);
         if offset.length() < 2.0 * radius_m * libm::sin(angle_rad).abs() {
-            seconds = 1.0;
+            // It may pass near enough all the same.
+            seconds = seconds.min(1.0);
         } else if offset.dot(state.right()).abs() > 1.0 || offset.dot(state.direction) < 0.0 {
             // It rolls out over a second, so that its bank does not flick from side to side.
-            (turn_radps, seconds) = (angle_rad, seconds.min(1.0));
+            // Close in, it keeps to the arc through the point, or it would miss and circle for ever.
+            let gain_per_s = (2.0 * state.speed_mps / offset.length()).max(1.0);
+            (turn_radps, seconds) = (gain_per_s * angle_rad, seconds.min(1.0));
         }
         Progress::Driving(helm.review_in(seconds, helm.ask(self.speed_mps, turn_radps)))
     }

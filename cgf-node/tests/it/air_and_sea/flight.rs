@@ -210,3 +210,21 @@ fn a_users_aircraft_with_no_flight_table_still_keeps_above_the_ground() {
             .all(|fix| (fix.z - 1_000.0).abs() <= 2.0)
     );
 }
+
+#[test]
+fn a_fixed_wing_reaches_a_point_that_is_inside_its_turning_circle() {
+    let (mut parts, start) = (FLAT.to_owned(), [150_000.0; 2]);
+    for number in 0..24 {
+        let (name, kind) = (format!("J{number}"), ["b737", "f16c"][number % 2]);
+        let to = offset(
+            start,
+            15.0 * number as f64 + 7.0,
+            700.0 + 400.0 * number as f64,
+        );
+        parts += &table(&name, kind, start, 0.0, "");
+        parts += &order(0, &format!("fly {name} {}", place(to)));
+    }
+    // An airliner takes 316 s for a full circle.
+    let run = run(&[&parts], 450.0);
+    assert_eq!(events(&run, "J", "arrived").len(), 24);
+}

@@ -37,6 +37,17 @@ fn a_container_ship_turns_and_stops_as_a_ship_does() {
     assert!((run.tracks["Stop"][800].y - run.tracks["Stop"][400].y - 1_350.0).abs() < 1.0);
 }
 
+#[test]
+fn a_ship_at_rest_comes_round_to_a_heading_and_stops_again() {
+    for (kind, ..) in TYPES {
+        let ship = table("S", kind, MIDDLE, 0.0, "");
+        let run = run(&[SEA, &ship, &order(0, "heading S 150")], 900.0);
+        assert!(second(&run, "S", "completed") < 600, "{kind}");
+        assert!(run.tracks["S"].iter().all(|fix| fix.speed >= 0.0), "{kind}");
+        assert_eq!(run.tracks["S"][900].speed, 0.0, "{kind}");
+    }
+}
+
 /// Sends two ships to one place at one time. Gives the run, and the half of their two lengths.
 fn meeting(seed: u64, by_hand: bool) -> (Run, f64) {
     let mut random = fastrand::Rng::with_seed(seed);
