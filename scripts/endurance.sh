@@ -18,10 +18,10 @@ cd "$work"
 
 # The capture is the same scenario, as another node would send it.
 scenario=$source/scripts/endurance.toml
-"$program" simulate "$scenario" --duration 10m --seed 2 --record other.pcap --set network.site=2 > /dev/null
+"$program" simulate "$scenario" --duration 20m --seed 2 --record other.pcap --set network.site=2 > /dev/null
 
 "$program" soak other.pcap --scenario "$scenario" --socket console --json \
-    --duration "$((seconds + 300))s" --speed "$speed" --loops 0 --multiply 10 \
+    --duration "$((seconds + 300))s" --speed "$speed" --loops 0 --multiply 2 \
     --loss 2% --duplicate 2% --reorder 2% --corrupt 1% \
     --record seen.pcap --events events.jsonl --rotate 4MiB --keep 2 \
     --max-stall 20s --max-growth "$growth_mib" --set network.receive_buffer=256MiB > verdict.json 2> log &
@@ -37,7 +37,7 @@ while ((SECONDS < end)) && kill -0 $soak 2> /dev/null; do
         ctl $command > /dev/null || { unanswered=$command; break 2; }
     done
     # These may be refused, as when the place is in a river or a reset comes between.
-    place=$((RANDOM % 4000)),$((RANDOM % 4000))
+    place=$((RANDOM % 6000)),$((RANDOM % 6000))
     printf '%s\n' "create Guest m1a1 $place" "route Guest 2000,2000" "show nobody" "nonsense" |
         ctl &> /dev/null || true
     # These clients are cut off while they wait.
