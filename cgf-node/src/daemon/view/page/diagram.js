@@ -150,7 +150,7 @@ export function lightUp(bench) {
 
 /** Scrolls to the state that is lit. */
 export const showLive = () =>
-  picture.querySelector(".live")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  picture.querySelector(".live")?.scrollIntoView({ block: "center", inline: "nearest" });
 
 /** @param {Bench} bench */
 export function drawDiagram(bench) {
