@@ -19,6 +19,8 @@ const MAIN_ROAD: Colour = [226, 130, 50];
 const CLOSED: Colour = [90, 90, 90];
 const ROUTE: Colour = [200, 0, 160];
 const SEEN: Colour = [255, 70, 30];
+/// Paler than a river, so that what sails on it stands out.
+const SEA: Colour = [150, 195, 230];
 const WHITE: Colour = [255; 3];
 /// Beyond this many metres a pixel, roads and buildings would only be noise.
 const DETAIL_M: f64 = 60.0;
@@ -79,6 +81,9 @@ impl Picture {
 
     /// Draws the terrain in a bounded time: over a great deal of ground, from samples alone.
     pub fn draw_map(&mut self, terrain: &Terrain) {
+        if terrain.is_sea() {
+            return self.recolour(|_, _| SEA.map(f64::from));
+        }
         let [min, max] = self.bounds.map(|corner| terrain.arena().clamp(corner));
         let size_m = [max[0] - min[0], max[1] - min[1]];
         if size_m[0] * size_m[1] <= PATCHES_MAX * Terrain::PATCH_M.powi(2) {

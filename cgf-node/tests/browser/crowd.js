@@ -30,6 +30,8 @@ await browse(async ({ page, pixel, painted }) => {
   await page.getByLabel("Find by name").fill("<b");
   await page.locator("#roll .row", { hasText: "<b>x</b>" }).click();
   await page.locator("#identity", { hasText: "<b>x</b>" }).waitFor();
+  for (const part of ["#roll", "#identity"])
+    assert.match(await page.locator(part).textContent(), /Tank \(DEU\)/);
   await page.getByLabel("Console command").fill("list remote");
   await page.keyboard.press("Enter");
   await page.locator("#transcript", { hasText: "<b>x</b>" }).waitFor();

@@ -37,7 +37,9 @@ await browse(async ({ page, ask, row, see }) => {
           lines.push(JSON.parse(request.body).line);
           return Response.json({ ok: true, result: { text: "", value: [] } });
         };
-        for (const { value } of [...menu.options].slice(1)) {
+        // `remove` comes last, as it ends the selection.
+        const values = [...menu.options].slice(1).map((it) => it.value);
+        for (const value of values.sort((a, b) => (a === "remove") - (b === "remove"))) {
           menu.value = value;
           menu.dispatchEvent(new Event("change"));
           for (const it of menu.form.querySelectorAll("input")) {

@@ -115,7 +115,7 @@ await browse(async ({ page, press, ask, see, row, click, rightClick, drag, pixel
   await press("Cancel order 2");
   await expectOrders("Blue1", [a, b]);
   await rightClick([200, 200]);
-  await see("#toast", "has dropped 2 orders");
+  await see("#toast", "Dropped 2 orders of Blue1");
   await press("Undo this");
   await expectOrders("Blue1", [a, b]);
   await press("Change order 2");

@@ -172,8 +172,13 @@ await browse(async ({ page, press, ask, see, row, click, pixel, painted, camera,
   await answer("Remove");
   await eventually("the removal", async () => (await count()) === before - 3);
 
-  // The demo's own reset is announced, and can be called off. Reset asks, and is an event.
+  // The demo's own reset is announced, is said to be left out of a saved file, and can be called off.
+  // Reset asks, and is an event.
   await see("#restart", "starts again at 0:15:00");
+  await press("Save scenario");
+  await answer("Save");
+  await see("dialog li", "reset");
+  await answer("Close");
   await press("Keep going");
   await page.locator("#restart p").waitFor({ state: "detached" });
   assert(!(await ask("schedule")).some((it) => it.command === "reset"));

@@ -209,6 +209,7 @@ impl UnitPanel {
 pub(super) struct Ground<'a> {
     name: Option<&'a str>,
     size: [f64; 2],
+    sea: bool,
     sources: &'a [String],
     credits: &'a [String],
     areas: Vec<Area>,
@@ -226,6 +227,7 @@ impl<'a> Ground<'a> {
         Self {
             name: scenario.name.as_deref(),
             size: terrain.arena().size_m(),
+            sea: terrain.is_sea(),
             sources: &terrain.description().sources,
             credits: &terrain.description().credits,
             areas: areas(exercise),

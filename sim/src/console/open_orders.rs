@@ -76,16 +76,32 @@ impl Console {
     }
 }
 
-/// The behaviour that the scenario gave an entity, if that is still running. A crowd's has no arguments here.
+/// The behaviour that the scenario gave an entity, if that is still running.
 fn first_behavior(exercise: &Exercise, entity: BlockId) -> Option<Assignment> {
     let (agents, name) = (&exercise.agents, &exercise.world.roster[entity].name);
     let running = agents.behavior(entity)?;
     if agents.order_number(entity).is_some() || exercise.units.unit_of(entity).is_some() {
         return None;
     }
-    let mut entries = exercise.scenario.entities.iter();
-    let entry = entries.find(|entry| entry.name.trim() == &**name);
-    let given = entry.and_then(|entry| Assignment::parse(entry.behavior.as_ref()?).ok());
+    let is_numbered = |prefix: &str| {
+        name.strip_prefix(prefix)
+            .is_some_and(|it| it.parse::<usize>().is_ok())
+    };
+    let scenario = &exercise.scenario;
+    let own = scenario
+        .entities
+        .iter()
+        .filter(|it| it.name.trim() == &**name);
+    let crowds = scenario
+        .crowds
+        .iter()
+        .filter(|it| is_numbered(it.prefix.trim()));
+    let mut texts = own
+        .map(|it| &it.behavior)
+        .chain(crowds.map(|it| &it.behavior));
+    let given = texts
+        .next()
+        .and_then(|text| Assignment::parse(text.as_ref()?).ok());
     Some(given.unwrap_or_else(|| Assignment::named(running)))
 }
 

@@ -91,6 +91,18 @@ fn a_units_next_mission_begins_when_the_scenarios_is_cancelled() {
 }
 
 #[test]
+fn a_crowds_behaviour_is_listed_with_its_points() {
+    let crowd = "[[crowd]]\nprefix = 'T'\ntype = 't72'\ncount = 2\n";
+    let mut rig = Rig::new(&format!(
+        "{EQUATOR}{crowd}behavior = 'patrol points=10,10;90,90'\n"
+    ));
+    assert_eq!(
+        commands(&mut rig, "orders T2"),
+        ["behave T2 patrol points=10,10;90,90"]
+    );
+}
+
+#[test]
 fn scheduled_commands_run_survive_a_checkpoint_and_go_at_a_reset() {
     let own = "[[order]]\ntime = '30s'\ncommand = 'reset'\n";
     let mut rig = Rig::new(&format!("{EQUATOR}{own}"));

@@ -85,6 +85,7 @@ fn a_crowd_and_a_hostile_marking_are_shown_for_what_they_are() {
     let state = EntityState {
         id: EntityId::new(7, 7, 7),
         marking: Marking::new("<b>x</b>"),
+        entity_type: "1.1.78.1.99.0.0".parse().unwrap(),
         kinematics: Kinematics {
             // Where the equator meets longitude 0, far from the demo's arena.
             position_m: [6_378_137.0, 0.0, 0.0],

@@ -90,6 +90,14 @@ fn the_pace_changes_with_no_jump_in_time() {
 }
 
 #[test]
+fn the_open_sea_is_drawn_blue() {
+    let folder = site(&[("scenario.toml", "[terrain]\nkind = 'sea'\n")]);
+    let tile = Page::open(&folder, &[]).get("tiles/2/0/0").body;
+    let water = Pixmap::decode_png(&tile).unwrap().pixel(9, 9).unwrap();
+    assert!(water.blue() > water.green() && water.green() > water.red());
+}
+
+#[test]
 fn a_picture_shows_an_aircrafts_height_and_its_radars_reach() {
     let jet =
         "[terrain]\nsize = 400000\n[[entity]]\nname = 'J'\ntype = 'f16c'\nat = '200000,200000'\n";

@@ -12,6 +12,8 @@ use crate::picture::{Colour, Picture};
 const PAPER: Colour = [228, 231, 226];
 const GRID: Colour = [128, 140, 150];
 const FIELDWORK: [u8; 3] = [21, 122, 46];
+/// On the open sea, the scenario's obstacles are land.
+const SHORE: Colour = [217, 214, 174];
 const SHOT: Colour = [255, 120, 0];
 const MARK: Colour = [130, 40, 170];
 /// With more symbols than this, names would hide the map.
@@ -106,7 +108,8 @@ impl Snapshot {
         }
         if self.shows("areas") {
             for corners in &frame.obstacles {
-                picture.fill(std::slice::from_ref(corners), [70; 3], true);
+                let colour = if terrain.is_sea() { SHORE } else { [70; 3] };
+                picture.fill(std::slice::from_ref(corners), colour, true);
             }
             for work in &frame.fieldworks {
                 let ring = [&work.corners, &work.corners[..1]].concat();
@@ -115,6 +118,15 @@ impl Snapshot {
                     picture.fill(std::slice::from_ref(&ring), [grey; 3], true);
                 }
                 picture.line(&ring, FIELDWORK, 2.0);
+                if work.kind != "lane" {
+                    let start = placed(picture, ring[0], &[[0.0, -16.0]])[0];
+                    lettering::write(
+                        picture,
+                        start,
+                        &format!("{} ({})", work.name, work.kind),
+                        FIELDWORK,
+                    );
+                }
             }
             for Area { name, corners } in &frame.areas {
                 let ring = match corners[..] {
@@ -156,11 +168,17 @@ impl Snapshot {
             );
             picture.fill(std::slice::from_ref(&ring), [235; 3], true);
         }
-        for symbol in frame
+        // Every merchant ship has a radar, so a neutral's is drawn only if it is selected.
+        let is_selected = |at: Point| {
+            frame
+                .selected_at
+                .is_some_and(|it| (it[0] - at[0]).hypot(it[1] - at[1]) < 0.1)
+        };
+        let few = frame
             .symbols
             .iter()
-            .filter(|_| frame.symbols.len() <= LABELS_MAX)
-        {
+            .filter(|_| frame.symbols.len() <= LABELS_MAX);
+        for symbol in few.filter(|it| it.side != "neutral" || is_selected(it.at)) {
             symbols::draw_radar(picture, symbol);
         }
         for &[x, y, east_mps, north_mps] in &frame.missiles {
@@ -197,8 +215,9 @@ impl Snapshot {
                 picture.line(&placed(picture, reckoned, &oval(|_| [5.0; 2])), MARK, 1.5);
             }
         }
+        let mut taken = Vec::new();
         for symbol in frame.symbols.iter().filter(|_| labelled) {
-            symbols::label(picture, symbol);
+            symbols::label(picture, symbol, &mut taken);
         }
     }
 

@@ -139,14 +139,24 @@ pub fn draw_radar(picture: &mut Picture, symbol: &DrawnSymbol) {
     }
 }
 
-/// Writes the symbol's name and height beside it, unless the entity is a wreck.
-pub fn label(picture: &mut Picture, symbol: &DrawnSymbol) {
+/// Writes the symbol's name and height beside it, unless the entity is a wreck or the name would
+/// lie on another. `taken` has the middle and the half width of each name so far, in pixels.
+pub fn label(picture: &mut Picture, symbol: &DrawnSymbol, taken: &mut Vec<[f64; 3]>) {
     let label = match symbol.strength {
         _ if symbol.is_destroyed => return,
         Some([left, all]) => format!("{} {left}/{all}", symbol.name),
         None => symbol.name.clone(),
     };
     let start = placed(picture, symbol.at, &[[17.0, -4.0]])[0];
+    let half = label.chars().count() as f64 * lettering::ADVANCE / 2.0;
+    let [x, y] = start.map(|it| it / picture.pixel_m());
+    if taken
+        .iter()
+        .any(|it| (it[0] - x - half).abs() < it[2] + half && (it[1] - y).abs() < 12.0)
+    {
+        return;
+    }
+    taken.push([x + half, y, half]);
     lettering::write(picture, start, &label, INK);
     if let Some(height_m) = symbol.height_m {
         let below = placed(picture, symbol.at, &[[17.0, -18.0]])[0];

@@ -123,7 +123,7 @@ function chooser(noun, offers, subjects) {
   /** @param {SubmitEvent} event */
   const submit = async (event) => {
     event.preventDefault();
-    const result = await order(...lines());
+    const result = await order(subjects, lines());
     if (result === undefined) return;
     // A reply that says more than the number of an order, or of a scheduled command, is there to be read.
     if (result !== null && !["order", "number"].includes(Object.keys(result)[0])) emit("answer");

@@ -2,9 +2,9 @@
 
 import { ask, button, h, toast } from "./dom.js";
 import { command, inquire, Refusal, word } from "./node.js";
-import { lookAgain, world } from "./world.js";
+import { lookAgain, select, world } from "./world.js";
 
-/** @import { Reply } from "./world.js" */
+/** @import { Reply, Subject } from "./world.js" */
 
 /** The commands that cannot be undone: the question, the button, and what is lost. @type {Record<string, string[]>} */
 const QUESTIONS = {
@@ -58,6 +58,7 @@ export async function give(...lines) {
       refusals.push(new Refusal(error.code, `${line}: ${error.message}`));
     }
   }
+  if (lines[0].startsWith("remove ")) select(null);
   lookAgain();
   if (refusals.length === 0) return result;
   const more = refusals.length > 1 ? `\n${refusals.length - 1} more were refused; see the console.` : "";
@@ -73,22 +74,34 @@ export function offerUndo(text, lines) {
   toast("good", `${text} `, button("Undo", undo, { "aria-label": "Undo this" }));
 }
 
-/** The commands that give the selection's present orders again. */
-export function presentOrders() {
-  /** @type {Reply[]} */
-  const orders = world.group.length > 0 ? [] : (world.parts.orders ?? []);
-  return orders.map((it) => `${it.queued ? "then " : ""}${it.command}`);
+/** The running and queued orders of an entity or a unit. @param {string} name @returns {Promise<Reply[]>} */
+export async function ordersOf(name) {
+  const { orders, selection, unit } = world.parts;
+  return orders && (unit ?? selection)?.name === name ? orders : inquire(`orders ${word(name)}`);
 }
 
-/** Gives orders to the selection. If they replace a queue, the queue can be had back. @param {string[]} lines */
-export async function order(...lines) {
-  const { orders, selection, unit } = world.parts;
-  const [again, last, name] = [presentOrders(), orders?.at(-1), (unit ?? selection)?.name];
+/** The commands that give some orders again. @param {Reply[]} orders */
+export const again = (orders) => orders.map((it) => `${it.queued ? "then " : ""}${it.command}`);
+
+/**
+ * Gives commands to some entities or units. If that drops their queues, the queues can be had back.
+ * @param {Subject[]} subjects
+ * @param {string[]} lines
+ */
+export async function order(subjects, lines) {
+  if (/^(then|schedule|remove|amend|cancel) /.test(lines[0] ?? "")) return give(...lines);
+  const before = await Promise.all(
+    subjects.map(async ({ name }) => ({ name, orders: await ordersOf(name) })),
+  );
   const result = await give(...lines);
-  if (again.length === 0 || !last.queued || /^(then|remove) /.test(lines[0] ?? "")) return result;
-  /** @type {Reply[]} */
-  const left = await inquire(`orders ${word(name)}`);
-  if (!left.some((it) => it.command === last.command))
-    offerUndo(`${name} has dropped ${again.length} orders.`, again);
+  const losers = [];
+  for (const { name, orders } of before.filter((it) => it.orders.at(-1)?.queued)) {
+    /** @type {Reply[]} */
+    const left = await inquire(`orders ${word(name)}`);
+    if (!left.some((it) => it.order === orders.at(-1)?.order)) losers.push({ name, orders });
+  }
+  const lost = losers.flatMap((it) => it.orders);
+  if (lost.length > 0)
+    offerUndo(`Dropped ${lost.length} orders of ${listed(losers.map((it) => it.name))}.`, again(lost));
   return result;
 }

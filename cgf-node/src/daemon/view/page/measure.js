@@ -8,6 +8,7 @@ import { circle, dash, distanceText, label, stroke, trace } from "./pen.js";
 import { pick } from "./picking.js";
 import { emit, on } from "./world.js";
 
+const CLOSE_M = 30;
 const [SEEN, HIDDEN] = ["#0a7d32", "#c01818"];
 
 /** @type {{from: number[], to: number[], blockedAt: number[] | null, text: string} | null} It stays until the selection changes. */
@@ -21,9 +22,10 @@ export async function measure() {
   const [from, to] = [start.at, end.at];
   const result = await command(`measure ${position(from)} ${position(to)}`);
   const blockedAt = result.blocked_at;
-  const sight = blockedAt
-    ? `hidden by ${result.blocked_by} after ${distanceText(Math.hypot(blockedAt[0] - from[0], blockedAt[1] - from[1]))}`
-    : "in sight";
+  // The node knows the place only to a cell of the ground.
+  const away = blockedAt && Math.hypot(blockedAt[0] - from[0], blockedAt[1] - from[1]);
+  const where = away < CLOSE_M ? "close by" : `about ${distanceText(away)} away`;
+  const sight = blockedAt ? `hidden by ${result.blocked_by} ${where}` : "in sight";
   measured = {
     from,
     to,

@@ -2,13 +2,17 @@
 
 const KEY = `cgf-node ${location.pathname}`;
 
-/** @type {Record<string, any>} */
-let kept = {};
-try {
-  kept = JSON.parse(sessionStorage.getItem(KEY) ?? "{}");
-} catch {
-  // A browser that keeps nothing starts afresh.
+/** A browser may refuse a page its storage, and then nothing is kept. @param {"sessionStorage" | "localStorage"} name */
+export function storage(name) {
+  try {
+    return window[name];
+  } catch {
+    return undefined;
+  }
 }
+
+/** @type {Record<string, any>} */
+const kept = JSON.parse(storage("sessionStorage")?.getItem(KEY) ?? "{}");
 
 /** @type {Map<string, () => unknown>} */
 const readers = new Map();
@@ -27,5 +31,5 @@ export function keep(name, read) {
 
 addEventListener("pagehide", () => {
   for (const [name, read] of readers) kept[name] = read();
-  sessionStorage.setItem(KEY, JSON.stringify(kept));
+  storage("sessionStorage")?.setItem(KEY, JSON.stringify(kept));
 });

@@ -6,7 +6,7 @@ import { missionWords, routeWords } from "./courses.js";
 import { button, byId, field, h, menu, render } from "./dom.js";
 import { library } from "./draft.js";
 import { commandForm, errandForm } from "./forms.js";
-import { give, listed, offerUndo, order, presentOrders } from "./giving.js";
+import { again, give, listed, offerUndo, order, ordersOf } from "./giving.js";
 import { KINDS } from "./inputs.js";
 import { painters } from "./layers.js";
 import { inquire, isSide, word } from "./node.js";
@@ -46,7 +46,10 @@ const going = (points) => (it) =>
 
 /** @param {Subject[]} chosen @param {(it: Mover) => string} line @param {boolean} isQueued */
 async function orderEach(chosen, line, isQueued = false) {
-  await order(...(await movers(chosen)).map((it) => `${isQueued ? "then " : ""}${line(it)}`));
+  await order(
+    chosen,
+    (await movers(chosen)).map((it) => `${isQueued ? "then " : ""}${line(it)}`),
+  );
 }
 
 /** Sends the selection to a click. With Shift, it goes after its other orders. @param {Click} click */
@@ -60,9 +63,9 @@ async function put(moved, place) {
   const before = await Promise.all(moved.map((it) => inquire(`show ${it.name}`)));
   const back = moved.map((it, nth) => `place ${it.name} ${before[nth].x},${before[nth].y}`);
   // A unit keeps its missions, but an entity loses its orders.
-  const again = moved[0].isUnit ? [] : presentOrders();
+  const lost = await Promise.all(before.map((it, nth) => (moved[nth].isUnit ? [] : ordersOf(it.name))));
   await give(...moved.map((it) => `place ${it.name} ${place(it)}`));
-  offerUndo(`Put ${listed(before.map((it) => it.name))}.`, [...back, ...again]);
+  offerUndo(`Put ${listed(before.map((it) => it.name))}.`, [...back, ...again(lost.flat())]);
 }
 
 /** @type {number[][][]} While the selection is dragged: the line from each of its symbols. */
@@ -132,7 +135,11 @@ function buttons(chosen) {
   const plain = (label, title) =>
     button(
       label,
-      () => order(...chosen.map((it) => `${label.toLowerCase().replace(" ", "")} ${word(it.name)}`)),
+      () =>
+        order(
+          chosen,
+          chosen.map((it) => `${label.toLowerCase().replace(" ", "")} ${word(it.name)}`),
+        ),
       { title },
     );
   const placing = button("Put", async () => {

@@ -1,16 +1,18 @@
 // The edges between the panels, which can be dragged. Their places are kept for all of this browser's pages.
 
-import { h } from "./dom.js";
+import { byId, h } from "./dom.js";
+import { storage } from "./memory.js";
 
+const store = storage("localStorage");
 const STEP_PIXELS = 24;
 /**
  * Each edge sets the style property of its name.
- * @type {Record<string, {title: string, panel: string, axis: 0 | 1, sign: number, least: number, share: number}>}
+ * @type {Record<string, {title: string, axis: 0 | 1, sign: number, least: number, share: number}>}
  */
 const EDGES = {
-  left: { title: "Width of the left panel", panel: "#battle", axis: 0, sign: 1, least: 150, share: 0.35 },
-  side: { title: "Width of the right panel", panel: "#side", axis: 0, sign: -1, least: 220, share: 0.4 },
-  dock: { title: "Height of the log", panel: "#dock", axis: 1, sign: -1, least: 70, share: 0.7 },
+  left: { title: "Width of the left panel", axis: 0, sign: 1, least: 150, share: 0.35 },
+  side: { title: "Width of the right panel", axis: 0, sign: -1, least: 220, share: 0.4 },
+  dock: { title: "Height of the log", axis: 1, sign: -1, least: 70, share: 0.7 },
 };
 
 /** @param {string} name @param {(typeof EDGES)[string]} edge */
@@ -26,7 +28,7 @@ function grip(name, { title, axis, sign, least, share }) {
   const moveTo = (place) => {
     const pixels = String(Math.round(sign > 0 ? place : [innerWidth, innerHeight][axis] - place));
     apply(pixels);
-    localStorage.setItem(key, pixels);
+    store?.setItem(key, pixels);
   };
   /** @type {HTMLElement} */
   const element = h("div", {
@@ -43,7 +45,7 @@ function grip(name, { title, axis, sign, least, share }) {
       element.hasPointerCapture(pointerId) && moveTo([clientX, clientY][axis]),
     dblclick: () => {
       apply(null);
-      localStorage.removeItem(key);
+      store?.removeItem(key);
     },
     keydown: (event) => {
       const way = (axis ? ["ArrowUp", "ArrowDown"] : ["ArrowLeft", "ArrowRight"]).indexOf(event.key);
@@ -51,12 +53,13 @@ function grip(name, { title, axis, sign, least, share }) {
       if (way >= 0) moveTo([x, y][axis] + (way ? STEP_PIXELS : -STEP_PIXELS));
     },
   });
-  apply(localStorage.getItem(key));
+  apply(store?.getItem(key) ?? null);
   return element;
 }
 
+/** A review has no log. */
 export function startPanels() {
   for (const [name, edge] of Object.entries(EDGES)) {
-    if (document.querySelector(edge.panel)) document.body.append(grip(name, edge));
+    if (name !== "dock" || byId("dock")) document.body.append(grip(name, edge));
   }
 }

@@ -2,7 +2,7 @@
 
 import { changing } from "./courses.js";
 import { ask, button, byId, field, h, render } from "./dom.js";
-import { give, offerUndo, presentOrders } from "./giving.js";
+import { again, give, offerUndo } from "./giving.js";
 import { wordsOf } from "./usage.js";
 import { on, world } from "./world.js";
 
@@ -34,9 +34,8 @@ function row(order, turn, all) {
       `${changing("amend", all[turn - 1])} ${order.command}`,
     ];
   const drop = async () => {
-    const again = presentOrders();
     await give(cancel);
-    offerUndo(`Cancelled: ${text}.`, again);
+    offerUndo(`Cancelled: ${text}.`, again(all));
   };
   /** @param {string} label */
   const named = (label) => ({ title: label, "aria-label": `${label} order ${turn + 1}` });

@@ -2,7 +2,7 @@
 
 import { toast } from "./dom.js";
 import { Refusal } from "./node.js";
-import { pose, select, world } from "./world.js";
+import { on, pose, select, world } from "./world.js";
 
 /** @import { Reply, Subject } from "./world.js" */
 
@@ -68,4 +68,18 @@ export function entityAt(key) {
   const { strength, echelon } = world.symbols.get(key ?? "") ?? {};
   if (strength || echelon) throw new Refusal("no_such_entity", "that is a unit; zoom in, and click a member");
   return nameAt(key);
+}
+
+/** Lets go of a selection that is gone, as its id may be given to another entity. */
+export function startSelection() {
+  /** @type {string | undefined} */
+  let described;
+  on("selected", () => {
+    described = undefined;
+  });
+  on("selection unit", () => {
+    const now = world.parts.selection?.id ?? world.parts.unit?.name;
+    if (!now && described === world.selected) selectAll(world.group.filter((it) => it.key !== described));
+    described = now;
+  });
 }

@@ -298,16 +298,18 @@ fn roll(sightings: &[Sighting], find: &str) -> Value {
     units.extend(
         listed
             .iter()
-            .filter_map(|it| Some((it.unit()?, (it.side(), 0, 0)))),
+            .filter_map(|it| Some((it.unit()?, (it.side(), 0, 0, 0)))),
     );
     for sighting in sightings {
-        if let Some((_, strength, entities)) = sighting.unit().and_then(|unit| units.get_mut(unit))
+        if let Some((_, strength, damaged, entities)) =
+            sighting.unit().and_then(|unit| units.get_mut(unit))
         {
             *strength += usize::from(sighting.pose.damage != DESTROYED);
+            *damaged += usize::from(![0, DESTROYED].contains(&sighting.pose.damage));
             *entities += 1;
         }
     }
-    let unit_row = |(name, (force, strength, entities))| json!({"name": name, "force": force, "parent": null, "strength": strength, "entities": entities});
+    let unit_row = |(name, (force, strength, damaged, entities))| json!({"name": name, "force": force, "parent": null, "strength": strength, "damaged": damaged, "entities": entities});
     json!({
         "units": Vec::from_iter(units.into_iter().map(unit_row)),
         "local": Vec::from_iter(listed.iter().map(|it| it.row())),
