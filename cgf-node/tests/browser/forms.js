@@ -103,7 +103,7 @@ await browse(async ({ page, ask, row, see }) => {
     assert(ofUnit.includes(line), line);
 
   await row("A").click();
-  await see("#identity", "m1a1");
+  await label("Behaviour").waitFor();
   const behaviors = (await ask("help behaviors")).map((it) => it.usage.split("(")[0]);
   assert.deepEqual((await offered(label("Behaviour"))).sort(), behaviors.sort());
 });

@@ -16,7 +16,11 @@ impl Agents {
     }
 
     /// The pairs with which `assign` sets an entity's variables, and if wanted its descriptors.
-    pub(crate) fn assigned(&self, entity: BlockId, descriptors: bool) -> Vec<(String, String)> {
+    pub(crate) fn assigned(
+        &self,
+        entity: BlockId,
+        wants_descriptors: impl Fn() -> bool,
+    ) -> Vec<(String, String)> {
         let Some(slot) = self.slots.get(entity) else {
             return Vec::new();
         };
@@ -25,8 +29,8 @@ impl Agents {
         let changed = variables.zip(idle.variables(library));
         let changed = changed.filter(|(now, first)| now != first);
         let changed = changed.filter_map(|((name, value), _)| Some((name.into(), text(value)?)));
-        let described = descriptors.then(|| slot.agent.descriptors(library));
-        let described = described.into_iter().flatten();
+        let described = slot.agent.descriptors(library).into_iter();
+        let described = described.filter(|_| wants_descriptors());
         let described = described.map(|(tree, value)| (tree.into(), value.into()));
         changed.chain(described).collect()
     }

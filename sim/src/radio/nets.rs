@@ -85,9 +85,14 @@ impl Nets {
         self.nets.get(entity).map(|name| &**name)
     }
 
-    /// The name by which an entity joined its net, in lower case.
-    pub(crate) fn short_name(&self, entity: BlockId) -> Option<&str> {
-        Some(self.name(entity)?.split_once('/')?.1.rsplit_once('/')?.0)
+    /// The same, to keep.
+    pub(crate) fn shared_name(&self, entity: BlockId) -> Option<Arc<str>> {
+        self.nets.get(entity).cloned()
+    }
+
+    /// The name by which entities join the net with this full name, in lower case.
+    pub(crate) fn short_name(net: &str) -> Option<&str> {
+        Some(net.split_once('/')?.1.rsplit_once('/')?.0)
     }
 
     /// Our stations on the net with this full name.

@@ -23,8 +23,8 @@ pub fn export_job(
     source: &ScenarioSource,
     simulation: &Simulation,
 ) -> Option<ExportJob> {
-    match reply.request.as_ref()? {
-        &Request::Picture {
+    match *reply.request.as_ref()? {
+        Request::Picture {
             ref path,
             ref view,
             replace,
@@ -44,7 +44,7 @@ pub fn export_job(
                 write_whole(path, &snapshot?.draw(terrain)?).map(|()| json!({}))
             }))
         }
-        &Request::SaveScenario {
+        Request::SaveScenario {
             ref path, replace, ..
         } => {
             let path = destination(reply.ticket, source, path);

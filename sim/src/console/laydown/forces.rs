@@ -19,6 +19,7 @@ use crate::exercise::Exercise;
 use crate::kernel::sunflower;
 use crate::messages::{Assignment, Order};
 use crate::motion::Model;
+use crate::radio::Nets;
 use crate::scenario::{Condition, EntitySpec, Scenario, check_start};
 use crate::text::values::rounded;
 use crate::text::words::quoted;
@@ -39,6 +40,8 @@ pub(super) struct Forces {
 
 struct Present {
     id: EntityId,
+    marking: Marking,
+    /// Its `net` is the full name, until the scenario is recalled.
     spec: EntitySpec,
     /// Whether it still runs the behaviour that the scenario's table gave it.
     has_first_behavior: bool,
@@ -84,9 +87,15 @@ impl Forces {
         }
         scenario.units.clear();
         for present in &mut self.entities {
-            let (number, behavior) = given.remove(&present.spec.name).unwrap_or_default();
-            present.spec.number = number.filter(|number| *number == present.id.entity);
-            present.spec.behavior = behavior.filter(|_| present.has_first_behavior);
+            let spec = &mut present.spec;
+            let (number, behavior) = given.remove(&spec.name).unwrap_or_default();
+            spec.number = number.filter(|number| *number == present.id.entity);
+            spec.behavior = behavior.filter(|_| present.has_first_behavior);
+            let is_marked = present.marking != Marking::new(&spec.name);
+            spec.marking = is_marked.then(|| present.marking.to_string());
+            let usual_net = spec.unit.as_ref().map_or("", |unit| &unit.name);
+            let net = spec.net.as_deref().and_then(Nets::short_name);
+            spec.net = (net.filter(|net| !net.eq_ignore_ascii_case(usual_net))).map(Arc::from);
         }
     }
 
@@ -171,20 +180,16 @@ impl Present {
         } = exercise;
         let (identity, body) = (&world.roster[block], &world.bodies[block]);
         let kind = world.kind(block);
-        let usual_net = unit.map_or("", |unit| &unit.name);
-        let net = sensing.nets.short_name(block);
-        let is_marked = identity.marking != Marking::new(&identity.name);
         // A helicopter comes down further for its riders, and will do so again.
         let is_ordered = |kept: &(f64, bool)| {
             Some(*kept) != Model::new(kind).kept_altitude() && Order::height(kept.0).is_ok()
         };
         let spec = EntitySpec {
             road: body.model.road().copied(),
-            marking: is_marked.then(|| identity.marking.to_string()),
             fuel: Some(world.fuel(block)).filter(|fuel| *fuel < kind.fuel - 0.005),
             is_landed: body.model.flight().is_some_and(|flight| flight.is_landed),
             roe: combat.commanded_roe(block),
-            net: (net.filter(|net| !net.eq_ignore_ascii_case(usual_net))).map(Arc::from),
+            net: sensing.nets.shared_name(block),
             unit: unit.cloned(),
             carrier: (world.carrier(block)).map(|it| world.roster[it].name.to_string()),
             condition: Condition {
@@ -202,6 +207,7 @@ impl Present {
         };
         Self {
             id: identity.id,
+            marking: identity.marking,
             has_first_behavior: agents.has_first_behavior(block),
             spec,
         }

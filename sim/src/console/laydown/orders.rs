@@ -42,8 +42,11 @@ impl Orders {
         let (mut orders, mut wordings) = (Self::default(), ledger.wordings.clone());
         orders.add_scenario(exercise, ledger);
         // A unit's mission cancels those of its subunits.
-        for unit in exercise.units.top_down() {
-            orders.add_unit(exercise, unit, &mut wordings, losses);
+        for id in exercise.units.top_down() {
+            let unit = &exercise.units[id];
+            if unit.is_apart() || unit.mission().is_some() {
+                orders.add_unit(exercise, id, &mut wordings, losses);
+            }
         }
         for identity in exercise.world.roster.iter() {
             orders.add_entity(exercise, identity.block, &mut wordings);
@@ -138,16 +141,16 @@ impl Orders {
             let code = code.map_or_else(|| "off".to_owned(), |code| format!("{code:04o}"));
             settings.push(format!("squawk {} {code}", as_word(name)));
         }
-        let is_member = units.unit_of(entity).is_some() && !units.is_detached(entity);
-        let assigned = agents.assigned(entity, !is_member);
+        let is_member = || units.unit_of(entity).is_some() && !units.is_detached(entity);
+        let assigned = agents.assigned(entity, || !is_member());
         if !assigned.is_empty() {
             let pairs = wording::pairs(assigned.iter());
             settings.push(format!("assign {}{pairs}", as_word(name)));
         }
         // A behaviour or a unit sets the hull's controls again by itself.
-        let is_by_hand = !is_member && agents.behavior(entity).is_none();
+        let is_by_hand = || !is_member() && agents.behavior(entity).is_none();
         let standing = driving.standing_orders(world, entity).into_iter();
-        let standing = standing.filter(|order| is_by_hand || !order.drives_hull());
+        let standing = standing.filter(|order| !order.drives_hull() || is_by_hand());
         settings.extend(standing.filter_map(|order| wording::order(name, &order)));
         // An order that has had its turn must not wait for those settings.
         for number in [agents.order_number(entity), driving.order_number(entity)] {

@@ -43,8 +43,9 @@ impl Side {
         let (force, unit) = word
             .split_once('/')
             .map_or((word, None), |it| (it.0, Some(it.1)));
-        if let Ok(force) = force.parse::<Force>() {
-            let (force, unit) = (force.side(), unit.map(str::to_owned));
+        let mut sides = (0..4).map(Force);
+        if let Some(force) = sides.find(|side| side.to_string().eq_ignore_ascii_case(force)) {
+            let unit = unit.map(str::to_owned);
             return Ok(Self { force, unit });
         }
         let unit = exercise.units.find(word).map(|unit| &exercise.units[unit]);
