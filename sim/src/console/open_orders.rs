@@ -80,7 +80,7 @@ impl Console {
 fn first_behavior(exercise: &Exercise, entity: BlockId) -> Option<Assignment> {
     let (agents, name) = (&exercise.agents, &exercise.world.roster[entity].name);
     let running = agents.behavior(entity)?;
-    if agents.order_number(entity).is_some() || exercise.units.unit_of(entity).is_some() {
+    if !agents.has_first_behavior(entity) {
         return None;
     }
     let is_numbered = |prefix: &str| {

@@ -48,7 +48,10 @@ impl Console {
         frame.insert("link_time".into(), world.link_now().seconds().into());
         frame.insert("status".into(), picture.status(self));
         if viewer.needs_ground(exercise.display.restores) {
-            let mut ground = only(&Ground::of(exercise), "name size sources credits obstacles");
+            let mut ground = only(
+                &Ground::of(exercise),
+                "name size sea sources credits obstacles",
+            );
             ground["areas"] = json!([]);
             frame.insert("ground".into(), ground);
         }
