@@ -89,7 +89,7 @@ pub use {
 /// What the program `cgf-node` needs beyond the released interface. It may change at any time.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalog::{TypeNames, built_in_names};
+    pub use crate::catalog::{TypeNames, built_in_names, is_built_in_ship};
     pub use crate::console::{FileArgument, Laydown, file_argument, split_words, takes_entity};
     pub use crate::display::{Area, Cluster, DrawnSymbol, Snapshot};
     pub use crate::scenario::doubts;

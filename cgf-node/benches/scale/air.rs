@@ -1,8 +1,8 @@
 //! `simulate` with airliners on routes, against as many tanks that wander over the same hills.
 
 use crate::Plan;
-use crate::crowd::{ground, simulate_scenario, wanderers};
-use crate::figure::{Runs, Target};
+use crate::crowd::{crowd, ground, simulate_build, simulate_scenario, wanderers};
+use crate::figure::{Target, show};
 
 pub fn measure(plan: &Plan) -> anyhow::Result<()> {
     let (count, seconds) = (
@@ -28,7 +28,7 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
     let airliners = ground(count) + &crowds.collect::<String>();
     let entity_seconds = (count * seconds) as f64;
     let cost = |scenario: &str, name: &str| {
-        let runs = Runs::of(|| Ok(simulate_scenario(scenario, seconds, "")?.0))?;
+        let runs = plan.runs(|| Ok(simulate_scenario(scenario, seconds, "")?.0))?;
         let cost = runs.show(
             &format!("{name}: µs of CPU per entity-second"),
             Target::None,
@@ -40,9 +40,31 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
         anyhow::Ok(cost)
     };
     let ratio = cost(&airliners, "airliners")? / cost(&wanderers(count), "baseline: tanks")?;
-    Runs(vec![ratio]).show(
+    show(
         "the cost of an airliner over that of a tank",
         Target::AtMost(1.0),
+        ratio,
+    );
+
+    // The difference between two crowds on the same flat ground leaves out the program's own size.
+    let (ours, release) = plan.beside_release(|build| {
+        let peak_bytes = |count| {
+            let scenario =
+                "[terrain]\nsize = 90000\n".to_owned() + &crowd(count, "behavior = 'wander'");
+            anyhow::Ok(simulate_build(build, &scenario, 30, "")?.0.peak_bytes)
+        };
+        Ok((peak_bytes(200_000)? - peak_bytes(100_000)?) / 100_000.0)
+    })?;
+    let most = release.map(|runs| {
+        runs.show(
+            "baseline: bytes for each further tank in the release",
+            Target::None,
+            |it| *it,
+        )
+    });
+    ours.show(
+        "bytes for each further tank",
+        most.map_or(Target::None, Target::AtMost),
         |it| *it,
     );
     Ok(())

@@ -12,7 +12,7 @@ use cgf_terrain::{CacheBudget, Terrain};
 use crate::Plan;
 use crate::figure::Runs;
 use crate::figure::Target::{self, AtLeast, AtMost};
-use crate::program::{Node, Program, thread_cpu_s};
+use crate::program::{Node, OURS, Program, thread_cpu_s};
 use crate::traffic::socket;
 
 /// How far a t72 goes on a litre, and how many it holds.
@@ -34,7 +34,7 @@ pub fn wanderers(count: usize) -> String {
 
 pub struct Run {
     pub cpu_s: f64,
-    peak_bytes: f64,
+    pub peak_bytes: f64,
     pub pdus: f64,
 }
 
@@ -42,7 +42,7 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
     let seconds = if plan.quick { 60 } else { 600 };
     let counts = plan
         .count
-        .map_or(vec![25_000, 50_000, 250_000], |count| vec![count]);
+        .map_or(vec![25_000, 50_000, 500_000], |count| vec![count]);
     let mut costs = Vec::new();
     for &count in &counts {
         println!("simulate: a crowd of {count} for {seconds} s, start-up and terrain included");
@@ -62,7 +62,7 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
         }
     }
     if let [small, .., large] = costs[..] {
-        let name = "cost per entity at 250,000 over that at 25,000";
+        let name = "cost per entity at 500,000 over that at 25,000";
         Runs(vec![large / small]).show(name, AtMost(1.5), |it| *it);
     }
     conditions(plan, counts[0], seconds)
@@ -83,7 +83,7 @@ fn footprint(count: usize, runs: &Runs<Run>) -> anyhow::Result<()> {
     let most = if count < 250_000 {
         Target::None
     } else {
-        AtMost(1536.0)
+        AtMost(1.3 * 1024.0)
     };
     let each = |it: &Run| (it.peak_bytes - cache_bytes) / count as f64;
     runs.show(
@@ -139,12 +139,21 @@ pub fn simulate_scenario(
     seconds: usize,
     options: &str,
 ) -> anyhow::Result<(Run, Program)> {
+    simulate_build(OURS, scenario, seconds, options)
+}
+
+pub fn simulate_build(
+    build: &str,
+    scenario: &str,
+    seconds: usize,
+    options: &str,
+) -> anyhow::Result<(Run, Program)> {
     let arguments = format!("simulate s.toml --json --duration {seconds}s {options}");
-    let mut program = Program::start(scenario, &arguments)?;
+    let mut program = Program::start_build(build, scenario, &arguments)?;
     let mut peak_bytes = 0.0;
     while let Some(bytes) = program.peak_bytes() {
         peak_bytes = bytes;
-        std::thread::sleep(Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(10));
     }
     // Until it is waited for, the system still tells its time.
     let cpu_s = program.cpu_s()?;

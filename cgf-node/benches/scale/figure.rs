@@ -14,6 +14,11 @@ pub fn quantile(values: &mut [f64], fraction: f64) -> f64 {
     values.get(place as usize).copied().unwrap_or(f64::NAN)
 }
 
+/// Prints a figure that follows from others.
+pub fn show(name: &str, target: Target, figure: f64) {
+    Runs(vec![figure]).show(name, target, |it| *it);
+}
+
 /// The results of several runs.
 pub struct Runs<T>(pub Vec<T>);
 

@@ -9,7 +9,7 @@ use cgf_pdu::{Frames, Pdu};
 use crate::Plan;
 use crate::crowd::wanderers;
 use crate::figure::Target::{self, AtLeast, AtMost};
-use crate::figure::{Runs, quantile};
+use crate::figure::{quantile, show};
 use crate::program::Node;
 use crate::traffic::{socket, stamp_now};
 
@@ -33,10 +33,10 @@ struct Run {
 }
 
 pub fn measure(plan: &Plan) -> anyhow::Result<()> {
-    let count = plan.count.unwrap_or(250_000);
+    let count = plan.count.unwrap_or(500_000);
     let span = Duration::from_secs(if plan.quick { 20 } else { 60 });
     println!("run: a crowd of {count}, bundled, for {span:?} from its first reply");
-    let runs = Runs::of(|| run(count, span))?;
+    let runs = plan.runs(|| run(count, span))?;
     runs.show("exercise seconds to a real one", AtLeast(0.995), |it| {
         it.pace
     });
@@ -57,6 +57,34 @@ pub fn measure(plan: &Plan) -> anyhow::Result<()> {
     let reply_ms = |fraction| move |it: &Run| quantile(&mut it.replies_ms.clone(), fraction);
     runs.show("console reply, median, ms", Target::None, reply_ms(0.5));
     runs.show("console reply, slowest, ms", AtMost(50.0), reply_ms(1.0));
+    Ok(())
+}
+
+/// A small crowd in single datagrams, with no client.
+pub fn measure_singles(plan: &Plan) -> anyhow::Result<()> {
+    let count = plan.count.unwrap_or(4_000);
+    let span = Duration::from_secs(if plan.quick { 20 } else { 60 });
+    println!("run: a crowd of {count}, in single datagrams, for {span:?}");
+    let (ours, release) = plan.beside_release(|build| {
+        let (listener, port) = socket()?;
+        let node = Node::start_build(build, &wanderers(count), port, "")?;
+        let cpu_s = node.program.cpu_s()?;
+        let heard = listen(&listener, span);
+        Ok((
+            (node.program.cpu_s()? - cpu_s) * 1e6 / (count as f64 * span.as_secs_f64()),
+            heard,
+        ))
+    })?;
+    let cost = ours.show("µs of CPU per entity-second", Target::None, |it| it.0);
+    ours.show(
+        "% of updates within one period",
+        AtLeast(99.0),
+        |(_, it)| 100.0 * it.timely / it.pdus,
+    );
+    if let Some(release) = release {
+        let base = release.show("  baseline: the release", Target::None, |it| it.0);
+        show("CPU over the release's", AtMost(0.5), cost / base);
+    }
     Ok(())
 }
 

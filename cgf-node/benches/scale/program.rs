@@ -13,6 +13,8 @@ use rustix::time::{ClockId, clock_gettime};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const OURS: &str = env!("CARGO_BIN_EXE_cgf-node");
+
 pub fn thread_cpu_s() -> f64 {
     let time = clock_gettime(ClockId::ThreadCPUTime);
     time.tv_sec as f64 + time.tv_nsec as f64 / 1e9
@@ -27,9 +29,14 @@ pub struct Program {
 impl Program {
     /// Starts it in a folder of its own, which holds the scenario as `s.toml`.
     pub fn start(scenario: &str, arguments: &str) -> anyhow::Result<Self> {
+        Self::start_build(OURS, scenario, arguments)
+    }
+
+    /// The same for the program at a path.
+    pub fn start_build(build: &str, scenario: &str, arguments: &str) -> anyhow::Result<Self> {
         let folder = tempfile::tempdir()?;
         fs::write(folder.path().join("s.toml"), scenario)?;
-        let child = Command::new(env!("CARGO_BIN_EXE_cgf-node"))
+        let child = Command::new(build)
             .args(arguments.split_whitespace())
             .current_dir(folder.path())
             .env("RUST_LOG", "error")
@@ -90,44 +97,78 @@ impl Drop for Program {
 pub struct Node {
     pub program: Program,
     pub port: u16,
-    console: BufReader<UnixStream>,
+    console: Console,
+}
+
+/// A connection to a node's control socket.
+pub struct Console(BufReader<UnixStream>);
+
+impl Console {
+    fn open(program: &Program) -> anyhow::Result<Self> {
+        let stream = UnixStream::connect(program.folder.path().join("console"))?;
+        let mut console = Self(BufReader::new(stream));
+        console.ask("format json")?;
+        Ok(console)
+    }
+
+    pub fn ask(&mut self, command: &str) -> anyhow::Result<Value> {
+        self.0
+            .get_mut()
+            .write_all(format!("{command}\n").as_bytes())?;
+        let mut line = String::new();
+        self.0.read_line(&mut line)?;
+        let mut reply: Value = serde_json::from_str(&line)?;
+        ensure!(reply["ok"] == true, "{command}: {reply}");
+        Ok(reply["result"].take())
+    }
 }
 
 impl Node {
     /// Returns once it answers. It sends to the port `sink`, on 127.0.0.1.
     pub fn start(scenario: &str, sink: u16, options: &str) -> anyhow::Result<Self> {
+        Self::start_build(OURS, scenario, sink, options)
+    }
+
+    /// The same for the program at a path.
+    pub fn start_build(
+        build: &str,
+        scenario: &str,
+        sink: u16,
+        options: &str,
+    ) -> anyhow::Result<Self> {
         let port = UdpSocket::bind("127.0.0.1:0")?.local_addr()?.port();
         let arguments = format!(
             "run s.toml --socket console --duration 20m --set network.port={port} \
              --set network.address=127.0.0.1:{sink} {options}"
         );
-        let mut program = Program::start(scenario, &arguments)?;
+        Self::connect(Program::start_build(build, scenario, &arguments)?, port)
+    }
+
+    /// Waits until a `run` that was given `--socket console` answers.
+    pub fn connect(mut program: Program, port: u16) -> anyhow::Result<Self> {
         let start = Instant::now();
         let console = loop {
-            if let Ok(stream) = UnixStream::connect(program.folder.path().join("console")) {
-                break BufReader::new(stream);
+            if let Ok(console) = Console::open(&program) {
+                break console;
             }
             let starting = program.child.try_wait()?.is_none() && start.elapsed().as_secs() < 120;
             ensure!(starting, "the node did not start");
             std::thread::sleep(Duration::from_millis(5));
         };
-        let mut node = Self {
+        Ok(Self {
             program,
             port,
             console,
-        };
-        node.ask("format json")?;
-        Ok(node)
+        })
     }
 
     pub fn ask(&mut self, command: &str) -> anyhow::Result<Value> {
-        let stream = self.console.get_mut();
-        stream.write_all(format!("{command}\n").as_bytes())?;
-        let mut line = String::new();
-        self.console.read_line(&mut line)?;
-        let mut reply: Value = serde_json::from_str(&line)?;
-        ensure!(reply["ok"] == true, "{command}: {reply}");
-        Ok(reply["result"].take())
+        self.console.ask(command)
+    }
+
+    /// Another client's connection.
+    pub fn second_console(&self) -> anyhow::Result<Console> {
+        Console::open(&self.program)
     }
 
     /// A field of `status`.

@@ -3,7 +3,7 @@
 use std::net::UdpSocket;
 use std::time::{Duration, SystemTime};
 
-use cgf_pdu::{Algorithm, EntityId, EntityState, Header, Kinematics, Timestamp};
+use cgf_pdu::{Algorithm, EntityId, EntityState, EntityType, Force, Header, Kinematics, Timestamp};
 use cgf_terrain::{Arena, Geodetic};
 use rustix::net::sockopt::{set_socket_recv_buffer_size, set_socket_recv_buffer_size_force};
 
@@ -24,7 +24,7 @@ pub fn stamp_now() -> Timestamp {
 }
 
 /// Another node's tanks, 25 to the km², each driving straight at 10 m/s.
-pub struct Fleet(Vec<([f64; 3], [f64; 3])>);
+pub struct Fleet(Vec<([f64; 3], [f64; 3])>, EntityType);
 
 impl Fleet {
     pub fn new(count: usize) -> anyhow::Result<Self> {
@@ -36,7 +36,10 @@ impl Fleet {
             let (sin, cos) = (random.f64() * std::f64::consts::TAU).sin_cos();
             (at, axes.to_geocentric([10.0 * sin, 10.0 * cos, 0.0]))
         };
-        Ok(Self((0..count).map(tank).collect()))
+        Ok(Self(
+            (0..count).map(tank).collect(),
+            "1.1.222.1.2.1.0".parse()?,
+        ))
     }
 
     /// Appends the Entity State of the `nth` report, which is made at `time_s`.
@@ -45,6 +48,8 @@ impl Fleet {
         let (start, velocity) = self.0[index];
         let state = EntityState {
             id: EntityId::new(2, (index / 50_000) as u16 + 1, (index % 50_000) as u16 + 1),
+            force: Force::OPPOSING,
+            entity_type: self.1,
             kinematics: Kinematics {
                 position_m: [0, 1, 2].map(|axis| start[axis] + velocity[axis] * time_s),
                 velocity_mps: velocity.map(|part| part as f32),

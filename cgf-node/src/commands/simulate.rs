@@ -157,13 +157,17 @@ impl Run {
         loop {
             let mut over = self.work()?;
             self.record();
-            while let Some(mut reply) = self.simulation.poll_reply() {
+            while let Some(reply) = self.simulation.poll_reply() {
                 // A journal already holds the effects of its run's requests, so they are not
                 // carried out again.
                 if self.journal.is_none() && reply.request.is_some() {
                     over |= reply.request == Some(Request::Shutdown);
-                    let (simulation, periodic) = (&mut self.simulation, &mut self.checkpoints);
-                    resuming::serve(&mut reply, &self.source, simulation, periodic);
+                    let (simulation, checkpoints) = (&mut self.simulation, &mut self.checkpoints);
+                    let served = resuming::serve(reply, &self.source, simulation, checkpoints);
+                    checkpoints.settle();
+                    let Some(mut reply) = served.or_else(|| checkpoints.poll_reply()) else {
+                        continue;
+                    };
                     run_export_job(&mut reply, &self.source, simulation);
                     reply.result.context("a scenario's order failed")?;
                 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cgf_sim::{FileFailure, LinkReport, Request, Status};
+use cgf_sim::{FileFailure, LinkReport, Reply, Request, Status};
 
 use super::control::{Inquiry, Server};
 use super::feeds::Feeds;
@@ -12,6 +12,9 @@ use crate::exercise::{ScenarioSource, resuming};
 use crate::storage::checkpoints::Checkpoints;
 use crate::storage::journal::JournalFile;
 use crate::system::Ending;
+
+/// How often the node looks whether a checkpoint that a client waits for has been written.
+const WRITER_PERIOD: Duration = Duration::from_millis(5);
 
 /// The files from which a run can be resumed or repeated.
 pub struct Persistence {
@@ -54,7 +57,10 @@ impl Daemon<'_> {
             let left = end
                 .saturating_sub(node.clock.now())
                 .min(self.feeds.idle_for())
-                .min(Duration::from_secs(3_600));
+                .min(match self.persistence.checkpoints.owes_reply() {
+                    true => WRITER_PERIOD,
+                    false => Duration::from_secs(3_600),
+                });
             let inquiry = tokio::select! {
                 () = signals.reached() => return "a signal",
                 inquiry = self.server.next() => Some(inquiry),
@@ -121,6 +127,10 @@ impl Daemon<'_> {
                 journal.tend(&mut node.simulation);
             }
             node.announce(Some(server));
+            let checkpoints = &mut persistence.checkpoints;
+            while let Some(reply) = checkpoints.poll_reply() {
+                answer(reply, view, server);
+            }
             let Some(reply) = node.simulation.poll_reply().or_else(|| view.poll_reply()) else {
                 return shutdown;
             };
@@ -134,11 +144,10 @@ impl Daemon<'_> {
             if let Some(Request::Pace { speed, .. }) = reply.request {
                 node.set_speed(speed);
             }
-            let checkpoints = &mut persistence.checkpoints;
-            resuming::serve(&mut reply, source, &mut node.simulation, checkpoints);
+            let served = resuming::serve(reply, source, &mut node.simulation, checkpoints);
             node.send();
-            if let Some(reply) = view.reply(reply) {
-                server.reply(reply);
+            if let Some(reply) = served {
+                answer(reply, view, server);
             }
         }
     }
@@ -154,5 +163,20 @@ impl Daemon<'_> {
         let mut status = self.node.simulation.status();
         status.local_entities = entities;
         status
+    }
+}
+
+/// Gives a reply to the page or the client that waits for it. Nobody waits for a scenario's order.
+fn answer(reply: Reply, view: &mut View, server: &mut Server) {
+    if let (
+        resuming::SCENARIO_TICKET,
+        Some(Request::Checkpoint { .. } | Request::Restore { .. }),
+        Err(refusal),
+    ) = (reply.ticket, &reply.request, &reply.result)
+    {
+        tracing::error!("{refusal}");
+    }
+    if let Some(reply) = view.reply(reply) {
+        server.reply(reply);
     }
 }

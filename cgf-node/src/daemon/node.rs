@@ -16,6 +16,11 @@ const DATAGRAMS_PER_TURN: usize = 256;
 /// The longest time that the node sleeps, and the most that a recording lags behind the node.
 const FLUSH_PERIOD: Duration = Duration::from_millis(250);
 
+/// Waking costs far more than the work of one entity, so work is done in batches: so many in each period
+/// of updates, and no further apart than this. PDUs are stamped with their true times all the same.
+const BEATS_PER_PERIOD: u32 = 4;
+const BEAT_MAX: Duration = Duration::from_millis(25);
+
 /// The time since 1970.
 pub fn wall_time() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
@@ -61,6 +66,8 @@ pub struct Node {
     sender: Option<(Address, String)>,
     flushed: Instant,
     governor: Governor,
+    /// The node wakes for its own work only at multiples of this much real time.
+    beat: Duration,
 }
 
 impl Node {
@@ -73,6 +80,8 @@ impl Node {
         simulation.set_epoch(clock.epoch);
         recordings.prepare(&mut simulation);
         Self {
+            beat: (simulation.update_period().div_f64(clock.speed) / BEATS_PER_PERIOD)
+                .min(BEAT_MAX),
             simulation,
             network,
             recordings,
@@ -105,7 +114,12 @@ impl Node {
         // Even with work waiting, other tasks and the sockets' readiness get their turn.
         tokio::task::yield_now().await;
         let due = self.simulation.next_due().unwrap_or(Duration::MAX);
-        let wait = due
+        let beat_us = (self.beat.mul_f64(self.clock.speed).as_micros() as u64).max(1);
+        let beats = u64::try_from(due.as_micros()).map(|due_us| due_us.div_ceil(beat_us));
+        let wait = beats
+            .map_or(due, |beats| {
+                Duration::from_micros(beats.saturating_mul(beat_us))
+            })
             .saturating_sub(self.clock.now())
             .min(Duration::from_secs(3_600));
         if !wait.is_zero() {

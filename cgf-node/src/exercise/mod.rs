@@ -4,5 +4,6 @@ mod options;
 pub mod resuming;
 mod source;
 
+pub use crate::storage::files::bad_file;
 pub use options::{ExerciseArgs, settings};
-pub use source::{ScenarioSource, bad_file};
+pub use source::ScenarioSource;

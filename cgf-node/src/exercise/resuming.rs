@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use cgf_sim::{Behaviors, Refusal, Reply, Request, Saved, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::source::{ScenarioSource, bad_file};
+use super::source::ScenarioSource;
 use crate::config::Config;
 use crate::storage::checkpoints::{self, Checkpoints};
-use crate::storage::files::read_behaviors;
+use crate::storage::files::{bad_file, read_behaviors};
 use crate::storage::overwriting::within;
 
 /// The ticket of a scenario's own orders.
@@ -89,27 +89,29 @@ pub fn resume(
 }
 
 /// Carries out a reply's `checkpoint` or `restore` request, if it has one, and puts the result in
-/// the reply.
+/// the reply. The reply to a checkpoint that is being written comes from `checkpoints` later.
 pub fn serve(
-    reply: &mut Reply,
+    mut reply: Reply,
     source: &ScenarioSource,
     simulation: &mut Simulation,
-    periodic: &mut Checkpoints,
-) {
+    checkpoints: &mut Checkpoints,
+) -> Option<Reply> {
     let result = match &reply.request {
-        Some(Request::Checkpoint { path, .. }) => {
-            periodic.settle();
-            destination(reply.ticket, source, path).and_then(|path| checkpoint(&path, simulation))
+        Some(Request::Checkpoint { path, .. }) => match destination(reply.ticket, source, path) {
+            Ok(path) => {
+                checkpoints.begin(path, simulation, Some(reply));
+                return None;
+            }
+            Err(error) => Err(error),
+        },
+        Some(Request::Restore { path, .. }) => {
+            checkpoints.settle();
+            restore(source, path, simulation)
         }
-        Some(Request::Restore { path, .. }) => restore(source, path, simulation),
-        _ => return,
+        _ => return Some(reply),
     };
-    reply.result = result.map_err(|error| {
-        if reply.ticket == SCENARIO_TICKET {
-            tracing::error!("{error:#}");
-        }
-        bad_file(&error)
-    });
+    reply.result = result.map_err(|error| bad_file(&error));
+    Some(reply)
 }
 
 /// The file that a command writes. A scenario may come from a stranger, so its orders write only in
@@ -125,12 +127,6 @@ pub fn destination(ticket: u64, source: &ScenarioSource, path: &Path) -> anyhow:
         whole.display()
     );
     Ok(whole)
-}
-
-fn checkpoint(path: &Path, simulation: &Simulation) -> anyhow::Result<Value> {
-    let bytes = checkpoints::write(path, &simulation.save())?;
-    let time = simulation.status().time;
-    Ok(json!({"file": path.to_string_lossy(), "time": time, "bytes": bytes}))
 }
 
 fn restore(

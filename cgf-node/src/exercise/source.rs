@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use cgf_sim::{Behaviors, Code, Refusal, Scenario, Settings, Simulation};
+use cgf_sim::{Behaviors, Refusal, Scenario, Settings, Simulation};
 use cgf_terrain::{CacheBudget, Terrain};
 use cgf_text::Document;
 
 use crate::config::Config;
-use crate::storage::files::{read_behaviors, read_document};
+use crate::storage::files::{bad_file, read_behaviors, read_document};
 use crate::storage::overwriting::keep_apart;
 
 /// A scenario's text, and the folder that its paths start from.
@@ -147,15 +147,4 @@ impl ScenarioSource {
         let simulation = Simulation::new(scenario, terrain, settings);
         Ok(simulation.map_err(|error| self.document.locate(&error))?)
     }
-}
-
-/// A file's fault as the refusal of a command.
-pub fn bad_file(error: &anyhow::Error) -> Refusal {
-    // A reply is one line, so the excerpts under the mistakes are left out.
-    let message = format!("{error:#}");
-    let mistakes: Vec<_> = message
-        .lines()
-        .filter(|line| !line.starts_with(' '))
-        .collect();
-    Refusal::of(Code::BadFile, mistakes.join("; "))
 }

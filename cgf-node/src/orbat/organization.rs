@@ -1,6 +1,7 @@
 //! What each item of an order of battle becomes.
 
 use cgf_pdu::Force;
+use cgf_sim::internal::is_built_in_ship;
 use cgf_terrain::Geodetic;
 
 use super::model::{Item, Remark};
@@ -9,8 +10,6 @@ use super::symbols::{Found, Symbols, Wanted};
 const QUANTITY_MAX: usize = 100;
 /// The echelons that are tried, in turn, for a unit that has none.
 const SMALLEST: [&str; 4] = ["squad", "section", "platoon", "company"];
-/// The built-in types that need water.
-const SHIPS: [&str; 3] = ["container-ship", "destroyer", "patrol-boat"];
 
 /// An item that has a type or a template, a force and a place.
 #[derive(Clone, Copy)]
@@ -59,7 +58,7 @@ impl<'a> Organization<'a> {
     }
 
     fn choose_ground(&mut self, items: &[Item]) {
-        let is_ship = |it: &Mapped| SHIPS.contains(&it.kind);
+        let is_ship = |it: &Mapped| is_built_in_ship(it.kind);
         self.is_at_sea = self.mapped.iter().flatten().all(is_ship);
         for (item, mapped) in items.iter().zip(&mut self.mapped) {
             if let Some(ship) = mapped.take_if(|it| !self.is_at_sea && is_ship(it)) {

@@ -1,5 +1,6 @@
 //! Reading and writing checkpoint files, on request and periodically.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,10 +8,15 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use cgf_sim::{FileFailure, FilePart, Saved, Simulation};
+use cgf_sim::{FileFailure, FilePart, Reply, Saved, Simulation};
 use cgf_text::parse_duration;
+use serde_json::json;
 
-use super::files::{folder_of, write_whole};
+use super::files::{bad_file, folder_of, write_whole};
+use crate::system::fork::in_copy;
+
+/// The most checkpoints that are written at once. Each takes memory.
+const WRITERS_MAX: usize = 2;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct CheckpointArgs {
@@ -74,16 +80,29 @@ fn check_destination(path: &Path) -> anyhow::Result<()> {
     check().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// The checkpoints that the command line asks for.
+/// The checkpoints that the command line and the console ask for.
 pub struct Checkpoints {
     path: Option<PathBuf>,
     period: Duration,
     /// The link time at which the next periodic checkpoint is due.
     due: Duration,
-    /// The thread that packs and writes the latest checkpoint while the simulation goes on.
-    writer: Option<JoinHandle<Option<String>>>,
     /// Why the latest periodic checkpoint failed, if it did.
     failure: Option<String>,
+    /// The checkpoints that are being written while the simulation goes on, the oldest first.
+    writers: Vec<Writer>,
+    /// The replies to commands whose checkpoints have been written, or have failed.
+    answered: VecDeque<Reply>,
+}
+
+/// A copy of the process that is writing a checkpoint.
+struct Writer {
+    path: PathBuf,
+    /// Gives the file's size, as text.
+    thread: JoinHandle<anyhow::Result<String>>,
+    /// The exercise time that is saved.
+    time_s: f64,
+    /// The reply that waits for it. A periodic checkpoint has none.
+    reply: Option<Reply>,
 }
 
 impl Checkpoints {
@@ -98,7 +117,8 @@ impl Checkpoints {
             path: args.checkpoint.clone(),
             period,
             due: now.saturating_add(period),
-            writer: None,
+            writers: Vec::new(),
+            answered: VecDeque::new(),
             failure: None,
         })
     }
@@ -110,29 +130,71 @@ impl Checkpoints {
     /// Begins a periodic checkpoint if one is due, unless the previous checkpoint is still being
     /// written.
     pub fn tend(&mut self, simulation: &Simulation) {
-        if self.writer.as_ref().is_some_and(JoinHandle::is_finished) {
-            self.settle();
-        }
+        self.settle_where(|writer| writer.thread.is_finished());
         let now = simulation.link_time();
         let Some(path) = self.path.as_ref().filter(|_| now >= self.due).cloned() else {
             return;
         };
         self.due = now.saturating_add(self.period);
-        if self.writer.is_none() {
-            let saved = simulation.save();
-            self.writer = Some(std::thread::spawn(move || {
-                let error = write(&path, &saved).err()?;
-                tracing::error!("{error:#}");
-                Some(format!("{error:#}"))
-            }));
+        if self.writers.iter().all(|writer| writer.path != path) {
+            self.begin(path, simulation, None);
         }
     }
 
-    /// Waits until no periodic checkpoint is being written, so that an older state cannot replace a
-    /// newer checkpoint.
+    /// Begins to write the present state. [`poll_reply`](Self::poll_reply) gives the reply back with
+    /// the result.
+    pub fn begin(&mut self, path: PathBuf, simulation: &Simulation, reply: Option<Reply>) {
+        // An older state must not replace a newer checkpoint.
+        let is_full = self.writers.len() >= WRITERS_MAX;
+        self.settle_where(|writer| is_full || writer.path == path);
+        let work = || Ok(write(&path, &simulation.save())?.to_string());
+        let thread = in_copy(work).unwrap_or_else(|error| {
+            tracing::warn!("the node stands still for its checkpoint, as it cannot fork: {error}");
+            let result = work();
+            std::thread::spawn(move || result)
+        });
+        let time_s = simulation.status().time;
+        self.writers.push(Writer {
+            path,
+            thread,
+            time_s,
+            reply,
+        });
+    }
+
+    /// Whether a reply waits for a checkpoint, or to be polled.
+    pub fn owes_reply(&self) -> bool {
+        !self.answered.is_empty() || self.writers.iter().any(|writer| writer.reply.is_some())
+    }
+
+    pub fn poll_reply(&mut self) -> Option<Reply> {
+        self.answered.pop_front()
+    }
+
+    /// Waits until no checkpoint is being written.
     pub fn settle(&mut self) {
-        if let Some(Ok(failure)) = self.writer.take().map(JoinHandle::join) {
-            self.failure = failure;
+        self.settle_where(|_| true);
+    }
+
+    fn settle_where(&mut self, is_awaited: impl Fn(&mut Writer) -> bool) {
+        for writer in self.writers.extract_if(.., is_awaited) {
+            let written = writer.thread.join().expect("waiting does not panic");
+            let file = writer.path.to_string_lossy();
+            let result = written.and_then(|bytes| {
+                Ok(json!({"file": file, "time": writer.time_s, "bytes": bytes.parse::<u64>()?}))
+            });
+            let result = result.map_err(|error| bad_file(&error));
+            match (writer.reply, result) {
+                (Some(mut reply), result) => {
+                    reply.result = result;
+                    self.answered.push_back(reply);
+                }
+                (None, Err(refusal)) => {
+                    tracing::error!("{refusal}");
+                    self.failure = Some(refusal.reason);
+                }
+                (None, Ok(_)) => self.failure = None,
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use cgf_sim::{Behaviors, Scenario};
+use cgf_sim::{Behaviors, Code, Refusal, Scenario};
 use cgf_text::encoding::xml_as_unicode;
 use cgf_text::{Document, printable};
 
@@ -165,4 +165,15 @@ pub fn read_behaviors(files: &[PathBuf], scenario: &Scenario) -> anyhow::Result<
         &documents.collect::<anyhow::Result<Vec<_>>>()?,
         scenario,
     )?)
+}
+
+/// A file's fault as the refusal of a command.
+pub fn bad_file(error: &anyhow::Error) -> Refusal {
+    // A reply is one line, so the excerpts under the mistakes are left out.
+    let message = format!("{error:#}");
+    let mistakes: Vec<_> = message
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .collect();
+    Refusal::of(Code::BadFile, mistakes.join("; "))
 }

@@ -1,5 +1,7 @@
 //! Behaviours that a unit gives: its mission to its commander, and drills to its members.
 
+use std::time::Duration;
+
 use cgf_behavior::{Behavior, Fault, Library, Type};
 use cgf_executive::{BlockId, Priority};
 use cgf_terrain::Position;
@@ -11,6 +13,11 @@ use crate::driving::check_able;
 use crate::kernel::{Code, Refusal};
 use crate::messages::{Assignment, ExerciseMessage, OrderOutcome, Role};
 use crate::text::words::quoted;
+
+/// So many behaviours that units give at one instant start at once. Each further one starts a gap later,
+/// so that the subunits of a huge unit do not all think at the same instants.
+const BRIEFED_TOGETHER_MAX: u32 = 256;
+const BRIEFING_GAP: Duration = Duration::from_micros(250);
 
 /// The behaviours that are worth offering as missions: not drills, reactions or the like.
 pub(crate) fn missions(library: &Library) -> impl Iterator<Item = &Behavior> {
@@ -124,7 +131,13 @@ impl Agents {
             .get_or_insert_default()
             .role = Some(role);
         match self.brief(cx.world, assignment, Some(entity), &|_| false) {
-            Ok(briefing) => self.begin(cx, entity, &briefing, None),
+            Ok(briefing) => {
+                self.begin(cx, entity, &briefing, None);
+                self.briefed += 1;
+                if let Some(late) = self.briefed.checked_sub(BRIEFED_TOGETHER_MAX) {
+                    self.put_off(cx.world, entity, cx.world.now() + BRIEFING_GAP * late);
+                }
+            }
             Err(refusal) => {
                 let (name, fault) = (
                     assignment.behavior.clone(),

@@ -66,6 +66,8 @@ pub(crate) struct Agents {
     pub(super) held: BTreeSet<BlockId>,
     /// The entity that has just come to a breakpoint, until the console has paused the node.
     pub(crate) broke: Option<BlockId>,
+    /// How many behaviours units have given at this instant.
+    pub(crate) briefed: u32,
 }
 
 /// An agent with all that one step of it needs.
@@ -102,6 +104,7 @@ impl Agents {
             readers: BTreeSet::new(),
             held: BTreeSet::new(),
             broke: None,
+            briefed: 0,
         }
     }
 

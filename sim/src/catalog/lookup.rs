@@ -198,6 +198,13 @@ pub fn built_in_names() -> [Vec<String>; 2] {
     ]
 }
 
+/// Whether a name is that of a built-in type that needs water.
+pub fn is_built_in_ship(name: &str) -> bool {
+    BUILT_IN
+        .iter()
+        .any(|it| *it.name == *name && it.abilities().floats)
+}
+
 impl Index<TypeIndex> for Catalog {
     type Output = PlatformType;
 

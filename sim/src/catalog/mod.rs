@@ -26,8 +26,8 @@ pub(crate) use classes::{ANTI_AIR, Class, Payload};
 pub(crate) use equipment::{Radio, Sensor};
 pub(crate) use formation::Formation;
 pub(crate) use guidance::{Guidance, Seeker};
-pub use lookup::built_in_names;
 pub(crate) use lookup::{Catalog, Definitions, TypeIndex};
+pub use lookup::{built_in_names, is_built_in_ship};
 pub(crate) use platform::{Locomotion, PlatformType, TypeDefinition};
 
 pub(crate) use munition::{Aspect, Damage, Munition, MunitionDefinition, MunitionIndex};

@@ -27,7 +27,7 @@ impl Console {
                 Err(refusal) => self.refuse(ticket, refusal),
             },
             ConsoleMessage::ScenarioOrder(index) => self.scenario_order(exercise, index),
-            ConsoleMessage::Deadline { ticket } => self.deadline(ticket),
+            ConsoleMessage::Deadline { ticket } => self.deadline(exercise, ticket),
         }
     }
 

@@ -21,6 +21,7 @@ mod status;
 mod stepping;
 
 // The table of commands.
+mod batches;
 mod call;
 mod command;
 mod commands;

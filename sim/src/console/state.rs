@@ -8,9 +8,11 @@ use cgf_pdu::Acknowledge;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::batches::Batches;
 use super::doctor::LinkReport;
 use super::reply::Reply;
 use crate::events::{Event, EventData, OrderEnd};
+use crate::exercise::Exercise;
 use crate::kernel::{Code, Refusal, to_json};
 use crate::messages::ConsoleMessage;
 use crate::world::World;
@@ -91,6 +93,8 @@ pub(super) enum Awaited {
         request: u32,
         answers: Vec<Acknowledge>,
     },
+    /// The last batch of its own command.
+    Batches(Batches),
 }
 
 #[derive(Debug)]
@@ -169,9 +173,17 @@ impl Console {
     }
 
     /// Ends a ticket's wait, if it has one, with no reply.
-    pub(crate) fn forget(&mut self, world: &mut World, ticket: u64) {
-        if let Some(deadline) = self.waits.remove(&ticket).and_then(|wait| wait.deadline) {
-            world.executive.cancel(deadline);
+    pub(super) fn forget(&mut self, world: &mut World, ticket: u64) -> Option<Awaited> {
+        let wait = self.waits.remove(&ticket)?;
+        wait.deadline
+            .map(|deadline| world.executive.cancel(deadline));
+        Some(wait.awaited)
+    }
+
+    /// Ends the wait of a client that has gone. A command is never left half done.
+    pub(crate) fn hang_up(&mut self, exercise: &mut Exercise, ticket: u64) {
+        if let Some(Awaited::Batches(mut batches)) = self.forget(&mut exercise.world, ticket) {
+            batches.work(exercise, usize::MAX);
         }
     }
 
@@ -221,9 +233,10 @@ impl Console {
     }
 
     /// Handles the message that a client has waited as long as it meant to.
-    pub(crate) fn deadline(&mut self, ticket: u64) {
+    pub(crate) fn deadline(&mut self, exercise: &mut Exercise, ticket: u64) {
         match self.waits.remove(&ticket).map(|wait| wait.awaited) {
             None => {}
+            Some(Awaited::Batches(batches)) => self.next_batch(exercise, ticket, batches),
             Some(Awaited::Order(number)) => {
                 let reason = format!("order {number} has not ended yet");
                 self.refuse(ticket, Refusal::of(Code::Timeout, reason));

@@ -72,13 +72,16 @@ impl Driving {
     }
 
     /// Puts a driver in a new entity.
-    pub(crate) fn add(&mut self, world: &mut World, entity: BlockId) {
+    pub(crate) fn add(&mut self, world: &mut World, entity: BlockId, is_starting: bool) {
         self.drivers.insert(entity, Driver::new(entity));
         if !world.kind(entity).abilities().is_grounded {
             world.put(entity, world.bodies[entity].activity);
             return self.steer(world, entity);
         }
-        self.foresee(world, entity);
+        // No hull has moved before the exercise starts, however many stand on one spot.
+        if !is_starting {
+            self.foresee(world, entity);
+        }
     }
 
     /// Cancels the orders of an entity that is about to be removed, and takes its driver out.

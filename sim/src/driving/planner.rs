@@ -17,8 +17,13 @@ use crate::world::World;
 const SLICE: Duration = Duration::from_millis(1);
 /// About 0.3 ms of a core.
 const WORK_PER_SLICE: u64 = 3_000;
-/// So many searches take turns. More would only hold more memory.
-const SEARCHES_MAX: usize = 4;
+/// So many of the oldest searches take every second turn. More would only hold more memory.
+const OLDEST: usize = 4;
+/// The other turns go to those of the first so many searches that have had the fewest slices, so that a short
+/// route does not wait for long ones.
+const WINDOW: usize = 64;
+/// A search that has had this many slices is a long one.
+const LONG_SLICES: u64 = 256;
 /// With so many routes waiting, a covered route is planned as a fast one, which takes far less work.
 const BUSY: usize = 48;
 
@@ -42,6 +47,18 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
+    /// The ticket of the search that gets the next slice.
+    fn next_turn(&mut self) -> Option<u64> {
+        self.turns += 1;
+        let window = self.waiting.iter().take(WINDOW);
+        let short = window.filter(|(_, job)| self.turns % 2 == 1 && job.slices < LONG_SLICES);
+        // A search keeps its turn until its slices have doubled, while its ground is still cached.
+        let shortest = short.min_by_key(|(_, job)| (job.slices / 4 + 1).ilog2());
+        let place = (self.turns / 2).checked_rem(self.waiting.len().min(OLDEST) as u64)?;
+        let oldest = || self.waiting.iter().nth(place as usize);
+        shortest.or_else(oldest).map(|(ticket, _)| *ticket)
+    }
+
     /// Those whose routes wait.
     pub(super) fn entities(&self) -> impl Iterator<Item = BlockId> {
         self.waiting.values().map(|job| job.entity)
@@ -110,10 +127,8 @@ impl Planner {
     }
 
     fn slice(&mut self, world: &World) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
-        let active = self.jobs.waiting.len().min(SEARCHES_MAX) as u64;
-        self.jobs.turns += 1;
-        let turn = self.jobs.turns.checked_rem(active)? as usize;
-        let (&ticket, job) = self.jobs.waiting.iter_mut().nth(turn)?;
+        let ticket = self.jobs.next_turn()?;
+        let job = self.jobs.waiting.get_mut(&ticket)?;
         let terrain = world.known_ground(job.entity);
         let search = self.searches.entry(ticket).or_insert_with(|| {
             let mut search = TripSearch::new(job.request.clone());

@@ -150,6 +150,7 @@ impl<'a> Watch<'a> {
             direct,
             false,
         );
+        let is_land_ahead = best.0 >= AGROUND;
         for share in [1.0, 0.5, 0.0] {
             for degrees in ALTERATIONS_DEG {
                 let cost =
@@ -166,6 +167,16 @@ impl<'a> Watch<'a> {
                 }
             }
         }
+        // A ship that has no room to turn goes astern, and swings its bow round meanwhile.
+        if is_land_ahead && best.1.speed_mps == 0.0 && self.helm.state.speed_mps <= 0.0 {
+            let bow = self.helm.state.direction;
+            let astern = [wanted, bow, bow.perp(), -bow.perp()].map(|direction| Con {
+                direction,
+                speed_mps: self.helm.limits.least_mps,
+            });
+            let is_safe = |con: &Con| self.risk(*con, None, 1.0) < CROSSING_AHEAD;
+            best.1 = astern.into_iter().find(is_safe).unwrap_or(best.1);
+        }
         (best.1, best.2)
     }
 
@@ -173,7 +184,8 @@ impl<'a> Watch<'a> {
     fn risk(&self, con: Con, mut goal: Option<(DVec2, bool)>, caution: f64) -> f64 {
         let (limits, mut state, mut direction) =
             (&self.helm.limits, self.helm.state, con.direction);
-        let mut shore_left_m = self.helm.stopping_m() + 3.0 * limits.radius_m;
+        let turning_m = if con.speed_mps < 0.0 { 0.3 } else { 3.0 } * limits.radius_m;
+        let mut shore_left_m = self.helm.stopping_m() + turning_m;
         let least_m = (1.3 * self.waters.least_m)
             .min(0.98 * self.waters.gap_m(state.position, state.position));
         let (mut t, mut aground, mut dangers) = (0.0, 0.0_f64, [0.0_f64; HEEDED_MAX]);

@@ -20,7 +20,7 @@ const WATCH_S: f64 = 4.0;
 const REPLAN_S: f64 = 60.0;
 /// A ship keeps extra room for this long after it has given way.
 const WARY_S: f64 = 60.0;
-/// A ship that has lain still this long gives up.
+/// A ship that has made no headway for this long gives up.
 const PATIENCE_S: f64 = 900.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,7 +84,7 @@ impl Voyage {
         helm: &Helm,
     ) -> Result<Progress, OrderOutcome> {
         let (now, state) = (helm.now, helm.state);
-        if state.speed_mps != 0.0 {
+        if state.speed_mps > 0.0 {
             self.moved = now;
         } else if now.seconds_since(self.moved) > PATIENCE_S {
             return Err(OrderOutcome::failed(

@@ -71,7 +71,7 @@ impl Exercise {
                     .filter_map(|unit| Some((unit.name.clone(), unit.mission.clone()?))),
             );
             let left = Unsettled::of(&entity_spec);
-            let entity = self.create(entity_spec, id, nth);
+            let entity = self.spawn(entity_spec, id, nth, true);
             unsettled.extend(left.map(|left| (entity, left)));
             assignments.extend(behavior.map(|assignment| (entity, assignment)));
         }
@@ -128,11 +128,16 @@ impl Exercise {
     }
 
     /// Makes an entity, the `nth` of a group that is made together.
-    pub(crate) fn create(
+    pub(crate) fn create(&mut self, entity_spec: EntitySpec, id: EntityId, nth: usize) -> BlockId {
+        self.spawn(entity_spec, id, nth, false)
+    }
+
+    fn spawn(
         &mut self,
         mut entity_spec: EntitySpec,
         id: EntityId,
         nth: usize,
+        is_starting: bool,
     ) -> BlockId {
         let world = &mut self.world;
         let block = world.executive.register();
@@ -169,6 +174,7 @@ impl Exercise {
             entity: block,
             spec: &entity_spec,
             nth,
+            is_starting,
         });
         block
     }

@@ -18,6 +18,8 @@ pub(super) struct Newcomer<'a> {
     pub(super) spec: &'a EntitySpec,
     /// The entity's place among the entities that are made together.
     pub(super) nth: usize,
+    /// Whether it is one of those that the scenario starts with.
+    pub(super) is_starting: bool,
 }
 
 /// One subsystem's hooks. Those that build up are called from the first subsystem to the last.
@@ -74,7 +76,7 @@ const DRIVING: Subsystem = Subsystem {
         {
             flight.touch_down();
         }
-        ex.driving.add(&mut ex.world, new.entity);
+        ex.driving.add(&mut ex.world, new.entity, new.is_starting);
     },
     damaged: |ex, entity| ex.driving.damaged(&mut ex.world, entity),
     removing: |ex, entity| ex.driving.remove(&mut ex.world, entity),

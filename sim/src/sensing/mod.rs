@@ -1,6 +1,7 @@
 //! What each entity knows of other forces: by sight, by ear and by radio.
 
 mod census;
+mod coverage;
 mod hearing;
 mod knowledge;
 mod memory;

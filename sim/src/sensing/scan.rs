@@ -7,12 +7,12 @@ use cgf_pdu::{EntityId, Force};
 use glam::DVec2;
 
 use super::census::{Census, Entry};
+use super::coverage::Coverage;
 use super::state::{Sensing, TICK_US, alert};
 use crate::catalog::{Damage, Sensor};
 use crate::events::EventData;
 use crate::kernel::{Purpose, Random};
 use crate::messages::{CombatMessage, Contact, Source, are_enemies};
-use crate::motion::Bounds;
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
 
@@ -29,8 +29,6 @@ const NIGHT_SHARE: f64 = 0.25;
 const MISS_CHANCE: f64 = 0.7;
 /// What is left of a scan's chance to find something that is in cover.
 const HIDDEN_CHANCE: f64 = 0.15;
-/// How far above or below our ground a remote entity is looked for.
-const CEILING_M: f64 = 15_000.0;
 
 /// A turret begins a sweep of its sector every so many ticks.
 const SWEEP_TICKS: u64 = 36;
@@ -44,7 +42,7 @@ impl Sensing {
     /// Handles the message that a tick has come, and says how many entities scanned.
     pub(crate) fn scan(&mut self, world: &mut World) -> usize {
         let tick = world.now().micros() / TICK_US;
-        let (mut due, mut sweeping, mut covered) = (Vec::new(), Vec::new(), None::<Bounds>);
+        let (mut due, mut sweeping, mut covered) = (Vec::new(), Vec::new(), Coverage::default());
         for body in world
             .bodies
             .iter()
@@ -61,13 +59,13 @@ impl Sensing {
                 .filter(|sensor| is_due(sensor, body.id, tick))
                 .map(|sensor| sensor.range);
             if let Some(range_m) = ranges.reduce(f64::max) {
-                let (low, high) = (body.sweep.low - range_m, body.sweep.high + range_m);
-                let all = covered.get_or_insert(Bounds { low, high });
-                (all.low, all.high) = (all.low.min(low), all.high.max(high));
+                if world.tracker.len() > 0 {
+                    covered.add(&body.sweep, range_m);
+                }
                 due.push(body.id);
             }
         }
-        if let Some(covered) = covered {
+        if !due.is_empty() {
             let (census, mut near) = (self.census(world, &covered), Vec::new());
             for &entity in &due {
                 self.look_round(world, entity, &census, &mut near);
@@ -82,7 +80,7 @@ impl Sensing {
     }
 
     /// Everything that is in the fight, and that one of our sides would look for.
-    fn census(&self, world: &World, covered: &Bounds) -> Census {
+    fn census(&self, world: &World, covered: &Coverage) -> Census {
         let mut census = Census::default();
         let is_sought = |side: Force| self.sides[usize::from(side.0)] < world.roster.len();
         if self.sides.iter().all(|count| *count < world.roster.len()) {
@@ -102,10 +100,8 @@ impl Sensing {
             }
         }
         if world.tracker.len() > 0 {
-            let centre = world.geocentric_m(covered.low.midpoint(covered.high));
-            let radius_m = libm::hypot(covered.low.distance(covered.high) / 2.0, CEILING_M);
-            let tracks = world.tracker.near(centre, radius_m, world.link_now());
-            let tracks = tracks.into_iter().filter(|track| track.can_be_sensed());
+            let tracks = world.tracker.in_columns(covered.columns(world));
+            let tracks = tracks.filter(|track| track.can_be_sensed());
             let tracks = tracks.filter(|track| is_sought(track.force.side()));
             for other in tracks.filter_map(|track| EntityView::remote(world, track)) {
                 if other.damage != Damage::Destroyed && !other.is_hidden {

@@ -216,7 +216,8 @@ impl Simulation {
     /// Gives up waiting on behalf of a client that has gone.
     pub fn handle_hangup(&mut self, ticket: u64) {
         self.note(|| Input::Hangup { ticket }, &[]);
-        self.console.forget(&mut self.exercise.world, ticket);
+        self.console.hang_up(&mut self.exercise, ticket);
+        self.finish_instant();
     }
 
     /// Takes in what `status` and `doctor` should say about the network.
@@ -229,6 +230,12 @@ impl Simulation {
         self.note(|| Input::Overload(relief), &[]);
         relief.apply(&mut self.exercise);
         self.finish_instant();
+    }
+
+    /// The least time between two updates of one entity.
+    #[doc(hidden)]
+    pub fn update_period(&self) -> Duration {
+        self.exercise.updates.settings().period
     }
 
     /// The stage of the latest [`OverloadAction::Shed`].
@@ -396,6 +403,7 @@ impl Simulation {
                 .notice_changes(&mut self.exercise.world);
             self.console.notice_ends(&mut self.exercise.world);
         }
+        self.exercise.agents.briefed = 0;
         self.exercise.outbox.seal();
         if work > 0 {
             self.exercise.report_damaged_ground();

@@ -7,7 +7,7 @@
 use std::collections::hash_map::Entry;
 
 use cgf_pdu::EntityId;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -30,6 +30,12 @@ struct Member {
     id: EntityId,
     centre_m: [f32; 3],
     reach_m: f32,
+}
+
+/// All that is within a radius of the line between two geocentric points.
+pub(crate) struct Column {
+    pub(crate) ends_m: [DVec3; 2],
+    pub(crate) radius_m: f64,
 }
 
 type Padded = GeomWithData<Rectangle<[f64; 3]>, Cell>;
@@ -109,6 +115,27 @@ impl TrackIndex {
 
     pub(super) fn is_empty(&self) -> bool {
         self.homes.is_empty()
+    }
+
+    /// In order, the ids of all tracks in any of some columns, and of others in the same cells.
+    pub(super) fn in_columns(&self, columns: impl Iterator<Item = Column>) -> Vec<EntityId> {
+        let mut cells = HashSet::default();
+        for Column { ends_m, radius_m } in columns {
+            let [foot, top] = ends_m;
+            let (low, high) = (foot.min(top) - radius_m, foot.max(top) + radius_m);
+            let is_in = |cell: &&Padded| {
+                let [low, high] = [cell.geom().lower(), cell.geom().upper()].map(DVec3::from);
+                let aside_m = (low.midpoint(high) - foot).reject_from(top - foot).length();
+                aside_m <= radius_m + low.distance(high) / 2.0
+            };
+            let around = AABB::from_corners(low.into(), high.into());
+            let found = self.tree.locate_in_envelope_intersecting(around);
+            cells.extend(found.filter(is_in).map(|cell| cell.data));
+        }
+        let members = cells.iter().flat_map(|cell| &self.cells[cell]);
+        let mut ids: Vec<_> = members.map(|member| member.id).collect();
+        ids.sort_unstable();
+        ids
     }
 
     /// In order, the ids of all tracks within `radius_m` of a point, and perhaps of others.

@@ -11,5 +11,6 @@ mod track;
 
 pub(crate) use appearance::Medium;
 pub(crate) use change::{Change, TrackChange};
+pub(crate) use index::Column;
 pub(crate) use table::{Outcome, Report, SavedTracker, Sent, Tracker};
 pub(crate) use track::Track;

@@ -12,7 +12,7 @@ use super::accuracy::Accuracy;
 use super::change::{Change, TrackChange};
 use super::clock::{DELAY_MAX_US, SenderClock};
 use super::grounds::{SenderGrounds, sender};
-use super::index::TrackIndex;
+use super::index::{Column, TrackIndex};
 use super::track::Track;
 use crate::catalog::Damage;
 use crate::kernel::{Portion, TrackerSettings};
@@ -310,6 +310,15 @@ impl Tracker {
         let tracks = candidates.into_iter().filter_map(|id| self.get(id));
         let is_near = |track: &&Track| track.position_m(now).distance(centre) <= radius_m;
         tracks.filter(is_near).collect()
+    }
+
+    /// In order of id, the entities in any of some columns, and others close beside those.
+    pub(crate) fn in_columns(
+        &self,
+        columns: impl Iterator<Item = Column>,
+    ) -> impl Iterator<Item = &Track> {
+        let ids = self.index.in_columns(columns);
+        ids.into_iter().filter_map(|id| self.get(id))
     }
 
     pub(crate) fn save(&self, portion: Portion) -> SavedTracker {

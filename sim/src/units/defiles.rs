@@ -4,9 +4,14 @@
 //! Drivers settle their own right of way, a pair at a time. That is enough for two files on a road, but
 //! two formations that close in on one gap would fill the ground at both its ends.
 
+use cgf_executive::BlockId;
+
 use super::guide::Guide;
 use super::march::{Lead, March};
+use super::unit::Units;
 use crate::driving::Node;
+use crate::kernel::UnitId;
+use crate::motion::Bounds;
 use crate::world::World;
 
 /// How far before a defile a unit halts, if it is not already nearer.
@@ -23,6 +28,36 @@ struct Span<'a> {
     guide: &'a Guide,
     front_m: f64,
     rear_m: f64,
+}
+
+impl Units {
+    /// Whether a unit on the march should halt until another has come through.
+    pub(super) fn must_give_way(&mut self, world: &World, unit: UnitId) -> bool {
+        let (units, mut gives_way) = (&self.units, false);
+        let march = |unit: &UnitId| units.get(unit)?.mission.as_ref()?.march.as_ref();
+        let Some(own) = march(&unit).filter(|own| own.lead == Lead::Driving) else {
+            return false;
+        };
+        let marching = self.marching.get_or_insert_with(|| {
+            let marches = units.keys().filter_map(march);
+            marches.map(|it| (it.commander, it.unit)).collect()
+        });
+        // Each commander is taken to be where it last decided.
+        let place = |entity: BlockId| world.bodies[entity].activity.from.position;
+        let here = place(own.commander);
+        world
+            .bodies
+            .near(&Bounds::around(here, here, LOOKAHEAD_M), |entity| {
+                let other = marching.get(&entity).and_then(march);
+                gives_way = gives_way
+                    || other.is_some_and(|other| {
+                        other.commander == entity
+                            && here.distance_squared(place(entity)) < LOOKAHEAD_M.powi(2)
+                            && own.gives_way_to(world, other)
+                    });
+            });
+        gives_way
+    }
 }
 
 impl March {
@@ -59,17 +94,9 @@ impl March {
             })
     }
 
-    /// Whether another march is near enough to matter. It is a quick test, by where the commanders
-    /// last decided.
-    pub(super) fn is_near(&self, world: &World, other: &Self) -> bool {
-        let place = |march: &Self| Some(world.bodies.get(march.commander)?.activity.from.position);
-        let places = place(self).zip(place(other));
-        places.is_some_and(|(here, there)| here.distance_squared(there) < LOOKAHEAD_M.powi(2))
-    }
-
     /// Whether this march should halt until another has come through.
-    pub(super) fn gives_way_to(&self, world: &World, other: &Self) -> bool {
-        if self.unit == other.unit || self.lead != Lead::Driving || !other.is_moving(world) {
+    fn gives_way_to(&self, world: &World, other: &Self) -> bool {
+        if self.unit == other.unit || !other.is_moving(world) {
             return false;
         }
         let Some((own, theirs)) = self.span(world).zip(other.span(world)) else {

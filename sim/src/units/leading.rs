@@ -147,6 +147,9 @@ impl Units {
 
     fn set_off(&mut self, world: &mut World, unit: UnitId, march: March) {
         let delay_s = world.kind(march.commander).radio.delay.as_secs_f64();
+        if let Some(marching) = &mut self.marching {
+            marching.insert(march.commander, unit);
+        }
         if let Some(mission) = &mut self[unit].mission {
             mission.march = Some(march);
         }
@@ -268,6 +271,11 @@ impl Units {
 
     pub(super) fn stop_march(&mut self, cx: &mut Context, unit: UnitId) {
         if let Some(march) = self[unit].mission.as_mut().and_then(|it| it.march.take()) {
+            if let Some(marching) = &mut self.marching
+                && marching.get(&march.commander) == Some(&unit)
+            {
+                marching.remove(&march.commander);
+            }
             for entity in march
                 .followers
                 .iter()
@@ -296,7 +304,7 @@ impl Units {
 
     /// The unit in whose march an entity is.
     fn marching_with(&self, entity: BlockId) -> Option<(UnitId, &March)> {
-        let chain = self.chain(self.unit_of(entity)?).into_iter();
+        let chain = self.upwards(self.unit_of(entity)?);
         let mut marches =
             chain.filter_map(|unit| Some((unit, self[unit].mission.as_ref()?.march.as_ref()?)));
         marches.find(|(_, it)| {

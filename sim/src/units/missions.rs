@@ -78,7 +78,7 @@ impl Units {
         self.cancel(cx, unit);
         if let Some(parent) = self[unit].parent {
             self[unit].apart = true;
-            self.review(cx, parent, false);
+            self.review_above(cx, unit, false);
             self.part_ended(cx, parent, Some(unit), None);
         }
     }
@@ -207,7 +207,7 @@ impl Units {
         let Some(parent) = self[unit].parent else {
             return;
         };
-        self.review(cx, parent, false);
+        self.review_above(cx, unit, false);
         if !self.is_small(parent) && !self.troops(cx.world, unit, true).is_empty() {
             let offset = self.centre(cx.world, unit) - self.centre(cx.world, parent);
             let (part, shift) = (
@@ -316,8 +316,8 @@ impl Units {
             // From here on, a subunit acts alone.
             self[unit].apart |= handed_down;
             self.begin(cx, unit, next, Source::Order(Some(order)));
-            if let (true, Some(parent)) = (handed_down, self[unit].parent) {
-                self.review(cx, parent, false);
+            if handed_down {
+                self.review_above(cx, unit, false);
             }
         }
         if let (true, Some(parent)) = (handed_down, self[unit].parent) {

@@ -13,6 +13,7 @@ impl Units {
             units: units.map(|(id, unit)| (*id, unit.clone())).collect(),
             names: portion.unsplit(&self.names),
             members: portion.unsplit(&self.members),
+            marching: None,
             ..*self
         }
     }

@@ -125,50 +125,77 @@ impl Units {
     /// Brings a unit and the units above it into line with who is left. After a `loss`, a leader is
     /// replaced only when the confusion is over.
     pub(super) fn review(&mut self, cx: &mut Context, unit: UnitId, loss: bool) {
-        for unit in self.chain(unit) {
-            let (troops, fittest) = (
-                self.troops(cx.world, unit, false),
-                self.fittest(cx.world, unit),
-            );
-            self.update_followers(cx, unit, &troops);
-            if let Some(mission) = &mut self[unit].mission {
-                mission
-                    .drills
-                    .retain(|drill| troops.contains(&drill.entity));
+        self.review_alone(cx, unit, loss);
+        self.review_above(cx, unit, loss);
+    }
+
+    /// The same for only the units above one that has changed.
+    pub(super) fn review_above(&mut self, cx: &mut Context, changed: UnitId, loss: bool) {
+        for above in self.chain(changed).into_iter().skip(1) {
+            if self.is_small(above) || self.may_change_leader(cx.world, above, changed, loss) {
+                self.review_alone(cx, above, loss);
             }
-            let can_move = |member: BlockId| cx.world.can_move(member);
-            let is_fit = |leader: BlockId| {
-                let obeys = troops.contains(&leader)
-                    || troops.is_empty() && self.troops(cx.world, unit, true).contains(&leader);
-                obeys && (can_move(leader) || !fittest.is_some_and(can_move))
+        }
+    }
+
+    /// Whether a large unit may need another leader after a change in one of the units below it. This
+    /// looks only at those two, so that a change to every subunit does not cost the square of their number.
+    fn may_change_leader(&self, world: &World, unit: UnitId, changed: UnitId, loss: bool) -> bool {
+        let candidates = || self.troops(world, changed, true).into_iter();
+        let Some(leader) = self[unit].leader else {
+            return !(loss && self.is_confused(unit)) && candidates().next().is_some();
+        };
+        let is_under_it =
+            |own| self.upwards(own).find(|it| *it == unit || self[*it].apart) == Some(unit);
+        !self.obeys(world, leader)
+            || world.carrier(leader).is_some()
+            || !self.unit_of(leader).is_some_and(is_under_it)
+            || !world.can_move(leader) && candidates().any(|it| world.can_move(it))
+    }
+
+    fn review_alone(&mut self, cx: &mut Context, unit: UnitId, loss: bool) {
+        let (troops, fittest) = (
+            self.troops(cx.world, unit, false),
+            self.fittest(cx.world, unit),
+        );
+        self.update_followers(cx, unit, &troops);
+        if let Some(mission) = &mut self[unit].mission {
+            mission
+                .drills
+                .retain(|drill| troops.contains(&drill.entity));
+        }
+        let can_move = |member: BlockId| cx.world.can_move(member);
+        let is_fit = |leader: BlockId| {
+            let obeys = troops.contains(&leader)
+                || troops.is_empty() && self.troops(cx.world, unit, true).contains(&leader);
+            obeys && (can_move(leader) || !fittest.is_some_and(can_move))
+        };
+        if !self[unit].leader.is_some_and(is_fit) {
+            let was_led = self[unit].leader.take().is_some();
+            self.stand_down(cx, unit);
+            let is_hurrying = self[unit].mission.iter().any(|it| it.conduct.is_hurrying);
+            if let Some(next) = fittest.filter(|_| loss && was_led && !is_hurrying) {
+                self.confuse(cx.world, unit, next, &troops);
+            } else if !loss && self[unit].mission.is_none() {
+                self[unit].leader = fittest;
+            } else if !self.is_confused(unit) {
+                self.succeed(cx.world, unit);
+            }
+        }
+        if troops.is_empty()
+            && self[unit]
+                .mission
+                .as_ref()
+                .is_some_and(|mission| mission.under_way)
+        {
+            let outcome = match loss {
+                true => OrderOutcome::failed(Code::Destroyed, "nobody is left to carry it out"),
+                false => OrderOutcome::failed(
+                    Code::Detached,
+                    "each of its members has an order of its own",
+                ),
             };
-            if !self[unit].leader.is_some_and(is_fit) {
-                let was_led = self[unit].leader.take().is_some();
-                self.stand_down(cx, unit);
-                let is_hurrying = self[unit].mission.iter().any(|it| it.conduct.is_hurrying);
-                if let Some(next) = fittest.filter(|_| loss && was_led && !is_hurrying) {
-                    self.confuse(cx.world, unit, next, &troops);
-                } else if !loss && self[unit].mission.is_none() {
-                    self[unit].leader = fittest;
-                } else if !self.is_confused(unit) {
-                    self.succeed(cx.world, unit);
-                }
-            }
-            if troops.is_empty()
-                && self[unit]
-                    .mission
-                    .as_ref()
-                    .is_some_and(|mission| mission.under_way)
-            {
-                let outcome = match loss {
-                    true => OrderOutcome::failed(Code::Destroyed, "nobody is left to carry it out"),
-                    false => OrderOutcome::failed(
-                        Code::Detached,
-                        "each of its members has an order of its own",
-                    ),
-                };
-                self.part_ended(cx, unit, None, Some(outcome));
-            }
+            self.part_ended(cx, unit, None, Some(outcome));
         }
     }
 

@@ -80,19 +80,7 @@ impl Units {
         );
         let repeats = self.repeat_drills(cx.world, unit, commander, &mut random);
         let (mut next_s, mut outcome, mut followers) = (repeats.then_some(REPEAT_S), None, 0);
-        let marches = || {
-            self.units
-                .values()
-                .filter_map(|unit| unit.mission.as_ref()?.march.as_ref())
-        };
-        let own = self[unit]
-            .mission
-            .as_ref()
-            .and_then(|mission| mission.march.as_ref());
-        let is_halted = own.is_some_and(|own| {
-            let mut near = marches().filter(|other| own.is_near(cx.world, other));
-            near.any(|other| own.gives_way_to(cx.world, other))
-        });
+        let is_halted = self.must_give_way(cx.world, unit);
         if let Some(mission) = &mut self[unit].mission
             && let Some(march) = &mut mission.march
         {

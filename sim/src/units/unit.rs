@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use cgf_executive::{BlockId, Time};
 use cgf_pdu::Force;
+use foldhash::HashMap;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -109,6 +110,9 @@ pub(crate) struct Units {
     pub(super) seed: u64,
     /// How many roles have been given.
     pub(super) serials: u64,
+    /// The unit of each commander that leads a march. It is built when first needed.
+    #[serde(skip)]
+    pub(super) marching: Option<HashMap<BlockId, UnitId>>,
 }
 
 impl Units {
@@ -181,7 +185,10 @@ impl Units {
         if let Some(unit) = self.units.remove(&number) {
             self.names.remove(&unit.name.to_lowercase());
             if let Some(parent) = unit.parent {
-                self[parent].subunits.retain(|subunit| *subunit != number);
+                // Units are disbanded from the last made to the first.
+                let subunits = &mut self[parent].subunits;
+                let place = subunits.iter().rposition(|subunit| *subunit == number);
+                place.map(|place| subunits.remove(place));
             }
         }
     }
@@ -207,7 +214,12 @@ impl Units {
 
     /// A unit, and then each above it.
     pub(crate) fn chain(&self, unit: UnitId) -> Vec<UnitId> {
-        std::iter::successors(Some(unit), |unit| self[*unit].parent).collect()
+        self.upwards(unit).collect()
+    }
+
+    /// The same, for a caller that changes nothing.
+    pub(super) fn upwards(&self, unit: UnitId) -> impl Iterator<Item = UnitId> {
+        std::iter::successors(Some(unit), |unit| self[*unit].parent)
     }
 
     /// Every entity of a unit and of its subunits, in the order in which command passes.
@@ -227,38 +239,41 @@ impl Units {
             .is_some_and(|first| world.carrier(*first).is_some())
     }
 
-    fn size(&self, unit: UnitId) -> usize {
-        let below = self[unit]
-            .subunits
-            .iter()
-            .map(|subunit| self.size(*subunit));
-        self[unit].members.len() + below.sum::<usize>()
+    /// How many of so many places a unit's entities leave free; nothing if they need more.
+    fn places_left(&self, unit: UnitId, places: usize) -> Option<usize> {
+        let left = places.checked_sub(self[unit].members.len())?;
+        let mut subunits = self[unit].subunits.iter();
+        subunits.try_fold(left, |left, subunit| self.places_left(*subunit, left))
     }
 
     /// Whether a unit moves as one formation. A larger unit hands its missions down to its subunits.
     pub(super) fn is_small(&self, unit: UnitId) -> bool {
         let settled = self[unit].mission.as_ref().map(|mission| mission.together);
-        settled.unwrap_or_else(|| self.size(unit) <= Template::TOGETHER_MAX)
+        settled.unwrap_or_else(|| self.places_left(unit, Template::TOGETHER_MAX).is_some())
+    }
+
+    /// Whether a member is in the fight, and has no order of its own.
+    pub(super) fn obeys(&self, world: &World, member: BlockId) -> bool {
+        world.bodies[member].damage != Damage::Destroyed && !self.is_detached(member)
     }
 
     /// The entities that are in the fight and obey a unit: its own members, and those of its subunits
     /// too if it is small or `deep` is set. Riders count only if all ride.
     pub(super) fn troops(&self, world: &World, unit: UnitId, deep: bool) -> Vec<BlockId> {
-        let obeys = |member: &BlockId| {
-            !self.is_detached(*member) && world.bodies[*member].damage != Damage::Destroyed
-        };
-        let mut troops: Vec<_> = self[unit].members.iter().copied().filter(obeys).collect();
-        if deep || self.is_small(unit) {
-            let subunits = self[unit]
-                .subunits
-                .iter()
-                .filter(|subunit| !self[**subunit].apart);
-            troops.extend(subunits.flat_map(|subunit| self.troops(world, *subunit, true)));
-        }
+        let mut troops = Vec::with_capacity(16);
+        self.add_troops(world, &self[unit], deep || self.is_small(unit), &mut troops);
         if troops.iter().any(|it| world.carrier(*it).is_none()) {
             troops.retain(|it| world.carrier(*it).is_none());
         }
         troops
+    }
+
+    fn add_troops(&self, world: &World, unit: &Unit, deep: bool, troops: &mut Vec<BlockId>) {
+        troops.extend(unit.members.iter().filter(|it| self.obeys(world, **it)));
+        let subunits = unit.subunits.iter().map(|subunit| &self[*subunit]);
+        for subunit in subunits.take_while(|_| deep).filter(|it| !it.apart) {
+            self.add_troops(world, subunit, true, troops);
+        }
     }
 
     /// The unit whose mission an entity is carrying out as its commander.
@@ -270,7 +285,7 @@ impl Units {
                 .and_then(|mission| mission.runner)
                 .is_some_and(|(runner, _)| runner == entity)
         };
-        self.chain(self.unit_of(entity)?).into_iter().find(runs)
+        self.upwards(self.unit_of(entity)?).find(runs)
     }
 
     /// An entity, followed by the entities that it commands in its mission, if there are any.
@@ -287,7 +302,7 @@ impl Units {
 
     /// Who is carrying out the mission that an entity is part of.
     pub(crate) fn commander_of(&self, entity: BlockId) -> Option<BlockId> {
-        let mut chain = self.chain(self.unit_of(entity)?).into_iter();
+        let mut chain = self.upwards(self.unit_of(entity)?);
         chain.find_map(|unit| Some(self[unit].mission.as_ref()?.runner?.0))
     }
 

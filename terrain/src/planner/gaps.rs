@@ -25,6 +25,7 @@ pub(super) fn pinches(
     [least_m, most_m]: [f64; 2],
 ) -> Vec<Segment> {
     let mut pinches: Vec<Segment> = Vec::new();
+    let mut around: Vec<&Wall> = Vec::new();
     let near = rect.grown(most_m / 2.0);
     for wall in walls.iter().filter(|wall| wall.is_hard()) {
         for corner in [wall.line.from, wall.line.to]
@@ -32,17 +33,32 @@ pub(super) fn pinches(
             .filter(|&corner| near.contains(corner))
         {
             site.charge(1 + walls.len() / 24);
-            for other in walls {
+            // Only these can be across a pinch from the corner, or stand in one.
+            around.clear();
+            around.extend(
+                walls
+                    .iter()
+                    .filter(|it| it.line.distance_squared(corner) < most_m * most_m),
+            );
+            site.charge(around.len() / 4);
+            let mut blocker = wall;
+            for other in &around {
                 let pinch = Segment::new(corner, other.line.nearest(corner));
                 let (squared, middle) = (pinch.span().length_squared(), pinch.at(0.5));
+                // The wall that was in the way of the last pinch is most likely in the way of this one.
+                let mut is_clear = || {
+                    let mut walls = std::iter::once(blocker).chain(around.iter().copied());
+                    let found =
+                        walls.find(|it| it.line.distance_squared(middle) <= squared * 0.249);
+                    blocker = found.unwrap_or(blocker);
+                    found.is_none()
+                };
                 if (least_m * least_m..most_m * most_m).contains(&squared)
                     && other.kind != WallKind::Slope
                     && rect.contains(middle)
                     && wall.faces(middle)
                     && other.faces(middle)
-                    && walls
-                        .iter()
-                        .all(|any| any.line.distance_squared(middle) > squared * 0.249)
+                    && is_clear()
                     && pinches
                         .iter()
                         .all(|known| known.at(0.5).distance_squared(middle) > 1e-4)

@@ -100,7 +100,7 @@ impl Clones {
     }
 
     /// The body of a PDU for one of the copies, or `None` if the PDU is not about an entity.
-    /// `lists` is room for an aggregate's members.
+    /// `lists` is room for an aggregate's members, or an emitter's systems.
     pub fn copy<'a>(
         &self,
         index: usize,
@@ -193,9 +193,20 @@ impl Clones {
                     *members = IdList::build(ids, storage);
                 }
             }
-            Body::Emission(_)
-            | Body::Iff(_)
-            | cgf_pdu::any_logistics!(_)
+            Body::Emission(emission) => {
+                renumber(&mut [&mut emission.emitter.site, &mut emission.event.site]);
+                let (mut systems, [storage, _]) = (emission.systems(), lists);
+                storage.clear();
+                for system in &mut systems {
+                    for target in system.beams.iter_mut().flat_map(|beam| &mut beam.targets) {
+                        renumber(&mut [&mut target.site]);
+                    }
+                    system.encode(storage);
+                }
+                (emission.count, emission.systems) = (systems.len() as u8, storage);
+            }
+            Body::Iff(iff) => renumber(&mut [&mut iff.emitter.site, &mut iff.event.site]),
+            cgf_pdu::any_logistics!(_)
             | cgf_pdu::any_environment!()
             | any_management!()
             | Body::Other(_) => return None,

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use crate::catalog::Damage;
 use crate::combat::inflict;
-use crate::console::call::Call;
+use crate::console::call::{Answer, Call};
 use crate::console::command::{Argument, Command, Spec};
 use crate::console::lookup::{find_all, find_local};
 use crate::console::parser::{Parser, from_text, only_name};
@@ -117,24 +117,24 @@ fn members_places(
     members.into_iter().map(place).collect()
 }
 
-fn set_damage(call: &mut Call, (name, damage): (String, Damage)) -> Result<(), Refusal> {
-    for entity in find_all(call.exercise, &name)? {
-        inflict(&mut call.exercise.world, entity, damage, None);
-    }
-    Ok(())
+fn set_damage(call: &mut Call, (name, damage): (String, Damage)) -> Result<Answer, Refusal> {
+    let entities = find_all(call.exercise, &name)?;
+    Ok(call.change_each(entities, move |exercise, entity| {
+        inflict(&mut exercise.world, entity, damage, None);
+    }))
 }
 
-fn resupply(call: &mut Call, name: String) -> Result<(), Refusal> {
-    for entity in find_all(call.exercise, &name)? {
-        call.exercise.smoke.reload(entity);
-        call.exercise.avionics.reload(entity);
-        call.exercise.logistics.restock(entity);
-        let Exercise { world, combat, .. } = call.exercise;
+fn resupply(call: &mut Call, name: String) -> Result<Answer, Refusal> {
+    let entities = find_all(call.exercise, &name)?;
+    Ok(call.change_each(entities, |exercise, entity| {
+        exercise.smoke.reload(entity);
+        exercise.avionics.reload(entity);
+        exercise.logistics.restock(entity);
+        let Exercise { world, combat, .. } = exercise;
         combat.rearm(world, entity);
         world
             .bodies
             .set_range(entity, world.now(), world.kind(entity).range_m);
         world.send(entity, Priority::Urgent, ExerciseMessage::Damaged);
-    }
-    Ok(())
+    }))
 }
