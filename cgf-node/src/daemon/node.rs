@@ -66,8 +66,6 @@ pub struct Node {
     sender: Option<(Address, String)>,
     flushed: Instant,
     governor: Governor,
-    /// The node wakes for its own work only at multiples of this much real time.
-    beat: Duration,
 }
 
 impl Node {
@@ -80,8 +78,6 @@ impl Node {
         simulation.set_epoch(clock.epoch);
         recordings.prepare(&mut simulation);
         Self {
-            beat: (simulation.update_period().div_f64(clock.speed) / BEATS_PER_PERIOD)
-                .min(BEAT_MAX),
             simulation,
             network,
             recordings,
@@ -114,7 +110,8 @@ impl Node {
         // Even with work waiting, other tasks and the sockets' readiness get their turn.
         tokio::task::yield_now().await;
         let due = self.simulation.next_due().unwrap_or(Duration::MAX);
-        let beat_us = (self.beat.mul_f64(self.clock.speed).as_micros() as u64).max(1);
+        let beat = self.simulation.update_period() / BEATS_PER_PERIOD;
+        let beat_us = (beat.min(BEAT_MAX.mul_f64(self.clock.speed)).as_micros() as u64).max(1);
         let beats = u64::try_from(due.as_micros()).map(|due_us| due_us.div_ceil(beat_us));
         let wait = beats
             .map_or(due, |beats| {

@@ -12,7 +12,7 @@ use crate::harness::{Folder, data};
 use crate::wire::*;
 
 /// What a receiver gets, and the totals.
-fn replayed(capture: &[u8], options: &str) -> (Vec<Vec<u8>>, Value) {
+pub fn replayed(capture: &[u8], options: &str) -> (Vec<Vec<u8>>, Value) {
     let (folder, peer) = (Folder::new(), Peer::new());
     folder.write("in", capture);
     let line = format!("replay in --json --to {} {options}", peer.address());

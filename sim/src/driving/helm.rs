@@ -19,6 +19,8 @@ pub(super) struct Helm {
     pub(super) limits: Limits,
     /// The standard acceleration that was ordered; infinite for whatever the hull can do.
     pub(super) acceleration_mps2: f64,
+    /// Whether it flies at a height above sea level, so that the ground does not change what it does.
+    pub(super) keeps_level: bool,
 }
 
 impl Helm {
@@ -38,6 +40,10 @@ impl Helm {
                 .model
                 .limits(&world.catalog[body.kind], &state, &ground, powered),
             acceleration_mps2: acceleration_mps2.unwrap_or(f64::INFINITY),
+            keeps_level: body
+                .model
+                .flight()
+                .is_some_and(|flight| flight.keeps_level()),
         }
     }
 

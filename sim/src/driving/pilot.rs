@@ -12,6 +12,8 @@ use super::leg::{Leg, Progress};
 const ROOM_M: f64 = 200.0;
 /// An aircraft this near to a point that it does not stop at has passed it.
 const PASSED_M: f64 = 20.0;
+/// The longest that a fixed wing flies at its level without a decision.
+const LEVEL_MAX_S: f64 = 30.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Course {
@@ -64,8 +66,14 @@ impl Course {
             // It rolls out over a second, so that its bank does not flick from side to side.
             // Close in, it keeps to the arc through the point, or it would miss and circle for ever.
             let gain_per_s = (2.0 * state.speed_mps / offset.length()).max(1.0);
-            (turn_radps, seconds) = (gain_per_s * angle_rad, seconds.min(1.0));
+            let banked_s =
+                (angle_rad.abs() / helm.limits.turn_radps - 1.0) * f64::from(helm.keeps_level);
+            (turn_radps, seconds) = (gain_per_s * angle_rad, seconds.min(banked_s.max(1.0)));
         }
-        Progress::Driving(helm.review_in(seconds, helm.ask(self.speed_mps, turn_radps)))
+        let mut activity = helm.ask(self.speed_mps, turn_radps);
+        if helm.keeps_level && activity.acceleration_mps2 == 0.0 {
+            activity.end = helm.now.plus_seconds(LEVEL_MAX_S);
+        }
+        Progress::Driving(helm.review_in(seconds, activity))
     }
 }

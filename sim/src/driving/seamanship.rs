@@ -14,6 +14,10 @@ const LOOKOUT_M: f64 = 10_000.0;
 const HEEDED_MAX: usize = 12;
 /// Two ships under way pass no nearer than their two lengths and this.
 const PASSING_M: f64 = 100.0;
+/// How often the course is thought over.
+pub(super) const WATCH_S: f64 = 4.0;
+/// A short run ahead or astern must be clear for this long.
+const SHORT_S: f64 = 2.0 * WATCH_S;
 /// The steps of a trial run.
 const STEPS: u32 = 30;
 /// The alterations that are tried, in degrees to starboard. Each is large enough to be seen.
@@ -28,6 +32,7 @@ const AHEAD: f64 = 0.9945;
 const TO_PORT: f64 = 150.0;
 const STOPPING: f64 = 160.0;
 const CROSSING_AHEAD: f64 = 200.0;
+const EMBAYED: f64 = 400.0;
 const TOO_CLOSE: f64 = 2_000.0;
 const AGROUND: f64 = 10_000.0;
 
@@ -50,6 +55,27 @@ impl Vessel {
 pub(super) struct Con {
     pub(super) direction: DVec2,
     pub(super) speed_mps: f64,
+    /// Whether it only goes a little way ahead or astern, to turn where there is no room to.
+    pub(super) is_short: bool,
+}
+
+impl Con {
+    fn new(direction: DVec2, speed_mps: f64) -> Self {
+        Self {
+            direction,
+            speed_mps,
+            is_short: false,
+        }
+    }
+}
+
+/// The point that a ship makes for.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) at: DVec2,
+    pub(super) stops: bool,
+    /// The corner of its way that follows, if one does.
+    pub(super) next: Option<DVec2>,
 }
 
 pub(super) struct Watch<'a> {
@@ -70,7 +96,7 @@ impl<'a> Watch<'a> {
     ) -> Self {
         let (kind, me) = (world.kind(entity), helm.state);
         let mut views = Vec::new();
-        world.bodies.near(
+        world.bodies.near_hulls(
             &Bounds::around(me.position, me.position, LOOKOUT_M),
             |other| {
                 if other != entity && world.kind(other).abilities().floats {
@@ -127,75 +153,79 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// The course and speed for a ship that wants to make for a point, and whether they give way.
-    pub(super) fn choose(
-        &self,
-        to: DVec2,
-        speed_mps: f64,
-        stops: bool,
-        is_giving_way: bool,
-    ) -> (Con, bool) {
-        let wanted = (to - self.helm.state.position).normalize_or(self.helm.state.direction);
-        let direct = Con {
-            direction: wanted,
-            speed_mps,
-        };
+    /// The course and speed for a ship that wants to make for a mark, and whether they give way.
+    pub(super) fn choose(&self, mark: Mark, speed_mps: f64, is_giving_way: bool) -> (Con, bool) {
+        let state = self.helm.state;
+        let wanted = (mark.at - state.position).normalize_or(state.direction);
+        let direct = Con::new(wanted, speed_mps);
         // One that has given way comes back only when it is well clear.
-        let mut best = (
-            self.risk(
-                direct,
-                Some((to, stops)),
-                if is_giving_way { 1.15 } else { 1.0 },
-            ),
-            direct,
-            false,
-        );
+        let caution = if is_giving_way { 1.15 } else { 1.0 };
+        let mut best = (self.trial(direct, Some(mark), caution).0, direct, false);
         let is_land_ahead = best.0 >= AGROUND;
         for share in [1.0, 0.5, 0.0] {
             for degrees in ALTERATIONS_DEG {
                 let cost =
                     degrees.abs() + TO_PORT * f64::from(degrees < 0.0) + STOPPING * (1.0 - share);
                 if cost > 0.0 && cost < best.0 {
-                    let con = Con {
-                        direction: DVec2::from_angle(-degrees.to_radians()).rotate(wanted),
-                        speed_mps: share * speed_mps,
-                    };
-                    let cost = cost + self.risk(con, None, 1.15);
+                    let direction = DVec2::from_angle(-degrees.to_radians()).rotate(wanted);
+                    let con = Con::new(direction, share * speed_mps);
+                    let (risk, end) = self.trial(con, None, 1.15);
+                    let mut cost = cost + risk;
+                    // It does not give way into a bay or a harbour.
+                    if cost < best.0 && share > 0.0 && self.waters.gap_m(end, mark.at) == 0.0 {
+                        cost += EMBAYED;
+                    }
                     if cost < best.0 {
                         best = (cost, con, true);
                     }
                 }
             }
         }
-        // A ship that has no room to turn goes astern, and swings its bow round meanwhile.
-        if is_land_ahead && best.1.speed_mps == 0.0 && self.helm.state.speed_mps <= 0.0 {
-            let bow = self.helm.state.direction;
-            let astern = [wanted, bow, bow.perp(), -bow.perp()].map(|direction| Con {
-                direction,
-                speed_mps: self.helm.limits.least_mps,
-            });
-            let is_safe = |con: &Con| self.risk(*con, None, 1.0) < CROSSING_AHEAD;
-            best.1 = astern.into_iter().find(is_safe).unwrap_or(best.1);
+        if is_land_ahead && best.1.speed_mps == 0.0 {
+            best.1 = self.short_turn(wanted).unwrap_or(best.1);
         }
         (best.1, best.2)
     }
 
-    /// The cost of the dangers on a trial run. With a goal it steers for that, and may stop there.
-    fn risk(&self, con: Con, mut goal: Option<(DVec2, bool)>, caution: f64) -> f64 {
+    /// A ship that has no room to turn goes astern and ahead by turns, and swings its bow round meanwhile.
+    fn short_turn(&self, wanted: DVec2) -> Option<Con> {
+        let (state, slow_mps) = (self.helm.state, -self.helm.limits.least_mps);
+        let speeds = [-slow_mps, slow_mps].into_iter();
+        let speeds = speeds.filter(|mps| (0.0..=1.01).contains(&(state.speed_mps / mps)));
+        let cons = [wanted, state.direction].into_iter().flat_map(|direction| {
+            speeds.clone().map(move |speed_mps| Con {
+                direction,
+                speed_mps,
+                is_short: true,
+            })
+        });
+        let mut safe = cons.filter(|con| self.trial(*con, None, 1.0).0 < CROSSING_AHEAD);
+        safe.next()
+    }
+
+    /// The cost of the dangers on a trial run, and how far the run was kept clear of the shore. With a mark
+    /// it steers for that.
+    fn trial(&self, con: Con, mut mark: Option<Mark>, caution: f64) -> (f64, DVec2) {
         let (limits, mut state, mut direction) =
             (&self.helm.limits, self.helm.state, con.direction);
-        let turning_m = if con.speed_mps < 0.0 { 0.3 } else { 3.0 } * limits.radius_m;
-        let mut shore_left_m = self.helm.stopping_m() + turning_m;
-        let least_m = (1.3 * self.waters.least_m)
-            .min(0.98 * self.waters.gap_m(state.position, state.position));
+        let room_m = match con.is_short {
+            true => SHORT_S * con.speed_mps.abs(),
+            false => 3.0 * limits.radius_m,
+        };
+        let (mut shore_left_m, mut end) = (self.helm.stopping_m() + room_m, state.position);
+        // A ship that is too near to the shore already may come hardly any nearer.
+        let (gap_m, hull_m) = (self.waters.gap_m(end, end), self.waters.least_m);
+        let least_m = (1.3 * hull_m)
+            .min(0.98 * gap_m)
+            .max(hull_m.min(0.999 * gap_m));
         let (mut t, mut aground, mut dangers) = (0.0, 0.0_f64, [0.0_f64; HEEDED_MAX]);
         for step in 0..STEPS {
             // The first steps are the shortest, as the turn is in them.
             let dt = self.horizon_s * f64::from(2 * step + 1) / f64::from(STEPS * STEPS);
             let (from, mut speed_mps) = (state.position, con.speed_mps);
-            if let Some((to, stops)) = goal {
-                let left_m = from.distance(to);
-                direction = (to - from).normalize_or(direction);
+            if let Some(Mark { at, stops, next }) = mark {
+                let left_m = from.distance(at);
+                direction = (at - from).normalize_or(direction);
                 if stops {
                     speed_mps = speed_mps.min((2.0 * self.helm.braking_mps2() * left_m).sqrt());
                 }
@@ -203,18 +233,20 @@ impl<'a> Watch<'a> {
                     if stops {
                         break;
                     }
-                    (goal, shore_left_m) = (None, 0.0);
+                    mark = next.map(|at| Mark {
+                        at,
+                        stops: false,
+                        next: None,
+                    });
+                    // With nowhere to go on to, it needs only the room to stop.
+                    if mark.is_none() {
+                        let stop_m = self.helm.stopping_m() + WATCH_S * con.speed_mps;
+                        shore_left_m =
+                            shore_left_m.min(stop_m - from.distance(self.helm.state.position));
+                    }
                 }
             }
-            advance(
-                &mut state,
-                self.helm,
-                Con {
-                    direction,
-                    speed_mps,
-                },
-                dt,
-            );
+            advance(&mut state, self.helm, Con::new(direction, speed_mps), dt);
             if shore_left_m > 0.0 {
                 let is_inside =
                     state.position.min_element() >= 0.0 && state.position.cmple(self.size_m).all();
@@ -222,7 +254,8 @@ impl<'a> Watch<'a> {
                     aground = AGROUND * (2.0 - t / self.horizon_s);
                     break;
                 }
-                shore_left_m -= from.distance(state.position);
+                (shore_left_m, end) =
+                    (shore_left_m - from.distance(state.position), state.position);
             }
             for (other, danger) in self
                 .others
@@ -248,7 +281,7 @@ impl<'a> Watch<'a> {
             }
             t += dt;
         }
-        aground + dangers.iter().sum::<f64>()
+        (aground + dangers.iter().sum::<f64>(), end)
     }
 }
 

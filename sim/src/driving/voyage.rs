@@ -9,15 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::fairway::Waters;
 use super::helm::Helm;
 use super::leg::Progress;
-use super::seamanship::Watch;
+use super::seamanship::{Mark, WATCH_S, Watch};
 use crate::events::EventData;
 use crate::kernel::Code;
 use crate::messages::OrderOutcome;
 use crate::world::World;
 
-/// How often the course is thought over, and how often at most the way is planned again.
-const WATCH_S: f64 = 4.0;
-const REPLAN_S: f64 = 60.0;
+/// How often at most the way is planned again.
+const REPLAN_S: f64 = 20.0;
 /// A ship keeps extra room for this long after it has given way.
 const WARY_S: f64 = 60.0;
 /// A ship that has made no headway for this long gives up.
@@ -84,9 +83,7 @@ impl Voyage {
         helm: &Helm,
     ) -> Result<Progress, OrderOutcome> {
         let (now, state) = (helm.now, helm.state);
-        if state.speed_mps > 0.0 {
-            self.moved = now;
-        } else if now.seconds_since(self.moved) > PATIENCE_S {
+        if now.seconds_since(self.moved) > PATIENCE_S {
             return Err(OrderOutcome::failed(
                 Code::Blocked,
                 "it has no room to get under way",
@@ -129,35 +126,41 @@ impl Voyage {
     ) -> Result<(), OrderOutcome> {
         let (state, radius_m) = (helm.state, helm.limits.radius_m);
         let waters = Waters::new(&world.terrain, world.kind(entity));
-        let Some((to, stops)) = self.next_mark(&waters, helm)? else {
-            self.con = (state.direction, 0.0);
+        let Some(mut mark) = self.next_mark(&waters, helm)? else {
+            (self.con, self.moved) = ((state.direction, 0.0), helm.now);
             return Ok(());
         };
-        let (offset, mut speed_mps) = (to - state.position, helm.limits.speed_mps(self.speed_mps));
-        if stops {
+        let (offset, mut speed_mps) = (
+            mark.at - state.position,
+            helm.limits.speed_mps(self.speed_mps),
+        );
+        if mark.stops {
             let left_m = (offset.length() - state.speed_mps * WATCH_S).max(waters.least_m / 4.0);
             speed_mps = speed_mps.min((2.0 * helm.braking_mps2() * left_m).sqrt());
         }
         // It sails on past a point that is inside its turning circle, until it has the room.
         let is_too_near =
             offset.length() < 1.9 * radius_m * libm::sin(state.turn_to_rad(offset)).abs();
-        let (to, stops) = match is_too_near {
-            true => (state.position + state.direction * 2.0 * radius_m, false),
-            false => (to, stops),
-        };
+        if is_too_near {
+            let at = state.position + state.direction * 2.0 * radius_m;
+            mark = Mark {
+                at,
+                stops: false,
+                next: None,
+            };
+        }
         let watch = Watch::new(world, entity, helm, &waters);
-        let (con, is_giving_way) = watch.choose(to, speed_mps, stops, self.is_giving_way(helm.now));
+        let (con, is_giving_way) = watch.choose(mark, speed_mps, self.is_giving_way(helm.now));
         self.con = (con.direction, con.speed_mps);
+        if state.speed_mps > 0.0 && con.speed_mps > 0.0 && !con.is_short {
+            self.moved = helm.now;
+        }
         self.gave_way = is_giving_way.then_some(helm.now).or(self.gave_way);
         Ok(())
     }
 
-    /// The point to make for and whether it stops there, or nothing at the end of the voyage.
-    fn next_mark(
-        &mut self,
-        waters: &Waters,
-        helm: &Helm,
-    ) -> Result<Option<(DVec2, bool)>, OrderOutcome> {
+    /// The point to make for, or nothing at the end of the voyage.
+    fn next_mark(&mut self, waters: &Waters, helm: &Helm) -> Result<Option<Mark>, OrderOutcome> {
         let here = helm.state.position;
         while let Some(&point) = self.points.front() {
             let is_last = self.points.len() == 1 && !self.through;
@@ -203,7 +206,11 @@ impl Voyage {
                 }
                 self.corners.pop_front();
             }
-            return Ok(Some((self.corners[0], is_last && self.corners.len() == 1)));
+            return Ok(Some(Mark {
+                at: self.corners[0],
+                stops: is_last && self.corners.len() == 1,
+                next: self.corners.get(1).copied(),
+            }));
         }
         Ok(None)
     }

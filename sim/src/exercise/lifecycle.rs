@@ -51,6 +51,7 @@ impl Exercise {
             }
             self.discard(entity);
         }
+        drop(staying);
         self.world.executive.restart_exercise();
         self.end_stop();
         (self.seed, self.start_time) = (seed, self.scenario.start_time);
@@ -58,7 +59,7 @@ impl Exercise {
         self.world.roster.next_number =
             entity_specs.iter().filter(|r| r.number.is_none()).count() as u32;
         let (mut assignments, mut missions, mut unsettled) = (Vec::new(), Vec::new(), Vec::new());
-        for (nth, (mut entity_spec, id)) in entity_specs.into_iter().zip(ids).enumerate() {
+        for (nth, (mut entity_spec, id)) in freeing(entity_specs).zip(ids).enumerate() {
             let behavior = entity_spec.behavior.take();
             // A parent's mission is given first, so that a subunit's own takes its place.
             let unit_specs = entity_spec.unit.iter().flat_map(|unit| unit.chain());
@@ -256,4 +257,15 @@ impl Exercise {
             );
         }
     }
+}
+
+/// Gives the specs in order, and frees their memory on the way. A large crowd's would be a fifth of the peak.
+fn freeing(mut specs: Vec<EntitySpec>) -> impl Iterator<Item = EntitySpec> {
+    specs.reverse();
+    std::iter::from_fn(move || {
+        if specs.len() < specs.capacity() / 8 * 7 {
+            specs.shrink_to_fit();
+        }
+        specs.pop()
+    })
 }

@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use cgf_executive::{BlockId, Time};
 use cgf_terrain::Terrain;
+use foldhash::HashSet;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +88,10 @@ impl Body {
 #[derive(Debug)]
 pub(crate) struct Bodies {
     bodies: Slots<Body>,
+    /// The sweeps of all but `aircraft`.
     sweeps: Sweeps,
+    /// Those with a `flight` table, in no order. Their sweeps are too long for a grid, and may be far outside it.
+    aircraft: HashSet<BlockId>,
     /// Those who ride in each carrier, in order. It follows from their models.
     riders: BTreeMap<BlockId, Vec<BlockId>>,
     /// Those whose motion has changed since the update manager last looked.
@@ -99,6 +103,7 @@ impl Bodies {
         Self {
             bodies: Slots::default(),
             sweeps: Sweeps::new(size_m),
+            aircraft: HashSet::default(),
             riders: BTreeMap::new(),
             changed: Vec::new(),
         }
@@ -108,13 +113,18 @@ impl Bodies {
         if let Some(carrier) = body.model.carrier() {
             self.riders.entry(carrier).or_default().push(body.id);
         }
-        self.sweeps.insert(body.id, body.sweep);
+        match body.model.flight() {
+            Some(_) => _ = self.aircraft.insert(body.id),
+            None => self.sweeps.insert(body.id, body.sweep),
+        }
         self.bodies.insert(body.id, body);
     }
 
     pub(crate) fn remove(&mut self, id: BlockId) {
         self.leave_carrier(id);
-        if let Some(body) = self.bodies.remove(id) {
+        if let Some(body) = self.bodies.remove(id)
+            && !self.aircraft.remove(&id)
+        {
             self.sweeps.remove(id, &body.sweep);
         }
     }
@@ -140,9 +150,11 @@ impl Bodies {
         body.range_m = body.range_at_m(next.start);
         body.activity = next;
         body.serial = body.serial.wrapping_add(1);
-        self.sweeps.remove(id, &body.sweep);
-        body.sweep = next.sweep(body.hull.radius_m() + MARGIN_M);
-        self.sweeps.insert(id, body.sweep);
+        let old = std::mem::replace(&mut body.sweep, next.sweep(body.hull.radius_m() + MARGIN_M));
+        if body.model.flight().is_none() {
+            self.sweeps.remove(id, &old);
+            self.sweeps.insert(id, body.sweep);
+        }
         for seat in 0..self.riders(id).len() {
             self.begin(self.riders(id)[seat], next);
         }
@@ -282,12 +294,22 @@ impl Bodies {
     /// Reads the index around these bodies ahead of its use.
     pub(crate) fn prefetch_neighbours(&self, entities: &[BlockId]) {
         let bodies = entities.iter().filter_map(|&it| self.bodies.get(it));
+        let bodies = bodies.filter(|body| body.model.flight().is_none());
         self.sweeps.prefetch(bodies.map(|body| &body.sweep));
     }
 
     /// Calls `each` for every body whose sweep overlaps the bounds, in no particular order.
     pub(crate) fn near(&self, bounds: &Bounds, mut each: impl FnMut(BlockId)) {
-        self.sweeps.overlapping(bounds, &mut each);
+        self.near_hulls(bounds, &mut each);
+        let aircraft = self.aircraft.iter().copied();
+        aircraft
+            .filter(|id| self.bodies[*id].sweep.overlaps(bounds))
+            .for_each(each);
+    }
+
+    /// The same for a caller that looks only for solid hulls. It may leave out others, and is quicker.
+    pub(crate) fn near_hulls(&self, bounds: &Bounds, each: impl FnMut(BlockId)) {
+        self.sweeps.overlapping(bounds, each);
     }
 }
 

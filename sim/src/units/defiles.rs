@@ -47,7 +47,7 @@ impl Units {
         let here = place(own.commander);
         world
             .bodies
-            .near(&Bounds::around(here, here, LOOKAHEAD_M), |entity| {
+            .near_hulls(&Bounds::around(here, here, LOOKAHEAD_M), |entity| {
                 let other = marching.get(&entity).and_then(march);
                 gives_way = gives_way
                     || other.is_some_and(|other| {

@@ -27,6 +27,7 @@ impl World {
             .filter_map(|&entity| self.bodies.get(entity))
         {
             black_box((body.activity, body.turret, body.gun, body.sweep, body.kind));
+            black_box(body.model.flight().cloned());
         }
         let (now, mut points, mut count) = (self.now(), [[0.0; 2]; BATCH], 0);
         for body in entities

@@ -13,6 +13,7 @@ mod formations;
 mod harness;
 mod interference;
 mod invariants;
+mod large_loads;
 mod management;
 mod missions;
 mod moving;

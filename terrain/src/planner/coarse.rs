@@ -13,6 +13,9 @@ use crate::tile::{BEST_PACE, CELL_M, Cell, SIDE, Tile};
 
 /// The most nodes that a search can hold.
 const MAX_NODES: usize = 4 << 20;
+/// How much worse than the best ground a covered route expects. Exposed ground costs so much that the
+/// search would otherwise try all the hidden ground for kilometres around.
+const HIDING_EXCESS: f64 = 1.6;
 
 /// A cell at which a search can start or end, and the cost of using it, as cells times pace.
 pub(super) type Terminal = (Cell, f32);
@@ -67,18 +70,23 @@ pub(super) struct Coarse {
 
 impl Coarse {
     /// Neither list may be empty, and the first target is the cheapest, which is aimed at.
-    pub fn new(sources: &[Terminal], targets: &[Terminal], preference: Preference) -> Self {
+    pub fn new(sources: &[Terminal], targets: &[Terminal], site: Site) -> Self {
         // Expecting worse than the best ground narrows the search, which matters more the longer it is.
         let distance_m = sources[0].0.distance(targets[0].0) * CELL_M;
         let excess = (distance_m / 27_000.0)
             .min(0.3 + distance_m / 200_000.0)
             .clamp(0.1, 0.75);
-        let share = if preference == Preference::Short {
+        let share = if site.rules.request.preference == Preference::Short {
             0.25
         } else {
             1.0
         };
-        let expected_pace = (f64::from(BEST_PACE) * (1.0 + excess * share)) as f32;
+        let excess = if site.is_hiding() {
+            HIDING_EXCESS
+        } else {
+            excess * share
+        };
+        let expected_pace = (f64::from(BEST_PACE) * (1.0 + excess)) as f32;
         let ends = sources
             .iter()
             .copied()

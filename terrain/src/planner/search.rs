@@ -143,15 +143,22 @@ impl Journey {
                 self.arrivals = approach::arrivals(site, survey, stop.into())?;
                 let [from, to] = [&self.departures, &self.arrivals]
                     .map(|ways| ways.iter().map(Approach::terminal).collect::<Vec<_>>());
-                let search = |from, to| Box::new(Coarse::new(from, to, request.preference));
+                let search = |from, to| Box::new(Coarse::new(from, to, site));
                 self.stage = Stage::Coarse(search(&from, &to), Some(search(&to, &from)), 0);
             }
             Stage::Coarse(forward, backward, steps) => {
                 *steps += 1;
-                if let Some(search) = backward.as_mut().filter(|_| *steps % BACKWARD_SHARE == 0)
-                    && outcome(search.step(site, survey), stop)?.is_some()
+                // A covered route is found far sooner from its more exposed end, so both ends take turns.
+                let is_its_turn = site.is_hiding() || *steps % BACKWARD_SHARE == 0;
+                if let Some(search) = backward.as_mut().filter(|_| is_its_turn)
+                    && let Some(mut corridor) = outcome(search.step(site, survey), stop)?
                 {
                     *backward = None;
+                    if site.is_hiding() {
+                        std::mem::swap(&mut corridor.source, &mut corridor.target);
+                        self.refine(site, &corridor);
+                        return Ok(());
+                    }
                 }
                 if let Some(corridor) = outcome(forward.step(site, survey), stop)? {
                     self.refine(site, &corridor);

@@ -1,6 +1,8 @@
 //! The terrain as one request finds it: its walls, and what its ground costs.
 
-use std::cell::Cell as Counter;
+use std::cell::{Cell as Counter, RefCell};
+
+use rustc_hash::FxHashMap;
 
 use super::request::{KeepOut, Preference, RouteRequest};
 use super::walls::{Wall, WallKind};
@@ -42,6 +44,8 @@ pub(super) struct Rules {
     pub work: Counter<u64>,
     /// A box that holds every box in which walls were asked for, since it was last set.
     pub examined: Counter<Rect>,
+    /// Whether a threat sees each post that has been looked at, by its column and row.
+    seen: RefCell<FxHashMap<[usize; 2], bool>>,
 }
 
 impl Rules {
@@ -86,6 +90,7 @@ impl Rules {
                 .fold(request.preference as u64, mix_all),
             work: Counter::new(0),
             examined: Counter::new(Rect::around(start, 0.0)),
+            seen: RefCell::default(),
             request,
         }
     }
@@ -233,6 +238,27 @@ impl<'a> Site<'a> {
                         .is_visible(raised(threat, EYE_M), raised(point, self.hull().height_m))
                 }
             })
+    }
+
+    /// Whether any threat sees a hull at each of the nine posts of a tile, row by row from `first`. A post
+    /// between corners that agree is taken to be as they are.
+    pub fn seen_posts(&self, first: [usize; 2]) -> [bool; 9] {
+        // Four tiles share a corner. The charge does not depend on which of them was made first.
+        let work = self.rules.work.get() + 25 * self.rules.request.threats.len() as u64;
+        let look = |index: usize| {
+            let post = [first[0] + index % 3, first[1] + index / 3];
+            let mut seen = self.rules.seen.borrow_mut();
+            *seen
+                .entry(post)
+                .or_insert_with(|| self.is_seen(Point::from(post.map(|it| it as f64)) * POST_M))
+        };
+        let [sw, se, nw, ne] = [0, 2, 6, 8].map(look);
+        let between = |index, one, other| if one == other { one } else { look(index) };
+        let middle = if [se, nw, ne] == [sw; 3] { sw } else { look(4) };
+        let [south, north] = [between(1, sw, se), between(7, nw, ne)];
+        let [west, east] = [between(3, sw, nw), between(5, se, ne)];
+        self.rules.work.set(work);
+        [sw, south, se, west, middle, east, nw, north, ne]
     }
 
     /// How many times as much as level ground a slope costs, averaged over four ways across it.

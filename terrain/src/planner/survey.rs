@@ -8,7 +8,7 @@ use super::gaps::{self, LINK_REACH_M};
 use super::site::{Site, pace};
 use super::walls::Wall;
 use crate::geometry::{Point, Rect};
-use crate::patch::{CELLS, POST_M};
+use crate::patch::CELLS;
 use crate::surface::Surface;
 use crate::tile::{self, AREA, CELL_M, Cell, Exit, Link, Place, SIDE, Tile};
 
@@ -120,10 +120,10 @@ fn blocked(site: Site, walls: &[Wall], square: Rect) -> Blocked {
 
 fn paces(site: Site, place: Place) -> [u8; AREA] {
     let first = place.map(|index| index as usize * 2);
-    let corner = tile::square(place).min;
-    let post = |index: usize| corner + Point::new((index % 3) as f64, (index / 3) as f64) * POST_M;
-    let seen: [bool; 9] =
-        std::array::from_fn(|index| site.is_hiding() && site.is_seen(post(index)));
+    let seen = match site.is_hiding() {
+        true => site.seen_posts(first),
+        false => [false; 9],
+    };
     let patch = site
         .terrain
         .patch(site.terrain.layout.number(first.map(|index| index / CELLS)));

@@ -1,6 +1,6 @@
 //! What other simulators get, read from a recording by `dis-rs`, by `tshark` and by hand.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 
 use dis_rs::model::PduBody;
@@ -8,6 +8,7 @@ use glam::{DQuat, DVec3, EulerRot};
 
 use super::{FLAT, order, table};
 use crate::harness::Folder;
+use crate::replaying::replayed;
 use crate::wire::words;
 
 /// An SA-6 fires at a jet that flees, beside an airliner. Gives each PDU with its time.
@@ -248,4 +249,38 @@ fn a_fight_goes_on_from_a_checkpoint_with_a_missile_and_decoys_in_flight() {
     let first = simulate(format!("--duration {first_ms}ms --checkpoint c"));
     let rest = simulate(format!("--duration {}ms --restore c", 70_000 - first_ms));
     assert!([first, rest].concat() == whole);
+}
+
+#[test]
+fn the_copies_of_a_replay_have_radars_and_transponders_of_their_own() {
+    let folder = Folder::new();
+    let radiated = record(&folder, 7)
+        .into_iter()
+        .filter(|(_, pdu)| matches!(pdu[2], 23 | 28));
+    let capture = crate::wire::capture(
+        radiated.chain([(70.0, crate::wire::state_at(70.0, crate::wire::tank(1, 0.0)))]),
+    );
+    let (datagrams, _) = replayed(&capture, "--multiply 2 --speed 100");
+    let pdus: Vec<_> = datagrams.into_iter().map(|pdu| (0.0, pdu)).collect();
+    let (mut tracking, mut answering) = (BTreeSet::new(), BTreeSet::new());
+    for body in bodies(&pdus) {
+        match body {
+            PduBody::ElectromagneticEmission(emission) => {
+                let beams = emission.emitter_systems.iter().flat_map(|it| &it.beams);
+                let site = emission.emitting_entity_id.simulation_address.site_id;
+                for target in beams.flat_map(|beam| &beam.track_jam_data) {
+                    assert_eq!(target.entity_id.simulation_address.site_id, site);
+                    tracking.insert(site);
+                }
+            }
+            PduBody::IFF(iff) => {
+                _ = answering.insert(iff.emitting_entity_id.simulation_address.site_id)
+            }
+            _ => {}
+        }
+    }
+    assert!(
+        tracking.len() == 2 && tracking == answering,
+        "{tracking:?} {answering:?}"
+    );
 }

@@ -138,7 +138,7 @@ fn no_ship_runs_aground_off_monaco() {
     import_area(&folder, "monaco");
     let terrain = Terrain::open(Path::new(&folder.path("t.cgft")), CacheBudget::default()).unwrap();
     let is_water = |at| terrain.blocked_by(at, 0.0) == Some(BarrierKind::Water);
-    let (count, mut arrivals, mut detours) = (population(6, 100), 0, 0);
+    let (count, mut arrivals, mut detours) = (population(15, 100), 0, 0);
     for seed in 0..count as u64 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (kind, length_m, _) = TYPES[[2, 1, 2][seed as usize % 3]];

@@ -62,7 +62,7 @@ pub(super) fn bystanders(
         Bounds::around(bounds.low, bounds.high, APPROACH_M),
     );
     let mut found = Vec::new();
-    world.bodies.near(&wide, |other| {
+    world.bodies.near_hulls(&wide, |other| {
         let (body, journey) = (&world.bodies[other], drivers[other].journey());
         if other != entity
             && !body.hull.is_point()
@@ -107,7 +107,7 @@ pub(in crate::driving) fn standing_hulls(
 ) -> Vec<Footprint> {
     let mut others = Vec::new();
     if waiting {
-        world.bodies.near(bounds, |other| others.push(other));
+        world.bodies.near_hulls(bounds, |other| others.push(other));
         others.retain(|&other| {
             other != entity
                 && drivers[other].journey().is_some_and(|journey| {

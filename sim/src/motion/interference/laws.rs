@@ -21,7 +21,7 @@ pub(super) fn hulls(scene: &Scene, until: Time) -> Prediction {
         return None;
     }
     let mut first: Option<(Time, BlockId)> = None;
-    scene.bodies.near(&body.sweep, |id| {
+    scene.bodies.near_hulls(&body.sweep, |id| {
         let other = &scene.bodies[id];
         if id == body.id
             || other.hull.is_point()

@@ -74,6 +74,11 @@ impl FlightModel {
         }
     }
 
+    /// Whether it flies at a height above sea level.
+    pub(crate) fn keeps_level(&self) -> bool {
+        self.is_msl && !self.is_landed
+    }
+
     /// Puts it on its wheels.
     pub(crate) fn touch_down(&mut self) {
         (self.is_landed, self.is_lifting, self.evasion) = (true, false, None);
