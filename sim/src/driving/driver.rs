@@ -26,7 +26,7 @@ pub(super) struct Driver {
     /// The patch at the middle of the entity's region, once it has moved.
     pub(super) region: Option<u32>,
     /// The entity that the hull last collided with, and when.
-    pub(super) last_collision: Option<(EntityId, Time)>,
+    pub(super) last_collision: Option<Box<(EntityId, Time)>>,
     /// What the order that holds the gun is to fire at, if it is to fire.
     pub(super) target: Option<EntityId>,
     /// Whether an order has set the turret, which the crew then leaves where it is.

@@ -98,7 +98,7 @@ impl Driving {
         let (now, by) = (world.now(), report.by);
         let driver = &mut self.drivers[entity];
         let known = |(id, time)| id == by && now.seconds_since(time) < 2.0;
-        if driver.last_collision.is_some_and(known) {
+        if driver.last_collision.as_deref().copied().is_some_and(known) {
             return;
         }
         let obstacle = touching_remote(world, entity, by, f64::INFINITY).unwrap_or(Obstacle {
@@ -168,7 +168,7 @@ impl Driving {
         answers: Option<EventId>,
     ) {
         let (now, pose) = (world.now(), world.pose(entity));
-        self.drivers[entity].last_collision = Some((obstacle.id, now));
+        self.drivers[entity].last_collision = Some(Box::new((obstacle.id, now)));
         let with = obstacle.name.clone();
         world.emit(entity, EventData::Collided { with });
         let offset_m = obstacle.mover.map_or([0.0; 3], |mover| {

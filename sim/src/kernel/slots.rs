@@ -4,6 +4,11 @@ use std::ops::{Index, IndexMut};
 
 use cgf_executive::BlockId;
 
+use super::roster::ENTITIES_MAX;
+
+/// Beyond so many entities, room is reserved for the most that there can be.
+const FEW: usize = 8_192;
+
 /// One value for each live entity. Each layer keeps its own, so that its hot data lie together.
 #[derive(Debug)]
 pub(crate) struct Slots<T>(Vec<Option<T>>);
@@ -17,6 +22,10 @@ impl<T> Default for Slots<T> {
 impl<T> Slots<T> {
     pub(crate) fn insert(&mut self, id: BlockId, value: T) {
         if self.0.len() <= id.index() {
+            // Room that is never written takes no memory, while each move to a larger block leaves a hole.
+            if id.index() >= FEW && self.0.capacity() < ENTITIES_MAX {
+                let _ = self.0.try_reserve_exact(ENTITIES_MAX - self.0.len());
+            }
             self.0.resize_with(id.index() + 1, || None);
         }
         self.0[id.index()] = Some(value);

@@ -145,12 +145,14 @@ impl Units {
         let Some(leader) = self[unit].leader else {
             return !(loss && self.is_confused(unit)) && candidates().next().is_some();
         };
-        let is_under_it =
-            |own| self.upwards(own).find(|it| *it == unit || self[*it].apart) == Some(unit);
-        !self.obeys(world, leader)
-            || world.carrier(leader).is_some()
-            || !self.unit_of(leader).is_some_and(is_under_it)
-            || !world.can_move(leader) && candidates().any(|it| world.can_move(it))
+        let chain = self
+            .unit_of(leader)
+            .map_or_else(Vec::new, |own| self.chain(own));
+        let top = chain.iter().find(|it| **it == unit || self[**it].apart);
+        let is_fit =
+            top == Some(&unit) && self.obeys(world, leader) && world.carrier(leader).is_none();
+        let is_outdone = || chain.contains(&changed) || candidates().any(|it| world.can_move(it));
+        !is_fit || !world.can_move(leader) && is_outdone()
     }
 
     fn review_alone(&mut self, cx: &mut Context, unit: UnitId, loss: bool) {
