@@ -15,7 +15,7 @@ use crate::tile::{BEST_PACE, CELL_M, Cell, SIDE, Tile};
 const MAX_NODES: usize = 4 << 20;
 /// How much worse than the best ground a covered route expects. Exposed ground costs so much that the
 /// search would otherwise try all the hidden ground for kilometres around.
-const HIDING_EXCESS: f64 = 1.6;
+const HIDING_EXCESS: f64 = 0.8;
 
 /// A cell at which a search can start or end, and the cost of using it, as cells times pace.
 pub(super) type Terminal = (Cell, f32);
