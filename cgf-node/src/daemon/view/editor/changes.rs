@@ -88,7 +88,11 @@ pub(super) fn with_new_names(
             }
         }
     }
-    Ok(is_changed.then(|| document.to_string()).unwrap_or(text))
+    Ok(if is_changed {
+        document.to_string()
+    } else {
+        text
+    })
 }
 
 impl Change {

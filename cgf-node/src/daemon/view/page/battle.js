@@ -163,7 +163,7 @@ function update(element, { depth, isOpen, title, mark, note, strength }) {
 
 /** @param {Reply[]} totals */
 function totalsTable(totals) {
-  const heads = ["", "Fit", "Damaged", "Lost"].map((it) => h("th", {}, it));
+  const heads = ["", "Fit", "Dam.", "Lost"].map((it) => h("th", { title: it === "Dam." && "Damaged" }, it));
   /** @param {Reply} total */
   const row = ({ force, local, entities, strength, damaged }) =>
     h(

@@ -4,7 +4,7 @@ import { catalog } from "./catalog.js";
 import { field, h } from "./dom.js";
 import { order } from "./giving.js";
 import { input, KINDS } from "./inputs.js";
-import { word } from "./node.js";
+import { isSide, word } from "./node.js";
 import { timing } from "./timing.js";
 import { slots } from "./usage.js";
 import { emit } from "./world.js";
@@ -78,7 +78,7 @@ function errandOffer(verb, group, { name, about, parameters = [] }) {
     ...parameters.map(({ name, type, required }) =>
       pair(name, KINDS[`${name} ${type}`] ?? KINDS[type] ?? { label: name, hint: type }, required),
     ),
-    pair("expertise", { label: "", choices: () => ["low", "average", "high"] }, false),
+    ...(isSide ? [] : [pair("expertise", { label: "", choices: () => ["low", "average", "high"] }, false)]),
   ];
   return { group, title: name, about, queues: true, scheduled: true, parts };
 }
@@ -153,7 +153,7 @@ export function errandForm(subjects, behaviors) {
   const byName = (/** @type {Errand[]} */ all) => all.toSorted((a, b) => a.name.localeCompare(b.name));
   const hasUnit = subjects.some((it) => it.isUnit);
   const missions = byName(catalog.missions).map((it) =>
-    errandOffer(hasUnit ? "task" : "behave", "Missions", it),
+    errandOffer(hasUnit || isSide ? "task" : "behave", "Missions", it),
   );
   if (hasUnit) return chooser("Mission", missions, subjects);
   const others = byName(behaviors.filter((it) => !missions.some(({ title }) => title === it.name)));
