@@ -184,12 +184,16 @@ fn target(console: &mut Console, name: &Value) -> Value {
 fn facts(page: &Page) -> Facts {
     let (mut console, mut facts) = (page.node.console(), Facts::new());
     let (mut busy, mut detached) = (Vec::new(), Vec::new());
-    for unit in console.rows("units") {
-        let mut fact = some(&unit, "template force parent members detached strength");
-        detached.extend(unit["detached"].as_array().unwrap().clone());
-        if !unit["mission"].is_null() || busy.contains(&unit["parent"]) {
+    let units = console.rows("units");
+    let parent = |unit: &&Value| units.iter().find(|it| it["name"] == unit["parent"]);
+    for unit in &units {
+        if std::iter::successors(Some(unit), parent).any(|it| !it["mission"].is_null()) {
             busy.push(unit["name"].clone());
         }
+    }
+    for unit in units {
+        let mut fact = some(&unit, "template force parent members detached strength");
+        detached.extend(unit["detached"].as_array().unwrap().clone());
         if !busy.contains(&unit["parent"]) || !unit["order"].is_null() {
             fact["mission"] = unit["mission"].clone();
             if unit["leader"].is_string() && unit["mission"].is_string() {
@@ -203,12 +207,20 @@ fn facts(page: &Page) -> Facts {
         let (name, shown) = (&row["name"], console.ask(&format!("show {}", row["id"])));
         let mut fact = some(&shown, "type force damage unit carrier emitting");
         let is_led = busy.contains(&shown["unit"]) && !detached.contains(name);
+        // An order such as `halt` is over at once in the new run, and the behaviour behind it begins.
+        let orders = console.rows(&format!("orders {name}"));
+        let commands = orders.iter().map(|it| it["command"].as_str().unwrap());
+        let mut next = commands.filter(|it| it.starts_with("task ") || it.starts_with("behave "));
+        let has_behavior = !shown["behavior"].is_null() || next.next().is_some();
         if !is_led {
-            fact["behavior"] = shown["behavior"].clone();
+            fact["has_behavior"] = has_behavior.into();
+        }
+        if !is_led && !shown["behavior"].is_null() {
+            facts.insert(format!("target behavior {name}"), shown["behavior"].clone());
             facts.insert(format!("target {name}"), target(&mut console, name));
         }
         // A mission sets its rules again as it goes along.
-        if !is_led && shown["behavior"].is_null() {
+        if !is_led && !has_behavior {
             fact["roe"] = shown["roe"].clone();
         }
         fact["squawks"] = (shown["squawk"] == "7000").into();
@@ -281,9 +293,9 @@ fn a_saved_scenario_is_the_same_by_name_or_says_what_it_drops() {
         let mut console = again.node.console();
         console.ask("step 0.001ms");
         let mut new = facts(&again);
-        // A unit that had just lost its leader had nobody with a target.
+        // A unit that had just lost its leader had no target, nor had a behaviour that was queued.
         new.retain(|key, _| !key.starts_with("target") || old.contains_key(key));
-        for (_, target) in old.iter().filter(|(key, _)| key.starts_with("target")) {
+        for (_, target) in old.iter().filter(|(key, _)| key.starts_with("target \"")) {
             let ids = [&mut operator.console, &mut console].map(|it| {
                 it.tell(&format!("show {target}"))
                     .map(|it| it["id"].clone())
