@@ -1,11 +1,13 @@
 //! `save`: the scenario's own text, with what has changed since its start as it is now.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use cgf_sim::internal::Laydown;
-use cgf_sim::{Code, Refusal};
+use cgf_sim::{Code, EventKind, Refusal, Simulation};
 use cgf_terrain::Terrain;
+use cgf_text::words::quoted;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::editor::spelling;
@@ -26,6 +28,7 @@ const LISTS: [&str; 9] = [
     "entity",
     "order",
 ];
+const EARLY_ENDS_MAX: usize = 100;
 const UNSOUND: &str = "nothing was saved, as the scenario would not start";
 
 /// Writes the scenario once it has been seen to start, and says what it lacks.
@@ -44,14 +47,33 @@ pub fn save(
     let text = text(source, written.table, path)?;
     let saved = ScenarioSource::built_in(&path.to_string_lossy(), &text).context(UNSOUND)?;
     let (saved, config) = (saved.copied_to(path), Config::default());
+    let mut dropped = written.dropped;
     if folder_of(path).is_dir() {
-        saved.start(&config, settings(&config)).context(UNSOUND)?;
+        let simulation = saved.start(&config, settings(&config)).context(UNSOUND)?;
+        dropped.extend(early_ends(simulation));
     }
     if path.exists() {
         keep_apart(path, &saved.parts()?)?;
     }
     write_whole(path, text.as_bytes())?;
-    Ok(written.dropped)
+    Ok(dropped)
+}
+
+/// A sentence for each order that fails or is cancelled in the scenario's first instant.
+fn early_ends(mut simulation: Simulation) -> Vec<String> {
+    while !simulation.advance(Duration::ZERO) {
+        while simulation.poll_datagram().is_some() {}
+        while simulation.poll_reply().is_some() {}
+    }
+    let events = std::iter::from_fn(|| simulation.poll_event());
+    let ends =
+        events.filter(|it| matches!(it.kind(), Some(EventKind::Failed | EventKind::Cancelled)));
+    let sentences = ends.filter_map(|end| {
+        let reason = end.details.get("reason").and_then(|it| it.as_str());
+        let (name, reason) = (quoted(&end.entity?), reason.unwrap_or("it is cancelled"));
+        Some(format!("An order of {name} ends at the start: {reason}."))
+    });
+    sentences.take(EARLY_ENDS_MAX).collect()
 }
 
 /// The scenario's text, in which each key that has another value in `now` has that value.

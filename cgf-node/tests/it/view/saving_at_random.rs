@@ -334,8 +334,14 @@ fn is_told(difference: &str, facts: &Facts, dropped: &str) -> bool {
     let mut names = std::iter::successors(Some(name.to_owned()), above);
     let orders = dropped.replace("\\\"", "");
     names.any(|name| {
-        let phrases =
-            ["task # ", "behave # ", "fire # ", "`#` acts alone"].map(|it| it.replace('#', &name));
+        let phrases = [
+            "task # ",
+            "behave # ",
+            "fire # ",
+            "`#` acts alone",
+            "`#` ends at",
+        ]
+        .map(|it| it.replace('#', &name));
         phrases.iter().any(|phrase| orders.contains(phrase))
     })
 }
