@@ -14,9 +14,9 @@
 use std::io::{BufWriter, Read, Write};
 
 use lz4_flex::frame::{FrameDecoder, FrameEncoder};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::msgpack::reader;
+use super::msgpack::Reader;
 use super::sectioned::NEWER;
 use super::{RestoreError, Saved};
 
@@ -78,7 +78,7 @@ impl Saved {
             return damaged("its checksum is wrong");
         }
         let mut unpacked = FrameDecoder::new(packed).take(STATE_BYTES_MAX);
-        Self::deserialize(&mut reader(&mut unpacked, 1 << 16)).map_err(|error| {
+        Self::read(&mut Reader::new(&mut unpacked, 1 << 16)).map_err(|error| {
             let cause = crate::text::printable(&error.to_string());
             match cause.starts_with(NEWER) {
                 true => RestoreError::Unknown(cause),

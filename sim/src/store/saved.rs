@@ -9,8 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StringDeser
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::msgpack::read_strictly;
-use super::sectioned::NEWER;
+use super::sectioned::{NEWER, unknown_field};
 use super::sections::{Running, Sections};
 use super::{GRAMMAR_VERSION, upgrade, v1};
 use crate::console::Console;
@@ -65,6 +64,14 @@ impl Saved {
         Self(Box::new(Sections::of(&Running { ex, console })))
     }
 
+    /// Reads either format. It is for `input` to refuse unknown fields.
+    pub(super) fn read<'de, D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Ok(Self(match AnyFormat::deserialize(input)? {
+            AnyFormat::One(old) => Box::new(upgrade::checkpoint(&old).map_err(Error::custom)?),
+            AnyFormat::Two(sections) => sections,
+        }))
+    }
+
     /// The scenario that the run started from, for its terrain and its behaviour files.
     pub fn scenario(&self) -> &Scenario {
         &self.0.exercise.scenario
@@ -111,10 +118,12 @@ impl Serialize for Saved {
 
 impl<'de> Deserialize<'de> for Saved {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Ok(Self(match read_strictly(input)? {
-            AnyFormat::One(old) => Box::new(upgrade::checkpoint(&old).map_err(Error::custom)?),
-            AnyFormat::Two(sections) => sections,
-        }))
+        let mut unknown = None;
+        let mut note = |path: serde_ignored::Path<'_>| {
+            unknown.get_or_insert_with(|| path.to_string().replace("?.", ""));
+        };
+        let saved = Self::read(serde_ignored::Deserializer::new(input, &mut note))?;
+        unknown.map_or(Ok(saved), |path| Err(unknown_field(&path)))
     }
 }
 
@@ -156,7 +165,7 @@ impl<'de> Visitor<'de> for FormatVisitor {
         }
         let sections = rest.next_value()?;
         match rest.next_key::<String>()? {
-            Some(key) => Err(Error::custom(format!("{NEWER}its field `{key:.64}`"))),
+            Some(key) => Err(unknown_field(&key)),
             None => Ok(AnyFormat::Two(sections)),
         }
     }

@@ -140,6 +140,10 @@ pub(super) fn unknown<E: de::Error>(section: &str) -> E {
     E::custom(format_args!("{NEWER}its section `{section:.64}`"))
 }
 
+pub(super) fn unknown_field<E: de::Error>(path: &str) -> E {
+    E::custom(format_args!("{NEWER}its field `{path:.200}`"))
+}
+
 pub(super) fn newer<E: de::Error>(section: &str, found: &str, known: &str) -> E {
     E::custom(format_args!(
         "{NEWER}{found:.64} of its section `{section}`, and reads up to {known}"

@@ -3,7 +3,7 @@
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::store::msgpack::{read_strictly, reader};
+use crate::store::msgpack::Reader;
 
 /// A new record, or why the old one does not make one.
 pub(super) type Upgraded<T> = Result<T, String>;
@@ -21,7 +21,7 @@ fn pack(value: &(impl Serialize + ?Sized)) -> Vec<u8> {
 
 fn unpack<New: DeserializeOwned>(mut bytes: &[u8]) -> Upgraded<New> {
     let buffer_bytes = bytes.len().min(1 << 16);
-    read_strictly(&mut reader(&mut bytes, buffer_bytes)).map_err(|error| error.to_string())
+    New::deserialize(&mut Reader::new(&mut bytes, buffer_bytes)).map_err(|error| error.to_string())
 }
 
 /// A struct on its way from one shape to another: the names of its fields, and their packed values.

@@ -88,7 +88,7 @@ fn what_only_a_newer_build_knows_is_refused_by_name() {
         ),
         (
             |it| record(it, "motion")["bodies"][0]["keel"] = json!(1),
-            "bodies.0.keel`",
+            "bodies.keel`",
         ),
         (|it| record(it, "combat")["mines"] = json!(null), "mines`"),
         (|it| it["notes"] = json!(1), "field `notes`"),
@@ -109,6 +109,10 @@ fn what_only_a_newer_build_knows_is_refused_by_name() {
             "{error}"
         );
     }
+    let mut state = whole.clone();
+    record(&mut state, "combat")["mines"] = json!(null);
+    let error = serde_json::from_value::<Saved>(state).unwrap_err();
+    assert!(error.to_string().contains("mines`"), "{error}");
 }
 
 #[test]
