@@ -12,6 +12,7 @@ use crate::geometry::{Point, Rect};
 use crate::hash::{mix, mix_rounded};
 use crate::obstacles::{ObstacleError, Obstacles};
 use crate::patch::{Content, Layout, PATCH_M, Patch, posts};
+use crate::planner::Sights;
 use crate::roads::network::Network;
 use crate::roads::{self, SamplerCache};
 use crate::source::file::{self, Database, Description, FileError};
@@ -38,6 +39,8 @@ pub struct Terrain {
     budget: CacheBudget,
     /// The planner's tiles in memory.
     pub(crate) tiles: RefCell<TileCache>,
+    /// What the threats of the latest covered routes see.
+    pub(crate) sights: RefCell<Sights>,
     /// The obstacle polygons that have been added to the terrain.
     pub(crate) obstacles: Obstacles,
     /// Those of them that stay when the temporary ones are replaced.
@@ -179,6 +182,7 @@ impl Terrain {
             cache: RefCell::new(Cache::new(layout.count(), patches)),
             budget,
             tiles: RefCell::new(TileCache::new(tile_bytes)),
+            sights: RefCell::default(),
             obstacles: Obstacles::default(),
             lasting: Obstacles::default(),
             network: Arc::default(),

@@ -288,7 +288,7 @@ fn nearby(
         if line.length() <= reach_m
             && survey
                 .tile(site, cell.tile())
-                .is_some_and(|tile| tile.paces[cell.index()] != 0)
+                .is_some_and(|tile| tile.pace(cell.index()) != 0)
             && !fences
                 .iter()
                 .any(|wall| wall.is_hard() && wall.line.crossing(&line).is_some())
@@ -313,7 +313,7 @@ fn shortlist(site: Site, survey: &mut Survey, mut found: Vec<Approach>) -> Vec<A
             cell.tile(),
             survey
                 .tile(site, cell.tile())
-                .map(|tile| tile.parts[cell.index()]),
+                .map(|it| it.tile.parts[cell.index()]),
         );
         let is_new = !parts.contains(&part);
         parts.extend(is_new.then_some(part));

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::request::Preference;
 use super::site::Site;
-use super::survey::Survey;
-use crate::tile::{BEST_PACE, CELL_M, Cell, SIDE, Tile};
+use super::survey::{Survey, Surveyed};
+use crate::tile::{BEST_PACE, CELL_M, Cell, SIDE};
 
 /// The most nodes that a search can hold.
 const MAX_NODES: usize = 4 << 20;
@@ -151,14 +151,15 @@ impl Coarse {
         if target < self.targets.len() {
             return Progress::Found(self.backtrack(parent as usize, target));
         }
-        let Some(tile) = survey.tile(site, cell.tile()) else {
+        let Some(surveyed) = survey.tile(site, cell.tile()) else {
             return Progress::Searching;
         };
+        let tile = &surveyed.tile;
         site.charge(2 + tile.exits.len() / 2);
         let entry = cell.index();
         let offer = |cell, index, extra| Node {
             cell,
-            cost: cost + across(&tile, entry, index) + extra,
+            cost: cost + across(&surveyed, entry, index) + extra,
             parent,
             is_closed,
         };
@@ -214,12 +215,12 @@ impl Coarse {
 }
 
 /// An estimate of the cost between two cells of one part of a tile.
-fn across(tile: &Tile, from: usize, to: usize) -> f32 {
+fn across(tile: &Surveyed, from: usize, to: usize) -> f32 {
     let [a, b] = [from, to].map(|index| Cell::in_tile([0; 2], index));
-    let worse_end = u32::from(tile.paces[from].max(tile.paces[to]));
+    let worse_end = u32::from(tile.pace(from).max(tile.pace(to)));
     let sample = |eighths: i32| {
         let mix = |a: i32, b: i32| (a * (8 - eighths) + b * eighths + 4) / 8;
-        match tile.paces[(mix(a.1, b.1) * SIDE + mix(a.0, b.0)) as usize] {
+        match tile.pace((mix(a.1, b.1) * SIDE + mix(a.0, b.0)) as usize) {
             0 => 2 * worse_end,
             pace => pace.into(),
         }

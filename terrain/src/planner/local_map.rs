@@ -1,5 +1,6 @@
 //! Grids of what one hull would find on a piece of ground.
 
+use super::exposure::EXPOSED;
 use super::request::RouteRequest;
 use super::route::RouteError;
 use super::site::{Rules, Site};
@@ -132,7 +133,7 @@ fn survey(site: Site, center: Point) -> MapCell {
         && site.terrain.is_free(center.into(), 0.0)
         && !site.is_kept_out(center);
     let seen = site.is_seen(center);
-    let exposure = site.exposure_cost(f64::from(seen && site.is_hiding()));
+    let exposure = f64::from(if seen && site.is_hiding() { EXPOSED } else { 1 });
     let cost =
         site.surface_cost(ground.surface) * site.slope_cost(ground.gradient.into()) * exposure;
     MapCell {

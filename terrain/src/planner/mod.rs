@@ -7,6 +7,7 @@
 
 mod approach;
 mod coarse;
+mod exposure;
 mod gaps;
 mod grid;
 mod local_map;
@@ -20,6 +21,7 @@ mod survey;
 mod walls;
 mod wavefront;
 
+pub(crate) use exposure::Sights;
 pub use grid::{Grid, GridError};
 pub use local_map::{LocalMap, MapCell};
 pub use request::{KeepOut, Preference, RouteRequest};

@@ -205,14 +205,16 @@ impl Journey {
         Ok(())
     }
 
-    /// Starts the wavefront in the tiles of a corridor and those next to them.
+    /// Starts the wavefront in the tiles of a corridor and those next to them. A covered route keeps
+    /// to the corridor, as its wavefront is barely aimed, and fills all that it is given.
     fn refine(&mut self, site: Site, corridor: &Corridor) {
         self.departures = vec![self.departures.swap_remove(corridor.source)];
         self.arrivals = vec![self.arrivals.swap_remove(corridor.target)];
+        let steps = [[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]];
+        let steps = &steps[..if site.is_hiding() { 1 } else { 5 }];
         let around = |cell: &Cell| {
             let [column, row] = cell.tile();
-            [[0, 0], [1, 0], [0, 1], [-1, 0], [0, -1]]
-                .map(|[east, north]| [column + east, row + north])
+            (steps.iter()).map(move |[east, north]| [column + east, row + north])
         };
         let tiles = (!site.rules.request.exhaustive)
             .then(|| corridor.cells.iter().flat_map(around).collect());
@@ -279,6 +281,6 @@ impl Field for Confined<'_> {
         self.site.charge(10);
         self.survey
             .tile(self.site, place)
-            .map(|tile| (tile.paces, tile.links.to_vec()))
+            .map(|it| (it.paces(), it.tile.links.to_vec()))
     }
 }

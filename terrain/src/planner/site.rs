@@ -1,8 +1,6 @@
 //! The terrain as one request finds it: its walls, and what its ground costs.
 
-use std::cell::{Cell as Counter, RefCell};
-
-use rustc_hash::FxHashMap;
+use std::cell::Cell as Counter;
 
 use super::request::{KeepOut, Preference, RouteRequest};
 use super::walls::{Wall, WallKind};
@@ -17,14 +15,8 @@ use crate::tile::{BEST_PACE, CELL_M};
 
 /// Half the diagonal of a cell.
 const HALF_DIAGONAL_M: f64 = CELL_M * std::f64::consts::FRAC_1_SQRT_2;
-/// The height of a threat's eye.
-const EYE_M: f64 = 2.5;
-/// How far a threat sees.
-const THREAT_RANGE_M: f64 = 5000.0;
 /// How many times as much ground costs when it is off the road, for a route that prefers roads.
 const OFF_ROAD: f64 = 3.0;
-/// How many times as much ground costs when a threat sees it, for a covered route.
-const EXPOSED: f64 = 10.0;
 
 /// A request, with what follows from it.
 pub(super) struct Rules {
@@ -44,8 +36,6 @@ pub(super) struct Rules {
     pub work: Counter<u64>,
     /// A box that holds every box in which walls were asked for, since it was last set.
     pub examined: Counter<Rect>,
-    /// Whether a threat sees each post that has been looked at, by its column and row.
-    seen: RefCell<FxHashMap<[usize; 2], bool>>,
 }
 
 impl Rules {
@@ -75,22 +65,21 @@ impl Rules {
             hull.max_grade,
         ];
         let factors = Surface::ALL.map(|(surface, _)| hull.surfaces.get(surface));
-        let threats = if request.preference == Preference::Covered {
-            request.threats.as_flattened()
-        } else {
-            &[]
+        // A covered route has the tiles of a fast one.
+        let preference = match request.preference {
+            Preference::Covered => Preference::Fast,
+            other => other,
         };
         Self {
             free_m,
             step_m: (free_m * free_m - HALF_DIAGONAL_M * HALF_DIAGONAL_M).sqrt(),
             wide_m: free_m + HALF_DIAGONAL_M,
             keep_out: request.keep_out.iter().filter_map(outline).collect(),
-            purpose: [&shape[..], &factors, threats]
+            purpose: [&shape[..], &factors]
                 .into_iter()
-                .fold(request.preference as u64, mix_all),
+                .fold(preference as u64, mix_all),
             work: Counter::new(0),
             examined: Counter::new(Rect::around(start, 0.0)),
-            seen: RefCell::default(),
             request,
         }
     }
@@ -222,45 +211,6 @@ impl<'a> Site<'a> {
         true
     }
 
-    /// Whether any threat sees a hull at a point.
-    pub fn is_seen(&self, point: Point) -> bool {
-        let raised = |at: Point, by_m: f64| [at.x, at.y, self.terrain.ground(at.into()).z_m + by_m];
-        self.rules
-            .request
-            .threats
-            .iter()
-            .map(|&threat| Point::from(threat))
-            .any(|threat| {
-                let range_m = threat.distance(point);
-                range_m <= THREAT_RANGE_M && {
-                    self.charge(2 + (range_m / 100.0) as usize);
-                    self.terrain
-                        .is_visible(raised(threat, EYE_M), raised(point, self.hull().height_m))
-                }
-            })
-    }
-
-    /// Whether any threat sees a hull at each of the nine posts of a tile, row by row from `first`. A post
-    /// between corners that agree is taken to be as they are.
-    pub fn seen_posts(&self, first: [usize; 2]) -> [bool; 9] {
-        // Four tiles share a corner. The charge does not depend on which of them was made first.
-        let work = self.rules.work.get() + 25 * self.rules.request.threats.len() as u64;
-        let look = |index: usize| {
-            let post = [first[0] + index % 3, first[1] + index / 3];
-            let mut seen = self.rules.seen.borrow_mut();
-            *seen
-                .entry(post)
-                .or_insert_with(|| self.is_seen(Point::from(post.map(|it| it as f64)) * POST_M))
-        };
-        let [sw, se, nw, ne] = [0, 2, 6, 8].map(look);
-        let between = |index, one, other| if one == other { one } else { look(index) };
-        let middle = if [se, nw, ne] == [sw; 3] { sw } else { look(4) };
-        let [south, north] = [between(1, sw, se), between(7, nw, ne)];
-        let [west, east] = [between(3, sw, nw), between(5, se, ne)];
-        self.rules.work.set(work);
-        [sw, south, se, west, middle, east, nw, north, ne]
-    }
-
     /// How many times as much as level ground a slope costs, averaged over four ways across it.
     pub fn slope_cost(&self, gradient: Point) -> f64 {
         if self.rules.request.preference == Preference::Short {
@@ -280,11 +230,6 @@ impl<'a> Site<'a> {
             Preference::Road if !surface.is_way() => OFF_ROAD / self.hull().surfaces.get(surface),
             _ => 1.0 / self.hull().surfaces.get(surface),
         }
-    }
-
-    /// How many times as much as hidden ground it costs when this part of it is seen.
-    pub fn exposure_cost(&self, seen: f64) -> f64 {
-        1.0 + (EXPOSED - 1.0) * seen
     }
 
     /// Whether the threats' sight changes what ground costs.

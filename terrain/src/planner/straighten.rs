@@ -120,10 +120,10 @@ pub(super) fn line_cost(
             current = Some((cell.tile(), survey.tile(site, cell.tile())));
         }
         let tile = current.as_ref().and_then(|(_, tile)| tile.as_ref());
-        is_open &= tile.is_some_and(|tile| tile.is_open);
+        is_open &= tile.is_some_and(|it| it.tile.is_open);
         // Cells near a wall have no pace, but a leg may pass through them, slowly.
         let pace = tile
-            .map(|tile| tile.paces[cell.index()])
+            .map(|tile| tile.pace(cell.index()))
             .filter(|&pace| pace != 0);
         cost_m += sample_m * f64::from(pace.unwrap_or(BEST_PACE * 3 / 2));
         if cost_m > most_m {

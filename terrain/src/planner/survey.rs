@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::exposure::Exposure;
 use super::gaps::{self, LINK_REACH_M};
 use super::site::{Site, pace};
 use super::walls::Wall;
@@ -20,16 +21,38 @@ const HALF: usize = INNER / 2;
 /// A bit for each blocked cell of a tile and of the ring of cells around it, row by row.
 type Blocked = [u32; INNER + 2];
 
-/// The tiles that a search has touched, with its own copy of those that its keep-outs change.
+/// The tiles that a search has touched: how exposed each is, and its own copy of those that its
+/// keep-outs change.
 ///
 /// It pays for each once, whether or not it was in the cache, so that the cache has no say in how
 /// many slices the search takes.
 #[derive(Default)]
-pub(super) struct Survey(FxHashMap<Place, Option<Arc<Tile>>>);
+pub(super) struct Survey(FxHashMap<Place, (Exposure, Option<Arc<Tile>>)>);
+
+/// A tile as one search finds it.
+pub(super) struct Surveyed {
+    pub tile: Arc<Tile>,
+    exposure: Exposure,
+}
+
+impl Surveyed {
+    /// The pace of a cell, with what it costs to be seen there.
+    #[inline]
+    pub fn pace(&self, index: usize) -> u8 {
+        self.exposure.slow(index, self.tile.paces[index])
+    }
+
+    pub fn paces(&self) -> [u8; AREA] {
+        match self.exposure.is_hidden() {
+            true => self.tile.paces,
+            false => std::array::from_fn(|index| self.pace(index)),
+        }
+    }
+}
 
 impl Survey {
     /// A tile, unless it is outside the arena.
-    pub fn tile(&mut self, site: Site, place: Place) -> Option<Arc<Tile>> {
+    pub fn tile(&mut self, site: Site, place: Place) -> Option<Surveyed> {
         let corner = tile::square(place).min;
         if corner.min_element() < 0.0 || corner.cmpge(site.terrain.arena().size_m().into()).any() {
             return None;
@@ -49,7 +72,7 @@ impl Survey {
                 .insert(site.rules.purpose, place, Arc::clone(&tile));
             tile
         });
-        let own = self.0.entry(place).or_insert_with(|| {
+        let (exposure, own) = self.0.entry(place).or_insert_with(|| {
             let is_changed = site
                 .keep_out
                 .iter()
@@ -59,9 +82,12 @@ impl Survey {
                 (shared.work + own.as_ref().map_or(0, |tile| tile.work)) as usize
                     + site.keep_out.len() / 32,
             );
-            own
+            (site.exposure(place), own)
         });
-        Some(own.clone().unwrap_or(shared))
+        Some(Surveyed {
+            tile: own.clone().unwrap_or(shared),
+            exposure: *exposure,
+        })
     }
 }
 
@@ -120,10 +146,6 @@ fn blocked(site: Site, walls: &[Wall], square: Rect) -> Blocked {
 
 fn paces(site: Site, place: Place) -> [u8; AREA] {
     let first = place.map(|index| index as usize * 2);
-    let seen = match site.is_hiding() {
-        true => site.seen_posts(first),
-        false => [false; 9],
-    };
     let patch = site
         .terrain
         .patch(site.terrain.layout.number(first.map(|index| index / CELLS)));
@@ -131,14 +153,9 @@ fn paces(site: Site, place: Place) -> [u8; AREA] {
     let mut paces = [0; AREA];
     for [east, north] in [[0, 0], [1, 0], [0, 1], [1, 1]] {
         let cell = [first[0] + east, first[1] + north];
-        let seen_corners = [0, 1, 3, 4]
-            .iter()
-            .filter(|&offset| seen[north * 3 + east + offset])
-            .count();
-        let exposure = site.exposure_cost(seen_corners as f64 / 4.0);
         let costs = site
             .gradients(cell)
-            .map(|gradient| site.slope_cost(gradient) * exposure);
+            .map(|gradient| site.slope_cost(gradient));
         let summary = patch.cover.summary(cell.map(|index| index % CELLS));
         let paces_at = |spot| {
             costs.map(|cost| {
