@@ -268,15 +268,22 @@ impl Sensing {
                 && sensor.sees.holds(other.airborne)
                 && distance_m <= self.reach_m(sensor).min(sensor.range * size)
         };
-        let mut sensors = world.kind(entity).sensors.iter().filter(covers).peekable();
-        sensors.peek()?;
+        let finds = |sensor: &Sensor, luck: f64, (share, keenness): (f64, f64)| {
+            let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
+            is_marked || part <= 1.0 && luck < keenness * (1.0 - MISS_CHANCE * part)
+        };
+        // Luck is drawn first, as a sensor that would miss a target in the open needs no sight line.
+        let sensors = world.kind(entity).sensors.iter().filter(covers);
+        let sensors = sensors
+            .map(|sensor| (sensor, random.between(0.0, 1.0)))
+            .filter(|(sensor, luck)| finds(sensor, *luck, (size, 1.0)));
         // The beam of a radar that is an emitter bends with the air, and reaches beyond the horizon.
         let (in_sight, in_beam) = (
             LazyCell::new(|| me.sees(world, other)),
             LazyCell::new(|| me.is_in_radar_sight(world, other)),
         );
         let mut sensors = sensors
-            .filter(|sensor| {
+            .filter(|(sensor, _)| {
                 if sensor.emitter.is_some() {
                     *in_beam
                 } else {
@@ -286,7 +293,7 @@ impl Sensing {
             .peekable();
         sensors.peek()?;
         let is_screened = me.is_screened_from(world, other);
-        let sensors = sensors.filter(|sensor| sensor.radar || !is_screened);
+        let sensors = sensors.filter(|(sensor, _)| sensor.radar || !is_screened);
 
         let is_hidden = !is_marked && other.is_in_cover(world, me);
         let (share, keenness) = if is_hidden {
@@ -295,9 +302,8 @@ impl Sensing {
             (size, 1.0)
         };
         let mut found: Option<(&Sensor, bool)> = None;
-        for sensor in sensors {
-            let part = distance_m / (sensor.range * share).min(self.reach_m(sensor));
-            if is_marked || part <= 1.0 && random.chance(keenness * (1.0 - MISS_CHANCE * part)) {
+        for (sensor, luck) in sensors {
+            if finds(sensor, luck, (share, keenness)) {
                 // A radar asks the transponder, and an enemy does not answer.
                 let answers =
                     || !are_enemies(me.side, other.side) && world.squawk(other.id).is_some();

@@ -103,6 +103,11 @@ impl Clouds {
         }
         let (direction, length_m) = (to - from).normalize_and_length();
         let across = direction.truncate().normalize_or_zero().perp();
+        let (middle, wind_mps) = (from.midpoint(to).truncate(), self.wind_mps.length());
+        let may_reach = |cloud: &&Cloud| {
+            let reach_m = cloud.radius_m * (1.0 + SPREAD) + wind_mps * cloud.life_s;
+            cloud.origin.truncate().distance_squared(middle) < (length_m / 2.0 + reach_m).powi(2)
+        };
         let depth_m = |cloud: &Cloud| {
             let (at, radius_m) = (self.centre(cloud, now), cloud.radius_m(now));
             if (at - from.truncate()).dot(across).abs() >= radius_m {
@@ -116,7 +121,7 @@ impl Clouds {
             let chord_m = (along_m + half_m).min(length_m) - (along_m - half_m).max(0.0);
             chord_m.max(0.0) * cloud.density(now)
         };
-        self.list.iter().map(depth_m).sum::<f64>() > OPAQUE_M
+        self.list.iter().filter(may_reach).map(depth_m).sum::<f64>() > OPAQUE_M
     }
 
     pub(crate) fn is_valid(&self) -> bool {
