@@ -9,3 +9,15 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(transparent)]
 pub(crate) struct UnitId(pub(crate) u32);
+
+impl From<usize> for UnitId {
+    fn from(number: usize) -> Self {
+        Self(number as u32)
+    }
+}
+
+impl From<UnitId> for usize {
+    fn from(unit: UnitId) -> Self {
+        unit.0 as usize
+    }
+}

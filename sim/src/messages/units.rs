@@ -32,4 +32,6 @@ pub(crate) enum UnitTimer {
     Succession,
     /// Report its contacts.
     Report,
+    /// Hand its mission down to more of its subunits.
+    Briefing,
 }

@@ -7,6 +7,7 @@
 mod exposure;
 mod request;
 
+mod queue;
 mod rating;
 mod targets;
 

@@ -1,12 +1,13 @@
 //! The crews' posts, and the queue of surveys. Each simulated millisecond gets a fixed amount of
 //! work, so a survey takes the same simulated time in every run and stalls nothing.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use cgf_executive::{BlockId, Priority};
 use serde::{Deserialize, Serialize};
 
+use super::queue::{Job, Queue};
 use super::request::{Post, SurveyRequest};
 use super::survey::Survey;
 use crate::kernel::{Portion, slices_per_ms};
@@ -19,22 +20,13 @@ const SLICE_WORK: usize = 300;
 /// No survey takes more slices than this.
 const SLICES_MAX: u64 = 100_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Job {
-    /// Whose behaviour waits for it, and with which token.
-    commander: BlockId,
-    token: u64,
-    request: SurveyRequest,
-    /// How many slices it has had. A survey is a pure function, so this is all that need be saved.
-    slices: u64,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Tactics {
     /// By the index of the entity's block.
     posts: BTreeMap<usize, Post>,
-    /// In the order of asking. A commander has one at most.
-    jobs: VecDeque<Job>,
+    /// A commander has one job in it at most.
+    #[serde(rename = "jobs")]
+    queue: Queue,
     /// Whether a `Survey` message is on its way.
     running: bool,
     /// The first job, once it has begun.
@@ -66,7 +58,7 @@ impl Tactics {
         request: SurveyRequest,
     ) {
         self.cancel(commander, None);
-        self.jobs.push_back(Job {
+        self.queue.push(Job {
             commander,
             token,
             request,
@@ -77,43 +69,49 @@ impl Tactics {
 
     /// Drops a commander's survey: the one with that token, or any.
     pub(crate) fn cancel(&mut self, commander: BlockId, token: Option<u64>) {
-        let is_it =
-            |job: &Job| job.commander == commander && token.is_none_or(|it| it == job.token);
-        if let Some(place) = self.jobs.iter().position(is_it) {
-            self.jobs.remove(place);
-            self.survey.take_if(|_| place == 0);
+        for ticket in self.queue.naming(commander) {
+            let job = &self.queue.jobs[&ticket];
+            if job.commander == commander && token.is_none_or(|it| it == job.token) {
+                self.take(ticket);
+            }
         }
+    }
+
+    /// Takes a job out of the queue, and drops the work that has been done on it.
+    fn take(&mut self, ticket: u64) -> Option<Job> {
+        let first = self.queue.jobs.keys().next();
+        self.survey.take_if(|_| first == Some(&ticket));
+        self.queue.take(ticket)
     }
 
     /// Forgets an entity that is about to be removed. A survey that it was part of starts again.
     pub(crate) fn remove(&mut self, entity: BlockId) {
         self.drop_post(entity);
         self.cancel(entity, None);
-        for (place, job) in self.jobs.iter_mut().enumerate() {
-            let crews = &mut job.request.crews;
-            if let Some(crew) = crews.iter().position(|crew| crew.entity == entity) {
+        for ticket in self.queue.naming(entity) {
+            let Some(mut job) = self.take(ticket) else {
+                continue;
+            };
+            match &mut job.request.crews[..] {
                 // A survey needs a crew, so the commander stands in for the last one.
-                match crews.len() {
-                    1 => crews[0].entity = job.commander,
-                    _ => drop(crews.remove(crew)),
-                }
-                job.slices = 0;
-                self.survey.take_if(|_| place == 0);
+                [last] => last.entity = job.commander,
+                _ => job.request.crews.retain(|crew| crew.entity != entity),
             }
+            self.queue.put(ticket, Job { slices: 0, ..job });
         }
     }
 
     /// Drops the work that has been done on a survey, as the ground has changed.
     pub(crate) fn start_again(&mut self) {
         self.survey = None;
-        self.jobs.iter_mut().for_each(|job| job.slices = 0);
+        self.queue.jobs.values_mut().for_each(|job| job.slices = 0);
     }
 
     /// Handles a message, and says how many ordinary messages the work was worth.
     pub(crate) fn handle(&mut self, world: &mut World, message: TacticsMessage) -> usize {
         let TacticsMessage::Survey = message;
         self.running = false;
-        if let Some(job) = self.jobs.front_mut() {
+        if let Some((&ticket, job)) = self.queue.jobs.iter_mut().next() {
             let terrain = world.known_ground(job.commander);
             let survey = self.survey.get_or_insert_with(|| {
                 let mut survey = Survey::new(job.request.clone());
@@ -128,8 +126,7 @@ impl Tactics {
                 let (token, outcome) = (job.token, OrderOutcome::Completed);
                 let message = AgentMessage::OrderEnded { token, outcome };
                 world.send(job.commander, Priority::Normal, message);
-                self.jobs.pop_front();
-                self.survey = None;
+                self.take(ticket);
             }
         }
         self.keep_running(world);
@@ -137,9 +134,9 @@ impl Tactics {
     }
 
     fn keep_running(&mut self, world: &mut World) {
-        if !self.running && !self.jobs.is_empty() {
+        if !self.running && !self.queue.jobs.is_empty() {
             self.running = true;
-            let due = world.now() + SLICE / slices_per_ms(self.jobs.len());
+            let due = world.now() + SLICE / slices_per_ms(self.queue.jobs.len());
             world.send_at(world.managers.planner, due, TacticsMessage::Survey);
         }
     }
@@ -148,7 +145,7 @@ impl Tactics {
         let posts = portion.of(&self.posts).map(|(index, post)| (*index, *post));
         Self {
             posts: posts.collect(),
-            jobs: portion.unsplit(&self.jobs),
+            queue: portion.unsplit(&self.queue),
             running: self.running,
             survey: None,
         }
@@ -160,7 +157,7 @@ impl Tactics {
         is_entity: &dyn Fn(BlockId) -> bool,
         has_agent: &dyn Fn(BlockId) -> bool,
     ) -> bool {
-        self.jobs.iter().all(|job| {
+        self.queue.jobs.values().all(|job| {
             has_agent(job.commander) && job.slices < SLICES_MAX && job.request.is_valid(is_entity)
         })
     }

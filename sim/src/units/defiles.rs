@@ -34,12 +34,12 @@ impl Units {
     /// Whether a unit on the march should halt until another has come through.
     pub(super) fn must_give_way(&mut self, world: &World, unit: UnitId) -> bool {
         let (units, mut gives_way) = (&self.units, false);
-        let march = |unit: &UnitId| units.get(unit)?.mission.as_ref()?.march.as_ref();
+        let march = |unit: &UnitId| units.get(*unit)?.mission.as_ref()?.march.as_ref();
         let Some(own) = march(&unit).filter(|own| own.lead == Lead::Driving) else {
             return false;
         };
         let marching = self.marching.get_or_insert_with(|| {
-            let marches = units.keys().filter_map(march);
+            let marches = units.iter().filter_map(|(unit, _)| march(&unit));
             marches.map(|it| (it.commander, it.unit)).collect()
         });
         // Each commander is taken to be where it last decided.

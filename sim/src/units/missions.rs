@@ -16,12 +16,9 @@ use crate::world::World;
 /// The most missions that may wait for one unit.
 const QUEUE_MAX: usize = 1_000;
 
-/// A subunit that joins a mission late is sent no further than this from its parent's places.
-const BESIDE_M: f64 = 500.0;
-
 /// Where a mission comes from.
 #[derive(Clone, Copy)]
-enum Source {
+pub(super) enum Source {
     /// The operator, with the order's number, or the scenario.
     Order(Option<u64>),
     /// The unit's parent, which gives it this role.
@@ -114,7 +111,13 @@ impl Units {
         }
     }
 
-    fn begin(&mut self, cx: &mut Context, unit: UnitId, assignment: Assignment, source: Source) {
+    pub(super) fn begin(
+        &mut self,
+        cx: &mut Context,
+        unit: UnitId,
+        assignment: Assignment,
+        source: Source,
+    ) {
         let (order, part) = match source {
             Source::Order(order) => (order, None),
             Source::Parent(part) => (None, Some(part)),
@@ -123,9 +126,9 @@ impl Units {
         let centre = self.centre(cx.world, unit);
         let is_aboard = self.is_aboard(cx.world, unit);
         let has_troops = |subunit: &UnitId| {
+            let first = self.find_troop(cx.world, *subunit, true, &|_| true);
             !self[*subunit].apart
-                && !self.troops(cx.world, *subunit, true).is_empty()
-                && (is_aboard || !self.is_aboard(cx.world, *subunit))
+                && first.is_some_and(|it| is_aboard || cx.world.carrier(it).is_none())
         };
         let subunits: Vec<_> = self[unit]
             .subunits
@@ -159,6 +162,7 @@ impl Units {
             under_way: !troops.is_empty() || shares.is_empty(),
             runner: None,
             waiting: Vec::new(),
+            unbriefed: Default::default(),
             outcome: None,
             origin: origin.map_or((centre, DVec2::Y), |state| {
                 (state.position, state.direction)
@@ -181,41 +185,6 @@ impl Units {
         }
         self.brief_commander(cx.world, unit);
         self.hand_down(cx, unit, &shares);
-    }
-
-    /// Gives subunits their shares of their parent's mission.
-    fn hand_down(&mut self, cx: &mut Context, unit: UnitId, shares: &[Share]) {
-        let Some(mission) = &mut self[unit].mission else {
-            return;
-        };
-        mission
-            .waiting
-            .extend(shares.iter().map(|share| share.unit));
-        let assignment = mission.assignment.clone();
-        for share in shares {
-            let own = Assignment {
-                shift: assignment.shift + share.shift,
-                ..assignment.clone()
-            };
-            self.begin(cx, share.unit, own, Source::Parent(share.part));
-        }
-        self.review(cx, unit, false);
-    }
-
-    /// Has a subunit that is new, or is back, take part in the mission of the unit above it.
-    pub(crate) fn reinforce(&mut self, cx: &mut Context, unit: UnitId) {
-        let Some(parent) = self[unit].parent else {
-            return;
-        };
-        self.review_above(cx, unit, false);
-        if !self.is_small(parent) && !self.troops(cx.world, unit, true).is_empty() {
-            let offset = self.centre(cx.world, unit) - self.centre(cx.world, parent);
-            let (part, shift) = (
-                self.late_part(cx.world, parent, unit),
-                offset.clamp_length_max(BESIDE_M),
-            );
-            self.hand_down(cx, parent, &[Share { unit, part, shift }]);
-        }
     }
 
     /// Has the leader carry out the mission, if it is with the unit's own formation.
@@ -269,7 +238,7 @@ impl Units {
     pub(crate) fn role_ended(&mut self, cx: &mut Context, role: Role, outcome: OrderOutcome) {
         let Some(mission) = self
             .units
-            .get_mut(&role.unit)
+            .get_mut(role.unit)
             .and_then(|unit| unit.mission.as_mut())
         else {
             return;

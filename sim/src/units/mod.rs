@@ -5,6 +5,7 @@ mod context;
 mod defiles;
 mod follower;
 mod guide;
+mod handing_down;
 mod lanes;
 mod march;
 mod pacing;

@@ -15,7 +15,7 @@ impl Units {
     /// Every unit, each followed by its subunits in their order.
     pub(crate) fn top_down(&self) -> Vec<UnitId> {
         let tops = self.units.iter().filter(|(_, unit)| unit.parent.is_none());
-        let mut open: Vec<_> = tops.rev().map(|(id, _)| *id).collect();
+        let mut open: Vec<_> = tops.rev().map(|(id, _)| id).collect();
         let next = std::iter::from_fn(|| {
             let unit = open.pop()?;
             open.extend(self[unit].subunits.iter().rev());

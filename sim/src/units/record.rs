@@ -1,16 +1,17 @@
 //! The units as they are stored.
 
 use cgf_executive::BlockId;
+use foldhash::HashSet;
 
 use super::attaching::LEVELS_MAX;
 use super::unit::{Mission, Unit, Units};
-use crate::kernel::{Portion, UnitId};
+use crate::kernel::{NUMBERS_MAX, Portion, UnitId};
 
 impl Units {
     pub(crate) fn save(&self, portion: Portion) -> Self {
-        let units = portion.of(&self.units);
+        let units = portion.of(self.units.iter());
         Self {
-            units: units.map(|(id, unit)| (*id, unit.clone())).collect(),
+            units: units.map(|(id, unit)| (id, unit.clone())).collect(),
             names: portion.unsplit(&self.names),
             members: portion.unsplit(&self.members),
             marching: None,
@@ -19,18 +20,17 @@ impl Units {
     }
 
     pub(crate) fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
-        let unit = |number: &UnitId| self.units.get(number);
-        let enlisted: usize = self.units.values().map(|it| it.members.len()).sum();
-        let fits = |(number, own): (&UnitId, &Unit)| {
-            let holds_it =
-                |parent: UnitId| unit(&parent).is_some_and(|it| it.subunits.contains(number));
+        let unit = |number: &UnitId| self.units.get(*number);
+        let enlisted: usize = self.iter().map(|(_, it)| it.members.len()).sum();
+        let held: HashSet<_> = self.iter().flat_map(|(_, it)| &it.subunits).collect();
+        let fits = |(number, own): (UnitId, &Unit)| {
             // A ring of parents would have no top.
             let mut parents = std::iter::successors(own.parent, |it| unit(it)?.parent);
             let is_below =
-                |subunit: &UnitId| unit(subunit).is_some_and(|it| it.parent == Some(*number));
-            let is_member = |it: &BlockId| is_entity(*it) && self.unit_of(*it) == Some(*number);
-            *number <= self.made
-                && own.parent.is_none_or(holds_it)
+                |subunit: &UnitId| unit(subunit).is_some_and(|it| it.parent == Some(number));
+            let is_member = |it: &BlockId| is_entity(*it) && self.unit_of(*it) == Some(number);
+            number <= self.made
+                && own.parent.is_some() == held.contains(&number)
                 && parents.nth(2 * LEVELS_MAX).is_none()
                 && own.subunits.iter().all(is_below)
                 && own.members.iter().all(is_member)
@@ -38,10 +38,10 @@ impl Units {
                 && (1.0..1e4).contains(&own.spacing_m)
                 && own.mission.as_ref().is_none_or(|it| it.is_valid(is_entity))
         };
-        self.units.iter().all(fits)
-            && self.members.len() == enlisted
+        self.iter().all(fits)
+            && self.members.iter().count() == enlisted
             && self.names.values().all(|it| unit(it).is_some())
-            && self.made.0 < u32::MAX / 2
+            && usize::from(self.made) < NUMBERS_MAX
             && self.serials < u64::MAX / 2
     }
 }
@@ -49,6 +49,7 @@ impl Units {
 impl Mission {
     fn is_valid(&self, is_entity: &dyn Fn(BlockId) -> bool) -> bool {
         self.runner.is_none_or(|it| is_entity(it.0))
+            && self.unbriefed.iter().all(|it| it.shift.length() < 1e7)
             && self.drills.iter().all(|it| is_entity(it.entity))
             && self.march.as_ref().is_none_or(|march| {
                 let mut followers = march.followers.iter();
@@ -71,7 +72,12 @@ pub(super) mod by_timer {
 
     use crate::messages::UnitTimer;
 
-    const TIMERS: [UnitTimer; 3] = [UnitTimer::Tick, UnitTimer::Succession, UnitTimer::Report];
+    const TIMERS: [UnitTimer; 4] = [
+        UnitTimer::Tick,
+        UnitTimer::Succession,
+        UnitTimer::Report,
+        UnitTimer::Briefing,
+    ];
     type Pending = [bool; TIMERS.len()];
 
     pub(crate) fn serialize<S: Serializer>(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cgf_executive::BlockId;
 
 use super::Context;
-use super::unit::Units;
+use super::unit::{Member, Units};
 use crate::events::EventData;
 use crate::kernel::{Code, Purpose, Random, UnitId};
 use crate::messages::{Assignment, OrderOutcome, Role, UnitTimer};
@@ -18,15 +18,11 @@ impl Units {
     /// The first in line who can move; or if none can, the first. A unit's own formation comes
     /// before the subunits that it hands missions down to.
     pub(super) fn fittest(&self, world: &World, unit: UnitId) -> Option<BlockId> {
-        let own = self.troops(world, unit, false);
-        let troops = if own.is_empty() {
-            self.troops(world, unit, true)
-        } else {
-            own
-        };
-        let mut mobile = troops.iter().filter(|member| world.can_move(**member));
-        let fighting = mobile.clone().find(|it| !self.is_told_off(unit, **it));
-        fighting.or(mobile.next()).or(troops.first()).copied()
+        let deep = self.find_troop(world, unit, false, &|_| true).is_none();
+        let first = |test: &dyn Fn(BlockId) -> bool| self.find_troop(world, unit, deep, test);
+        first(&|it| world.can_move(it) && !self.is_told_off(unit, it))
+            .or_else(|| first(&|it| world.can_move(it)))
+            .or_else(|| first(&|_| true))
     }
 
     pub(super) fn is_confused(&self, unit: UnitId) -> bool {
@@ -42,7 +38,7 @@ impl Units {
 
     /// Takes a member out of its unit's hands, or puts it back.
     pub(crate) fn set_detached(&mut self, cx: &mut Context, entity: BlockId, detached: bool) {
-        let Some(member) = self.members.get_mut(&entity.index()) else {
+        let Some(member) = self.members.get_mut(entity.index()) else {
             return;
         };
         let unit = member.unit;
@@ -95,8 +91,8 @@ impl Units {
         let mut bottom_up: Vec<_> = doomed.iter().rev().copied().collect();
         bottom_up.sort_by_cached_key(|unit| std::cmp::Reverse(self.chain(*unit).len()));
         for unit in bottom_up {
-            for member in &self.units[&unit].members {
-                self.members.remove(&member.index());
+            for member in std::mem::take(&mut self[unit].members) {
+                self.members.remove(member.index());
             }
             let parent = self[unit]
                 .parent
@@ -114,11 +110,11 @@ impl Units {
         let Some(unit) = self.unit_of(entity) else {
             return;
         };
+        let detached = true;
         self.members
-            .entry(entity.index())
-            .and_modify(|member| member.detached = true);
+            .insert(entity.index(), Member { unit, detached });
         self.review(cx, unit, true);
-        self.members.remove(&entity.index());
+        self.members.remove(entity.index());
         self[unit].members.retain(|member| *member != entity);
     }
 
@@ -169,7 +165,10 @@ impl Units {
         let can_move = |member: BlockId| cx.world.can_move(member);
         let is_fit = |leader: BlockId| {
             let obeys = troops.contains(&leader)
-                || troops.is_empty() && self.troops(cx.world, unit, true).contains(&leader);
+                || troops.is_empty()
+                    && self
+                        .find_troop(cx.world, unit, true, &|it| it == leader)
+                        .is_some();
             obeys && (can_move(leader) || !fittest.is_some_and(can_move))
         };
         if !self[unit].leader.is_some_and(is_fit) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Context;
 use super::conduct::Part;
@@ -20,6 +21,7 @@ const HEADQUARTERS_MAX: usize = 3;
 const FRONT_PER_VEHICLE_M: f64 = 35.0;
 
 /// One subunit's share of a mission.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Share {
     pub(super) unit: UnitId,
     pub(super) part: Part,
@@ -48,16 +50,15 @@ impl Units {
         subunits: &[UnitId],
         assignment: &Assignment,
     ) -> Option<(Vec<Share>, String)> {
+        let is_staff = self[unit].members.len() <= HEADQUARTERS_MAX;
+        if !assignment.has_roles() || subunits.len() < 2 || !is_staff {
+            return None;
+        }
         let make_ups: Vec<_> = subunits.iter().map(|it| self.make_up(world, *it)).collect();
         let is_mixed = make_ups.iter().any(|&(arm, count)| {
             arm != make_ups[0].0 || arm != Arm::Infantry && count >= COMPANY_MIN
         });
-        let is_staff = self[unit].members.len() <= HEADQUARTERS_MAX;
-        if !assignment.has_roles()
-            || subunits.len() < 2
-            || !is_staff
-            || !is_mixed && self.is_small(unit)
-        {
+        if !is_mixed && self.is_small(unit) {
             return None;
         }
         let parts = roles(&make_ups, |place| self.is_small(subunits[place]))?;

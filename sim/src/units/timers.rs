@@ -56,12 +56,13 @@ impl Units {
         unit: UnitId,
         timer: UnitTimer,
     ) -> usize {
-        let Some(known) = self.units.get_mut(&unit) else {
+        let Some(known) = self.units.get_mut(unit) else {
             return 0;
         };
         known.timer_pending[timer as usize] = false;
         match timer {
             UnitTimer::Tick => return self.tick(cx, unit),
+            UnitTimer::Briefing => return self.brief_more(cx, unit),
             UnitTimer::Succession => self.succeed(cx.world, unit),
             UnitTimer::Report => self.report_contacts(cx.world, sensing, unit),
         }

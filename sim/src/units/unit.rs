@@ -13,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::conduct::Conduct;
 use super::march::March;
 use super::spec::UnitSpec;
+use super::task_force::Share;
 use crate::catalog::{Damage, Formation, Template};
-use crate::kernel::UnitId;
+use crate::kernel::{Numbered, UnitId};
 use crate::messages::{Assignment, OrderOutcome};
 use crate::world::World;
 
@@ -42,7 +43,7 @@ pub(crate) struct Unit {
     pub(super) queue: VecDeque<(u64, Assignment)>,
     /// Whether each kind of timer is on its way, indexed by `UnitTimer`.
     #[serde(with = "super::record::by_timer")]
-    pub(super) timer_pending: [bool; 3],
+    pub(super) timer_pending: [bool; 4],
     /// When the unit last reported its contacts.
     pub(super) reported: Option<Time>,
     /// When it was last told to get out from under shellfire, with no mission.
@@ -65,6 +66,9 @@ pub(super) struct Mission {
     pub(super) runner: Option<(BlockId, u64)>,
     /// The subunits that have yet to finish their parts.
     pub(super) waiting: Vec<UnitId>,
+    /// The parts that have yet to be handed down to some of those.
+    #[serde(default, skip_serializing_if = "VecDeque::is_empty")]
+    pub(super) unbriefed: VecDeque<Share>,
     /// How the mission has gone so far: the weightiest outcome of any part.
     pub(super) outcome: Option<OrderOutcome>,
     /// Where the leader stood at the mission's start, and the way that the leader faced.
@@ -100,11 +104,11 @@ pub(super) struct Member {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Units {
     /// By number, which is the order of making.
-    pub(super) units: BTreeMap<UnitId, Unit>,
+    pub(super) units: Numbered<UnitId, Box<Unit>>,
     /// By name in lower case.
     pub(super) names: BTreeMap<String, UnitId>,
     /// By the index of the entity's block.
-    pub(super) members: BTreeMap<usize, Member>,
+    pub(super) members: Numbered<usize, Member>,
     pub(super) made: UnitId,
     /// The exercise's.
     pub(super) seed: u64,
@@ -159,11 +163,11 @@ impl Units {
             apart: false,
             mission: None,
             queue: VecDeque::new(),
-            timer_pending: [false; 3],
+            timer_pending: [false; 4],
             reported: None,
             fled: None,
         };
-        self.units.insert(self.made, unit);
+        self.units.insert(self.made, unit.into());
         self.names.insert(spec.name.to_lowercase(), self.made);
         if let Some(parent) = parent {
             let made = self.made;
@@ -182,7 +186,7 @@ impl Units {
 
     /// Forgets a unit that has no subunits left.
     pub(super) fn disband(&mut self, number: UnitId) {
-        if let Some(unit) = self.units.remove(&number) {
+        if let Some(unit) = self.units.remove(number) {
             self.names.remove(&unit.name.to_lowercase());
             if let Some(parent) = unit.parent {
                 // Units are disbanded from the last made to the first.
@@ -198,17 +202,17 @@ impl Units {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (UnitId, &Unit)> {
-        self.units.iter().map(|(number, unit)| (*number, unit))
+        self.units.iter().map(|(number, unit)| (number, &**unit))
     }
 
     /// The unit that an entity is a member of.
     pub(crate) fn unit_of(&self, entity: BlockId) -> Option<UnitId> {
-        self.members.get(&entity.index()).map(|member| member.unit)
+        self.members.get(entity.index()).map(|member| member.unit)
     }
 
     pub(crate) fn is_detached(&self, entity: BlockId) -> bool {
         self.members
-            .get(&entity.index())
+            .get(entity.index())
             .is_some_and(|member| member.detached)
     }
 
@@ -224,23 +228,26 @@ impl Units {
 
     /// Every entity of a unit and of its subunits, in the order in which command passes.
     pub(crate) fn entities(&self, unit: UnitId) -> Vec<BlockId> {
-        let below = self[unit]
-            .subunits
-            .iter()
-            .flat_map(|subunit| self.entities(*subunit));
-        self[unit].members.iter().copied().chain(below).collect()
+        let mut entities = Vec::new();
+        self.add_entities(&self[unit], &mut entities);
+        entities
+    }
+
+    fn add_entities(&self, unit: &Unit, entities: &mut Vec<BlockId>) {
+        entities.extend(&unit.members);
+        for subunit in &unit.subunits {
+            self.add_entities(&self[*subunit], entities);
+        }
     }
 
     /// Whether all of a unit's troops ride, and it has some.
     pub(super) fn is_aboard(&self, world: &World, unit: UnitId) -> bool {
-        let troops = self.troops(world, unit, true);
-        troops
-            .first()
-            .is_some_and(|first| world.carrier(*first).is_some())
+        let first = self.find_troop(world, unit, true, &|_| true);
+        first.is_some_and(|first| world.carrier(first).is_some())
     }
 
     /// How many of so many places a unit's entities leave free; nothing if they need more.
-    fn places_left(&self, unit: UnitId, places: usize) -> Option<usize> {
+    pub(super) fn places_left(&self, unit: UnitId, places: usize) -> Option<usize> {
         let left = places.checked_sub(self[unit].members.len())?;
         let mut subunits = self[unit].subunits.iter();
         subunits.try_fold(left, |left, subunit| self.places_left(*subunit, left))
@@ -266,6 +273,35 @@ impl Units {
             troops.retain(|it| world.carrier(*it).is_none());
         }
         troops
+    }
+
+    /// The first of those troops that passes a test. It looks no further than it must.
+    pub(super) fn find_troop(
+        &self,
+        world: &World,
+        unit: UnitId,
+        deep: bool,
+        test: &dyn Fn(BlockId) -> bool,
+    ) -> Option<BlockId> {
+        let deep = deep || self.is_small(unit);
+        let find =
+            |test: &dyn Fn(BlockId) -> bool| self.find_obeying(world, &self[unit], deep, test);
+        let all_ride = find(&|it| world.carrier(it).is_none()).is_none();
+        find(&|it| (all_ride || world.carrier(it).is_none()) && test(it))
+    }
+
+    fn find_obeying(
+        &self,
+        world: &World,
+        unit: &Unit,
+        deep: bool,
+        test: &dyn Fn(BlockId) -> bool,
+    ) -> Option<BlockId> {
+        let mut members = unit.members.iter().copied();
+        let own = members.find(|it| self.obeys(world, *it) && test(*it));
+        let subunits = unit.subunits.iter().map(|subunit| &self[*subunit]);
+        let mut subunits = subunits.take_while(|_| deep).filter(|it| !it.apart);
+        own.or_else(|| subunits.find_map(|it| self.find_obeying(world, it, true, test)))
     }
 
     fn add_troops(&self, world: &World, unit: &Unit, deep: bool, troops: &mut Vec<BlockId>) {
@@ -331,17 +367,18 @@ impl Unit {
     }
 }
 
+const DISBANDED: &str = "a unit's number is dropped everywhere when it is disbanded";
+
 impl Index<UnitId> for Units {
     type Output = Unit;
 
     fn index(&self, number: UnitId) -> &Unit {
-        &self.units[&number]
+        self.units.get(number).expect(DISBANDED)
     }
 }
 
 impl IndexMut<UnitId> for Units {
     fn index_mut(&mut self, number: UnitId) -> &mut Unit {
-        let unit = self.units.get_mut(&number);
-        unit.expect("a unit's number is dropped everywhere when it is disbanded")
+        self.units.get_mut(number).expect(DISBANDED)
     }
 }

@@ -36,6 +36,28 @@ fn a_command_for_a_huge_unit_lets_others_in_and_is_never_left_half_done() {
 }
 
 #[test]
+fn a_huge_unit_hands_its_mission_down_in_batches_to_those_that_still_obey_it() {
+    let mut rig = army(34);
+    let missions = |rig: &mut Rig, name: &str| {
+        let units = rig.ask("units");
+        let units = units.as_array().unwrap().iter();
+        units.filter(|unit| unit["mission"] == name).count()
+    };
+    rig.ask("task All advance 300");
+    assert!((1_000..1_100).contains(&missions(&mut rig, "advance")));
+    rig.tell(&["halt R33P1", "remove R33P2", "task R33P3 move 9000,14000"]);
+    let saved = cgf_sim::Saved::decode(&rig.simulation.save().encode());
+    rig.simulation.handle_restore(saved.unwrap()).unwrap();
+    rig.run(0.3);
+    assert_eq!(missions(&mut rig, "advance"), 1 + 34 * 34 - 3);
+    assert_eq!(missions(&mut rig, "move"), 1);
+
+    rig.tell(&["task All advance 300", "halt All"]);
+    rig.run(0.3);
+    assert_eq!(missions(&mut rig, "advance"), 0);
+}
+
+#[test]
 fn a_large_unit_is_led_by_a_fit_member_whatever_befalls_its_subunits() {
     let mut changes = 0;
     for seed in 0..20 {
