@@ -210,3 +210,21 @@ fn the_prompt_completes_and_remembers() {
     shows("order: 2");
     tmux(&["kill-server"]);
 }
+
+#[test]
+fn a_list_of_units_that_takes_several_pages_comes_as_one_reply() {
+    let folder = Folder::new();
+    let row = |row| {
+        let at = format!(
+            "at = '500,{}'\ncount = 50\nstep = [300, 0]",
+            500 + 300 * row
+        );
+        format!("[[unit]]\nname = 'R{row}S'\ntemplate = 'hmmwv-section'\n{at}\n")
+    };
+    folder.write("s.toml", (0..45).map(row).collect::<String>());
+    let node = folder.node(free_port(), 1, &["s.toml", "--paused"]);
+    let units = node.ask("units");
+    let names = units.as_array().unwrap().iter();
+    let names = names.map(|unit| unit["name"].as_str().unwrap());
+    assert!(names.eq((0..45).flat_map(|row| (1..=50).map(move |nth| format!("R{row}S{nth}")))));
+}

@@ -51,6 +51,10 @@ impl Client {
             };
             let line = match line {
                 None => return Ok(()),
+                // Asked for from a mark, the list comes in pages, which hold up nothing.
+                Some(Ok(line)) if line.trim().eq_ignore_ascii_case("units") => {
+                    "units from 0".into()
+                }
                 Some(Ok(line)) => line,
                 Some(Err(refusal)) => {
                     self.write(&Err(refusal)).await?;

@@ -20,6 +20,8 @@ use crate::text::values::{parse_number, rounded, within};
 
 /// `list` goes a page at a time, so that a million entities hold the node up no longer than a few.
 const PAGE_ROWS: usize = 2_000;
+/// The same for units, whose rows take longer to make.
+const UNITS_PAGE_ROWS: usize = 500;
 /// A local entity's mark is its block's index. The marks of remote entities begin here.
 const REMOTE_MARKS: u64 = 1 << 48;
 const NEAR_ROWS_MAX: usize = 5_000;
@@ -39,7 +41,7 @@ pub(super) fn commands() -> Vec<Command> {
         Spec::new("munitions", "List the munitions")
             .steps(nothing, munitions),
         Spec::new("units", "List the units")
-            .steps(nothing, units),
+            .steps(|parser| parser.optional("from", whole_number), units),
         Spec::new("aggregates", "List other simulators' units")
             .steps(nothing, |call, ()| Ok(AggregateDescription::all(call.exercise))),
         Spec::new("radios", "List other simulators' radios")
@@ -201,11 +203,18 @@ fn munitions(call: &mut Call, (): ()) -> Result<Vec<MunitionRow>, Refusal> {
     Ok(call.exercise.world.catalog.munitions().map(row).collect())
 }
 
-fn units(call: &mut Call, (): ()) -> Result<Vec<UnitDescription>, Refusal> {
-    let units = call.exercise.units.iter();
-    Ok(units
-        .map(|(id, _)| UnitDescription::of(call.exercise, id))
-        .collect())
+/// All units, or with a mark, one page of them.
+fn units(call: &mut Call, from: Option<u64>) -> Result<Answer, Refusal> {
+    let ids = call.exercise.units.iter().map(|(id, _)| id);
+    let mut ids = ids.skip_while(|id| Some(id.0.into()) < from);
+    let page = ids
+        .by_ref()
+        .take(from.map_or(usize::MAX, |_| UNITS_PAGE_ROWS));
+    let rows = page.map(|id| to_json(&UnitDescription::of(call.exercise, id)));
+    Ok(Answer::Page {
+        rows: rows.collect(),
+        more: ids.next().map(|id| format!("units from {}", id.0)),
+    })
 }
 
 #[derive(Serialize)]
