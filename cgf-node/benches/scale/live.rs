@@ -85,6 +85,16 @@ pub fn measure_singles(plan: &Plan) -> anyhow::Result<()> {
         let base = release.show("  baseline: the release", Target::None, |it| it.0);
         show("CPU over the release's", AtMost(0.5), cost / base);
     }
+    let (_sink, port) = socket()?;
+    let mut node = Node::start(&wanderers(count), port, "--paused")?;
+    let (start, cpu_s) = (Instant::now(), node.program.cpu_s()?);
+    node.ask("step 2m")?;
+    let busy = (node.program.cpu_s()? - cpu_s) / start.elapsed().as_secs_f64();
+    show(
+        "% of a core that a `step` uses",
+        AtLeast(80.0),
+        100.0 * busy,
+    );
     Ok(())
 }
 

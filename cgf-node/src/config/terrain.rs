@@ -16,7 +16,7 @@ pub struct TerrainSettings {
 impl Default for TerrainSettings {
     fn default() -> Self {
         Self {
-            cache: 256 << 20,
+            cache: 1 << 30,
             height_offset: 0.0,
         }
     }

@@ -18,8 +18,8 @@ const FLUSH_PERIOD: Duration = Duration::from_millis(250);
 
 /// Waking costs far more than the work of one entity, so work is done in batches: so many in each period
 /// of updates, and no further apart than this. PDUs are stamped with their true times all the same.
-const BEATS_PER_PERIOD: u32 = 4;
-const BEAT_MAX: Duration = Duration::from_millis(25);
+const BEATS_PER_PERIOD: u32 = 3;
+const BEAT_MAX: Duration = Duration::from_millis(34);
 
 /// The time since 1970.
 pub fn wall_time() -> Duration {
@@ -110,6 +110,10 @@ impl Node {
         // Even with work waiting, other tasks and the sockets' readiness get their turn.
         tokio::task::yield_now().await;
         let due = self.simulation.next_due().unwrap_or(Duration::MAX);
+        // A `step` goes on without waiting for the beat.
+        if due <= self.simulation.link_time() {
+            return;
+        }
         let beat = self.simulation.update_period() / BEATS_PER_PERIOD;
         let beat_us = (beat.min(BEAT_MAX.mul_f64(self.clock.speed)).as_micros() as u64).max(1);
         let beats = u64::try_from(due.as_micros()).map(|due_us| due_us.div_ceil(beat_us));
