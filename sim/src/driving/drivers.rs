@@ -109,10 +109,11 @@ impl Driving {
             }
         };
         // A hull that is driven on by hand leaves its road. One that only stops stays on it.
-        let speeds_up = activity.acceleration_mps2 * activity.from.speed_mps >= 0.0;
+        let only_stops = activity.turn_radps == 0.0
+            && matches!(&self.drivers[entity].task, Task::Manual(it) if it.speed_mps == 0.0);
         if world.bodies[entity].model.road().is_some()
             && activity.travels()
-            && speeds_up
+            && !only_stops
             && self.drivers[entity].journey().is_none()
         {
             world.bodies.set_road(entity, None);

@@ -170,8 +170,10 @@ pub(super) fn drive(
             cruise_mps - speed_mps
         };
         let most_mps2 = (POWER_SHARE * helm.limits.acceleration_mps2).min(helm.acceleration_mps2);
+        // In a bend on a slope, what the engine gives falls all the time, and is followed at leisure.
+        let is_flagging = cruise_mps == engine_mps && change_mps.abs() < STEADY_MPS;
         let rate_mps2 = (change_mps.abs() / EASING_S)
-            .max(0.3)
+            .max(if is_flagging { 0.0 } else { 0.3 })
             .copysign(change_mps)
             .clamp(-braking_mps2, most_mps2)
             * f64::from(!is_steady);

@@ -8,6 +8,9 @@ use super::activity::{Activity, State};
 pub(crate) const ACTIVITY_MAX_S: f64 = 4.0;
 /// A turn that is limited by a changing speed lasts no longer.
 const STEERED_MAX_S: f64 = 0.5;
+/// A change of speed that takes less is made at once. On a slope, the greatest speed changes all through
+/// a turn, and would otherwise be chased in steps of a microsecond.
+const CHANGE_MIN_S: f64 = 0.01;
 
 /// What a driver asks of a hull.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +67,7 @@ pub(crate) fn react(now: Time, mut from: State, influence: Influence, limits: &L
         };
         let change_mps = next_mps - from.speed_mps;
         let reached = now.plus_seconds(change_mps.abs() / limit.min(influence.acceleration_mps2));
-        if reached > now {
+        if reached > now && (next_mps == 0.0 || reached.seconds_since(now) >= CHANGE_MIN_S) {
             // The time is rounded, so the rate is fitted to it and the speed comes out exact.
             (acceleration_mps2, end) = (change_mps / reached.seconds_since(now), reached);
             break;

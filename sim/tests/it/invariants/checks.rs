@@ -43,7 +43,11 @@ impl Trial {
     }
 
     pub fn check_ends(&mut self) {
+        self.stepped.clear();
         for event in self.rig.events.drain(..) {
+            if event["event"] == "mounted" || event["event"] == "dismounted" {
+                self.stepped.insert(event["entity"].to_string());
+            }
             if let Some(order) = event["order"].as_u64() {
                 self.open.remove(&order);
                 assert!(self.ended.insert(order), "a second end: {event}");
@@ -90,7 +94,11 @@ impl Trial {
         // One that is stopped dead, as in a crash, is seen to go on for the rest of that period.
         let speed_mps = glam::Vec3::from(fix.velocity_mps).length();
         let most_m = ERROR_MAX_M.max(1.0 + 0.02 * f64::from(speed_mps));
-        assert!(error_m <= most_m, "seen {error_m} m off: {entity}");
+        let has_stepped = self.stepped.contains(&entity["name"].to_string());
+        assert!(
+            error_m <= most_m || has_stepped,
+            "seen {error_m} m off: {entity}"
+        );
     }
 
     pub fn check_progress(&mut self, entity: &Value) {

@@ -1,6 +1,7 @@
 //! Whole runs with random orders, bad datagrams, overload and restores, and what must hold in all.
 //!
-//! `CGF_TEST_SEEDS=100..200` runs those seeds. A failure names its seed, which repeats it.
+//! `CGF_TEST_SEEDS=100..200` runs those seeds. A failure names its seed, which repeats it, and keeps
+//! its journal.
 
 mod checks;
 mod theatres;

@@ -27,6 +27,8 @@ pub struct Trial {
     pub ended: HashSet<u64>,
     /// What an observer has last heard of each entity, and when.
     pub heard: HashMap<String, (f64, Kinematics)>,
+    /// Those that have got on or off a carrier since the last check, and may owe an update.
+    pub stepped: HashSet<String>,
     pub shunting: HashMap<String, Shunting>,
     /// Since the start, or the latest restore.
     pub journal: Vec<u8>,
@@ -37,12 +39,20 @@ impl Trial {
         let Theatre {
             size_m, scenario, ..
         } = theatre;
-        let scenario =
-            format!("seed = {seed}\n[terrain]\ncenter = '0N,0E'\nsize = {size_m}\n{scenario}");
         let mut settings = Settings::default();
         settings.link.radio = true;
         settings.link.aggregates = true;
-        let mut rig = Rig::with(&scenario, settings);
+        // A seed whose ground has a house where an entity starts takes other ground.
+        let mut grounds = (seed..).step_by(1_000_000).take(10);
+        let started = grounds.find_map(|seed| {
+            let text =
+                format!("seed = {seed}\n[terrain]\ncenter = '0N,0E'\nsize = {size_m}\n{scenario}");
+            match Rig::open(text.as_bytes(), settings.clone(), AMPLE) {
+                Err(error) if error.contains("free ground") => None,
+                rig => Some((rig.unwrap(), text)),
+            }
+        });
+        let (mut rig, scenario) = started.unwrap();
         rig.ask("set update.period 20ms");
         rig.simulation.start_journal();
         let names = theatre.names.iter().flat_map(|&name| match name {
@@ -58,6 +68,7 @@ impl Trial {
             open: BTreeMap::new(),
             ended: HashSet::new(),
             heard: HashMap::new(),
+            stepped: HashSet::new(),
             shunting: HashMap::new(),
             journal: Vec::new(),
         }
@@ -222,5 +233,18 @@ impl Trial {
             self.check_progress(entity);
         }
         self.rig.replies.clear();
+    }
+}
+
+impl Drop for Trial {
+    /// Keeps the journal of a trial that fails, for `cgf-node simulate --journal`.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.journal.extend(self.rig.simulation.poll_journal());
+            let file = tempfile::Builder::new().suffix(".cgfj").tempfile();
+            let (_, path) = file.unwrap().keep().unwrap();
+            std::fs::write(&path, &self.journal).unwrap();
+            println!("the journal is {}", path.display());
+        }
     }
 }
