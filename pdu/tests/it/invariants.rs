@@ -1,7 +1,7 @@
 //! What must hold for any datagram at all. The fuzz targets use this file too.
 
 use cgf_pdu::simnet::FlatFrame;
-use cgf_pdu::{Body, Codec, ContactReport, Frames, Header, Kinematics, Pdu, Protocol};
+use cgf_pdu::{Body, Codec, ContactReport, Frames, Header, Kinematics, Pdu, PduType, Protocol};
 
 /// The plane that touches the earth at 0 N 0 E.
 pub struct Equator;
@@ -90,8 +90,13 @@ pub fn translates(protocol: Protocol, datagram: &[u8]) {
         }
         let mut bytes = Vec::new();
         if simnet.encode(received.header, &received.pdu, &Equator, &mut bytes) {
+            // SIMNET has one kind of collision.
+            let sent = match received.pdu.pdu_type() {
+                PduType::COLLISION_ELASTIC => PduType::COLLISION,
+                other => other,
+            };
             simnet.decode(&bytes, &Equator, |back| {
-                assert_eq!(back.unwrap().pdu.pdu_type(), received.pdu.pdu_type());
+                assert_eq!(back.unwrap().pdu.pdu_type(), sent);
             });
         }
     });
