@@ -151,3 +151,29 @@ fn every_set_of_stored_files_still_opens_and_goes_on() {
         assert!(json_lines(&folder.read("e")).iter().any(barrage_ends));
     }
 }
+
+#[test]
+fn every_stored_exercise_opens_as_a_checkpoint_and_as_a_scenario_and_runs_on() {
+    let folder = Folder::new();
+    let sets = files(&shipped("cgf-node/tests/fixtures"), "exercises-");
+    for checkpoint in sets.iter().flat_map(|set| files(set, ".cgfc")) {
+        let stored = fs::read(checkpoint.replace(".cgfc", ".json")).unwrap();
+        let stored: Vec<Value> = serde_json::from_slice(&stored).unwrap();
+        let scenario = checkpoint.replace(".cgfc", ".toml");
+        for start in [&["--restore", &checkpoint][..], &[&scenario]] {
+            let node = folder.node(free_port(), 1990, &[start, &["--paused"]].concat());
+            assert_eq!(node.ask("status")["local_entities"], stored.len());
+            for then in &stored {
+                let now = node.ask(&format!("show {}", then["name"].as_str().unwrap()));
+                for key in ["type", "force", "unit", "damage"] {
+                    assert_eq!(now[key], then[key], "{start:?}: {key} of {then}");
+                }
+                for key in ["x", "y", "fuel"] {
+                    assert_near(&now[key], then[key].as_f64().unwrap(), 0.1);
+                }
+            }
+            node.ask("step 1m");
+            node.stop().ok();
+        }
+    }
+}
