@@ -296,9 +296,10 @@ fn air_defence_brings_a_helicopter_down() {
 }
 
 /// The share of the decided fights that `Blue` wins, of so many seeds.
-fn blue_wins(scenario: &str, seeds: u32) -> f64 {
-    let (mut rig, mut wins) = (Rig::new(scenario), [0.0; 2]);
+fn blue_wins(mut scenario: impl FnMut() -> String, seeds: u32) -> f64 {
+    let mut wins = [0.0; 2];
     for seed in 1..=seeds {
+        let mut rig = Rig::new(&scenario());
         rig.ask(&format!("reset seed {seed}"));
         let fit = |rig: &mut Rig, unit: &str| {
             let all = rig.ask("list local");
@@ -315,7 +316,6 @@ fn blue_wins(scenario: &str, seeds: u32) -> f64 {
         }
         let (blue, red) = (fit(&mut rig, "Blue"), fit(&mut rig, "Red"));
         wins[usize::from(red > blue)] += f64::from(red != blue);
-        (rig.datagrams, rig.events, rig.replies) = Default::default();
     }
     println!("blue {} red {} of {seeds}", wins[0], wins[1]);
     assert!(wins[0] + wins[1] > 0.9 * f64::from(seeds), "{wins:?}");
@@ -330,21 +330,17 @@ fn platoon(name: &str, force: &str, at: &str, heading: u32, mission: &str) -> St
 
 #[test]
 fn a_mirrored_fight_is_even() {
-    let blue = platoon(
-        "Blue",
-        "friendly",
-        "5000,3000",
-        0,
-        "attack 5000,7000 losses=1",
-    );
-    let red = platoon(
-        "Red",
-        "opposing",
-        "5000,7000",
-        180,
-        "attack 5000,3000 losses=1",
-    );
-    let share = blue_wins(&format!("{EQUATOR}{blue}{red}"), 200);
+    // At any one distance, the side whose scans fall just after it comes into range has an edge.
+    let mut random = fastrand::Rng::with_seed(1);
+    let scenario = || {
+        let half_m = random.i32(1_900..2_300);
+        let [south, north] = [-half_m, half_m].map(|m| format!("5000,{}", 5_000 + m));
+        let attack = |at: &str| format!("attack {at} losses=1");
+        let blue = platoon("Blue", "friendly", &south, 0, &attack(&north));
+        let red = platoon("Red", "opposing", &north, 180, &attack(&south));
+        format!("{EQUATOR}{blue}{red}")
+    };
+    let share = blue_wins(scenario, 200);
     assert!((0.4..=0.6).contains(&share), "{share}");
 }
 
@@ -368,6 +364,6 @@ fn a_defender_in_cover_beats_an_equal_attacker_in_the_open() {
         0,
         "attack 4950,4850 losses=1",
     );
-    let share = blue_wins(&format!("{ground}{blue}{red}"), 100);
+    let share = blue_wins(|| format!("{ground}{blue}{red}"), 100);
     assert!(share > 0.7, "{share}");
 }
