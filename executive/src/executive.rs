@@ -192,6 +192,13 @@ impl<M> Executive<M> {
         envelopes.map(|envelope| (envelope.to, envelope.timer.due))
     }
 
+    /// The same, with the messages.
+    #[doc(hidden)]
+    pub fn upcoming_messages(&self) -> impl Iterator<Item = (BlockId, Time, &M)> {
+        let envelopes = self.chains[Clock::Exercise as usize].upcoming();
+        envelopes.filter_map(|it| Some((it.to, it.timer.due, it.message.as_ref()?)))
+    }
+
     /// Advances the clocks to the next instant that has messages, and returns true. If no message
     /// is due by link time `limit`, advances the clocks to `limit` and returns false.
     pub fn advance(&mut self, limit: Time) -> bool {

@@ -1,5 +1,7 @@
 //! An agent: plain data, which runs only when it is given a library and a host.
 
+use std::hint::black_box;
+
 use super::frame::{Activity, Stack};
 use super::memory::{BLANK, Memory};
 use crate::fault::Fault;
@@ -49,6 +51,19 @@ pub enum Status {
 }
 
 impl Agent {
+    /// Reads the agent's state into the processor's caches, as far as `depth` pointers away from it.
+    #[doc(hidden)]
+    pub fn prefetch(&self, depth: u8) {
+        black_box((self.stacks.len(), self.instant_us));
+        for stack in self.stacks.iter().take_while(|_| depth > 0) {
+            black_box(stack.frames.len());
+            if depth > 1 {
+                black_box(stack.frames.iter().fold(0, |all, it| all ^ it.variant));
+                black_box(stack.values.last().map(std::mem::discriminant));
+            }
+        }
+    }
+
     /// Gives an idle agent a behaviour, which begins at the next step. The agent keeps its
     /// variables, descriptors and messages.
     pub fn start(&mut self, library: &Library, call: &Call) -> Result<(), Fault> {

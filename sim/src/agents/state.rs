@@ -154,6 +154,14 @@ impl Agents {
         }
     }
 
+    /// Reads these entities' agents ahead of their use.
+    pub(crate) fn prefetch(&self, entities: &[BlockId]) {
+        let slots = || entities.iter().filter_map(|&it| self.slots.get(it));
+        for depth in 0..3 {
+            slots().for_each(|slot| slot.agent.prefetch(depth));
+        }
+    }
+
     /// Sets the one time at which the agent next steps. With no time, only an event wakes the agent.
     pub(super) fn wake_at(&mut self, world: &mut World, entity: BlockId, due: Option<Time>) {
         let timer = &mut self.slots[entity].timer;

@@ -19,7 +19,7 @@ fn gun(world: &World, barrage: &Barrage) -> DVec3 {
     const MUZZLE_M: f64 = 2.0;
     let munition = &world.catalog[barrage.munition];
     let at = barrage.at - DVec2::Y * (munition.speed_mps * FLIGHT_S).min(munition.range_m);
-    at.extend(world.terrain.ground(at.into()).z_m + MUZZLE_M)
+    at.extend(world.terrain.z_m(at.into()) + MUZZLE_M)
 }
 
 /// Fires the next round of a barrage. `rank` counts the older barrages that are still under way, so
@@ -30,7 +30,7 @@ pub(crate) fn fire_barrage(cx: &mut Context, mut barrage: Box<Barrage>, rank: us
     let mut random = Random::at(seed, Purpose::Gunnery, shooter, now).branch(rank as u64);
     let way = DVec2::from_angle(random.between(0.0, std::f64::consts::TAU));
     let at = barrage.at + way * barrage.radius_m * random.between(0.0, 1.0).sqrt();
-    let to = at.extend(cx.world.terrain.ground(at.into()).z_m);
+    let to = at.extend(cx.world.terrain.z_m(at.into()));
     barrage.rounds = barrage.rounds.saturating_sub(1);
     let shot = Shot {
         shooter,

@@ -43,7 +43,7 @@ impl Combat {
             munition: fitted.munition,
             rounds: 1,
             from: me.raised(0.8),
-            to: at.extend(cx.world.terrain.ground(at.into()).z_m),
+            to: at.extend(cx.world.terrain.z_m(at.into())),
             hits: false,
             airborne: false,
             order: None,

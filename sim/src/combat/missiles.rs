@@ -162,7 +162,7 @@ impl Missile {
                 });
             }
         }
-        let [was_m, is_m] = [from, body.at].map(|at| at.z - world.terrain.ground([at.x, at.y]).z_m);
+        let [was_m, is_m] = [from, body.at].map(|at| at.z - world.terrain.z_m([at.x, at.y]));
         if is_m <= 0.0 {
             body.at = from.lerp(body.at, was_m.max(0.0) / (was_m.max(0.0) - is_m).max(1e-9));
             return Some(DetonationResult::GROUND_IMPACT);
@@ -272,7 +272,7 @@ impl Combat {
             return;
         };
         self.gunner(entity).spent[rack] += 1;
-        let ground = |at: DVec2| at.extend(world.terrain.ground(at.into()).z_m);
+        let ground = |at: DVec2| at.extend(world.terrain.z_m(at.into()));
         let seconds = fall_s(
             me.foot.z - ground(me.position()).z,
             me.velocity_in_space_mps(world).z,

@@ -160,7 +160,7 @@ fn land(
     is_final: &mut bool,
 ) -> Decision {
     let (kind, pose, state) = (world.kind(entity), world.pose(entity), helm.state);
-    let field_m = world.terrain.ground(at.into()).z_m;
+    let field_m = world.terrain.z_m(at.into());
     // It aims a little under the ground, so that it does meet the ground.
     let down = |rate_mps: f64| Some([field_m.min(pose.ground.z_m) - 0.5, rate_mps]);
     if world.bodies[entity]
@@ -249,9 +249,7 @@ fn keep_station(
     }
     let ahead =
         (0..=10).map(|step| state.position + state.direction * (state.speed_mps * f64::from(step)));
-    let floor_m = ahead.fold(f64::MIN, |z_m, at| {
-        z_m.max(world.terrain.ground(at.into()).z_m)
-    }) + FLOOR_M;
+    let floor_m = ahead.fold(f64::MIN, |z_m, at| z_m.max(world.terrain.z_m(at.into()))) + FLOOR_M;
     let height = leader
         .airborne
         .then_some([leader.foot.z.max(floor_m), kind.climb_rate_mps]);

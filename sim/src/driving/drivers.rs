@@ -279,6 +279,14 @@ impl Driving {
                 driver.queue.len(),
             ));
         }
+        let drivers = || entities.iter().filter_map(|&it| self.drivers.get(it));
+        for journey in drivers().filter_map(Driver::journey) {
+            let moved = journey.patience.moved;
+            std::hint::black_box((journey.stride, journey.claim, moved, journey.path_number));
+        }
+        for journey in drivers().filter_map(Driver::journey) {
+            journey.path.prefetch();
+        }
     }
 
     /// Handles the message that ends an activity.

@@ -345,9 +345,8 @@ pub(super) fn road_contact(
         .level();
     let decks = [before, after].map(|node| node.road.and_then(|road| road.deck_m));
     if decks != [None; 2] {
-        let [from_m, to_m] = [(decks[0], before), (decks[1], after)].map(|(deck_m, node)| {
-            deck_m.unwrap_or_else(|| world.terrain.ground(node.at.into()).z_m)
-        });
+        let [from_m, to_m] = [(decks[0], before), (decks[1], after)]
+            .map(|(deck_m, node)| deck_m.unwrap_or_else(|| world.terrain.z_m(node.at.into())));
         let (grade, here) = (
             (to_m - from_m) / (after.path_m - before.path_m).max(0.5),
             path.curve.state_at(at_m),

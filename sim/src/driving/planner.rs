@@ -24,7 +24,8 @@ const OLDEST: usize = 4;
 const WINDOW: usize = 64;
 /// A search that has had this many slices is a long one.
 const LONG_SLICES: u64 = 256;
-/// With so many routes waiting, a covered route is planned as a fast one, which takes far less work.
+/// With so many routes waiting, or in a large exercise, the covered and the short routes of a
+/// fight are rough ones, which take far less work.
 const BUSY: usize = 48;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -86,10 +87,9 @@ impl Planner {
         entity: BlockId,
         mut request: TripRequest,
     ) -> u64 {
-        if self.jobs.waiting.len() >= BUSY && request.route.preference == Preference::Covered {
-            request.route.preference = Preference::Fast;
-            request.route.threats.clear();
-        }
+        let is_loaded = self.jobs.waiting.len() >= BUSY || world.is_large();
+        let tactical = [Preference::Covered, Preference::Short];
+        request.route.rough = is_loaded && tactical.contains(&request.route.preference);
         self.jobs.tickets += 1;
         let job = Job {
             entity,

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod codes;
+mod cohort;
 mod date_time;
 mod json;
 mod keyword;
@@ -17,6 +18,7 @@ mod unit_id;
 
 pub(crate) use backlog::slices_per_ms;
 pub use codes::Code;
+pub(crate) use cohort::cohort;
 pub(crate) use date_time::DateTime;
 pub(crate) use json::{as_map, to_json};
 pub(crate) use keyword::keywords;

@@ -49,5 +49,6 @@ pub(crate) fn is_drivable(terrain: &Terrain, from: DVec2, to: DVec2, mobility: &
         let ground = terrain.ground(from.lerp(to, f64::from(step) / steps).into());
         !ground.closed && ground.grade_along(direction.into()) < 0.8 * mobility.max_grade
     };
-    (0..=steps as u32).all(climbs) && is_open(terrain, from, to, hull)
+    let may_be_steep = terrain.may_be_steep([from.into(), to.into()], 0.8 * mobility.max_grade);
+    (!may_be_steep || (0..=steps as u32).all(climbs)) && is_open(terrain, from, to, hull)
 }

@@ -47,7 +47,7 @@ pub(crate) fn reaches(terrain: &Terrain, from: DVec3, to: DVec3, range_m: f64) -
     (1..steps as u32).all(|step| {
         let part = f64::from(step) / steps;
         let ray = from.lerp(to, part);
-        let height_m = terrain.ground([ray.x, ray.y]).z_m - ray.z;
+        let height_m = terrain.z_m([ray.x, ray.y]) - ray.z;
         let zone_m2 = WAVELENGTH_M * distance_m * part * (1.0 - part) / 2.0;
         // The range over level ground already allows for a ray that grazes.
         height_m <= 0.0

@@ -10,6 +10,7 @@ mod record;
 mod reports;
 mod scan;
 mod state;
+mod surroundings;
 
 pub(crate) use record::SavedSensing;
 pub(crate) use state::Sensing;

@@ -3,23 +3,20 @@
 use std::cell::LazyCell;
 
 use cgf_executive::{BlockId, Priority};
-use cgf_pdu::{EntityId, Force};
+use cgf_pdu::Force;
 use glam::DVec2;
 
 use super::census::{Census, Entry};
 use super::coverage::Coverage;
 use super::state::{Sensing, TICK_US, alert};
+use super::surroundings::Surroundings;
 use crate::catalog::{Damage, Sensor};
 use crate::events::EventData;
-use crate::kernel::{Purpose, Random};
+use crate::kernel::{Purpose, Random, cohort};
 use crate::messages::{CombatMessage, Contact, Source, are_enemies};
 use crate::text::values::rounded;
 use crate::world::{EntityView, World};
 
-/// The most sight lines of one scan.
-const LOOKS_MAX: usize = 16;
-/// The most of a scan's sight lines that go to contacts that are in sight already.
-const KEPT_MAX: usize = 10;
 /// The part of a sensor's range at which it finds a person, and anything in cover.
 const PERSON_SHARE: f64 = 0.4;
 const HIDDEN_SHARE: f64 = 0.5;
@@ -33,9 +30,9 @@ const HIDDEN_CHANCE: f64 = 0.15;
 /// A turret begins a sweep of its sector every so many ticks.
 const SWEEP_TICKS: u64 = 36;
 
-/// Entities take their turns at different ticks.
+/// Cohorts take their turns at different ticks.
 fn is_due(sensor: &Sensor, entity: BlockId, tick: u64) -> bool {
-    (tick + entity.index() as u64).is_multiple_of(sensor.period.as_micros() as u64 / TICK_US)
+    (tick + cohort(entity)).is_multiple_of(sensor.period.as_micros() as u64 / TICK_US)
 }
 
 impl Sensing {
@@ -66,7 +63,7 @@ impl Sensing {
             }
         }
         if !due.is_empty() {
-            let (census, mut near) = (self.census(world, &covered), Vec::new());
+            let (census, mut near) = (self.census(world, &covered), Surroundings::default());
             for &entity in &due {
                 self.look_round(world, entity, &census, &mut near);
             }
@@ -119,7 +116,7 @@ impl Sensing {
         world: &mut World,
         entity: BlockId,
         census: &Census,
-        near: &mut Vec<(f64, EntityId)>,
+        near: &mut Surroundings,
     ) {
         let (now, tick) = (world.now(), world.now().micros() / TICK_US);
         let mut ranges_m = [0.0_f64; 2];
@@ -140,8 +137,7 @@ impl Sensing {
             world.roster[entity].force.side(),
             world.state(entity).position,
         );
-        near.clear();
-        census.others(side, at, ranges_m, |m2, entry| near.push((m2, entry.id)));
+        near.gather(world, census, side, at, ranges_m);
         if near.is_empty() && self.knowledge.get(entity).is_none() {
             return;
         }
@@ -149,10 +145,10 @@ impl Sensing {
         let me = EntityView::local(world, entity);
         let mut random = Random::at(self.seed, Purpose::Scan, me.id, now);
         let mut news = false;
-        for id in self.choose(world, entity, near, &mut random) {
+        for id in near.choose(world, self.contacts(entity, now), at, &mut random) {
             let other = EntityView::find(world, id).filter(|other| !other.is_hidden);
             let Some(seen) =
-                other.and_then(|other| self.look(world, entity, &me, &other, &mut random))
+                other.and_then(|other| self.look(world, entity, [&me, &other], near, &mut random))
             else {
                 continue;
             };
@@ -185,46 +181,6 @@ impl Sensing {
         }
     }
 
-    /// What to look at: the nearest contacts in sight, then the nearest others, then some by chance.
-    fn choose(
-        &self,
-        world: &World,
-        entity: BlockId,
-        near: &mut Vec<(f64, EntityId)>,
-        random: &mut Random,
-    ) -> Vec<EntityId> {
-        let (now, at) = (world.now(), world.state(entity).position);
-        let by_distance =
-            |a: &(f64, EntityId), b: &(f64, EntityId)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
-        // A contact that was lost a moment ago is looked for again, even if it is now a wreck.
-        let is_kept = |contact: &&Contact| {
-            let is_recent = now.seconds_since(contact.time) < 5.0;
-            !contact.destroyed
-                && contact.sight_until.is_some()
-                && (is_recent || contact.is_in_sight(now))
-        };
-        let kept = self.contacts(entity, now).filter(is_kept);
-        let mut kept: Vec<_> = kept
-            .map(|contact| (contact.at.truncate().distance_squared(at), contact.id))
-            .collect();
-        kept.sort_unstable_by(by_distance);
-        let mut chosen: Vec<_> = kept.iter().take(KEPT_MAX).map(|(_, id)| *id).collect();
-        near.retain(|(_, id)| !chosen.contains(id));
-        let room = LOOKS_MAX - chosen.len();
-        if near.len() > room {
-            near.select_nth_unstable_by(room / 2, by_distance);
-            for place in room / 2..room {
-                let other = random.between(place as f64, near.len() as f64) as usize;
-                let last = near.len() - 1;
-                near.swap(place, other.min(last));
-            }
-            near.truncate(room);
-        }
-        near.sort_unstable_by(by_distance);
-        chosen.extend(near.iter().map(|(_, id)| *id));
-        chosen
-    }
-
     fn reach_m(&self, sensor: &Sensor) -> f64 {
         match sensor.radar {
             true => sensor.range,
@@ -240,8 +196,8 @@ impl Sensing {
         &self,
         world: &World,
         entity: BlockId,
-        me: &EntityView,
-        other: &EntityView,
+        [me, other]: [&EntityView; 2],
+        near: &Surroundings,
         random: &mut Random,
     ) -> Option<Contact> {
         const LIFE_FORM: u8 = 3;
@@ -277,9 +233,19 @@ impl Sensing {
         let sensors = sensors
             .map(|sensor| (sensor, random.between(0.0, 1.0)))
             .filter(|(sensor, luck)| finds(sensor, *luck, (size, 1.0)));
+        // The ground does not change, so two that have not moved since the last scan are still in sight.
+        let is_as_before = |known: &Contact| {
+            let body = &world.bodies[entity];
+            (known.source, known.at) == (Source::Seen, other.foot)
+                && known.is_in_sight(now)
+                && body.activity.is_rest()
+                && body.activity.start <= known.time
+                && body.model.is_grounded()
+                && !world.kind(entity).sensors.iter().any(|it| it.radar)
+        };
         // The beam of a radar that is an emitter bends with the air, and reaches beyond the horizon.
         let (in_sight, in_beam) = (
-            LazyCell::new(|| me.sees(world, other)),
+            LazyCell::new(|| known.is_some_and(is_as_before) || me.sees(world, other)),
             LazyCell::new(|| me.is_in_radar_sight(world, other)),
         );
         let mut sensors = sensors
@@ -292,7 +258,7 @@ impl Sensing {
             })
             .peekable();
         sensors.peek()?;
-        let is_screened = me.is_screened_from(world, other);
+        let is_screened = me.is_screened_by(world, &near.clouds, other);
         let sensors = sensors.filter(|(sensor, _)| sensor.radar || !is_screened);
 
         let is_hidden = !is_marked && other.is_in_cover(world, me);

@@ -25,7 +25,7 @@ use crate::display::{Snapshot, Viewer, Viewport};
 use crate::events::Event;
 use crate::exercise::{Exercise, OverloadAction};
 use crate::kernel::{Refusal, Settings, to_json};
-use crate::messages::ConsoleMessage;
+use crate::messages::{ConsoleMessage, Message};
 use crate::scenario::{Behaviors, Scenario};
 use crate::store::journal::Input;
 use crate::store::{RestoreError, Saved};
@@ -365,26 +365,32 @@ impl Simulation {
         Ok(Self::assemble(exercise, console))
     }
 
-    /// Reads ahead for the entities whose drivers decide next.
+    /// Reads ahead for the entities whose drivers and behaviours decide next.
     fn prefetch(&mut self) {
         let Exercise {
             world,
             driving,
             updates,
+            agents,
             ..
         } = &self.exercise;
         if !world.is_crowded() {
             return;
         }
-        let mut entities = Vec::with_capacity(BATCH);
-        for (entity, due) in world.executive.upcoming().take(BATCH) {
-            entities.push(entity);
+        let [mut steering, mut waking] = [(); 2].map(|()| Vec::with_capacity(BATCH));
+        for (entity, due, message) in world.executive.upcoming_messages().take(BATCH) {
+            match message {
+                Message::Driving(_) => steering.push(entity),
+                Message::Agents(_) => waking.push(entity),
+                _ => {}
+            }
             self.prefetched = world.now()..=due;
         }
-        driving.prefetch(&entities);
-        updates.prefetch(&entities);
-        world.prefetch(&entities);
-        world.bodies.prefetch_neighbours(&entities);
+        driving.prefetch(&steering);
+        updates.prefetch(&steering);
+        world.prefetch(&steering);
+        world.bodies.prefetch_neighbours(&steering);
+        agents.prefetch(&waking);
     }
 
     /// Handles every message of the present instant, and says how much work that was.

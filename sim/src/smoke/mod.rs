@@ -113,7 +113,7 @@ impl Smoke {
         let way = threat.map_or(facing, |at| (at - state.position).normalize_or(facing));
         for angle_rad in SALVO_RAD {
             let at = state.position + DVec2::from_angle(angle_rad).rotate(way) * THROW_M;
-            let at = at.extend(world.terrain.ground(at.into()).z_m);
+            let at = at.extend(world.terrain.z_m(at.into()));
             self.release(world, outbox, at, GRENADE);
         }
         world.emit(entity, EventData::Smoke);

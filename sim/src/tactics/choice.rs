@@ -1,10 +1,13 @@
 //! Choosing the crews' posts from the places that have been rated.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use cgf_terrain::Surface;
 use glam::DVec2;
 
 use super::rating::{Rater, Spot};
-use super::request::{Crew, Post, Wish};
+use super::request::{Crew, Post, SurveyRequest, Wish};
 use crate::motion::is_drivable;
 
 /// What a post loses by being at the edge of a crew's reach.
@@ -55,6 +58,36 @@ pub(super) fn untangle(crews: &[Crew], posts: &mut [Post]) {
     }
 }
 
+/// The places that a crew may take, best first. Only those that are asked for are sorted and checked.
+fn ranked<'a>(
+    request: &'a SurveyRequest,
+    crew: &Crew,
+    reach_m: f64,
+    spots: impl Iterator<Item = &'a Spot>,
+    others: &'a [Post],
+) -> impl Iterator<Item = Spot> {
+    let is_clear = |spot: &Spot| {
+        let mut taken = others.iter().map(|post| &post.at).chain(&request.taken);
+        // Nobody stands in another's line of fire.
+        let masks = |post: &Post| {
+            let ahead = (post.sector - post.at).normalize_or_zero();
+            (spot.at - post.at).perp_dot(ahead).abs() < request.spacing_m / 4.0
+        };
+        taken.all(|at| at.distance(spot.at) >= request.spacing_m)
+            && (request.wish == Wish::Hide || !others.iter().any(masks))
+    };
+    let worth = |spot: &Spot| {
+        spot.merit - AT_FULL_REACH * spot.at.distance(crew.near) / reach_m.max(1.0)
+            + FOR_STAYING * f64::from(spot.merit > 0.0 && crew.bound_for == Some(spot.at))
+            + f64::from(spot.merit > 0.0)
+    };
+    let near: Vec<_> = (spots.filter(|spot| spot.at.distance(crew.near) <= reach_m)).collect();
+    let mut order: BinaryHeap<_> = (near.iter().enumerate())
+        .map(|(index, spot)| ((worth(spot) * 1e12) as i64, Reverse(index)))
+        .collect();
+    std::iter::from_fn(move || order.pop().map(|(_, Reverse(index))| *near[index])).filter(is_clear)
+}
+
 impl Rater<'_> {
     /// The best post for a crew that keeps clear of the posts of `others`.
     pub(super) fn choose(
@@ -69,53 +102,26 @@ impl Rater<'_> {
             return self.post_at(&spot, false);
         }
         if self.request.wish != Wish::Hide && !self.request.silhouette.flies {
-            let open = self.ranked(crew, reach_m, spots, others).into_iter();
-            let open = open.filter(|spot| spot.merit > 0.0 && spot.cover < 0.8);
-            for spot in open.take(CRESTS_TRIED * self.request.wish.care()) {
+            let open = (spots.iter()).filter(|spot| spot.merit > 0.0 && spot.cover < 0.8);
+            let open = ranked(self.request, crew, reach_m, open, others);
+            let open: Vec<_> = open.take(CRESTS_TRIED * self.request.wish.care()).collect();
+            for spot in open {
                 self.find_crest(&spot, spots);
             }
         }
-        let ranked = self.ranked(crew, reach_m, spots, others);
-        let mut best = ranked.into_iter().take(PLACES_TRIED);
+        let mut best = ranked(self.request, crew, reach_m, spots.iter(), others).take(PLACES_TRIED);
         let best = best.find(|spot| self.is_dry(crew.near, spot.at));
         let spot = best.unwrap_or_else(|| self.rate(crew.at));
         self.post_at(&spot, true)
-    }
-
-    /// The places that a crew may take, best first.
-    fn ranked(&self, crew: &Crew, reach_m: f64, spots: &[Spot], others: &[Post]) -> Vec<Spot> {
-        let request = self.request;
-        let is_clear = |spot: &&Spot| {
-            let mut taken = others.iter().map(|post| &post.at).chain(&request.taken);
-            // Nobody stands in another's line of fire.
-            let masks = |post: &Post| {
-                let ahead = (post.sector - post.at).normalize_or_zero();
-                (spot.at - post.at).perp_dot(ahead).abs() < request.spacing_m / 4.0
-            };
-            spot.at.distance(crew.near) <= reach_m
-                && taken.all(|at| at.distance(spot.at) >= request.spacing_m)
-                && (request.wish == Wish::Hide || !others.iter().any(masks))
-        };
-        let worth = |spot: &Spot| {
-            spot.merit - AT_FULL_REACH * spot.at.distance(crew.near) / reach_m.max(1.0)
-                + FOR_STAYING * f64::from(spot.merit > 0.0 && crew.bound_for == Some(spot.at))
-                + f64::from(spot.merit > 0.0)
-        };
-        let clear = spots.iter().filter(is_clear);
-        let mut ranked: Vec<_> = clear.map(|spot| (worth(spot), *spot)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.into_iter().map(|(_, spot)| spot).collect()
     }
 
     /// Between a place in full view and one that sees nothing lies the crest. Rates places closer
     /// and closer to it.
     fn find_crest(&mut self, open: &Spot, spots: &mut Vec<Spot>) {
         let blind = spots.iter().filter(|spot| spot.sector.is_none());
-        let distance_m = |at: &DVec2| at.distance(open.at);
-        let blind = blind.map(|spot| spot.at);
-        let nearest = blind.min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)));
-        let Some(mut blind) = nearest.filter(|at| distance_m(at) < 5.0 * self.request.spacing_m)
-        else {
+        let blind = blind.map(|spot| (spot.at.distance_squared(open.at), spot.at));
+        let near = blind.filter(|(m2, _)| *m2 < (5.0 * self.request.spacing_m).powi(2));
+        let Some((_, mut blind)) = near.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             return;
         };
         let mut open = open.at;

@@ -83,7 +83,7 @@ impl Silhouette {
     }
 
     pub(crate) fn exposure(&self, terrain: &Terrain, at: DVec2, eye: DVec3) -> Exposure {
-        let ground_m = terrain.ground(at.into()).z_m;
+        let ground_m = terrain.z_m(at.into());
         let shows = |up_m: f64| terrain.is_visible(eye.into(), at.extend(ground_m + up_m).into());
         if !shows(self.top_m) {
             match shows(self.top_m + HATCH_M) {

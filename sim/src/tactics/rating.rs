@@ -81,7 +81,7 @@ impl Rater<'_> {
     }
 
     fn raised(&self, at: DVec2, up_m: f64) -> DVec3 {
-        at.extend(self.terrain.ground(at.into()).z_m + up_m)
+        at.extend(self.terrain.z_m(at.into()) + up_m)
     }
 
     /// A place for the hull at or beside a point. A person takes the wall of a house that is in the way.

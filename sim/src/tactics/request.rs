@@ -50,6 +50,9 @@ pub(crate) struct SurveyRequest {
     pub(crate) taken: Vec<DVec2>,
     /// Where friends were lost.
     pub(crate) losses: Vec<DVec2>,
+    /// Whether it looks at only half as many places.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_hasty: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -21,6 +21,11 @@ const GROUP_PLACES: (usize, usize) = (200, 500);
 /// An enemy's route is looked at for this many times the crews' range.
 const AVENUE_DEPTH: f64 = 1.2;
 
+/// How many of so many places a survey looks at.
+fn thinned(request: &SurveyRequest, places: usize) -> usize {
+    if request.is_hasty { places / 2 } else { places }
+}
+
 enum Stage {
     /// Finding the enemy's likely route.
     Routing(Box<RouteSearch>),
@@ -81,7 +86,7 @@ impl Survey {
             self.pending = spread_over(
                 request.crews[0].near,
                 request.reach_m,
-                COARSE_PLACES * request.wish.care(),
+                thinned(request, COARSE_PLACES * request.wish.care()),
             )
             .collect();
         } else {
@@ -97,10 +102,21 @@ impl Survey {
             true => {
                 let count = (PLACES_PER_CREW * request.wish.care() * movers().count())
                     .clamp(GROUP_PLACES.0, GROUP_PLACES.1);
-                spread_over(request.crews[0].near, request.reach_m, count).collect()
+                spread_over(
+                    request.crews[0].near,
+                    request.reach_m,
+                    thinned(request, count),
+                )
+                .collect()
             }
             false => movers()
-                .flat_map(|crew| spread_over(crew.near, request.reach_m, PLACES_PER_CREW))
+                .flat_map(|crew| {
+                    spread_over(
+                        crew.near,
+                        request.reach_m,
+                        thinned(request, PLACES_PER_CREW),
+                    )
+                })
                 .collect(),
         };
         self.pending

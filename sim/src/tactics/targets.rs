@@ -13,7 +13,7 @@ const VEHICLE_M: f64 = 2.1;
 /// The eye of a vehicle that stands at a point.
 pub(crate) fn on_ground(terrain: &Terrain, at: DVec2) -> DVec3 {
     let at = terrain.arena().clamp(at.into());
-    DVec2::from(at).extend(terrain.ground(at).z_m + VEHICLE_M)
+    DVec2::from(at).extend(terrain.z_m(at) + VEHICLE_M)
 }
 
 /// So many points that cover a disc evenly, as a sunflower's seeds do. The first is the centre.

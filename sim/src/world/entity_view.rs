@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use crate::catalog::{Damage, PlatformType};
 use crate::motion::{MotionModel, Posture};
 use crate::tracker::{Medium, Track};
-use crate::world::World;
+use crate::world::{Clouds, World};
 
 /// How far up an entity its hull is taken to be.
 pub(crate) const HULL_PART: f64 = 0.4;
@@ -59,7 +59,7 @@ impl EntityView {
     pub(crate) fn local(world: &World, entity: BlockId) -> Self {
         let (identity, body) = (&world.roster[entity], &world.bodies[entity]);
         let (state, kind) = (world.state(entity), &world.catalog[body.kind]);
-        let ground_m = world.terrain.ground(state.position.into()).z_m;
+        let ground_m = world.terrain.z_m(state.position.into());
         let model = &world.bodies.moving(entity).model;
         let z_m = model.height_m(state.position, ground_m, world.now());
         Self {
@@ -138,8 +138,13 @@ impl EntityView {
 
     /// Whether smoke lies between the tops of two figures.
     pub(crate) fn is_screened_from(&self, world: &World, other: &Self) -> bool {
-        let ground_m = |at: DVec2| world.terrain.ground(at.into()).z_m;
-        world.clouds.hide(
+        self.is_screened_by(world, &world.clouds, other)
+    }
+
+    /// The same for some of the clouds.
+    pub(crate) fn is_screened_by(&self, world: &World, clouds: &Clouds, other: &Self) -> bool {
+        let ground_m = |at: DVec2| world.terrain.z_m(at.into());
+        clouds.hide(
             [self, other].map(|it| it.raised(1.0)),
             world.now(),
             ground_m,

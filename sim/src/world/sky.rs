@@ -116,7 +116,7 @@ impl EntityView {
             .iter()
             .all(|end| terrain.arena().contains([end.x, end.y]))
         {
-            let [a_m, b_m] = ends.map(|end| terrain.ground([end.x, end.y]).z_m);
+            let [a_m, b_m] = ends.map(|end| terrain.z_m([end.x, end.y]));
             let horizons_m = ends.map(|end| HORIZON_M * (end.z - a_m.min(b_m)).max(0.0).sqrt());
             if self.position().distance(other.position()) > horizons_m[0] + horizons_m[1] {
                 return false;

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Screen;
+use crate::motion::Bounds;
 
 /// The most clouds. A further one takes the place of the oldest.
 const CLOUDS_MAX: usize = 1_000;
@@ -89,6 +90,18 @@ impl Clouds {
     /// Where a cloud has drifted to, in plan. Another simulator says where its own cloud is.
     pub(crate) fn centre(&self, cloud: &Cloud, now: Time) -> DVec2 {
         cloud.origin.truncate() + self.wind_mps * cloud.age_s(now) * f64::from(!cloud.is_steady)
+    }
+
+    /// The clouds that reach into some bounds.
+    pub(crate) fn within(&self, bounds: &Bounds, now: Time) -> Self {
+        let reaches = |cloud: &&Cloud| {
+            let at = self.centre(cloud, now);
+            Bounds::around(at, at, cloud.radius_m * (1.0 + SPREAD)).overlaps(bounds)
+        };
+        Self {
+            wind_mps: self.wind_mps,
+            list: self.list.iter().filter(reaches).copied().collect(),
+        }
     }
 
     /// Whether smoke hides two points from each other. `ground_m` gives the ground's height at a place.

@@ -61,6 +61,11 @@ pub(crate) struct World {
 }
 
 impl World {
+    /// Whether the node has so many entities that their routes, surveys and scans must take less work each.
+    pub(crate) fn is_large(&self) -> bool {
+        self.roster.len() >= 2_000
+    }
+
     /// Exercise time.
     pub(crate) fn now(&self) -> Time {
         self.executive.now(Clock::Exercise)

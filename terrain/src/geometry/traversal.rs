@@ -1,5 +1,7 @@
 //! The squares of a grid that a segment passes through.
 
+use std::hint::select_unpredictable;
+
 use super::{Point, Segment};
 
 /// An iterator over the squares that a segment crosses. It gives each square's column and row, and
@@ -57,16 +59,15 @@ impl Iterator for Traversal {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let ([entry, end], [column, row]) = (self.range?, self.square);
-        let crossing;
-        if self.next[0] < self.next[1] {
-            crossing = self.next[0];
-            self.square[0] += self.step[0];
-            self.next[0] += self.stride[0];
-        } else {
-            crossing = self.next[1];
-            self.square[1] += self.step[1];
-            self.next[1] += self.stride[1];
-        }
+        let [x, y] = self.next;
+        let is_x = x < y;
+        let crossing = if is_x { x } else { y };
+        self.square[0] += self.step[0] * i32::from(is_x);
+        self.square[1] += self.step[1] * i32::from(!is_x);
+        // Which axis comes next cannot be foreseen, so there is no branch on it.
+        let bits =
+            |a: f64, b: f64| f64::from_bits(select_unpredictable(is_x, a.to_bits(), b.to_bits()));
+        self.next = [bits(x + self.stride[0], x), bits(y, y + self.stride[1])];
         let goes_on =
             crossing < end && (0..2).all(|axis| self.square[axis] as u32 <= self.last[axis] as u32);
         self.range = goes_on.then_some([crossing, end]);

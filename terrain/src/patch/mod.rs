@@ -6,6 +6,7 @@ mod edges;
 mod layout;
 mod outlines;
 pub(crate) mod posts;
+mod skyline;
 
 use std::sync::atomic::AtomicU64;
 
@@ -14,12 +15,14 @@ pub(crate) use deck::Deck;
 pub(crate) use layout::{Layout, PATCH_M};
 pub(crate) use outlines::Screen;
 pub(crate) use posts::{CELLS, POST_M, Posts};
+pub(crate) use skyline::CANOPY_M;
 
 use crate::barrier::BarrierKind;
 use crate::feature::Feature;
 use crate::geometry::{Point, Rect, ring};
 use crate::surface::Surface;
 use edges::Edges;
+use skyline::Skyline;
 
 /// The content of a patch, as a terrain file or the generator gives it.
 #[derive(Debug, Clone, PartialEq)]
@@ -53,10 +56,12 @@ pub(crate) struct Patch {
     geoid_m: [f32; 4],
     /// Whether this patch is impassable ground that stands in for a damaged patch.
     pub closed: bool,
-    /// Its highest post.
-    pub highest_m: f32,
-    /// The height of the patch's tallest screen (a wall or foliage that stops sight).
-    pub tallest_m: f32,
+    /// Whether any bridge touches it.
+    pub has_decks: bool,
+    /// The rise per metre of its steepest triangle.
+    pub steepest: f32,
+    /// How high its ground, woods and screens reach. A screen is a wall or foliage that stops sight.
+    pub skyline: Skyline,
     /// The lines that stop hulls.
     pub barriers: Edges<BarrierKind>,
     /// The surface everywhere.
@@ -102,8 +107,9 @@ impl Patch {
             used,
             geoid_m,
             closed: false,
-            highest_m: posts.range_m()[1],
-            tallest_m,
+            has_decks: !decks.is_empty(),
+            skyline: Skyline::new(&posts, &cover, tallest_m),
+            steepest: posts.steepest() as f32,
             barriers,
             cover,
             posts,

@@ -33,6 +33,13 @@ impl Posts {
         .map(f64::from)
     }
 
+    /// The rise per metre of the steepest triangle.
+    pub fn steepest(&self) -> f64 {
+        let cells = (0..CELLS * CELLS).map(|index| self.corners([index % CELLS, index / CELLS]));
+        let gradients = cells.flat_map(|it| [Point::X, Point::Y].map(|half| plane(it, half).1));
+        (gradients.map(Point::length_squared).fold(0.0, f64::max)).sqrt()
+    }
+
     /// The lowest and highest posts.
     pub fn range_m(&self) -> [f32; 2] {
         let heights = self.0.as_flattened().iter();

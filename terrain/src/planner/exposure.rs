@@ -80,7 +80,7 @@ impl Site<'_> {
         Exposure(rims.map(|seen| seen + middle))
     }
 
-    fn is_post_seen(&self, post: [usize; 2]) -> bool {
+    pub fn is_post_seen(&self, post: [usize; 2]) -> bool {
         let Sights(blocks) = &mut *self.terrain.sights.borrow_mut();
         if blocks.len() >= BLOCKS_MAX {
             blocks.clear();
@@ -99,7 +99,7 @@ impl Site<'_> {
     }
 
     fn is_seen_from(&self, threat: Point, point: Point) -> bool {
-        let raised = |at: Point, by_m: f64| [at.x, at.y, self.terrain.ground(at.into()).z_m + by_m];
+        let raised = |at: Point, by_m: f64| [at.x, at.y, self.terrain.z_m(at.into()) + by_m];
         threat.distance(point) <= THREAT_RANGE_M
             && (self.terrain).is_visible(raised(threat, EYE_M), raised(point, self.hull().height_m))
     }

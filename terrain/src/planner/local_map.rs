@@ -134,8 +134,7 @@ fn survey(site: Site, center: Point) -> MapCell {
         && !site.is_kept_out(center);
     let seen = site.is_seen(center);
     let exposure = f64::from(if seen && site.is_hiding() { EXPOSED } else { 1 });
-    let cost =
-        site.surface_cost(ground.surface) * site.slope_cost(ground.gradient.into()) * exposure;
+    let cost = site.ground_cost(center) * exposure;
     MapCell {
         center: center.into(),
         passable,

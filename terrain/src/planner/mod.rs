@@ -16,6 +16,7 @@ mod request;
 mod route;
 mod search;
 mod site;
+mod sketch;
 mod straighten;
 mod survey;
 mod walls;

@@ -99,7 +99,10 @@ impl Tape {
         }
         self.is_hemmed &= is_hemmed(1.0);
         self.route.length_m += piece.length();
-        self.route.cost_m += line_cost(site, survey, piece, f64::INFINITY).0;
+        self.route.cost_m += match site.rules.request.rough {
+            true => piece.length() * site.ground_cost(piece.at(0.5)),
+            false => line_cost(site, survey, piece, f64::INFINITY).0,
+        };
         None
     }
 

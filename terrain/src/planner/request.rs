@@ -43,6 +43,11 @@ pub struct RouteRequest {
     /// Gaps narrower than this, up to 100 m, are listed as passages too, even if two hulls fit.
     #[serde(default)]
     pub passage_m: f64,
+    /// Whether a rough route will do. It is as clear of barriers, and takes far less work in open
+    /// country, but overlooks small patches of good going or of cover.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rough: bool,
 }
 
 /// What makes one route better than another.
@@ -106,6 +111,7 @@ impl RouteRequest {
             keep_out,
             exhaustive,
             passage_m: 0.0,
+            rough: false,
         }
     }
 

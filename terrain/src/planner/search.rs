@@ -8,10 +8,11 @@ use super::passages::Tape;
 use super::request::RouteRequest;
 use super::route::{Route, RouteError};
 use super::site::{Rules, Site};
+use super::sketch::sketch;
 use super::straighten::Straightener;
 use super::survey::Survey;
 use super::wavefront::{Field, Wavefront};
-use crate::geometry::Point;
+use crate::geometry::{Point, Segment};
 use crate::terrain::Terrain;
 use crate::tile::{AREA, Cell, Link, Place};
 
@@ -141,6 +142,11 @@ impl Journey {
             }
             Stage::Arrive => {
                 self.arrivals = approach::arrivals(site, survey, stop.into())?;
+                let ends = Segment::new(self.departures[0].landing, self.arrivals[0].landing);
+                if let Some(corners) = request.rough.then(|| sketch(site, ends)).flatten() {
+                    self.finish_stop(request, &corners);
+                    return Ok(());
+                }
                 let [from, to] = [&self.departures, &self.arrivals]
                     .map(|ways| ways.iter().map(Approach::terminal).collect::<Vec<_>>());
                 let search = |from, to| Box::new(Coarse::new(from, to, site));

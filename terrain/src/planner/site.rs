@@ -151,12 +151,15 @@ impl<'a> Site<'a> {
         );
         let mut cells = 0;
         if self.terrain.level_m().is_none() {
-            for cell in rect.squares(
-                Point::ZERO,
-                POST_M,
-                self.terrain.layout.counts.map(|count| count * CELLS),
-            ) {
-                cells += 1;
+            let counts = self.terrain.layout.counts.map(|count| count * CELLS);
+            let squares = || rect.squares(Point::ZERO, POST_M, counts);
+            let may_be_steep = (self.terrain)
+                .may_be_steep([rect.min.into(), rect.max.into()], self.hull().max_grade);
+            // A rough route is charged only for the cells that are looked at.
+            if may_be_steep || !self.rules.request.rough {
+                cells = squares().count();
+            }
+            for cell in squares().take_while(|_| may_be_steep) {
                 for (half, gradient) in self.gradients(cell).into_iter().enumerate() {
                     if gradient.length_squared() > self.hull().max_grade.powi(2) {
                         let min = Point::new(cell[0] as f64, cell[1] as f64) * POST_M;
@@ -172,6 +175,14 @@ impl<'a> Site<'a> {
         }
         self.charge(2 + (walls.len() + cells) / 3 + self.keep_out.len() / 32);
         walls
+    }
+
+    /// Whether no wall is within `room_m` of a line. Walls are fetched for `piece_m` of it at a time.
+    pub fn is_clear_by(&self, line: Segment, room_m: f64, piece_m: f64) -> bool {
+        line.pieces(piece_m).all(|piece| {
+            let walls = self.walls(piece.bounds().grown(room_m));
+            (walls.iter()).all(|wall| wall.line.separation(&piece) >= room_m)
+        })
     }
 
     /// The gradients of the south-east and north-west triangles between four posts.
@@ -223,6 +234,12 @@ impl<'a> Site<'a> {
             .sum()
     }
 
+    /// How many times as much as level road the ground at a point costs.
+    pub fn ground_cost(&self, point: Point) -> f64 {
+        let ground = self.terrain.ground(point.into());
+        self.surface_cost(ground.surface) * self.slope_cost(ground.gradient.into())
+    }
+
     /// How many times as much as road a surface costs.
     pub fn surface_cost(&self, surface: Surface) -> f64 {
         match self.rules.request.preference {
@@ -232,8 +249,14 @@ impl<'a> Site<'a> {
         }
     }
 
-    /// Whether the threats' sight changes what ground costs.
+    /// Whether the threats' sight changes what cells cost. A rough route that cannot be sketched is
+    /// planned as a fast one.
     pub fn is_hiding(&self) -> bool {
+        self.is_watched() && !self.rules.request.rough
+    }
+
+    /// Whether the route has threats to hide from.
+    pub fn is_watched(&self) -> bool {
         self.rules.request.preference == Preference::Covered
             && !self.rules.request.threats.is_empty()
     }

@@ -87,13 +87,8 @@ impl Straightener {
             (end_m - start_m) * TOLERANCE + SLACK_M,
         );
         let (cost_m, is_open) = line_cost(site, survey, line, most_m);
-        let room_m = site.rules.step_m;
-        let is_clear = |piece: Segment| {
-            site.walls(piece.bounds().grown(room_m))
-                .iter()
-                .all(|wall| wall.line.separation(&piece) >= room_m)
-        };
-        cost_m <= most_m && line.length() < 10_000.0 && (is_open || line.pieces(60.0).all(is_clear))
+        let is_clear = || site.is_clear_by(line, site.rules.step_m, 60.0);
+        cost_m <= most_m && line.length() < 10_000.0 && (is_open || is_clear())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Height, slope and surface.
 
-use crate::geometry::{Point, Segment};
+use crate::geometry::{Point, Rect, Segment};
 use crate::patch::{Patch, posts};
 use crate::surface::Surface;
 use crate::terrain::Terrain;
@@ -92,6 +92,29 @@ impl Terrain {
                 ground = near_deck(patch, point, ground);
             }
             ground
+        })
+    }
+
+    /// The `z_m` of the ground at a point, for less work.
+    #[doc(hidden)]
+    #[inline]
+    pub fn z_m(&self, at: [f64; 2]) -> f64 {
+        let (_, number, local) = self.locate(at);
+        let (cell, across) = posts::locate(local);
+        let plain_m = self.with_patch(number, |patch| {
+            (!patch.has_decks).then(|| posts::plane(patch.posts.corners(cell), across).0)
+        });
+        (self.level_m().or(plain_m)).unwrap_or_else(|| self.ground(at).z_m)
+    }
+
+    /// False if the ground is open, and less steep than a grade, all over a box.
+    #[doc(hidden)]
+    pub fn may_be_steep(&self, [a, b]: [[f64; 2]; 2], grade: f64) -> bool {
+        let mut places = self.layout.under(&Rect::new(a, b).grown(1e-6));
+        places.any(|place| {
+            self.with_patch(self.layout.number(place), |patch| {
+                patch.closed || patch.has_decks || f64::from(patch.steepest) >= 0.999 * grade
+            })
         })
     }
 

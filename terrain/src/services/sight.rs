@@ -4,20 +4,20 @@ use glam::DVec3;
 use serde::Serialize;
 
 use crate::geometry::{Point, Rect, Segment, Traversal};
-use crate::patch::{CELLS, Layout, PATCH_M, POST_M, Patch, posts};
+use crate::patch::{CANOPY_M, CELLS, Layout, PATCH_M, POST_M, Patch, posts};
 use crate::surface::Surface;
 use crate::terrain::Terrain;
 
 /// The earth's mean radius. Refraction is left out.
 const EARTH_M: f64 = 6_371_000.0;
-/// The height of the canopy of a wood.
-const CANOPY_M: f64 = 20.0;
 /// How far one can see under a canopy.
 const WOODS_DEPTH_M: f64 = 30.0;
 /// The distance between the points at which the edge of a wood is looked for.
 const WOODS_STEP_M: f64 = 1.0;
 /// A sight line may dip this far below the ground, so that a point on the ground can be seen.
 const GRAZE_M: f64 = 1e-3;
+/// The fractions of a sight line at which it is first looked for under the ground.
+const PROBES: [f64; 7] = [0.5, 0.25, 0.75, 0.1, 0.9, 0.37, 0.63];
 /// The most cells along the side of a visible area.
 const MAX_AREA_CELLS: f64 = 2001.0;
 
@@ -79,7 +79,23 @@ impl Terrain {
     pub fn is_visible(&self, from: [f64; 3], to: [f64; 3]) -> bool {
         // Walking in one fixed direction makes the answer symmetric, even with rounding.
         let (first, second) = if from <= to { (from, to) } else { (to, from) };
-        self.walk(first, second, EARTH_M).is_none()
+        !self.is_buried(first, second) && self.walk(first, second, EARTH_M).is_none()
+    }
+
+    /// Whether a sight line is under the ground at one of a few places. Most lines are, and this
+    /// finds that far sooner than a walk along the line.
+    fn is_buried(&self, from: [f64; 3], to: [f64; 3]) -> bool {
+        let ray = Ray::new(from, to, EARTH_M);
+        let is_under = |t: f64| {
+            let point = ray.path.at(t);
+            let (number, local) = self.layout.locate(point);
+            let (cell, across) = posts::locate(local);
+            let corners = self.with_patch(number, |patch| patch.posts.corners(cell));
+            ray.height_m(t) < posts::plane(corners, across).0 - 10.0 * GRAZE_M
+        };
+        let ends = [ray.path.from, ray.path.to];
+        ends.iter().all(|&end| self.arena().contains(end.into()))
+            && PROBES.into_iter().any(is_under)
     }
 
     /// The same for a radar's beam, which the air bends as if the earth were a third larger.
@@ -116,7 +132,7 @@ impl Terrain {
                 corner + (Point::new((index % side) as f64, (index / side) as f64) + 0.5) * cell_m;
             at.distance(center) <= range_m
                 && self.arena().contains(at.into())
-                && self.is_visible(eye, [at.x, at.y, self.ground(at.into()).z_m + target_m])
+                && self.is_visible(eye, [at.x, at.y, self.z_m(at.into()) + target_m])
         });
         VisibleArea {
             corner,
@@ -128,19 +144,9 @@ impl Terrain {
 
     /// Follows a sight line from patch to patch. Nothing blocks the line outside the arena.
     fn walk(&self, from: [f64; 3], to: [f64; 3], earth_m: f64) -> Option<Obstruction> {
-        let path = Segment::new([from[0], from[1]], [to[0], to[1]]);
-        let arena = Rect::new([0.0; 2], self.arena().size_m());
+        let mut ray = Ray::new(from, to, earth_m);
+        let (path, arena) = (ray.path, Rect::new([0.0; 2], self.arena().size_m()));
         let range = path.within(&arena).filter(|_| path.span().is_finite())?;
-        let length_m = path.length();
-        let sag_m = length_m * length_m / (2.0 * earth_m);
-        let mut ray = Ray {
-            path,
-            length_m,
-            z_m: from[2],
-            rise_m: to[2] - from[2],
-            sag_m,
-            woods_m: 0.0,
-        };
         Traversal::new(&path, range, Point::ZERO, PATCH_M, self.layout.counts).find_map(
             |(place, range)| {
                 self.with_patch(self.layout.number(place), |patch| {
@@ -168,6 +174,20 @@ struct Ray {
 }
 
 impl Ray {
+    #[inline]
+    fn new(from: [f64; 3], to: [f64; 3], earth_m: f64) -> Self {
+        let path = Segment::new([from[0], from[1]], [to[0], to[1]]);
+        let length_m = path.length();
+        Self {
+            path,
+            length_m,
+            z_m: from[2],
+            rise_m: to[2] - from[2],
+            sag_m: length_m * length_m / (2.0 * earth_m),
+            woods_m: 0.0,
+        }
+    }
+
     /// The line's height at the fraction `t`, lowered for the earth's curve.
     #[inline]
     fn height_m(&self, t: f64) -> f64 {
@@ -182,25 +202,17 @@ impl Ray {
         corner: Point,
         range: [f64; 2],
     ) -> Option<Obstruction> {
-        let tallest_m = f64::from(patch.tallest_m).max(CANOPY_M);
         let mut entry_m = self.height_m(range[0]);
         // Across one patch, the earth's curve lowers the line by a centimetre at most.
-        if lower(entry_m, self.height_m(range[1])) > f64::from(patch.highest_m) + tallest_m + 0.01 {
+        if lower(entry_m, self.height_m(range[1])) > patch.skyline.highest_m() + 0.01 {
             return None;
         }
         for (cell, range) in Traversal::new(&self.path, range, corner, POST_M, [CELLS; 2]) {
-            let (corners @ [sw, se, nw, ne], summary) =
-                (patch.posts.corners(cell), patch.cover.summary(cell));
             let exit_m = self.height_m(range[1]);
-            let least_m = lower(entry_m, exit_m) + lower(lower(-sw, -se), lower(-nw, -ne));
+            let least_m = lower(entry_m, exit_m);
             entry_m = exit_m;
-            if least_m
-                <= if summary.has_woods() | summary.has_screen() {
-                    tallest_m
-                } else {
-                    0.0
-                }
-                && let Some((blocker, t)) = self.cross_cell(patch, corner, cell, corners, range)
+            if least_m <= patch.skyline.height_m(cell)
+                && let Some((blocker, t)) = self.cross_cell(patch, corner, cell, range)
             {
                 return Some(Obstruction {
                     blocker,
@@ -217,10 +229,9 @@ impl Ray {
         patch: &Patch,
         corner: Point,
         cell: [usize; 2],
-        corners: [f64; 4],
         [entry, exit]: [f64; 2],
     ) -> Option<(Blocker, f64)> {
-        let path = self.path;
+        let (path, corners) = (self.path, patch.posts.corners(cell));
         let origin = (path.from - corner) * (1.0 / POST_M)
             - Point::from(cell.map(|index| f64::from(index as u8)));
         let span = path.span() * (1.0 / POST_M);

@@ -136,7 +136,7 @@ fn has_missiles(cx: &mut WordContext, _: &[Value]) -> Result<Value, Fault> {
 
 fn release_in(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault> {
     let (at, pose) = (cx.place(&arguments[0])?, cx.world.pose(cx.me()));
-    let height_m = pose.ground.z_m + pose.lift_m - cx.world.terrain.ground(at.into()).z_m;
+    let height_m = pose.ground.z_m + pose.lift_m - cx.world.terrain.z_m(at.into());
     let (offset, state) = (at - pose.state.position, pose.state);
     let seconds =
         offset.dot(state.direction) / state.speed_mps - fall_s(height_m, pose.velocity_mps.z);

@@ -93,10 +93,7 @@ fn cover_point(cx: &mut WordContext, arguments: &[Value]) -> Result<Value, Fault
     let (world, me) = (&*cx.world, cx.me());
     let (here, height_m) = (world.state(me).position, world.kind(me).height_m);
     let room_m = world.bodies[me].hull.radius_m() + 2.0;
-    let raised = |at: DVec2, up_m: f64| {
-        at.extend(world.terrain.ground(at.into()).z_m + up_m)
-            .to_array()
-    };
+    let raised = |at: DVec2, up_m: f64| at.extend(world.terrain.z_m(at.into()) + up_m).to_array();
     let flank = (threat - here).perp() * 0.15;
     let eyes = [
         threat,

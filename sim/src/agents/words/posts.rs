@@ -182,6 +182,7 @@ fn request(
     let losses = cx.units.losses_known_to(world, me);
     let flies = !kind.abilities().is_grounded;
     Ok(SurveyRequest {
+        is_hasty: cx.world.is_large(),
         wish,
         targets: Vec::new(),
         approach_from: None,

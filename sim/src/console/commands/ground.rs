@@ -202,7 +202,7 @@ struct Measurement {
 
 fn measure(call: &mut Call, (ends, height_m): ([DVec2; 2], f64)) -> Result<Measurement, Refusal> {
     let terrain = &call.exercise.world.terrain;
-    let [from, to] = ends.map(|at| at.extend(terrain.ground(at.into()).z_m + height_m));
+    let [from, to] = ends.map(|at| at.extend(terrain.z_m(at.into()) + height_m));
     let (way, obstruction) = (to - from, terrain.obstruction(from.into(), to.into()));
     Ok(Measurement {
         distance: rounded(way.truncate().length(), 1),

@@ -143,7 +143,7 @@ impl Picture<'_> {
         (world.bodies).near(&Bounds::around(at, at, reach_m), |it| near.push(it));
         near.retain(|it| self.owns(*it) && world.bodies[*it].damage != Damage::Destroyed);
         near.sort_unstable();
-        let top = at.extend(world.terrain.ground(at.into()).z_m + 10.0);
+        let top = at.extend(world.terrain.z_m(at.into()) + 10.0);
         let eyes = near
             .iter()
             .map(|it| EntityView::local(world, *it).raised(1.0));

@@ -80,10 +80,13 @@ impl Chassis<'_> {
                 .map_or(MARGIN_M, |gap_m| MARGIN_M.min(gap_m - 1e-3));
             overlap_m += gaps.map(|gap_m| (margin_m - gap_m).max(0.0)).sum::<f64>();
         }
+        let corners = [bounds.low.into(), bounds.high.into()];
+        let may_be_steep =
+            near.road.is_none() && self.terrain.may_be_steep(corners, self.max_grade);
         let is_off_limits = |state: &&crate::motion::State| {
             let at = state.position.into();
             !self.terrain.arena().contains(at)
-                || near.road.is_none()
+                || may_be_steep
                     && self.terrain.ground(at).grade_along(state.direction.into()) > self.max_grade
         };
         overlap_m + 0.2 * states[1..].iter().filter(is_off_limits).count() as f64

@@ -404,13 +404,16 @@ impl Fitting<'_> {
                 legs.fold(f64::INFINITY, f64::min)
             };
             let start_m = off_line_m(*from);
-            let stray_m = curve
-                .states(0.0, curve.end_m(), 2.0)
-                .map(off_line_m)
-                .fold(0.0, f64::max);
+            let weight = if node.road.is_some() { 1.0 } else { 0.15 };
+            let mut stray_m = 0.0_f64;
+            for state in curve.states(0.0, curve.end_m(), 2.0) {
+                stray_m = stray_m.max(off_line_m(state));
+                if !is_better(cost + stray_m * weight) {
+                    break;
+                }
+            }
             let strays = node.road.is_some() && stray_m > STRAY_MAX_M.max(start_m + 1.0);
-            cost +=
-                stray_m * if node.road.is_some() { 1.0 } else { 0.15 } + 20.0 * f64::from(strays);
+            cost += stray_m * weight + 20.0 * f64::from(strays);
             if !is_better(cost) {
                 continue;
             }

@@ -38,6 +38,13 @@ pub(super) struct Path {
 }
 
 impl Path {
+    /// Reads the start of the path ahead of its use.
+    pub(super) fn prefetch(&self) {
+        let segments = self.curve.segments().iter().take(8).map(|it| it.start_m);
+        let nodes = self.nodes.iter().take(8).map(|it| it.path_m);
+        std::hint::black_box(segments.chain(nodes).sum::<f64>());
+    }
+
     /// The path of a hull that goes straight on for a distance; backwards, if that is negative.
     pub(super) fn straight(chassis: &Chassis, state: &State, node: Node, distance_m: f64) -> Self {
         let mut curve = Curve::new(state, 0.0);

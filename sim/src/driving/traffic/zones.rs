@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use glam::DVec2;
+
 use crate::driving::path::{Footprint, Path};
 use crate::motion::Hull;
 
@@ -72,6 +74,14 @@ struct Block {
     outline: Footprint,
 }
 
+/// Some blocks in a row, and a circle that holds the hull throughout them.
+#[derive(Clone)]
+struct Reach {
+    blocks: Range<u32>,
+    centre: DVec2,
+    radius_m: f64,
+}
+
 /// One path's cells, with their footprints worked out a block at a time.
 struct Cells<'a> {
     traveller: Traveller<'a>,
@@ -95,15 +105,19 @@ impl<'a> Cells<'a> {
             ..self.range.end.min(self.range.start + blocks.end * BLOCK)
     }
 
-    /// A circle that holds the hull throughout some blocks.
-    fn circle(&self, blocks: &Range<u32>) -> (glam::DVec2, f64) {
-        let cells = self.of_blocks(blocks);
+    fn reach(&self, blocks: Range<u32>) -> Reach {
+        let cells = self.of_blocks(&blocks);
         let middle_m = f64::from(cells.start + cells.end) * CELL_M / 2.0;
-        let radius_m = cells.len() as f64 * CELL_M / 2.0 + self.traveller.hull.radius_m() + CELL_M;
-        (
-            self.traveller.path.curve.state_at(middle_m).position,
-            radius_m,
-        )
+        Reach {
+            blocks,
+            centre: self.traveller.path.curve.state_at(middle_m).position,
+            radius_m: cells.len() as f64 * CELL_M / 2.0 + self.traveller.hull.radius_m() + CELL_M,
+        }
+    }
+
+    fn halves(&self, Reach { blocks, .. }: &Reach) -> [Reach; 2] {
+        let middle = blocks.start.midpoint(blocks.end);
+        [blocks.start..middle, middle..blocks.end].map(|half| self.reach(half))
     }
 
     /// A block's footprints. Each holds the hull anywhere in its cell.
@@ -134,21 +148,17 @@ impl<'a> Cells<'a> {
 /// The zones of two paths, in order along the first. It takes `room_m` to wait between two zones.
 pub(super) fn zones(travellers: [Traveller; 2], room_m: f64) -> Vec<Zone> {
     let [mut first, mut second] = travellers.map(Cells::new);
-    let mut pending = vec![[&first, &second].map(|cells| 0..cells.blocks.len() as u32)];
+    let mut pending = vec![[&first, &second].map(|it| it.reach(0..it.blocks.len() as u32))];
     let mut runs = Vec::new();
     while let Some([ours, theirs]) = pending.pop() {
-        let ((centre, radius_m), (other, other_m)) = (first.circle(&ours), second.circle(&theirs));
-        let halves = |range: &Range<u32>| {
-            let middle = range.start.midpoint(range.end);
-            [range.start..middle, middle..range.end]
-        };
-        if centre.distance(other) > radius_m + other_m {
+        if ours.centre.distance(theirs.centre) > ours.radius_m + theirs.radius_m {
             continue;
-        } else if ours.len() > 1 && ours.len() >= theirs.len() {
-            pending.extend(halves(&ours).map(|half| [half, theirs.clone()]));
-        } else if theirs.len() > 1 {
-            pending.extend(halves(&theirs).map(|half| [ours.clone(), half]));
+        } else if ours.blocks.len() > 1 && ours.blocks.len() >= theirs.blocks.len() {
+            pending.extend(first.halves(&ours).map(|half| [half, theirs.clone()]));
+        } else if theirs.blocks.len() > 1 {
+            pending.extend(second.halves(&theirs).map(|half| [ours.clone(), half]));
         } else {
+            let (ours, theirs) = (ours.blocks, theirs.blocks);
             let (cells, start) = (first.of_blocks(&ours), second.of_blocks(&theirs).start);
             let (own, other) = (first.block(ours.start), second.block(theirs.start));
             let near = cells

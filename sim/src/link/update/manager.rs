@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::fix::Fix;
 use super::parts::Parts;
 use super::truth::{Report, Truth};
-use crate::kernel::{AlgorithmChoice, Portion, Slots, UpdateSettings};
+use crate::kernel::{AlgorithmChoice, Portion, Slots, UpdateSettings, cohort};
 use crate::link::Outbox;
 use crate::messages::LinkMessage;
 use crate::motion::seconds_to_close;
@@ -25,15 +25,6 @@ const PHASES: u64 = 10;
 const SPACING_US: u64 = 10;
 /// The longest that an entity is taken to stay within its thresholds. No heartbeat is slower.
 const SAFE_MAX_S: f64 = 3_600.0;
-
-/// Entities of one cohort share their instants. In a large crowd those are neighbours in memory and
-/// on the ground, which makes them cheaper to look at together.
-fn cohort(entity: BlockId) -> u64 {
-    match entity.index() as u64 {
-        few @ ..4_096 => few,
-        many => many / 32,
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Entry {

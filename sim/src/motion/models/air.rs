@@ -74,7 +74,7 @@ impl AirModel {
             let end = activity.state_after(t.min(activity.duration_s()));
             let more_s = (t - activity.duration_s()).max(0.0);
             let at = end.position + end.direction * end.speed_mps * more_s;
-            terrain.ground(at.into()).z_m
+            terrain.z_m(at.into())
         };
         let now = activity.start;
         let z_m = self.z.value_at(now).max(ground_m(0.0));
@@ -152,7 +152,7 @@ impl MotionModel for AirModel {
         terrain: &Terrain,
         powered: bool,
     ) {
-        let ground_m = terrain.ground(rest.from.position.into()).z_m;
+        let ground_m = terrain.z_m(rest.from.position.into());
         self.z = Ramp::fixed(if powered {
             self.wanted_m(ground_m)
         } else {

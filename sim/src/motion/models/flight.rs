@@ -121,7 +121,7 @@ impl FlightModel {
         until = until.min(time.plus_seconds(200_000.0));
         while time <= until {
             let at = activity.state_at(time).position;
-            let gap_m = self.climb.at(time)[0] - terrain.ground(at.into()).z_m;
+            let gap_m = self.climb.at(time)[0] - terrain.z_m(at.into());
             if gap_m <= 0.0 {
                 return Some(time);
             }
@@ -154,7 +154,7 @@ impl FlightModel {
             }
         };
         if is_ready && self.guided.is_none() {
-            let ground_m = terrain.ground(activity.from.position.into()).z_m;
+            let ground_m = terrain.z_m(activity.from.position.into());
             (self.is_landed, self.climb) = (false, Climb::level(ground_m));
             self.safe_until = activity.start.plus_seconds(LIFT_OFF_S);
             self.clear(ground_m);
@@ -267,7 +267,7 @@ impl MotionModel for FlightModel {
         if self.is_landed || !powered {
             return self.touch_down();
         }
-        self.clear(terrain.ground(rest.from.position.into()).z_m);
+        self.clear(terrain.z_m(rest.from.position.into()));
         if !kind.abilities().can_stop {
             rest.from.speed_mps = kind.cruise_speed_mps.max(kind.min_speed_mps);
             rest.end = rest.start;
