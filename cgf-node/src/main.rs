@@ -28,10 +28,6 @@ mod experiments;
 
 mod commands;
 
-// A large fight spends a seventh of its time in the system's allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     commands::main()
 }

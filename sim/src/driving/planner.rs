@@ -27,6 +27,9 @@ const LONG_SLICES: u64 = 256;
 /// With so many routes waiting, or in a large exercise, the covered and the short routes of a
 /// fight are rough ones, which take far less work.
 const BUSY: usize = 48;
+/// In a large exercise, the planner rests this long after a unit's route. The members' lanes take more
+/// work than the route did, so thousands of units must not all set off at once.
+const SETTING_OFF: Duration = Duration::from_micros(1_500);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Job {
@@ -97,7 +100,7 @@ impl Planner {
             slices: 0,
         };
         self.jobs.waiting.insert(self.jobs.tickets, job);
-        self.keep_running(world);
+        self.keep_running(world, Duration::ZERO);
         self.jobs.tickets
     }
 
@@ -115,14 +118,17 @@ impl Planner {
             .for_each(|job| job.slices = 0);
     }
 
-    /// Works one slice, and gives the route that it finished, if any.
+    /// Works one slice, and gives the route that it finished, if any. `leads` says whether an entity
+    /// plans for a unit.
     pub(super) fn work(
         &mut self,
         world: &mut World,
+        leads: impl Fn(BlockId) -> bool,
     ) -> Option<(BlockId, Result<Vec<Node>, RouteError>)> {
         self.jobs.running = false;
         let finished = self.slice(world);
-        self.keep_running(world);
+        let rests = world.is_large() && finished.as_ref().is_some_and(|(it, _)| leads(*it));
+        self.keep_running(world, SETTING_OFF * u32::from(rests));
         finished
     }
 
@@ -143,12 +149,12 @@ impl Planner {
         Some(finished)
     }
 
-    fn keep_running(&mut self, world: &mut World) {
+    fn keep_running(&mut self, world: &mut World, rest: Duration) {
         if !self.jobs.running && !self.jobs.waiting.is_empty() {
             self.jobs.running = true;
             world.send_at(
                 world.managers.planner,
-                world.now() + SLICE / slices_per_ms(self.jobs.waiting.len()),
+                world.now() + rest + SLICE / slices_per_ms(self.jobs.waiting.len()),
                 DrivingMessage::Plan,
             );
         }

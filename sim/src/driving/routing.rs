@@ -226,7 +226,11 @@ impl Driving {
 
     /// Gives the planner its slice of time, and a driver the route that it finishes.
     pub(super) fn work_on_routes(&mut self, world: &mut World) {
-        if let Some((entity, result)) = self.planner.work(world) {
+        let leads = |entity: BlockId| {
+            let purpose = self.drivers[entity].journey().map(|it| &it.purpose);
+            matches!(purpose, Some(Purpose::Itinerary { unit: Some(_), .. }))
+        };
+        if let Some((entity, result)) = self.planner.work(world, leads) {
             self.take_route(world, entity, result);
             self.steer(world, entity);
         }

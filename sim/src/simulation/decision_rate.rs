@@ -1,4 +1,4 @@
-//! How often drivers decide. No output shows that, so this test is inside the crate.
+//! How often drivers decide and plan. No output shows that, so these tests are inside the crate.
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,13 +9,17 @@ use super::Simulation;
 use crate::text::Document;
 use crate::{Scenario, Settings};
 
-/// The most activities that any hull begins in one second.
-fn most_decisions(text: &str, seconds: u64) -> u32 {
+fn start(text: &str) -> Simulation {
     let scenario = Scenario::parse(&Document::decode("s.toml", text.as_bytes()).unwrap()).unwrap();
     let terrain = scenario
         .terrain(Path::new("."), CacheBudget::default())
         .unwrap();
-    let mut simulation = Simulation::new(scenario, terrain, Settings::default()).unwrap();
+    Simulation::new(scenario, terrain, Settings::default()).unwrap()
+}
+
+/// The most activities that any hull begins in one second.
+fn most_decisions(text: &str, seconds: u64) -> u32 {
+    let mut simulation = start(text);
     let (mut before, mut most) = (Vec::new(), 0);
     for second in 1..=seconds {
         while !simulation.advance(Duration::from_secs(second)) {}
@@ -71,5 +75,24 @@ fn no_driver_that_meets_a_column_at_a_gap_decides_over_twenty_times_a_second() {
         }
         let most = most_decisions(&text, 600);
         assert!((1..=20).contains(&most), "seed {seed}: {most}");
+    }
+}
+
+#[test]
+fn a_unit_that_cannot_harm_a_near_enemy_does_not_plan_its_approach_over_and_over() {
+    for seed in 0..10 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (x, y) = (random.u32(3_800..4_200), random.u32(1_400..1_600));
+        let text = format!(
+            "[terrain]\nsize = 8000\n\
+             [[unit]]\nname = 'A'\ntemplate = 'truck-convoy'\nat = '4000,1000'\nmission = 'advance 6000'\n\
+             [[entity]]\nname = 'E'\ntype = 't72'\nforce = 'opposing'\nroe = 'hold'\nat = '{x},{y}'\n"
+        );
+        let mut simulation = start(&text);
+        while !simulation.advance(Duration::from_secs(60)) {}
+        let saved = serde_json::to_string(&simulation.save()).unwrap();
+        let (_, rest) = saved.split_once("\"tickets\":").unwrap();
+        let routes: u32 = rest[..rest.find(',').unwrap()].parse().unwrap();
+        assert!((1..=12).contains(&routes), "seed {seed}: {routes} routes");
     }
 }

@@ -7,4 +7,5 @@ mod harness;
 #[cfg(feature = "import")]
 mod real_ground;
 mod roads;
+mod rough_routes;
 mod routes;

@@ -7,6 +7,7 @@
 
 mod jams;
 mod lookout;
+mod party;
 mod passing;
 mod queues;
 mod right_of_way;
