@@ -27,8 +27,6 @@ const GOOD_COST: f64 = 2.2;
 const EXPECTED_COST: f64 = 2.4;
 /// A leg may cost this many times as much as the steps that it replaces.
 const TOLERANCE: f64 = 1.05;
-/// The most posts that a search expands.
-const EXPANDED_MAX: usize = 250;
 
 /// The corners of a rough route between two points at which the hull can pivot, with both ends.
 pub(super) fn sketch(site: Site, line: Segment) -> Option<Vec<Point>> {
@@ -143,7 +141,6 @@ impl<'a> Lattice<'a> {
         let mut parents = vec![None; goal + 1];
         // The bits of a step's estimate and of its cost, where it leads, and where from.
         let mut open = BinaryHeap::from([Reverse((0_u32, 0_u32, start as u16, start as u16))]);
-        let mut expanded = 0;
         while parents[goal].is_none() {
             let Reverse((_, cost_m, node, parent)) = open.pop()?;
             let [node, parent] = [node, parent].map(usize::from);
@@ -152,10 +149,6 @@ impl<'a> Lattice<'a> {
                 continue;
             }
             parents[node] = Some(parent);
-            expanded += 1;
-            if expanded > EXPANDED_MAX {
-                return None;
-            }
             self.site.charge(4);
             let is_near = at.distance(ends.to) < 1.6 * self.spacing_m();
             let post = self.nearest(at);

@@ -1,6 +1,6 @@
 //! Rough routes: that they can be driven, and keep most of a covered route's gain for less work.
 
-use cgf_terrain::{KeepOut, Preference, Route, RouteRequest, RouteSearch, Terrain};
+use cgf_terrain::{KeepOut, Preference, Route, RouteRequest, RouteSearch, Surface, Terrain};
 use glam::DVec2;
 
 use crate::harness::{assert_drivable, generated, request};
@@ -55,16 +55,24 @@ fn rough_routes_are_clear_and_hide_nearly_as_well_for_far_less_work() {
         };
         let planned = [&fast, &covered, &rough].map(plan);
         assert_eq!(planned[1].is_some(), planned[2].is_some(), "seed {seed}");
+        // A route that needs a bridge cannot be sketched, and is planned as a fast one.
+        let mut line = (0..500).map(|nth| from + way * f64::from(nth) / 500.0);
+        if line.any(|at| terrain.ground(at.into()).surface == Surface::Water) {
+            continue;
+        }
         for (kind, (exposed_m, work)) in planned.into_iter().flatten().enumerate() {
-            exposure_m[kind] += exposed_m / count as f64;
+            exposure_m[kind] += exposed_m;
             works[kind].push(work);
         }
     }
+    let dry = works[2].len();
+    assert!(dry > count as usize / 3);
+    let exposure_m = exposure_m.map(|all_m| all_m / dry as f64);
     let medians = works.map(|mut works| {
         works.sort_unstable();
         works[works.len() / 2]
     });
-    println!("fast, covered, rough: {exposure_m:.0?} m in sight, median work {medians:?}");
+    println!("{dry} ways; fast, covered, rough: {exposure_m:.0?} m in sight, median work {medians:?}");
     let [fast_m, covered_m, rough_m] = exposure_m;
     assert!(fast_m - rough_m > 0.5 * (fast_m - covered_m) && covered_m < fast_m);
     assert!(medians[2] * 10 < medians[1]);
