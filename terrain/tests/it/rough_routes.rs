@@ -72,7 +72,9 @@ fn rough_routes_are_clear_and_hide_nearly_as_well_for_far_less_work() {
         works.sort_unstable();
         works[works.len() / 2]
     });
-    println!("{dry} ways; fast, covered, rough: {exposure_m:.0?} m in sight, median work {medians:?}");
+    println!(
+        "{dry} ways; fast, covered, rough: {exposure_m:.0?} m in sight, median work {medians:?}"
+    );
     let [fast_m, covered_m, rough_m] = exposure_m;
     assert!(fast_m - rough_m > 0.5 * (fast_m - covered_m) && covered_m < fast_m);
     assert!(medians[2] * 10 < medians[1]);
