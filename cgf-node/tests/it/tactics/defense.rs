@@ -1,16 +1,18 @@
 //! The missions that hold ground.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use super::{Ground, holds};
+use super::{Ground, holds, rate};
+use crate::runs::population;
 
 #[test]
 fn a_unit_occupies_posts_that_cover_the_approach() {
-    holds(
-        "most crews see the approach",
-        Ground::Generated,
-        ["occupy", "move"],
-        |layout, mission| {
+    // Most ground is open enough for a company that merely halts, so the control counts blind crews.
+    let count = population(5, 40);
+    let [(misses, blind), (_, blind_after_a_move)] = ["occupy", "move"].map(|mission| {
+        let blind = Cell::new(0);
+        let (_, misses) = rate(Ground::Generated, count, |layout| {
             layout.add("Blue", "m2a2-company", [-600.0, 0.0], "roe = 'hold'");
             let order = match mission {
                 "occupy" => format!("Blue occupy {{}} {}", layout.place([2_000.0, 0.0])),
@@ -29,9 +31,19 @@ fn a_unit_occupies_posts_that_cover_the_approach() {
                 .events_of("Blue", "detected")
                 .filter(|it| it["time"].as_f64() > Some(420.0));
             let watchers: BTreeSet<_> = watchers.map(|it| it["entity"].as_str()).collect();
+            blind.set(blind.get() + 14 - watchers.len());
             Some(watchers.len() >= 10)
-        },
+        });
+        (misses, blind.get())
+    });
+    println!(
+        "of {count} companies, {blind} crews are blind, and {blind_after_a_move} in the control"
     );
+    assert!(
+        misses.len() <= (count / 10).max(1),
+        "not with the seeds {misses:?}"
+    );
+    assert!(3 * blind < 2 * blind_after_a_move);
 }
 
 #[test]
