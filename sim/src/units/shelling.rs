@@ -13,6 +13,8 @@ use crate::world::World;
 const FLIGHT_M: f64 = 350.0;
 /// The members this near to the burst move.
 const ENDANGERED_M: f64 = 400.0;
+/// A unit does not back towards a burst that is this far behind its leader.
+const BEHIND_M: f64 = 50.0;
 /// A unit that has been told to move is not told again for this long.
 const REST_S: f64 = 90.0;
 
@@ -34,14 +36,17 @@ impl Units {
             return;
         }
         self[unit].fled = Some(now);
-        // All leave the same way: to the rear, or the other way if the arena ends there.
+        // All leave the same way: to the rear, or the other way if the arena ends there. A leader goes on
+        // if it is under way or the shells fall behind it, since it may have turned to flee already.
         let state = world.state(self[unit].leader.unwrap_or(entity));
-        let rear = -state.direction * FLIGHT_M;
+        let goes_on =
+            state.speed_mps > 0.5 || (state.position - burst).dot(state.direction) > BEHIND_M;
+        let way = state.direction * if goes_on { FLIGHT_M } else { -FLIGHT_M };
         let has_room = world
             .terrain
             .arena()
-            .contains((state.position + 1.5 * rear).into());
-        let by: DVec2 = if has_room { rear } else { -rear };
+            .contains((state.position + 1.5 * way).into());
+        let by: DVec2 = if has_room { way } else { -way };
         let mut drill = Assignment::named("drill_flee");
         drill
             .pairs

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Ground, holds};
-use crate::runs::Fix;
+use crate::runs::{Fix, Run};
 
 #[test]
 fn a_unit_that_may_not_fire_goes_round_an_enemy() {
@@ -20,6 +20,14 @@ fn a_unit_that_may_not_fire_goes_round_an_enemy() {
             .is_some_and(|end| end["event"] == "arrived");
         Some(has_arrived && run.closest_m("Blue", "Red") > 250.0)
     });
+}
+
+/// The members of Blue that a hit has stopped.
+fn stopped(run: &Run) -> BTreeSet<&str> {
+    run.events_of("Blue", "hit")
+        .filter(|hit| hit["damage"] == "mobility" || hit["damage"] == "destroyed")
+        .filter_map(|hit| hit["entity"].as_str())
+        .collect()
 }
 
 #[test]
@@ -48,18 +56,40 @@ fn a_unit_under_shellfire_reports_and_moves_out_of_it() {
                 let has_reported = run
                     .events_of("Blue", "report")
                     .any(|it| it["text"].as_str().unwrap().contains("shellfire"));
-                let stops = |hit: &&serde_json::Value| {
-                    hit["damage"] == "mobility" || hit["damage"] == "destroyed"
-                };
-                let stopped: BTreeSet<_> = run
-                    .events_of("Blue", "hit")
-                    .filter(stops)
-                    .map(|hit| hit["entity"].as_str())
-                    .collect();
                 let gone = run.lives("Blue").filter(has_left).count();
-                Some(has_reported && gone > 0 && gone + stopped.len() >= 4)
+                Some(has_reported && gone > 0 && gone + stopped(&run).len() >= 4)
             },
         );
+    }
+}
+
+#[test]
+fn a_unit_that_has_losses_while_it_flees_shellfire_does_not_turn_back() {
+    // One loss brings a new commander, and a second ends the mission.
+    for lost in [
+        &["Blue-1"][..],
+        &["Blue-1", "Blue-3"],
+        &["Blue-2", "Blue-3"],
+    ] {
+        let what = format!("flees on without {lost:?}");
+        holds(&what, Ground::Flat, ["0", "1500"], |layout, off_m| {
+            layout.add("Blue", "m1a1-platoon", [0.0, 0.0], "");
+            let order = format!("Blue defend {{}} {}", layout.place([3_000.0, 0.0]));
+            layout.task(&order, [0.0, 0.0]);
+            let settled = layout.on_axis(layout.run(240.0, 240)?.tracks["Blue-1"].last()?);
+            let target = layout.place([settled[0], settled[1] + off_m.parse::<f64>().unwrap()]);
+            layout.order(240, &format!("barrage {target} rounds 60 radius 150"));
+            let time_s = layout.draw(262.0, 275.0) as u32;
+            for name in lost {
+                layout.order(time_s, &format!("damage {name} destroyed"));
+            }
+            let run = layout.run(330.0, 10)?;
+            let stopped = stopped(&run);
+            Some(run.tracks.iter().all(|(name, track)| {
+                let is_excused = lost.contains(&name.as_str()) || stopped.contains(name.as_str());
+                is_excused || track[24].distance_m(&track[32]) > 200.0
+            }))
+        });
     }
 }
 
