@@ -79,6 +79,7 @@ fn try_seeds(theatre: &'static Theatre, seeds: &str) {
             trial.run(0.5);
         }
         trial.check_replay();
+        trial.rig.simulation.start_journal();
         finish_orders(&mut trial);
     }
 }
