@@ -78,6 +78,11 @@ impl Driver {
         self.journey_mut().expect("the driver is on a journey")
     }
 
+    /// Whether the hull has a standing order to turn, and so never leaves its place.
+    pub(super) fn is_circling(&self) -> bool {
+        matches!(self.task, Task::Manual(manual) if manual.turn_radps != 0.0)
+    }
+
     pub(super) fn holder(&self, control: Control) -> Option<Issuer> {
         self.holders[control as usize]
     }

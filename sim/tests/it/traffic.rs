@@ -197,6 +197,23 @@ fn a_hull_waits_for_a_blocked_gap_to_clear_and_fails_if_it_never_does() {
 }
 
 #[test]
+fn a_route_goes_round_a_hull_that_begins_to_spin_on_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20 {
+        let (x, y) = (5150.0 + 100.0 * random.f64(), 4996.0 + 8.0 * random.f64());
+        let mut rig = Rig::new(EQUATOR);
+        rig.ask("create A m1a1 5000,5000 heading 90");
+        rig.ask("route A 5400,5000");
+        rig.run(2.0);
+        rig.ask(&format!("create B t72 {x},{y}"));
+        rig.ask(&format!("turn B left {}", random.u8(5..30)));
+        rig.run(120.0);
+        assert_eq!(rig.events_of("collided").len(), 0, "B at {x},{y}");
+        rig.expect("A", &[("x", 5400.0), ("y", 5000.0)], 0.05);
+    }
+}
+
+#[test]
 fn a_route_beside_a_hull_that_never_rests_still_ends() {
     let orders = [
         "create B m1a1 5008,5000",

@@ -42,7 +42,7 @@ const DIVERSIONS_MAX: u32 = 6;
 enum Jam {
     /// To a hull that moves.
     Moving,
-    /// To one that is parked, or stands for a reason of its own.
+    /// To one that is parked, drives in circles, or stands for a reason of its own.
     Standing(BlockId),
     /// Back on itself. Each of these waits for the next.
     Ring(Vec<BlockId>),
@@ -73,7 +73,9 @@ impl Driving {
             // A hull that has only just stopped may be about to go on.
             let has_settled = wait.on.is_none_or(|other| {
                 let since = world.bodies[other].activity.start;
-                since == Time::ZERO || now.seconds_since(since) > 1.5
+                since == Time::ZERO
+                    || now.seconds_since(since) > 1.5
+                    || self.drivers[other].is_circling()
             });
             if has_settled && is_due(f64::from(patience.attempts.min(10)) * 2.0 + 1.0) {
                 self.get_round_parked(world, entity, helm);
@@ -141,7 +143,7 @@ impl Driving {
         let mut chain = vec![entity];
         while chain.len() < CHAIN_MAX {
             let last = chain[chain.len() - 1];
-            if !world.bodies[last].activity.is_rest() {
+            if !world.bodies[last].activity.is_rest() && !self.drivers[last].is_circling() {
                 return Jam::Moving;
             }
             let journey = self.drivers[last]

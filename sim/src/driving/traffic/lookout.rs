@@ -2,6 +2,7 @@
 //! nodes' vehicles. They claim nothing, so a driver can only watch them.
 
 use cgf_executive::BlockId;
+use glam::DVec2;
 
 use crate::driving::driver::Driver;
 use crate::driving::journey::Journey;
@@ -68,8 +69,14 @@ pub(super) fn bystanders(
             && !body.hull.is_point()
             && journey.is_none_or(|journey| journey.is_spent(now))
         {
-            let is_moving = !body.activity.is_rest();
-            let footprint = Footprint::of(body, world.state(other));
+            let mut is_moving = !body.activity.is_rest();
+            let mut footprint = Footprint::of(body, world.state(other));
+            // One that spins on the spot is as good as parked on all the ground that it sweeps.
+            if is_moving && !body.activity.travels() && drivers[other].is_circling() {
+                let radius_m = body.hull.radius_m();
+                (footprint.hull.half_length_m, footprint.hull.half_width_m) = (radius_m, radius_m);
+                (footprint.state.direction, is_moving) = (DVec2::Y, false);
+            }
             found.push(Bystander {
                 entity: Some(other),
                 footprint,
