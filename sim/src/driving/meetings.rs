@@ -218,12 +218,10 @@ impl Driving {
         let (helm, onward) = (self.helm(world, entity), self.line_beyond(entity, at_m));
         // On wheels it would only reverse into the same thing again.
         let ahead_m = BACK_OFF_M * f64::from(helm.limits.radius_m > 0.0);
-        self.restart_path(
-            world,
-            entity,
-            &helm,
-            if back_off { -BACK_OFF_M } else { ahead_m },
-        );
+        let away_m = if back_off { -BACK_OFF_M } else { ahead_m };
+        self.restart_path(world, entity, &helm, away_m);
+        // To go that far and come back is no progress, and must not clear the count of setbacks.
+        self.drivers[entity].on_journey_mut().patience.nearest_m -= 2.0 * away_m.abs();
         self.plan(world, entity, &helm, Avoiding::Parked, onward);
     }
 }

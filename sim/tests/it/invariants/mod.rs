@@ -44,6 +44,11 @@ fn nothing_that_chance_can_do_at_the_console_breaks_an_invariant() {
 }
 
 #[test]
+fn a_member_that_keeps_running_into_a_river_bank_tries_another_way() {
+    try_seed(&STAFFS, 261);
+}
+
+#[test]
 fn every_command_of_the_table_is_given_by_chance_and_can_be_accepted() {
     let mut missing: BTreeSet<_> = cgf_sim::keywords(None).into_iter().collect();
     missing.retain(|name| !OF_THE_PROGRAM.contains(name));
@@ -72,16 +77,20 @@ fn try_seeds(theatre: &'static Theatre, seeds: &str) {
     let seeds = std::env::var("CGF_TEST_SEEDS").unwrap_or(seeds.into());
     let (first, end) = seeds.split_once("..").expect("a range such as 0..4");
     for seed in first.parse().unwrap()..end.parse().unwrap() {
-        println!("seed {seed}");
-        let mut trial = Trial::new(seed, theatre);
-        for _ in 0..theatre.steps {
-            trial.disturb();
-            trial.run(0.5);
-        }
-        trial.check_replay();
-        trial.rig.simulation.start_journal();
-        finish_orders(&mut trial);
+        try_seed(theatre, seed);
     }
+}
+
+fn try_seed(theatre: &'static Theatre, seed: u64) {
+    println!("seed {seed}");
+    let mut trial = Trial::new(seed, theatre);
+    for _ in 0..theatre.steps {
+        trial.disturb();
+        trial.run(0.5);
+    }
+    trial.check_replay();
+    trial.rig.simulation.start_journal();
+    finish_orders(&mut trial);
 }
 
 /// No order may be locked: each must end, once nothing disturbs the run any more.
